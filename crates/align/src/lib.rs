@@ -1,0 +1,1 @@
+//! Exact edit distance and alignment over symbol sequences.

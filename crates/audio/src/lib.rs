@@ -1,0 +1,1 @@
+//! Decoding, resampling, noise, Opus and hashing of audio.

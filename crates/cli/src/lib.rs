@@ -1,0 +1,1 @@
+//! Tells a team which speech recogniser to use, with numbers they can defend.

@@ -1,0 +1,1 @@
+//! asrmark's jobs, each from start to end.

@@ -1,0 +1,1 @@
+//! Test corpora: load, import, degrade and verify.

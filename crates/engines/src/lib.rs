@@ -1,0 +1,1 @@
+//! Adapters for speech recognisers, and the worker protocol server.

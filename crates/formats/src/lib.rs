@@ -1,0 +1,1 @@
+//! Users' transcripts, tables and manifests, read as rows.

@@ -1,0 +1,1 @@
+//! Who is called when: turns, retries, pacing and clocks.

@@ -1,0 +1,1 @@
+//! Tables, Markdown, CSV and HTML from a summary.

@@ -1,0 +1,1 @@
+//! Figures and rankings from journals or transcripts.

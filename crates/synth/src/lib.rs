@@ -1,0 +1,1 @@
+//! Synthetic speech corpora from recipes and voices.

@@ -1,0 +1,1 @@
+//! Text rules, error counts, terms and statistics.
