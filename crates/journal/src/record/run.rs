@@ -1,0 +1,246 @@
+//! What a run declares: its conditions, its machine and engines, and its recordings.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+
+use schemars::JsonSchema;
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Serialize};
+
+use super::{LiveConditions, Model};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Run {
+    pub format: u32,
+    /// Random, so that a copy of a folder is not counted twice.
+    pub id: String,
+    pub corpus: CorpusInfo,
+    #[serde(flatten)]
+    pub conditions: Conditions,
+    #[serde(default)]
+    pub shard: Option<Shard>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CorpusInfo {
+    pub name: String,
+    pub language: Option<String>,
+    pub synthetic: bool,
+}
+
+/// What two runs must share, beside their audio, to stand in one ranking.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Conditions {
+    pub boundary: Boundary,
+    pub codec: Codec,
+    pub phase: Phase,
+    /// The cap on calls in flight; `null` in an open loop with no cap.
+    pub concurrency: Option<u32>,
+    pub rate_per_s: Option<f64>,
+    /// Present for live runs only.
+    pub live: Option<LiveConditions>,
+}
+
+impl Default for Conditions {
+    fn default() -> Self {
+        Self {
+            boundary: Boundary::default(),
+            codec: Codec::default(),
+            phase: Phase::default(),
+            concurrency: Some(1),
+            rate_per_s: None,
+            live: None,
+        }
+    }
+}
+
+impl Conditions {
+    /// Names each condition that differs, as "codec is opus, not pcm" for `self` against `other`.
+    pub fn differences(&self, other: &Self) -> Vec<String> {
+        let mut theirs = other.described().into_iter();
+        self.described()
+            .into_iter()
+            .filter_map(|(name, own)| {
+                let (_, their) = theirs.next()?;
+                (own != their).then(|| format!("{name} is {own}, not {their}"))
+            })
+            .collect()
+    }
+
+    fn described(&self) -> [(&'static str, String); 6] {
+        [
+            ("phase", self.phase.to_string()),
+            ("codec", self.codec.to_string()),
+            ("boundary", self.boundary.to_string()),
+            ("concurrency", self.concurrency.map_or("uncapped".into(), |cap| cap.to_string())),
+            ("rate", self.rate_per_s.map_or("unset".into(), |rate| format!("{rate} a second"))),
+            ("mode", self.live.as_ref().map_or("whole files".into(), LiveConditions::to_string)),
+        ]
+    }
+}
+
+/// Where the clock starts and stops.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Boundary {
+    Decode,
+    #[default]
+    Request,
+    EndToEnd,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Codec {
+    #[default]
+    Pcm,
+    Opus,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Phase {
+    #[default]
+    Final,
+    Preliminary,
+}
+
+/// Flags and messages spell these as the journal does.
+macro_rules! spelled_as_in_json {
+    ($($name:ty),*) => {$(
+        impl fmt::Display for $name {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.serialize(formatter)
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = serde::de::value::Error;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                Self::deserialize(text.into_deserializer())
+            }
+        }
+    )*};
+}
+spelled_as_in_json!(Boundary, Codec, Phase);
+
+/// Share `index` of `count`, from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Shard {
+    pub index: u32,
+    pub count: u32,
+}
+
+/// What may change between a start and a resume.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Start {
+    /// Wall-clock time in RFC 3339.
+    pub at: String,
+    pub asrmark_version: String,
+    /// The arguments of a command that repeats this run, with no keys.
+    pub command: Vec<String>,
+    /// Absolute, so that a report can find the audio to embed.
+    pub corpus_path: Option<String>,
+    pub hardware: Hardware,
+    pub engines: Vec<EngineRecord>,
+    pub text: TextChoice,
+    /// Settings that are not conditions, such as warm-up, repeats, retries and time limits.
+    pub settings: BTreeMap<String, serde_json::Value>,
+}
+
+/// The machine that ran the harness.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Hardware {
+    pub cpu: String,
+    /// The logical cores that the process may use.
+    pub cores: u32,
+    pub memory_bytes: u64,
+    pub os: String,
+    pub gpus: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct EngineRecord {
+    pub name: String,
+    pub kind: String,
+    pub target: String,
+    /// All that can change an answer, the language sent included. Prices, process ids and the
+    /// names of key variables cannot, and stay out.
+    pub options: BTreeMap<String, serde_json::Value>,
+    /// What is known of the model before any call.
+    pub model: Option<Model>,
+    pub price_per_hour: Option<f64>,
+    /// The engine starts afresh for each recording.
+    pub times_include_load: bool,
+}
+
+impl EngineRecord {
+    /// Names each setting in which `self` differs from `other`, the model aside.
+    pub fn differences(&self, other: &Self) -> Vec<String> {
+        let mut found = Vec::new();
+        for (name, own, their) in
+            [("kind", &self.kind, &other.kind), ("target", &self.target, &other.target)]
+        {
+            if own != their {
+                found.push(format!("{name} is {own}, not {their}"));
+            }
+        }
+        let added = other.options.keys().filter(|key| !self.options.contains_key(*key));
+        for key in self.options.keys().chain(added) {
+            let [own, their] = [self, other].map(|engine| match engine.options.get(key) {
+                None => "unset".to_owned(),
+                Some(serde_json::Value::String(text)) => text.clone(),
+                Some(value) => value.to_string(),
+            });
+            if own != their {
+                found.push(format!("{key} is {own}, not {their}"));
+            }
+        }
+        found
+    }
+}
+
+/// The text rules asked for, which `report` uses again unless told otherwise.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct TextChoice {
+    pub language: Option<String>,
+    pub normalize: Option<String>,
+    /// The contents of the user's rules file.
+    pub custom_rules: Option<String>,
+}
+
+/// A recording that the run is to cover. A shard lists those of all shards.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Recording {
+    pub id: String,
+    /// The reference, as written.
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub terms: Vec<Term>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub tags: BTreeMap<String, serde_json::Value>,
+    pub duration_s: f64,
+    pub pcm_sha256: String,
+    /// The index of the shard whose share it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<u32>,
+    /// Live runs: where the speech ends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speech_end_s: Option<f64>,
+    /// Live runs: where each pause inside the speech begins.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pauses_s: Vec<f64>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Term {
+    pub written: String,
+    #[serde(default)]
+    pub spoken: Vec<String>,
+}
