@@ -1,0 +1,89 @@
+//! Where speech is, and how loud, judged by the power of 20 ms frames.
+
+use crate::pcm::{SAMPLE_RATE, seconds};
+
+const FRAME: usize = SAMPLE_RATE as usize / 50;
+/// A frame 40 dB or more below the loudest is silence.
+const ACTIVE_RANGE: f64 = 1e-4;
+/// Audio whose loudest frame varies by less than this (about -70 dBFS) holds no sound.
+const SILENT_VARIANCE: f64 = 100.0;
+/// Fewer zeros than this (1 ms) at a frame's edge are part of the wave, not padding.
+const SHORTEST_PADDING: usize = 16;
+const SHORTEST_PAUSE_FRAMES: usize = 15;
+
+/// A gap between two stretches of speech.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pause {
+    pub start_s: f64,
+    pub end_s: f64,
+}
+
+fn energy(frame: &[i16]) -> f64 {
+    frame.iter().map(|&x| u64::from((i32::from(x) * i32::from(x)) as u32)).sum::<u64>() as f64
+}
+
+/// True when nothing can be heard: zeros, dither or a constant offset.
+pub fn is_silent(samples: &[i16]) -> bool {
+    samples.chunks(FRAME).all(|frame| {
+        let length = frame.len() as f64;
+        let mean = f64::from(frame.iter().map(|&x| i32::from(x)).sum::<i32>()) / length;
+        energy(frame) / length - mean * mean < SILENT_VARIANCE
+    })
+}
+
+/// The mean square of the active speech, in 16-bit units; `None` for silence.
+pub(crate) fn active_power(samples: &[i16]) -> Option<f64> {
+    if is_silent(samples) {
+        return None;
+    }
+    let energies: Vec<f64> = samples.chunks(FRAME).map(energy).collect();
+    let threshold = loudest(&energies) * ACTIVE_RANGE;
+    let (mut total, mut count) = (0.0, 0);
+    for (frame, &energy) in samples.chunks(FRAME).zip(&energies) {
+        if energy > threshold {
+            total += energy;
+            count += frame.len() - padding(frame.iter()) - padding(frame.iter().rev());
+        }
+    }
+    Some(total / count as f64)
+}
+
+/// Zeros that share a frame with speech must not lower its power.
+fn padding<'a>(samples: impl Iterator<Item = &'a i16>) -> usize {
+    let zeros = samples.take_while(|&&sample| sample == 0).count();
+    if zeros < SHORTEST_PADDING { 0 } else { zeros }
+}
+
+fn loudest(energies: &[f64]) -> f64 {
+    energies.iter().copied().fold(0.0, f64::max)
+}
+
+/// The numbers of the frames that stand out from the room's own noise.
+fn speech_frames(samples: &[i16]) -> Vec<usize> {
+    if is_silent(samples) {
+        return Vec::new();
+    }
+    let energies: Vec<f64> = samples.chunks(FRAME).map(energy).collect();
+    let peak = loudest(&energies);
+    let room = *energies.clone().select_nth_unstable_by(energies.len() / 20, f64::total_cmp).1;
+    // 8 dB over the room's noise, but always 15 dB under the peak, so a steady sound is not a pause.
+    let threshold = (room * 6.0).clamp(peak * ACTIVE_RANGE, peak / 32.0);
+    (0..energies.len()).filter(|&frame| energies[frame] > threshold).collect()
+}
+
+fn frame_start_s(frame: usize) -> f64 {
+    seconds((frame * FRAME) as u64)
+}
+
+pub(crate) fn speech_end_s(samples: &[i16]) -> f64 {
+    let end_s = speech_frames(samples).last().map_or(0.0, |&frame| frame_start_s(frame + 1));
+    end_s.min(seconds(samples.len() as u64))
+}
+
+pub(crate) fn pauses(samples: &[i16]) -> Vec<Pause> {
+    speech_frames(samples)
+        .windows(2)
+        .filter(|pair| pair[1] - pair[0] > SHORTEST_PAUSE_FRAMES)
+        .map(|pair| Pause { start_s: frame_start_s(pair[0] + 1), end_s: frame_start_s(pair[1]) })
+        .collect()
+}

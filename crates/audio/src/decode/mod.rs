@@ -1,0 +1,149 @@
+//! From a file in any form to prepared samples, block by block.
+
+mod container;
+mod forms;
+mod gapless;
+mod part;
+mod prepare;
+mod spool;
+mod wav;
+
+use std::fs::File;
+use std::io::{Cursor, Read, Seek};
+use std::path::Path;
+
+use bytes::Bytes;
+use symphonia::core::io::MediaSource;
+
+pub use part::Part;
+use part::Window;
+use prepare::{ChannelComparison, Track};
+pub use spool::Spool;
+
+use crate::error::{Error, Result};
+use crate::pcm::Pcm;
+
+const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1_000..=768_000;
+const MOST_CHANNELS: u16 = 64;
+
+/// Decodes part of a file. The error names the file.
+pub fn decode_file(path: &Path, part: &Part) -> Result<Pcm> {
+    collect(|sink| AudioFile::open(path)?.stream(part, sink)).map_err(|error| error.in_file(path))
+}
+
+/// Decodes a whole file that is in memory, mixing its channels.
+pub fn decode_bytes(bytes: Bytes) -> Result<Pcm> {
+    collect(|sink| AudioFile::from_bytes(bytes)?.stream(&Part::default(), sink))
+}
+
+/// Gathers the blocks of a stream.
+pub fn collect(stream: impl FnOnce(Sink) -> Result<Streamed>) -> Result<Pcm> {
+    let mut samples = Vec::new();
+    stream(&mut |block| samples.extend_from_slice(block))?;
+    Ok(Pcm::from_samples(samples))
+}
+
+/// Takes prepared samples a block at a time.
+pub type Sink<'a> = &'a mut dyn FnMut(&[i16]);
+
+/// What a finished stream found.
+#[derive(Clone, Copy, Debug)]
+pub struct Streamed {
+    pub samples: u64,
+    /// Channels that carry different sound, as two sides of a call do, were mixed into one.
+    pub mixed_different_channels: bool,
+}
+
+/// Interleaved samples at the file's own rate, with a full scale of 1.
+trait Frames {
+    fn layout(&self) -> Layout;
+
+    /// The next block, which may be empty; `None` at the end.
+    fn next_block(&mut self) -> Result<Option<&[f32]>>;
+
+    /// The length in frames, for a form that can start anywhere and give the same samples.
+    fn seekable_length(&self) -> Option<u64> {
+        None
+    }
+
+    /// Called only before the first block, and within [`Self::seekable_length`].
+    fn seek(&mut self, _frame: u64) -> Result<()> {
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Layout {
+    rate: u32,
+    channels: u16,
+}
+
+/// An audio file whose header has been read. Its form is told from its content, not its name.
+pub struct AudioFile(Box<dyn Frames>);
+
+impl AudioFile {
+    pub fn open(path: &Path) -> Result<Self> {
+        // Opening a named pipe would wait for ever.
+        if !path.metadata()?.is_file() {
+            return Err(Error::Io(std::io::Error::other("it is not a regular file")));
+        }
+        Self::new(Box::new(File::open(path)?))
+    }
+
+    pub fn from_bytes(bytes: Bytes) -> Result<Self> {
+        Self::new(Box::new(Cursor::new(bytes)))
+    }
+
+    fn new(mut source: Box<dyn MediaSource>) -> Result<Self> {
+        let mut start = Vec::with_capacity(64);
+        source.by_ref().take(64).read_to_end(&mut start)?;
+        forms::refuse_known(&start)?;
+        let header = wav::Header::read(&mut source, &start)?;
+        let frames: Box<dyn Frames> = match header {
+            Some(header) => Box::new(wav::Reader::new(source, header)),
+            None => {
+                source.rewind()?;
+                Box::new(container::Reader::new(source, &start)?)
+            }
+        };
+        let Layout { rate, channels } = frames.layout();
+        if !SAMPLE_RATES.contains(&rate) || !(1..=MOST_CHANNELS).contains(&channels) {
+            return Err(Error::Unsupported(format!("audio of {channels} channels at {rate} Hz")));
+        }
+        Ok(Self(frames))
+    }
+
+    pub fn channels(&self) -> u16 {
+        self.0.layout().channels
+    }
+
+    /// Whether a range costs only its own length to read. If not, a [`Spool`] serves many ranges.
+    pub fn is_seekable(&self) -> bool {
+        self.0.seekable_length().is_some()
+    }
+
+    /// Hands `part` to `sink`. A range holds exactly the samples that it has in the whole file.
+    pub fn stream(mut self, part: &Part, sink: Sink) -> Result<Streamed> {
+        let layout = self.0.layout();
+        let mut track = Track::new(layout, part.channel)?;
+        let mut window = Window::new(part)?;
+        if let Some(length) = self.0.seekable_length().filter(|_| window.start() > 0) {
+            let (frame, sample) = track.restart_before(window.start(), length);
+            self.0.seek(frame)?;
+            window.skip_to(sample);
+        }
+        let mut comparison = ChannelComparison::default();
+        while !window.is_full() {
+            let Some(block) = self.0.next_block()? else {
+                sink(window.cut(track.finish())?);
+                break;
+            };
+            let samples = window.cut(track.push(block))?;
+            if part.channel.is_none() && !samples.is_empty() {
+                comparison.add(block, layout.channels);
+            }
+            sink(samples);
+        }
+        Ok(Streamed { samples: window.finish()?, mixed_different_channels: comparison.differ() })
+    }
+}

@@ -1,0 +1,78 @@
+use crate::error::{Error, Result};
+use crate::pcm::{SAMPLE_RATE, seconds};
+
+/// Manifests round their times, or take them from a container that counts padding, so a range may
+/// end this far past the audio.
+const OVERSHOOT_S: f64 = 0.2;
+const LONGEST_HOURS: u64 = 24;
+const LONGEST: u64 = LONGEST_HOURS * 3600 * SAMPLE_RATE as u64;
+
+/// A part of a file. The default is all of it, with its channels mixed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Part {
+    /// Counted from 0.
+    pub channel: Option<u16>,
+    pub start_s: Option<f64>,
+    pub end_s: Option<f64>,
+}
+
+impl Part {
+    /// Refuses a range that no file could have.
+    pub fn validate(&self) -> Result<()> {
+        let (start_s, end_s) = (self.start_s.unwrap_or(0.0), self.end_s.unwrap_or(f64::INFINITY));
+        if start_s >= 0.0 && start_s < end_s {
+            Ok(())
+        } else {
+            Err(Error::BadRange { start_s, end_s })
+        }
+    }
+}
+
+/// Cuts a part's range out of a stream of prepared samples.
+pub(super) struct Window {
+    start: u64,
+    end: Option<u64>,
+    position: u64,
+}
+
+impl Window {
+    pub fn new(part: &Part) -> Result<Self> {
+        part.validate()?;
+        let sample = |time_s: f64| (time_s * f64::from(SAMPLE_RATE)).round() as u64;
+        Ok(Self { start: part.start_s.map_or(0, sample), end: part.end_s.map(sample), position: 0 })
+    }
+
+    pub fn start(&self) -> u64 {
+        self.start
+    }
+
+    pub fn skip_to(&mut self, position: u64) {
+        self.position = position;
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.end.is_some_and(|end| self.position >= end)
+    }
+
+    /// What the range holds of the stream's next block.
+    pub fn cut<'a>(&mut self, block: &'a [i16]) -> Result<&'a [i16]> {
+        let within = |at: u64| at.saturating_sub(self.position).min(block.len() as u64) as usize;
+        let kept = &block[within(self.start)..within(self.end.unwrap_or(u64::MAX))];
+        self.position += block.len() as u64;
+        if self.length() > LONGEST { Err(Error::TooLong(LONGEST_HOURS)) } else { Ok(kept) }
+    }
+
+    fn length(&self) -> u64 {
+        self.position.min(self.end.unwrap_or(u64::MAX)).saturating_sub(self.start)
+    }
+
+    /// The samples that the range held, once the stream has ended or the range is full.
+    pub fn finish(self) -> Result<u64> {
+        let (wanted_s, length_s) =
+            (seconds(self.end.unwrap_or(self.start)), seconds(self.position));
+        if self.position > 0 && (self.start >= self.position || wanted_s > length_s + OVERSHOOT_S) {
+            return Err(Error::OutOfRange { wanted_s, length_s });
+        }
+        Some(self.length()).filter(|&samples| samples > 0).ok_or(Error::Empty)
+    }
+}

@@ -1,0 +1,226 @@
+//! Uncompressed WAV, with RIFX and RF64. It is read here rather than by symphonia to take the
+//! headers that pipes leave, to tell them from a cut file, and to seek to a frame.
+
+use std::io::{Read, Seek, SeekFrom};
+
+use symphonia::core::io::MediaSource;
+
+use super::{Frames, Layout, forms};
+use crate::error::{Error, Result};
+use crate::g711::Law;
+use crate::pcm::FULL_SCALE;
+
+const BLOCK_BYTES: u64 = 1 << 15;
+const MOST_CHUNKS: usize = 1000;
+const EXTENSIBLE: u16 = 0xFFFE;
+/// Microsoft and IMA ADPCM, which symphonia decodes.
+const ADPCM: [u16; 2] = [0x02, 0x11];
+
+#[derive(Clone, Copy)]
+enum Encoding {
+    Integer,
+    Float,
+    Companded(Law),
+}
+
+/// Reads a chunk's numbers in the file's byte order.
+#[derive(Clone, Copy)]
+struct ByteOrder {
+    big_endian: bool,
+}
+
+impl ByteOrder {
+    fn number(self, bytes: &[u8]) -> u64 {
+        let push = |number: u64, &byte: &u8| number << 8 | u64::from(byte);
+        if self.big_endian { bytes.iter().fold(0, push) } else { bytes.iter().rev().fold(0, push) }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Format {
+    layout: Layout,
+    encoding: Encoding,
+    order: ByteOrder,
+    sample_bytes: usize,
+}
+
+impl Format {
+    /// `None` for a codec that is left to symphonia.
+    fn parse(chunk: &[u8; 40], order: ByteOrder) -> Result<Option<Self>> {
+        let short = |at: usize| order.number(&chunk[at..at + 2]) as u16;
+        let codec =
+            if short(0) == EXTENSIBLE { order.number(&chunk[24..28]) as u16 } else { short(0) };
+        let layout = Layout { rate: order.number(&chunk[4..8]) as u32, channels: short(2) };
+        let (frame_bytes, bits) = (short(12), short(14));
+        if layout.channels == 0 || layout.rate == 0 {
+            return Err(Error::Damaged("its header gives no channels or no sample rate".into()));
+        }
+        // A sample may sit in a wider slot, as 24 bits do in 4 bytes.
+        let sample_bytes = usize::from((frame_bytes / layout.channels).max(bits.div_ceil(8)));
+        let encoding = match (codec, sample_bytes) {
+            (1, 1..=4) => Encoding::Integer,
+            (3, 4 | 8) => Encoding::Float,
+            (6, 1) => Encoding::Companded(Law::A),
+            (7, 1) => Encoding::Companded(Law::Mu),
+            _ if ADPCM.contains(&codec) => return Ok(None),
+            _ => return Err(forms::unsupported_wav(codec, bits)),
+        };
+        Ok(Some(Self { layout, encoding, order, sample_bytes }))
+    }
+
+    fn frame_bytes(&self) -> u64 {
+        self.sample_bytes as u64 * u64::from(self.layout.channels)
+    }
+
+    fn convert(&self, bytes: &mut [u8], samples: &mut Vec<f32>) -> Result<()> {
+        fn each<const N: usize>(
+            bytes: &[u8],
+            samples: &mut Vec<f32>,
+            value: impl Fn([u8; N]) -> f32,
+        ) {
+            samples.extend(bytes.as_chunks().0.iter().map(|&sample| value(sample)));
+        }
+        let wide = |bytes| i32::from_le_bytes(bytes) as f32 / (FULL_SCALE * 65_536.0);
+        if self.order.big_endian {
+            bytes.chunks_exact_mut(self.sample_bytes).for_each(<[u8]>::reverse);
+        }
+        samples.clear();
+        match (self.encoding, self.sample_bytes) {
+            (Encoding::Integer, 1) => each(bytes, samples, |[a]| (f32::from(a) - 128.0) / 128.0),
+            (Encoding::Integer, 2) => {
+                each(bytes, samples, |x| f32::from(i16::from_le_bytes(x)) / FULL_SCALE)
+            }
+            (Encoding::Integer, 3) => each(bytes, samples, |[a, b, c]| wide([0, a, b, c])),
+            (Encoding::Integer, _) => each(bytes, samples, wide),
+            (Encoding::Float, 4) => each(bytes, samples, f32::from_le_bytes),
+            (Encoding::Float, _) => each(bytes, samples, |x| f64::from_le_bytes(x) as f32),
+            (Encoding::Companded(law), _) => {
+                each(bytes, samples, |[a]| f32::from(law.expand(a)) / FULL_SCALE)
+            }
+        }
+        if matches!(self.encoding, Encoding::Float) { check_floats(samples) } else { Ok(()) }
+    }
+}
+
+/// A little over full scale is clipped. Far over it, clipping would leave only a square wave.
+fn check_floats(samples: &[f32]) -> Result<()> {
+    if samples.iter().fold(true, |sound, sample| sound & (sample.abs() <= 8.0)) {
+        return Ok(());
+    }
+    Err(Error::Damaged("its float samples are NaN, infinite or far outside -1 to 1".into()))
+}
+
+pub(super) struct Header {
+    format: Format,
+    data_start: u64,
+    frames: u64,
+}
+
+impl Header {
+    /// `None` if `start`, the file's first bytes, is not WAV, or the codec is left to symphonia.
+    pub fn read(source: &mut Box<dyn MediaSource>, start: &[u8]) -> Result<Option<Self>> {
+        if !matches!(start.get(..4), Some(b"RIFF" | b"RIFX" | b"RF64" | b"BW64"))
+            || start.get(8..12) != Some(b"WAVE")
+        {
+            return Ok(None);
+        }
+        let order = ByteOrder { big_endian: start.starts_with(b"RIFX") };
+        let file_bytes = source.seek(SeekFrom::End(0))?;
+        let (mut position, mut format, mut long_size) = (12, None, None);
+        for _ in 0..MOST_CHUNKS {
+            let mut chunk = [0; 8];
+            source.seek(SeekFrom::Start(position))?;
+            source.read_exact(&mut chunk)?;
+            let size = order.number(&chunk[4..]);
+            position += 8;
+            match &chunk[..4] {
+                b"fmt " => match Format::parse(&read_padded(source, size)?, order)? {
+                    None => return Ok(None),
+                    parsed => format = parsed,
+                },
+                b"ds64" => long_size = Some(order.number(&read_padded(source, size)?[8..16])),
+                b"data" => {
+                    let Some(format) = format else { break };
+                    let closed = order.number(&start[4..8]) + 8 == file_bytes;
+                    let present = file_bytes.saturating_sub(position);
+                    let frames = count_frames(&format, long_size.unwrap_or(size), present, closed)?;
+                    return Ok(Some(Self { format, data_start: position, frames }));
+                }
+                _ => {}
+            }
+            position += size + size % 2;
+        }
+        Err(Error::Damaged("it has no format chunk followed by samples".into()))
+    }
+}
+
+fn read_padded(source: &mut impl Read, size: u64) -> Result<[u8; 40]> {
+    let mut chunk = [0; 40];
+    source.read_exact(&mut chunk[..size.min(40) as usize])?;
+    Ok(chunk)
+}
+
+/// `closed` says that the writer went back and put the file's true size in its header.
+fn count_frames(format: &Format, declared: u64, present: u64, closed: bool) -> Result<u64> {
+    // Writers to a pipe leave 0, or a number at or just under 2^31 or 2^32.
+    let unknown = match declared {
+        0 => !closed,
+        0x7FFF_0000..=0x8000_0000 | 0xFFFF_0000..=0xFFFF_FFFF | u64::MAX => {
+            declared > present || !closed
+        }
+        _ => false,
+    };
+    let frames = |bytes| bytes / format.frame_bytes();
+    if !unknown && frames(declared) > frames(present) {
+        return Err(Error::Truncated {
+            found_s: frames(present) as f64 / f64::from(format.layout.rate),
+        });
+    }
+    Ok(frames(if unknown { present } else { declared }))
+}
+
+pub(super) struct Reader {
+    source: Box<dyn MediaSource>,
+    header: Header,
+    frames_left: u64,
+    bytes: Vec<u8>,
+    samples: Vec<f32>,
+}
+
+impl Reader {
+    /// `source` stands where [`Header::read`] left it, at the first sample.
+    pub fn new(source: Box<dyn MediaSource>, header: Header) -> Self {
+        Self { source, frames_left: header.frames, header, bytes: Vec::new(), samples: Vec::new() }
+    }
+}
+
+impl Frames for Reader {
+    fn layout(&self) -> Layout {
+        self.header.format.layout
+    }
+
+    fn next_block(&mut self) -> Result<Option<&[f32]>> {
+        let format = &self.header.format;
+        let frames = self.frames_left.min(BLOCK_BYTES / format.frame_bytes());
+        if frames == 0 {
+            return Ok(None);
+        }
+        self.frames_left -= frames;
+        self.bytes.resize((frames * format.frame_bytes()) as usize, 0);
+        self.source.read_exact(&mut self.bytes)?;
+        format.convert(&mut self.bytes, &mut self.samples)?;
+        Ok(Some(&self.samples))
+    }
+
+    fn seekable_length(&self) -> Option<u64> {
+        Some(self.header.frames)
+    }
+
+    fn seek(&mut self, frame: u64) -> Result<()> {
+        self.source.seek(SeekFrom::Start(
+            self.header.data_start + frame * self.header.format.frame_bytes(),
+        ))?;
+        self.frames_left = self.header.frames - frame;
+        Ok(())
+    }
+}

@@ -1,0 +1,178 @@
+//! Noise to mix with speech: a loop, from which each recording takes a seeded stretch.
+
+use std::f32::consts::TAU;
+
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+use rustfft::FftPlannerScalar;
+use rustfft::num_complex::Complex32;
+
+use crate::activity::is_silent;
+use crate::error::{Error, Result};
+use crate::pcm::{Pcm, SAMPLE_RATE};
+
+/// About 33 s. A loop made by an inverse FFT has no seam.
+const LOOP_SAMPLES: usize = 1 << 19;
+const HZ_PER_BIN: f32 = SAMPLE_RATE as f32 / LOOP_SAMPLES as f32;
+/// Power below this would count towards the SNR and not be heard.
+const LOWEST_HZ: f32 = 35.0;
+const FAN_HUM_HZ: f32 = 100.0;
+const FAN_HARMONICS: usize = 8;
+const RUMBLE_CORNER_HZ: f32 = 220.0;
+/// Turns of the rumble's level in one loop, about one a second; even, so that the loop closes.
+const RUMBLE_TURNS: usize = 32;
+const STRETCHES_TRIED: usize = 64;
+
+/// The synthetic noises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoiseKind {
+    /// Equal power in every octave.
+    Pink,
+    /// A hum and its harmonics over broadband noise.
+    Fan,
+    /// Low noise whose level wanders.
+    Rumble,
+}
+
+impl NoiseKind {
+    pub const ALL: [Self; 3] = [Self::Pink, Self::Fan, Self::Rumble];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pink => "pink",
+            Self::Fan => "fan",
+            Self::Rumble => "rumble",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name))
+    }
+
+    fn power_at(self, hz: f32) -> f32 {
+        match self {
+            Self::Pink => 1.0 / hz,
+            Self::Fan => 1.0 / (hz + 500.0),
+            Self::Rumble => {
+                let square = (hz / RUMBLE_CORNER_HZ) * (hz / RUMBLE_CORNER_HZ);
+                1.0 / (1.0 + square * square)
+            }
+        }
+    }
+}
+
+/// A loop of noise with no offset and a mean square of 1.
+pub struct Noise(Vec<f32>);
+
+impl Noise {
+    /// The same kind and seed give the same noise.
+    pub fn synthetic(kind: NoiseKind, seed: u64) -> Self {
+        let mut random = crate::seeded(seed);
+        let mut bins = vec![Complex32::ZERO; LOOP_SAMPLES];
+        for bin in (LOWEST_HZ / HZ_PER_BIN) as usize..LOOP_SAMPLES / 2 {
+            let value = Complex32::new(random.random::<f32>() - 0.5, random.random::<f32>() - 0.5);
+            bins[bin] = value * kind.power_at(bin as f32 * HZ_PER_BIN).sqrt();
+        }
+        if kind == NoiseKind::Fan {
+            add_hum(&mut bins, &mut random);
+        }
+        // The scalar FFT rounds alike on every CPU.
+        FftPlannerScalar::new().plan_fft_inverse(LOOP_SAMPLES).process(&mut bins);
+        let mut samples: Vec<f32> = bins.iter().map(|value| value.re).collect();
+        if kind == NoiseKind::Rumble {
+            wander(&mut samples, &mut random);
+        }
+        Self::normalised(samples)
+    }
+
+    /// A user's own recording of noise. Silence is refused.
+    pub fn recorded(pcm: &Pcm) -> Result<Self> {
+        if is_silent(pcm.samples()) {
+            Err(Error::Silent)
+        } else {
+            Ok(Self::normalised(pcm.to_f32()))
+        }
+    }
+
+    fn normalised(mut samples: Vec<f32>) -> Self {
+        let count = samples.len() as f64;
+        let mean = (samples.iter().map(|&x| f64::from(x)).sum::<f64>() / count) as f32;
+        samples.iter_mut().for_each(|sample| *sample -= mean);
+        let gain = (count / energy(&samples)).sqrt() as f32;
+        samples.iter_mut().for_each(|sample| *sample *= gain);
+        Self(samples)
+    }
+
+    /// A seeded stretch. A near-silent gap of a recorded noise is passed over, since raising it to
+    /// the wanted level would give hiss in the noise's name.
+    pub(crate) fn stretch(&self, length: usize, seed: u64) -> Stretch<'_> {
+        let mut random = crate::seeded(seed);
+        for _ in 0..STRETCHES_TRIED {
+            let stretch =
+                Stretch::new(&self.0, random.random_range(0..self.0.len() as u64) as usize, length);
+            if stretch.power > 0.01 {
+                return stretch;
+            }
+        }
+        let loudest = (0..self.0.len()).max_by_key(|&at| self.0[at].abs().to_bits());
+        Stretch::new(&self.0, loudest.unwrap_or(0), length)
+    }
+}
+
+/// Part of a loop, which may go round it many times.
+pub(crate) struct Stretch<'a> {
+    pub pieces: Vec<&'a [f32]>,
+    pub power: f64,
+}
+
+impl<'a> Stretch<'a> {
+    fn new(noise: &'a [f32], mut start: usize, length: usize) -> Self {
+        let (mut pieces, mut left) = (Vec::new(), length);
+        while left > 0 {
+            let piece = &noise[start..noise.len().min(start + left)];
+            pieces.push(piece);
+            (start, left) = (0, left - piece.len());
+        }
+        let power = pieces.iter().map(|piece| energy(piece)).sum::<f64>() / length.max(1) as f64;
+        Self { pieces, power }
+    }
+}
+
+/// The sum of squares, in a fixed order that vectorises.
+pub(crate) fn energy(samples: &[f32]) -> f64 {
+    let (chunks, rest) = samples.as_chunks::<8>();
+    let mut sums = [0.0; 8];
+    for chunk in chunks {
+        for (sum, &sample) in sums.iter_mut().zip(chunk) {
+            *sum += f64::from(sample) * f64::from(sample);
+        }
+    }
+    sums.iter().sum::<f64>() + rest.iter().map(|&x| f64::from(x) * f64::from(x)).sum::<f64>()
+}
+
+/// Adds harmonics that fall 6 dB an octave and together hold as much power as the rest.
+fn add_hum(bins: &mut [Complex32], random: &mut ChaCha8Rng) {
+    let broadband = bins.iter().map(|bin| f64::from(bin.norm_sqr())).sum::<f64>() as f32;
+    let series: f32 = (1..=FAN_HARMONICS).map(|harmonic| 1.0 / (harmonic * harmonic) as f32).sum();
+    for harmonic in 1..=FAN_HARMONICS {
+        let (sin, cos) = libm::sincosf(random.random::<f32>() * TAU);
+        let amplitude = (broadband / series).sqrt() / harmonic as f32;
+        bins[harmonic * (FAN_HUM_HZ / HZ_PER_BIN) as usize] += Complex32::new(cos, sin) * amplitude;
+    }
+}
+
+/// Swings the level smoothly between 4.5 to 7 dB above its middle and as far below.
+fn wander(samples: &mut [f32], random: &mut ChaCha8Rng) {
+    let gains: Vec<f32> = (0..RUMBLE_TURNS)
+        .map(|turn| (4.5 + 2.5 * random.random::<f32>()) * if turn % 2 == 0 { 1.0 } else { -1.0 })
+        .map(|level_db| libm::exp10f(level_db / 20.0))
+        .collect();
+    let length = LOOP_SAMPLES / RUMBLE_TURNS;
+    for (turn, span) in samples.chunks_mut(length).enumerate() {
+        let (from, to) = (gains[turn], gains[(turn + 1) % RUMBLE_TURNS]);
+        for (at, sample) in span.iter_mut().enumerate() {
+            let t = at as f32 / length as f32;
+            *sample *= from + (to - from) * t * t * (3.0 - 2.0 * t);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! libopus's own encoder, translated to Rust: it narrows the band at low rates as real calls do,
+//! and picks no code by CPU.
+
+use std::ops::RangeInclusive;
+
+use unsafe_libopus::{
+    OPUS_APPLICATION_VOIP, OPUS_SET_BITRATE_REQUEST, OpusEncoder, opus_encode, opus_encoder_create,
+    opus_encoder_ctl, opus_encoder_destroy,
+};
+
+use crate::error::{Error, Result};
+use crate::pcm::SAMPLE_RATE;
+
+/// The bit rates that Opus has, in bit/s.
+pub const BITRATES: RangeInclusive<u32> = 6_000..=510_000;
+/// Samples in a packet: 20 ms.
+pub(super) const FRAME: usize = 320;
+/// The encoder's look-ahead in samples: 6.5 ms.
+pub(super) const DELAY: usize = 104;
+const LARGEST_PACKET: usize = 1276;
+
+/// Encodes the samples, and enough silence after them to flush the look-ahead.
+pub(super) fn encode(samples: &[i16], bitrate: u32) -> Result<Vec<Vec<u8>>> {
+    let mut encoder = Encoder::new(bitrate)?;
+    (0..samples.len() + DELAY)
+        .step_by(FRAME)
+        .map(|start| {
+            let mut frame = [0; FRAME];
+            frame.iter_mut().zip(samples.iter().skip(start)).for_each(|(to, from)| *to = *from);
+            encoder.encode(&frame)
+        })
+        .collect()
+}
+
+struct Encoder(*mut OpusEncoder);
+
+impl Encoder {
+    fn new(bitrate: u32) -> Result<Self> {
+        if !BITRATES.contains(&bitrate) {
+            return Err(Error::Bitrate(bitrate));
+        }
+        let mut status = 0;
+        // SAFETY: `status` outlives the call.
+        let state = unsafe {
+            opus_encoder_create(SAMPLE_RATE as i32, 1, OPUS_APPLICATION_VOIP, &mut status)
+        };
+        checked(status)?;
+        let encoder = Self(state);
+        // SAFETY: the state is live, and this request takes one `i32`.
+        checked(unsafe { opus_encoder_ctl!(state, OPUS_SET_BITRATE_REQUEST, bitrate as i32) })?;
+        Ok(encoder)
+    }
+
+    fn encode(&mut self, frame: &[i16; FRAME]) -> Result<Vec<u8>> {
+        let mut packet = [0; LARGEST_PACKET];
+        // SAFETY: the state is live, and both buffers have the lengths that are passed.
+        let length = checked(unsafe {
+            opus_encode(
+                self.0,
+                frame.as_ptr(),
+                FRAME as i32,
+                packet.as_mut_ptr(),
+                LARGEST_PACKET as i32,
+            )
+        })?;
+        Ok(packet[..length].to_vec())
+    }
+}
+
+impl Drop for Encoder {
+    fn drop(&mut self) {
+        // SAFETY: the state came from `opus_encoder_create` and is freed only here.
+        unsafe { opus_encoder_destroy(self.0) }
+    }
+}
+
+fn checked(status: i32) -> Result<usize> {
+    usize::try_from(status).map_err(|_| Error::Opus(format!("libopus error {status}")))
+}

@@ -1,0 +1,65 @@
+//! Opus: the Ogg file that engines are sent, and a call that loses packets.
+
+mod decoder;
+mod encoder;
+
+use bytes::Bytes;
+use ogg::writing::{PacketWriteEndInfo, PacketWriter};
+use rand::RngExt;
+
+pub(crate) use decoder::{Decoder, Head};
+pub use encoder::BITRATES;
+use encoder::{DELAY, FRAME};
+
+use crate::error::Result;
+use crate::pcm::{Pcm, SAMPLE_RATE};
+
+/// Ogg Opus counts time at 48 kHz, whatever the audio's rate.
+pub(crate) const TICKS_PER_SAMPLE: u64 = 48_000 / SAMPLE_RATE as u64;
+const PACKETS_PER_PAGE: usize = 50;
+/// Any fixed number will do: the same audio must give the same bytes.
+const STREAM_SERIAL: u32 = 1;
+
+/// Encodes 20 ms VoIP frames at `bitrate` bit/s as an Ogg Opus file (RFC 7845) that decodes to
+/// the same length. The same audio gives the same bytes.
+pub fn encode_ogg(pcm: &Pcm, bitrate: u32) -> Result<Bytes> {
+    let packets = encoder::encode(pcm.samples(), bitrate)?;
+    let pre_skip = (DELAY as u64 * TICKS_PER_SAMPLE) as u16;
+    let head =
+        [&b"OpusHead\x01\x01"[..], &pre_skip.to_le_bytes(), &SAMPLE_RATE.to_le_bytes(), &[0; 3]]
+            .concat();
+    let tags = b"OpusTags\x07\0\0\0asrmark\0\0\0\0".to_vec();
+
+    let mut writer = PacketWriter::new(Vec::new());
+    for header in [head, tags] {
+        writer.write_packet(header, STREAM_SERIAL, PacketWriteEndInfo::EndPage, 0)?;
+    }
+    let count = packets.len();
+    for (number, packet) in (1..).zip(packets) {
+        let end = match number {
+            _ if number == count => PacketWriteEndInfo::EndStream,
+            _ if number % PACKETS_PER_PAGE == 0 => PacketWriteEndInfo::EndPage,
+            _ => PacketWriteEndInfo::NormalPacket,
+        };
+        let samples = (number * FRAME).min(pcm.samples().len() + DELAY);
+        writer.write_packet(packet, STREAM_SERIAL, end, samples as u64 * TICKS_PER_SAMPLE)?;
+    }
+    Ok(writer.into_inner().into())
+}
+
+/// The audio after an Opus call in which each 20 ms packet is lost with probability `loss`, and
+/// concealed by the decoder.
+pub fn transmit(pcm: &Pcm, bitrate: u32, loss: f64, seed: u64) -> Result<Pcm> {
+    let mut random = crate::seeded(seed);
+    let mut decoder = Decoder::new(1)?;
+    let mut heard = Vec::new();
+    for packet in encoder::encode(pcm.samples(), bitrate)? {
+        let lost = random.random::<f64>() < loss;
+        heard.extend_from_slice(if lost {
+            decoder.conceal(FRAME)?
+        } else {
+            decoder.decode(&packet)?
+        });
+    }
+    Ok(Pcm::from_f32(&heard[DELAY..][..pcm.samples().len()]))
+}
