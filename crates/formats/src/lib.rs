@@ -1,1 +1,13 @@
 //! Users' transcripts, tables and manifests, read as rows.
+
+mod error;
+mod keyed;
+mod number;
+mod table;
+mod text;
+
+pub use error::{Error, Result, excerpt};
+pub use keyed::{KeyedLine, keyed_lines};
+pub use number::{NumberError, parse_number};
+pub use table::{MAX_COLUMNS, Row, Table, TableKind, TableOptions};
+pub use text::{MAX_FILE_BYTES, filled_lines, read_text};

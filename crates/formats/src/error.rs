@@ -1,0 +1,40 @@
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// A fault in a user's file: where it is, its cause and the way out.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub struct Error {
+    pub path: PathBuf,
+    pub line: Option<u32>,
+    pub message: String,
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    pub fn in_file(path: &Path, message: impl fmt::Display) -> Self {
+        Self { path: path.to_owned(), line: None, message: message.to_string() }
+    }
+
+    pub fn at_line(path: &Path, line: u32, message: impl fmt::Display) -> Self {
+        Self { line: Some(line), ..Self::in_file(path, message) }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}, line {line}: {}", self.path.display(), self.message),
+            None => write!(f, "{}: {}", self.path.display(), self.message),
+        }
+    }
+}
+
+/// A piece of a user's file for a message: quoted, cut short and without control characters.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 80;
+    let shown: String =
+        text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let more = if text.chars().nth(LONGEST).is_some() { "..." } else { "" };
+    format!("`{shown}{more}`")
+}

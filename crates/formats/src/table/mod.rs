@@ -1,0 +1,242 @@
+//! Tables with named columns: separated text, spreadsheets and JSON Lines.
+
+mod header;
+mod json;
+mod separated;
+mod sheet;
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use self::header::same_name;
+use crate::text::extension;
+use crate::{Error, Result, excerpt, number, read_text};
+
+/// The most columns, or distinct JSON fields, that a table may have.
+pub const MAX_COLUMNS: usize = 1000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TableKind {
+    /// CSV and its kin. The header shows which of `,`, tab, `;` and `|` separates the cells.
+    Separated,
+    /// An Excel or OpenDocument workbook.
+    Sheet,
+    /// A JSON object a line, or one array of objects.
+    Json,
+}
+
+impl TableKind {
+    /// The kind that a file's extension names, if any.
+    pub fn of(path: &Path) -> Option<Self> {
+        match extension(path).as_str() {
+            "csv" | "tsv" | "psv" | "tab" => Some(Self::Separated),
+            "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => Some(Self::Sheet),
+            "jsonl" | "ndjson" | "json" | "manifest" => Some(Self::Json),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct TableOptions<'a> {
+    pub encoding: Option<&'a str>,
+    /// By default the extension decides, and an unknown one means separated text.
+    pub kind: Option<TableKind>,
+    /// Column names that the caller understands. The header is the row that holds most of them.
+    pub known: &'a [&'a str],
+    /// The columns of a table without a header: one this wide, whose first cell holds a digit.
+    /// Where this is empty, a header is required.
+    pub unnamed: &'a [&'a str],
+}
+
+/// A table with at least one row. Titles above the header and empty rows are left out, and cells are trimmed.
+#[derive(Debug)]
+pub struct Table {
+    path: PathBuf,
+    columns: Vec<String>,
+    header_line: Option<u32>,
+    /// JSON rows may lack a field, whereas the cells that a short row leaves off are empty.
+    sparse: bool,
+    text: String,
+    cells: Vec<Cell>,
+    rows: Vec<RowStart>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Cell {
+    start: u32,
+    end: u32,
+    column: u16,
+    /// The text is a JSON number, boolean, array or object rather than a string.
+    literal: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct RowStart {
+    line: u32,
+    first_cell: u32,
+}
+
+impl Table {
+    pub fn read(path: &Path, options: &TableOptions) -> Result<Self> {
+        match options.kind.or(TableKind::of(path)).unwrap_or(TableKind::Separated) {
+            TableKind::Separated => {
+                separated::parse(path, &read_text(path, options.encoding)?, options)
+            }
+            TableKind::Json => json::parse(path, &read_text(path, options.encoding)?),
+            TableKind::Sheet => sheet::read(path, options),
+        }?
+        .with_rows()
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Column names as the file writes them. A column is its index here.
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    /// Whether the columns took the `unnamed` names, for want of a header.
+    pub fn is_unnamed(&self) -> bool {
+        !self.sparse && self.header_line.is_none()
+    }
+
+    /// The column for the first of `names` that the table has. Case, spaces and punctuation do not count.
+    pub fn column(&self, names: &[&str]) -> Option<usize> {
+        names.iter().find_map(|name| self.columns.iter().position(|column| same_name(column, name)))
+    }
+
+    /// As [`Table::column`], with an error that lists the columns there are and ends in `way_out`.
+    pub fn require(&self, names: &[&str], way_out: &str) -> Result<usize> {
+        self.column(names).ok_or_else(|| {
+            let (names, found) = (names.join(", "), excerpt(&self.columns.join(", ")));
+            let message =
+                format!("no column is named any of: {names}; the file has {found}; {way_out}");
+            Error { line: self.header_line, ..Error::in_file(&self.path, message) }
+        })
+    }
+
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+        self.rows.iter().enumerate().map(|(index, row)| {
+            let end =
+                self.rows.get(index + 1).map_or(self.cells.len(), |next| next.first_cell as usize);
+            Row { table: self, line: row.line, cells: &self.cells[row.first_cell as usize..end] }
+        })
+    }
+
+    /// A column as numbers, one for each row, and `None` for an empty cell.
+    ///
+    /// `1,500` is read as the column's other numbers show; where none does, it is an error.
+    pub fn numbers(&self, column: usize) -> Result<Vec<Option<f64>>> {
+        let custom = self.rows().find_map(|row| number::custom_of(row.get(column)?));
+        let parse = |row: Row| {
+            let number = row.filled(column).map(|cell| number::parse_with(cell, custom));
+            number.transpose().map_err(|error| row.error(error))
+        };
+        self.rows().map(parse).collect()
+    }
+
+    fn empty(path: &Path) -> Self {
+        Self {
+            path: path.to_owned(),
+            columns: Vec::new(),
+            header_line: None,
+            sparse: false,
+            text: String::new(),
+            cells: Vec::new(),
+            rows: Vec::new(),
+        }
+    }
+
+    fn add_column(&mut self, name: &str, line: u32) -> Result<usize> {
+        if self.columns.len() == MAX_COLUMNS {
+            let message = format!(
+                "the table is over the limit of {MAX_COLUMNS} columns; remove those not needed"
+            );
+            return Err(Error::at_line(&self.path, line, message));
+        }
+        self.columns.push(name.to_owned());
+        Ok(self.columns.len() - 1)
+    }
+
+    fn start_row(&mut self, line: u32) {
+        self.rows.push(RowStart { line, first_cell: self.cells.len() as u32 });
+    }
+
+    fn push_cell(&mut self, column: usize, text: &str, literal: bool) {
+        let start = self.text.len() as u32;
+        self.text.push_str(text);
+        self.cells.push(Cell {
+            start,
+            end: self.text.len() as u32,
+            column: column as u16,
+            literal,
+        });
+    }
+
+    fn with_rows(self) -> Result<Self> {
+        match self.rows.is_empty() {
+            true => Err(no_rows(&self.path, self.header_line.unwrap_or(1))),
+            false => Ok(self),
+        }
+    }
+}
+
+pub(crate) fn no_rows(path: &Path, line: u32) -> Error {
+    Error::at_line(
+        path,
+        line,
+        "the file has no rows; check that it is the right file, and complete",
+    )
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Row<'a> {
+    table: &'a Table,
+    cells: &'a [Cell],
+    /// Where the row starts in its file or sheet, from 1.
+    pub line: u32,
+}
+
+impl<'a> Row<'a> {
+    /// A cell's text, which may be empty. `None` is a JSON field that is absent or `null`.
+    pub fn get(&self, column: usize) -> Option<&'a str> {
+        self.cell(column).map(|cell| self.text_of(cell)).or((!self.table.sparse).then_some(""))
+    }
+
+    /// A cell's text, unless there is none.
+    pub fn filled(&self, column: usize) -> Option<&'a str> {
+        self.get(column).filter(|text| !text.is_empty())
+    }
+
+    /// A filled cell as JSON: a field keeps its type, and any other cell is a string.
+    pub fn value(&self, column: usize) -> Option<Value> {
+        let text = self.filled(column)?;
+        let literal = self.cell(column)?.literal.then(|| serde_json::from_str(text).ok()).flatten();
+        Some(literal.unwrap_or_else(|| text.into()))
+    }
+
+    /// Whether the cell is a JSON array or object.
+    pub fn is_nested(&self, column: usize) -> bool {
+        self.cell(column)
+            .is_some_and(|cell| cell.literal && self.text_of(cell).starts_with(['[', '{']))
+    }
+
+    /// An error at this row.
+    pub fn error(&self, message: impl Display) -> Error {
+        Error::at_line(&self.table.path, self.line, message)
+    }
+
+    fn cell(&self, column: usize) -> Option<&'a Cell> {
+        let is_it = |cell: &&Cell| usize::from(cell.column) == column;
+        self.cells.get(column).filter(is_it).or_else(|| self.cells.iter().find(is_it))
+    }
+
+    fn text_of(&self, cell: &Cell) -> &'a str {
+        &self.table.text[cell.start as usize..cell.end as usize]
+    }
+}

@@ -1,0 +1,104 @@
+//! A file as text.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use crate::{Error, Result, excerpt};
+
+/// The largest file that is read. Decoded, it still fits the 32-bit offsets that rows are kept by.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// Reads a text file, with every line ending as `\n`.
+///
+/// A byte-order mark decides the encoding; without one it is `encoding`, or else UTF-8.
+pub fn read_text(path: &Path, encoding: Option<&str>) -> Result<String> {
+    let named = encoding.map_or(Ok(UTF_8), |label| {
+        Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+            let label = excerpt(label);
+            Error::in_file(path, format!("--encoding {label} is not known; use a name such as windows-1251, windows-1256 or utf-16le"))
+        })
+    })?;
+    let text = decode(read_bytes(path)?, named).map_err(|(line, tried)| {
+        Error::at_line(
+            path,
+            line,
+            format!(
+                "this is not {} text; save the file as UTF-8, or name its encoding with --encoding \
+             (such as windows-1251, windows-1256 or utf-16le)",
+                tried.name()
+            ),
+        )
+    })?;
+    if memchr::memchr(b'\r', text.as_bytes()).is_none() {
+        return Ok(text);
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let unreadable =
+        |error| Error::in_file(path, format!("cannot be read: {error}; check the path"));
+    let check_size = |size| match size > MAX_FILE_BYTES {
+        true => Err(Error::in_file(path, "the file is over the limit of 1 GiB; split it")),
+        false => Ok(()),
+    };
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    check_size(size)?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    // A pipe states no size.
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    check_size(bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+/// The text, or the first line that is not text in the encoding tried.
+fn decode(
+    bytes: Vec<u8>,
+    named: &'static Encoding,
+) -> std::result::Result<String, (u32, &'static Encoding)> {
+    let (text, used, malformed) = named.decode(&bytes);
+    // No text holds a NUL, but UTF-16 read as UTF-8 does.
+    let fault = match malformed {
+        true => Some(text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0)),
+        false => memchr::memchr(0, text.as_bytes()),
+    };
+    match fault {
+        Some(offset) => Err((LineCounter::default().line_at(&text, offset), used)),
+        None => Ok(text.into_owned()),
+    }
+}
+
+/// The lines that hold something, trimmed, each with its number.
+pub fn filled_lines(text: &str) -> impl Iterator<Item = (u32, &str)> + Clone {
+    (1..).zip(text.lines().map(trim)).filter(|(_, line)| !line.is_empty())
+}
+
+/// Trims blanks, and the byte-order marks that joining files leaves at the starts of lines.
+pub(crate) fn trim(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}').trim()
+}
+
+/// Line numbers for offsets that never go back.
+#[derive(Default)]
+pub(crate) struct LineCounter {
+    offset: usize,
+    breaks: u32,
+}
+
+impl LineCounter {
+    pub(crate) fn line_at(&mut self, text: &str, offset: usize) -> u32 {
+        self.breaks +=
+            memchr::memchr_iter(b'\n', &text.as_bytes()[self.offset..offset]).count() as u32;
+        self.offset = offset;
+        self.breaks + 1
+    }
+}
+
+/// A path's extension in lower case, or nothing.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
