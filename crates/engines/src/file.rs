@@ -1,0 +1,44 @@
+//! What an adapter for whole files provides.
+
+use async_trait::async_trait;
+use tokio::time::Instant;
+
+use crate::{Answer, Audio, Failure, Model, Payload, Raw};
+
+/// An engine that takes a whole recording. Many tasks may use it at once.
+#[async_trait]
+pub trait FileEngine: Send + Sync {
+    /// Loads the model, if it lives in this process.
+    async fn open(&self) -> Result<Option<Model>, Failure> {
+        Ok(None)
+    }
+
+    /// Does all that can be done before the clock starts: connecting, building the request.
+    async fn prepare(
+        &self,
+        audio: &Audio,
+        payload: &Payload,
+        language: Option<&str>,
+    ) -> Result<Box<dyn Call>, Failure>;
+
+    /// Waits until the calls that were given up have really stopped.
+    async fn settle(&self) {}
+
+    /// Frees the model and the connections, until the next [`FileEngine::open`].
+    async fn close(&self) {}
+}
+
+/// One prepared call. Dropping it gives the call up.
+#[async_trait]
+pub trait Call: Send {
+    /// The timed part: hands the audio over, and returns the moment when the answer was in hand.
+    async fn call(&mut self) -> Result<Instant, Failure>;
+
+    /// Reads the answer of a call that has returned.
+    fn parse(&mut self) -> Result<Answer, Failure>;
+
+    /// Takes what has been received so far.
+    fn take_raw(&mut self) -> Option<Raw> {
+        None
+    }
+}

@@ -1,0 +1,195 @@
+//! Finding keys in settings, and hiding them in whatever an engine says.
+
+use std::borrow::Cow;
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use bytes::Bytes;
+use regex::bytes::Regex;
+
+use crate::{Answer, Event, Failure, Message, Raw};
+
+pub(crate) const HIDDEN: &str = "[hidden]";
+
+/// Anything shorter is a placeholder, and hiding it would shred every answer.
+const SHORTEST_SECRET: usize = 4;
+
+/// Whether a parameter or header of this name carries a key.
+pub(crate) fn names_a_secret(name: &str) -> bool {
+    const WHOLE: [&str; 8] = ["auth", "code", "sig", "pass", "pwd", "jwt", "bearer", "cookie"];
+    const ENDINGS: [&str; 8] = [
+        "key",
+        "token",
+        "secret",
+        "password",
+        "passwd",
+        "signature",
+        "credential",
+        "authorization",
+    ];
+    let name = name.to_ascii_lowercase();
+    let name = name.strip_prefix("x-").unwrap_or(&name);
+    WHOLE.contains(&name) || ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// Whether a value is a key whatever it is called: a long unbroken mix of letters and digits.
+pub(crate) fn looks_like_a_secret(value: &str) -> bool {
+    value.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| {
+        run.len() >= 16
+            && run.bytes().any(|byte| byte.is_ascii_digit())
+            && run.bytes().any(|byte| byte.is_ascii_alphabetic())
+    })
+}
+
+#[derive(Default)]
+pub(crate) struct Secrets {
+    all: Option<Regex>,
+    /// Without keys such as `test`, which a speaker may say: hiding those would change the score.
+    unspeakable: Option<Regex>,
+}
+
+impl Secrets {
+    pub fn new(secrets: impl IntoIterator<Item = String>) -> Self {
+        let mut secrets: Vec<String> =
+            secrets.into_iter().filter(|secret| secret.len() >= SHORTEST_SECRET).collect();
+        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        let speakable = |secret: &str| {
+            secret.chars().count() < 16
+                && (secret.chars().all(char::is_alphabetic) || secret.chars().all(char::is_numeric))
+        };
+        Secrets {
+            all: any_spelling_of(secrets.iter()),
+            unspeakable: any_spelling_of(secrets.iter().filter(|secret| !speakable(secret))),
+        }
+    }
+
+    pub fn hide(&self, text: &mut String) {
+        hide_matches(&self.all, text);
+    }
+
+    fn hide_in_bytes(&self, bytes: &mut Bytes) {
+        if let Some(all) = &self.all
+            && let Cow::Owned(hidden) = all.replace_all(bytes, HIDDEN.as_bytes())
+        {
+            *bytes = hidden.into();
+        }
+    }
+
+    pub fn hide_in_raw(&self, mut raw: Raw) -> Raw {
+        self.hide_in_bytes(&mut raw.body);
+        for (name, value) in &mut raw.headers {
+            self.hide(name);
+            self.hide(value);
+        }
+        raw
+    }
+
+    pub fn hide_in_failure(&self, mut failure: Failure) -> Failure {
+        self.hide(&mut failure.message);
+        failure.raw = failure.raw.map(|raw| Box::new(self.hide_in_raw(*raw)));
+        failure
+    }
+
+    pub fn hide_in_answer(&self, mut answer: Answer) -> Answer {
+        let model = answer.model.iter_mut();
+        let described =
+            model.flat_map(|m| [&mut m.name, &mut m.version, &mut m.dtype, &mut m.device]);
+        for text in described.chain([&mut answer.input_sha256]).flatten().chain([&mut answer.text])
+        {
+            hide_matches(&self.unspeakable, text);
+        }
+        answer.raw = answer.raw.map(|raw| self.hide_in_raw(raw));
+        answer
+    }
+
+    pub fn hide_in_message(&self, mut message: Message) -> Message {
+        self.hide_in_bytes(&mut message.raw);
+        for event in &mut message.events {
+            if let Event::Partial(segment) | Event::Final(segment) = event {
+                hide_matches(&self.unspeakable, &mut segment.text);
+            }
+        }
+        message
+    }
+}
+
+fn hide_matches(pattern: &Option<Regex>, text: &mut String) {
+    if let Some(pattern) = pattern
+        && let Cow::Owned(hidden) = pattern.replace_all(text.as_bytes(), HIDDEN.as_bytes())
+    {
+        *text = String::from_utf8_lossy(&hidden).into_owned();
+    }
+}
+
+/// Matches each secret as written, with any of its characters escaped, or in Base64.
+fn any_spelling_of<'a>(secrets: impl Iterator<Item = &'a String>) -> Option<Regex> {
+    let patterns: Vec<String> = secrets
+        .flat_map(|secret| [secret.clone(), STANDARD_NO_PAD.encode(secret)])
+        .map(|spelling| spelling.chars().map(any_escape_of).collect())
+        .collect();
+    let mut builder = regex::bytes::RegexBuilder::new(&patterns.join("|"));
+    let pattern = builder.size_limit(usize::MAX).build().expect("every character is escaped");
+    (!patterns.is_empty()).then_some(pattern)
+}
+
+/// A character as JSON, a URL or HTML may write it, once or twice over.
+fn any_escape_of(character: char) -> String {
+    let plain = regex::escape(character.encode_utf8(&mut [0; 4]));
+    if character.is_ascii_alphanumeric() {
+        return plain;
+    }
+    let (mut utf8, mut utf16) = ([0; 4], [0; 2]);
+    let url: String =
+        character.encode_utf8(&mut utf8).bytes().map(|b| format!("%(?:25)?{b:02x}")).collect();
+    let json: String =
+        character.encode_utf16(&mut utf16).iter().map(|unit| format!(r"\\+u{unit:04x}")).collect();
+    let space = if character == ' ' { r"|\+" } else { "" };
+    format!(r"(?:\\*{plain}|(?i-u:{url}|{json}|&#?[a-z0-9]{{2,6}};){space})")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn hidden(secret: &str, text: &str) -> String {
+        let mut text = text.to_owned();
+        Secrets::new([secret.to_owned()]).hide(&mut text);
+        text
+    }
+
+    #[test]
+    fn a_key_is_hidden_however_it_is_escaped() {
+        for echo in [
+            "k3y/a+b=\"é",
+            r#"k3y\/a+b=\"\u00e9"#,
+            r#"k3y\\/a\u002Bb\u003d\\\"é"#,
+            "k3y%2Fa%2bb%3D%22%C3%A9",
+            "k3y%252Fa%252Bb%253D%2522%25C3%25A9",
+            "k3y&#x2F;a+b&#61;&quot;é",
+            "azN5L2ErYj0iw6k",
+        ] {
+            assert_eq!(hidden("k3y/a+b=\"é", &format!("bad {echo}!")), "bad [hidden]!", "{echo}");
+        }
+    }
+
+    #[test]
+    fn a_placeholder_key_does_not_change_a_transcript() {
+        let said = "this is a test in 2024";
+        let secrets = Secrets::new(["test", "2024", "a"].map(str::to_owned));
+        assert_eq!(secrets.hide_in_answer(Answer::text(said)).text, said);
+        let secrets = Secrets::new(["sk-12345".to_owned()]);
+        assert_eq!(secrets.hide_in_answer(Answer::text("got sk-12345")).text, "got [hidden]");
+    }
+
+    #[test]
+    fn settings_that_only_sound_like_keys_stay_on_record() {
+        for name in ["keywords", "keyterm", "max_tokens", "language_code", "model"] {
+            assert!(!names_a_secret(name), "{name}");
+        }
+        for name in ["X-Api-Key", "access_token", "Authorization", "apikey", "sig"] {
+            assert!(names_a_secret(name), "{name}");
+        }
+        assert!(!looks_like_a_secret("gpt-4o-mini-transcribe-2025-12-15"));
+        assert!(looks_like_a_secret("gsk_4f9a0c2b7d1e8f3a"));
+    }
+}

@@ -1,0 +1,76 @@
+//! Mistakes in an engine's description that can be caught before anything is called.
+
+use super::{COMMON_OPTIONS, EngineSpec, Kind, SpecError};
+
+/// Names under which people try to give a key itself.
+const KEY_OPTIONS: [&str; 6] = ["key", "api_key", "apikey", "api-key", "token", "password"];
+
+/// Real options of engines that are one slip away from one of ours.
+const LOOKALIKES: [&str; 4] = ["seed", "mode", "languages", "id"];
+
+/// The candidate at most `slips` typing slips away from `word`.
+pub(super) fn closest<'a>(word: &str, candidates: &[&'a str], slips: usize) -> Option<&'a str> {
+    let distances = candidates.iter().map(|&c| (strsim::damerau_levenshtein(word, c), c));
+    distances.filter(|&(distance, _)| distance <= slips).min().map(|(_, candidate)| candidate)
+}
+
+impl EngineSpec {
+    pub(super) fn checked(self) -> Result<Self, SpecError> {
+        if self.name.is_empty() || self.name.chars().any(char::is_control) {
+            return Err(SpecError("an engine needs a printable name before the `=`".to_owned()));
+        }
+        if self.target.is_empty() {
+            let example = self.kind.about().example;
+            return Err(self.error(format!("the target is empty; an example is {example}")));
+        }
+        if self.kind.has_url() && self.url()?.path().contains(',') {
+            return Err(self.error("an option after the URL has no value; write key=value"));
+        }
+        for (key, value) in &self.options {
+            self.check_name(key)?;
+            self.check_value(key, value)?;
+        }
+        Ok(self)
+    }
+
+    fn check_name(&self, key: &str) -> Result<(), SpecError> {
+        let known = [&COMMON_OPTIONS, self.kind.own_options()].concat();
+        if known.contains(&key) || LOOKALIKES.contains(&key) {
+            return Ok(());
+        }
+        if KEY_OPTIONS.contains(&key.to_lowercase().as_str()) {
+            return Err(self.error(format!(
+                "{key}= would leave a key in the shell's history; put the key in an environment \
+                 variable and name that with key_env=VARIABLE"
+            )));
+        }
+        let meant = match key {
+            "lang" if self.kind != Kind::Http => Some("language"),
+            "price" => Some("price_per_hour"),
+            "api_key_env" => Some("key_env"),
+            _ => closest(&key.to_lowercase(), &known, if key.len() < 9 { 1 } else { 2 }),
+        };
+        let meant = meant.map(str::to_owned).or_else(|| {
+            let (_, header) = key.split_once('.').filter(|(head, _)| *head == "headers")?;
+            Some(format!("header.{header}"))
+        });
+        match meant {
+            Some(meant) => Err(self.error(format!("unknown option {key}; did you mean {meant}?"))),
+            None => Ok(()),
+        }
+    }
+
+    fn check_value(&self, key: &str, value: &str) -> Result<(), SpecError> {
+        let number = value.parse::<f64>().ok().filter(|number| number.is_finite());
+        let expected = match key {
+            "price_per_hour" if !number.is_some_and(|price| price >= 0.0) => {
+                "a number, such as 0.36"
+            }
+            "max_mb" if !number.is_some_and(|size| size > 0.0) => "a number above 0",
+            "pid" if value.parse::<u32>().is_err() => "a process id",
+            "send" if value != "wav" => "wav, which sends decoded audio in an Opus run",
+            _ => return Ok(()),
+        };
+        Err(self.error(format!("{key}= must be {expected}, not {value:?}")))
+    }
+}

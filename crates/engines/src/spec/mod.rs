@@ -1,0 +1,183 @@
+//! An engine as the user describes it: `NAME=KIND:TARGET,key=value` or a table in `BENCH.toml`.
+
+mod check;
+mod kind;
+mod parse;
+mod record;
+#[cfg(test)]
+mod tests;
+
+pub use kind::{About, Kind};
+use url::Url;
+
+use crate::Format;
+
+/// Options that every kind takes, and that never reach the engine under these names.
+const COMMON_OPTIONS: [&str; 6] =
+    ["key_env", "language", "send", "price_per_hour", "pid", "max_mb"];
+
+/// A bad description of an engine. It holds no key.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct SpecError(pub String);
+
+#[derive(Clone, PartialEq)]
+pub struct EngineSpec {
+    pub name: String,
+    pub kind: Kind,
+    /// A URL, a model, or a command line. It may hold a key: show [`EngineSpec::target_on_record`].
+    pub target: String,
+    /// In the order given. A key may repeat, and a nested table's keys are joined with dots.
+    pub options: Vec<(String, String)>,
+}
+
+impl EngineSpec {
+    /// An engine that is a function of the calling program.
+    pub fn function(name: &str, description: &str) -> Self {
+        let (name, target) = (name.to_owned(), description.to_owned());
+        EngineSpec { name, kind: Kind::Function, target, options: Vec::new() }
+    }
+
+    pub fn option(&self, key: &str) -> Option<&str> {
+        self.options.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+
+    /// The options other than the common ones and `own`, which are the engine's business.
+    pub fn extra_options<'a>(
+        &'a self,
+        own: &'a [&str],
+    ) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let options = self.options.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+        options.filter(|(key, _)| {
+            !COMMON_OPTIONS.contains(key) && !own.contains(key) && !key.starts_with("header.")
+        })
+    }
+
+    /// The options under `prefix`, such as `header.`, without it.
+    pub(crate) fn options_under<'a>(
+        &'a self,
+        prefix: &'a str,
+    ) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.options
+            .iter()
+            .filter_map(move |(key, value)| Some((key.strip_prefix(prefix)?, &**value)))
+    }
+
+    pub fn price_per_hour(&self) -> Option<f64> {
+        self.option("price_per_hour")?.parse().ok()
+    }
+
+    /// The local server process whose memory is to be watched.
+    pub fn pid(&self) -> Option<u32> {
+        self.option("pid")?.parse().ok()
+    }
+
+    /// Whether every call starts the engine afresh, so that its times include loading.
+    pub fn includes_load(&self) -> bool {
+        self.kind == Kind::Command
+    }
+
+    /// The `host:port` that audio is sent to, or `None` if no network is used.
+    pub fn destination(&self) -> Option<String> {
+        let url = self.url().ok()?;
+        Some(format!("{}:{}", url.host_str()?, url.port_or_known_default()?))
+    }
+
+    /// The largest upload that the engine is known to take.
+    pub fn max_bytes(&self) -> Option<u64> {
+        let known = match self.url().ok().as_ref().and_then(Url::host_str) {
+            Some("api.openai.com" | "api.groq.com") if self.kind == Kind::OpenAi => Some(25.0),
+            Some("api.deepgram.com") => Some(2048.0),
+            _ => None,
+        };
+        let megabytes = self.option("max_mb").and_then(|given| given.parse().ok()).or(known)?;
+        Some((megabytes * f64::from(1 << 20)) as u64)
+    }
+
+    /// The form in which the engine gets a whole file. [`Format::Opus`] means that it takes Opus
+    /// in a run that has it, and WAV otherwise.
+    pub fn file_format(&self) -> Format {
+        match self.kind {
+            Kind::Realtime => Format::Pcm24k,
+            Kind::Whisper | Kind::Function | Kind::Vosk | Kind::Wyoming => Format::Pcm,
+            _ if self.has_websocket_url() => Format::Pcm,
+            _ if self.option("send") == Some("wav") => Format::Wav,
+            _ => Format::Opus,
+        }
+    }
+
+    /// The language to tell the engine: its own `language=` as written, else the corpus's.
+    pub(crate) fn language<'a>(&'a self, corpus: Option<&'a str>) -> Option<&'a str> {
+        match (self.option("language"), self.kind) {
+            (Some("none" | ""), _) => None,
+            (Some(own), _) => Some(own),
+            // LinTO's Kaldi image answers any language with status 500.
+            (None, Kind::Linto) => None,
+            (None, Kind::Deepgram) => corpus,
+            // The rest know `pt` and refuse `pt-BR`.
+            (None, _) => corpus?.split(['-', '_']).next(),
+        }
+    }
+
+    pub(crate) fn has_websocket_url(&self) -> bool {
+        self.url().is_ok_and(|url| matches!(url.scheme(), "ws" | "wss"))
+    }
+
+    pub(crate) fn url(&self) -> Result<Url, SpecError> {
+        let schemes: &[&str] = match self.kind {
+            Kind::OpenAi | Kind::Worker | Kind::Http => &["http", "https"],
+            Kind::Linto | Kind::Deepgram | Kind::Vosk | Kind::Realtime => {
+                &["ws", "wss", "http", "https"]
+            }
+            Kind::Wyoming => &["tcp"],
+            Kind::Whisper | Kind::Command | Kind::Function => &[],
+        };
+        let url = Url::parse(&self.target).ok().filter(|url| {
+            schemes.contains(&url.scheme())
+                && url.has_host()
+                && url.port_or_known_default().is_some()
+        });
+        url.ok_or_else(|| {
+            let example = self.kind.about().example;
+            self.error(format!(
+                "the target must be a URL with a scheme and a host, as in {example}"
+            ))
+        })
+    }
+
+    /// The key in the variable that `key_env=` names.
+    pub(crate) fn read_key(&self) -> Result<Option<String>, SpecError> {
+        let Some(variable) = self.option("key_env") else { return Ok(None) };
+        read_key(variable).map(Some).map_err(|problem| self.error(problem))
+    }
+
+    /// An error that names this engine.
+    pub fn error(&self, problem: impl std::fmt::Display) -> SpecError {
+        SpecError(format!("engine {}: {problem}", self.name))
+    }
+}
+
+/// Reads a key from the environment. The error never repeats what may be the key itself.
+pub fn read_key(variable: &str) -> Result<String, String> {
+    let key = std::env::var_os(variable).unwrap_or_default().to_string_lossy().trim().to_owned();
+    let plain_name =
+        variable.bytes().all(|b| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b'_')
+            && !crate::secrets::looks_like_a_secret(variable);
+    if key.is_empty() && plain_name {
+        Err(format!("the environment variable {variable} is not set; export the key in it"))
+    } else if key.is_empty() {
+        Err("no environment variable of the given name is set; give the variable's name, not the key"
+            .to_owned())
+    } else if key.chars().any(char::is_control) {
+        Err(format!("the key in {variable} holds a line break or another control character"))
+    } else {
+        Ok(key)
+    }
+}
+
+impl std::fmt::Debug for EngineSpec {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let (target, options) = (self.target_on_record(), self.options_on_record());
+        write!(f, "{}={}:{target} {options:?}", self.name, self.kind)
+    }
+}

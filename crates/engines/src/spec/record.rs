@@ -1,0 +1,119 @@
+//! An engine's settings as they go on record, without keys.
+
+use std::collections::BTreeMap;
+
+use url::Url;
+
+use super::parse::join_words;
+use super::{EngineSpec, Kind};
+use crate::secrets::{HIDDEN, looks_like_a_secret, names_a_secret};
+
+/// These say how to reach, watch or pay for an engine. Changing them leaves it the same engine.
+const INCIDENTAL_OPTIONS: [&str; 4] = ["key_env", "price_per_hour", "pid", "max_mb"];
+
+/// Puts a mark in each secret's place, and collects the secrets.
+#[derive(Default)]
+struct Redactor(Vec<String>);
+
+impl Redactor {
+    fn hide(&mut self, secret: &str) -> String {
+        if secret.contains("{key}") || secret.is_empty() {
+            return secret.to_owned();
+        }
+        // A server may echo `Bearer KEY` whole or only the key, and as sent or decoded.
+        let decoded = percent_encoding::percent_decode_str(secret).decode_utf8_lossy();
+        let last_word = secret.rsplit(' ').next().unwrap_or(secret);
+        self.0.extend([secret, &decoded, last_word].map(str::to_owned));
+        HIDDEN.to_owned()
+    }
+
+    fn named(&mut self, name: &str, value: &str) -> String {
+        let name = name.rsplit('.').next().unwrap_or(name);
+        let identifies_model =
+            ["model", "version", "revision"].iter().any(|word| name.contains(word));
+        let secret = names_a_secret(name) || (looks_like_a_secret(value) && !identifies_model);
+        if secret { self.hide(value) } else { value.to_owned() }
+    }
+
+    fn url(&mut self, text: &str) -> String {
+        let Ok(url) = Url::parse(text) else { return text.to_owned() };
+        let login = match (url.username(), url.password()) {
+            ("", None) => String::new(),
+            (user, password) => {
+                self.hide(&format!("{user}:{}", password.unwrap_or_default()));
+                self.hide(password.filter(|password| !password.is_empty()).unwrap_or(user));
+                format!("{HIDDEN}@")
+            }
+        };
+        let place = &url[url::Position::BeforeHost..url::Position::AfterPath];
+        let place = if url.query().is_none() { place.trim_end_matches('/') } else { place };
+        let query = url.query().map(|query| {
+            let pairs = query.split('&').map(|pair| match pair.split_once('=') {
+                Some((name, value)) => format!("{name}={}", self.named(name, value)),
+                None => self.named("", pair),
+            });
+            format!("?{}", pairs.collect::<Vec<_>>().join("&"))
+        });
+        format!("{}://{login}{place}{}", url.scheme(), query.unwrap_or_default())
+    }
+
+    /// Covers `--token KEY`, `--token=KEY`, `TOKEN=KEY`, `Authorization: KEY` and URLs.
+    fn command(&mut self, line: &str) -> String {
+        let Some(words) = shlex::split(line) else { return line.to_owned() };
+        let mut flag = "";
+        let shown: Vec<String> = (words.iter())
+            .map(|word| {
+                let follows = std::mem::replace(&mut flag, word);
+                match word.split_once([':', '=']) {
+                    _ if follows.starts_with("--") && names_a_secret(follows) => self.hide(word),
+                    Some((_, rest)) if rest.starts_with("//") => self.url(word),
+                    Some((name, value)) if names_a_secret(name) => {
+                        format!("{}{}", &word[..=name.len()], self.hide(value.trim()))
+                    }
+                    _ => word.clone(),
+                }
+            })
+            .collect();
+        join_words(shown.iter().map(String::as_str))
+    }
+
+    fn target(&mut self, spec: &EngineSpec) -> String {
+        match spec.kind {
+            Kind::Command => self.command(&spec.target),
+            kind if kind.has_url() => self.url(&spec.target),
+            _ => spec.target.clone(),
+        }
+    }
+
+    fn options(&mut self, spec: &EngineSpec) -> BTreeMap<String, String> {
+        let mut shown = BTreeMap::<String, String>::new();
+        for (key, value) in &spec.options {
+            if !INCIDENTAL_OPTIONS.contains(&key.as_str()) {
+                let value = self.named(key, value);
+                let earlier = shown.get(key).map(|earlier| format!("{earlier}, "));
+                shown.insert(key.clone(), earlier.unwrap_or_default() + &value);
+            }
+        }
+        shown
+    }
+}
+
+impl EngineSpec {
+    pub fn target_on_record(&self) -> String {
+        Redactor::default().target(self)
+    }
+
+    /// The options that make this engine what it is: all but `key_env`, `price_per_hour`, `pid`
+    /// and `max_mb`.
+    pub fn options_on_record(&self) -> BTreeMap<String, String> {
+        Redactor::default().options(self)
+    }
+
+    /// Keys that were written into the target or the options.
+    pub(crate) fn literal_secrets(&self) -> Vec<String> {
+        let mut redactor = Redactor::default();
+        redactor.target(self);
+        redactor.options(self);
+        redactor.0
+    }
+}
