@@ -51,6 +51,12 @@ pub struct TableOptions<'a> {
     pub unnamed: &'a [&'a str],
 }
 
+impl TableOptions<'_> {
+    fn kind_of(&self, path: &Path) -> TableKind {
+        self.kind.or(TableKind::of(path)).unwrap_or(TableKind::Separated)
+    }
+}
+
 /// A table with at least one row. Titles above the header and empty rows are left out, and cells are trimmed.
 #[derive(Debug)]
 pub struct Table {
@@ -81,14 +87,18 @@ struct RowStart {
 
 impl Table {
     pub fn read(path: &Path, options: &TableOptions) -> Result<Self> {
-        match options.kind.or(TableKind::of(path)).unwrap_or(TableKind::Separated) {
-            TableKind::Separated => {
-                separated::parse(path, &read_text(path, options.encoding)?, options)
-            }
-            TableKind::Json => json::parse(path, &read_text(path, options.encoding)?),
-            TableKind::Sheet => sheet::read(path, options),
-        }?
-        .with_rows()
+        match options.kind_of(path) {
+            TableKind::Sheet => sheet::read(path, options)?.with_rows(),
+            _ => Self::parse(path, &read_text(path, options.encoding)?, options),
+        }
+    }
+
+    /// Reads a table from text that has been read already, as a pipe's can be only once.
+    pub(crate) fn parse(path: &Path, text: &str, options: &TableOptions) -> Result<Self> {
+        match options.kind_of(path) {
+            TableKind::Json => json::parse(path, text)?.with_rows(),
+            _ => separated::parse(path, text, options)?.with_rows(),
+        }
     }
 
     pub fn path(&self) -> &Path {

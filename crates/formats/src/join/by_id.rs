@@ -1,0 +1,125 @@
+//! Pairing rows by their ids.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::System;
+use crate::keyed::repeated_id;
+use crate::transcript::Transcript;
+use crate::{Error, Result, Utterance, excerpt};
+
+const AUDIO_EXTENSIONS: [&str; 9] =
+    ["wav", "flac", "mp3", "m4a", "ogg", "opus", "webm", "sph", "mp4"];
+
+/// A form of an id that pairs are joined by.
+type Key = fn(&str) -> Cow<'_, str>;
+
+/// The references' places, by id.
+pub(super) struct Index<'a> {
+    reference: &'a Transcript,
+    exact: HashMap<Cow<'a, str>, usize>,
+}
+
+impl<'a> Index<'a> {
+    pub(super) fn new(reference: &'a Transcript) -> Result<Self> {
+        Ok(Self { reference, exact: places(reference, as_written)? })
+    }
+
+    pub(super) fn join(&self, hypothesis: Transcript, notes: &mut Vec<String>) -> Result<System> {
+        places(&hypothesis, as_written)?;
+        let mut found: Vec<_> = hypothesis
+            .utterances
+            .iter()
+            .map(|row| self.exact.get(row.id.as_str()).copied())
+            .collect();
+        if found.contains(&None) && (self.reference.format.is_nist() || hypothesis.format.is_nist())
+        {
+            found = self.find_by(&hypothesis, without_case).unwrap_or(found);
+        }
+        if found.iter().all(Option::is_none) {
+            found = self.find_by(&hypothesis, recording_name).ok_or_else(|| {
+                no_ids_in_common(
+                    self.reference,
+                    &self.reference.utterances[0].id,
+                    &hypothesis,
+                    &hypothesis.utterances[0].id,
+                )
+            })?;
+            notes.push(format!(
+                "{}: its ids were joined by file name, without folders and audio extensions",
+                hypothesis.path.display()
+            ));
+        }
+        let mut system =
+            System { hypotheses: vec![None; self.reference.utterances.len()], extra: Vec::new() };
+        for (Utterance { id, wording, .. }, place) in hypothesis.utterances.into_iter().zip(found) {
+            match place {
+                Some(place) => system.hypotheses[place] = wording,
+                None => system.extra.push(id),
+            }
+        }
+        Ok(system)
+    }
+
+    /// Joins by a looser form of the ids, if it keeps each file's ids apart and finds any pair.
+    fn find_by(&self, hypothesis: &Transcript, key: Key) -> Option<Vec<Option<usize>>> {
+        let references = places(self.reference, key).ok()?;
+        places(hypothesis, key).ok()?;
+        let found: Vec<_> = hypothesis
+            .utterances
+            .iter()
+            .map(|row| references.get(key(&row.id).as_ref()).copied())
+            .collect();
+        found.iter().any(Option::is_some).then_some(found)
+    }
+}
+
+fn places(transcript: &Transcript, key: Key) -> Result<HashMap<Cow<'_, str>, usize>> {
+    let rows = &transcript.utterances;
+    let mut places = HashMap::with_capacity(rows.len());
+    for (place, row) in rows.iter().enumerate() {
+        if let Some(first) = places.insert(key(&row.id), place) {
+            return Err(repeated_id(&transcript.path, &row.id, rows[first].line, row.line));
+        }
+    }
+    Ok(places)
+}
+
+fn as_written(id: &str) -> Cow<'_, str> {
+    id.into()
+}
+
+fn without_case(id: &str) -> Cow<'_, str> {
+    id.to_lowercase().into()
+}
+
+/// `a1` for `audio/a1.wav`.
+fn recording_name(id: &str) -> Cow<'_, str> {
+    let name = id.rsplit(['/', '\\']).next().unwrap_or(id);
+    let audio = name
+        .rsplit_once('.')
+        .filter(|(_, ending)| AUDIO_EXTENSIONS.contains(&ending.to_lowercase().as_str()));
+    audio.map_or(name, |(stem, _)| stem).into()
+}
+
+pub(super) fn no_ids_in_common(
+    reference: &Transcript,
+    its_first: &str,
+    hypothesis: &Transcript,
+    first: &str,
+) -> Error {
+    Error::at_line(
+        &hypothesis.path,
+        hypothesis.utterances[0].line,
+        format!(
+            "no ids in common with {}: this file, read as {}, starts with the id {}, and that one, read as {}, with {}. \
+         Check that they are of the same recordings, and --format (in a table, --id-column)",
+            reference.path.display(),
+            hypothesis.format,
+            excerpt(first),
+            reference.format,
+            excerpt(its_first)
+        ),
+    )
+}

@@ -1,0 +1,107 @@
+//! Pairing rows that have no ids.
+
+use std::path::PathBuf;
+
+use super::System;
+use crate::table::no_rows;
+use crate::transcript::{Identity, Transcript};
+use crate::{Error, Format, Result, Wording};
+
+/// The rows that all the files have. Files may differ only in empty lines at their ends.
+pub(super) struct CommonRows<'a> {
+    reference: &'a Transcript,
+    extents: Vec<Extent>,
+}
+
+struct Extent {
+    path: PathBuf,
+    /// The line of each row.
+    lines: Vec<u32>,
+    /// The rows up to the last that cannot be dropped.
+    needed: usize,
+}
+
+impl Extent {
+    fn of(transcript: &Transcript) -> Self {
+        let rows = &transcript.utterances;
+        let is_blank_line = |wording: &Option<Wording>| {
+            transcript.format == Format::Lines && wording.as_ref().is_some_and(Wording::is_empty)
+        };
+        Self {
+            path: transcript.path.clone(),
+            lines: rows.iter().map(|row| row.line).collect(),
+            needed: rows
+                .iter()
+                .rposition(|row| !is_blank_line(&row.wording))
+                .map_or(0, |last| last + 1),
+        }
+    }
+}
+
+impl<'a> CommonRows<'a> {
+    pub(super) fn new(reference: &'a Transcript) -> Self {
+        Self { reference, extents: vec![Extent::of(reference)] }
+    }
+
+    pub(super) fn join(
+        &mut self,
+        hypothesis: Transcript,
+        notes: &mut Vec<String>,
+    ) -> Result<System> {
+        if hypothesis.identity == Identity::Ids && self.reference.identity == Identity::Position {
+            // Its order may mean nothing, as a folder's does not.
+            by_ids_alone(&hypothesis, self.reference)?;
+        }
+        let both_lines =
+            hypothesis.format == Format::Lines && self.reference.format == Format::Lines;
+        if !both_lines && hypothesis.path != self.reference.path && hypothesis.utterances.len() > 1
+        {
+            notes.push(format!(
+                "{}: it has no ids, so its rows were paired with the references in order",
+                hypothesis.path.display()
+            ));
+        }
+        self.extents.push(Extent::of(&hypothesis));
+        Ok(System {
+            hypotheses: hypothesis.utterances.into_iter().map(|row| row.wording).collect(),
+            extra: Vec::new(),
+        })
+    }
+
+    pub(super) fn count(self) -> Result<usize> {
+        let shortest =
+            self.extents.iter().min_by_key(|extent| extent.lines.len()).unwrap_or(&self.extents[0]);
+        let rows = shortest.lines.len();
+        if let Some(longer) = self.extents.iter().find(|extent| extent.needed > rows) {
+            return Err(Error::at_line(
+                &longer.path,
+                longer.lines[rows],
+                format!(
+                    "the line counts differ: this file has {} transcripts and {} has {rows}. Without ids they are paired in order, \
+                 so keep an empty line for an empty transcript, or give both files ids",
+                    longer.needed,
+                    shortest.path.display()
+                ),
+            ));
+        }
+        match self.extents.iter().all(|extent| extent.needed == 0) {
+            true => Err(no_rows(&self.reference.path, 1)),
+            false => Ok(rows),
+        }
+    }
+}
+
+fn by_ids_alone(hypothesis: &Transcript, reference: &Transcript) -> Result<()> {
+    match &hypothesis.utterances[..] {
+        [first, _, ..] => Err(Error::at_line(
+            &hypothesis.path,
+            first.line,
+            format!(
+                "these hypotheses have ids, but {} has none to join them by; give it ids, or name the right --format \
+             (in a table, --id-column)",
+                reference.path.display()
+            ),
+        )),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,58 @@
+//! Pairing each reference with each system's hypothesis.
+
+mod by_id;
+mod by_position;
+mod by_time;
+
+use crate::transcript::{Identity, Transcript};
+use crate::{Format, ReadOptions, Result, Source, Utterance, Wording};
+
+#[derive(Debug)]
+pub struct Joined {
+    /// Each has a wording.
+    pub references: Vec<Utterance>,
+    /// One for each source of hypotheses, in order.
+    pub systems: Vec<System>,
+    /// How the files were read, where the user did not say.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct System {
+    /// One for each reference; `None` where it is missing.
+    pub hypotheses: Vec<Option<Wording>>,
+    /// The ids that no reference has.
+    pub extra: Vec<String>,
+}
+
+/// Reads references and hypotheses, and pairs them: by id, by time for stm with ctm, and by
+/// position only where a file has no ids.
+pub fn read_pairs(
+    reference: &Source,
+    hypotheses: &[Source],
+    options: &ReadOptions,
+) -> Result<Joined> {
+    let mut reference = Transcript::read(reference, options, None)?;
+    let mut notes = std::mem::take(&mut reference.notes);
+    let index = by_id::Index::new(&reference)?;
+    let mut systems = Vec::new();
+    let mut common_rows = by_position::CommonRows::new(&reference);
+    for source in hypotheses {
+        let mut hypothesis = Transcript::read(source, options, Some(&reference))?;
+        notes.append(&mut hypothesis.notes);
+        let either_is =
+            |identity| reference.identity == identity || hypothesis.identity == identity;
+        let one_each = reference.utterances.len() == 1 && hypothesis.utterances.len() == 1;
+        systems.push(if reference.format == Format::Stm && !hypothesis.tracks.is_empty() {
+            by_time::join(&reference, &hypothesis)?
+        } else if either_is(Identity::Position) || (either_is(Identity::Document) && one_each) {
+            common_rows.join(hypothesis, &mut notes)?
+        } else {
+            index.join(hypothesis, &mut notes)?
+        });
+    }
+    let rows = common_rows.count()?;
+    reference.utterances.truncate(rows);
+    systems.iter_mut().for_each(|system| system.hypotheses.truncate(rows));
+    Ok(Joined { references: reference.utterances, systems, notes })
+}

@@ -1,0 +1,125 @@
+//! Rev's nlp, a token a line, and the spoken forms that its `norm.json` allows.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+use serde::Deserialize;
+
+use super::wording::{MAX_READINGS, Wording};
+use crate::{Error, Result, excerpt, filled_lines, read_text};
+
+/// A `norm.json`: for each tagged span, the ways to say it.
+pub(super) struct SpokenForms {
+    path: PathBuf,
+    spans: HashMap<String, Span>,
+}
+
+#[derive(Deserialize)]
+struct Span {
+    candidates: Vec<Candidate>,
+}
+
+#[derive(Deserialize)]
+struct Candidate {
+    verbalization: Vec<String>,
+}
+
+impl SpokenForms {
+    /// The `norm.json` in `folder` that belongs to an nlp file: `call.norm.json` for `call.nlp` or `call.ref.nlp`.
+    pub(super) fn locate(nlp: &Path, folder: &Path) -> Option<PathBuf> {
+        let names = [nlp.file_stem()?, nlp.file_prefix()?];
+        names
+            .iter()
+            .map(|name| folder.join(name).with_added_extension("norm.json"))
+            .find(|path| path.is_file())
+    }
+
+    pub(super) fn read(path: &Path, encoding: Option<&str>) -> Result<Self> {
+        let spans = serde_json::from_str(&read_text(path, encoding)?).map_err(|error| {
+            Error::at_line(
+                path,
+                error.line() as u32,
+                format!("this is not Rev's norm.json: {error}; mend it, or pass --no-alternatives"),
+            )
+        })?;
+        Ok(Self { path: path.to_owned(), spans })
+    }
+
+    /// The written form, then each other way to say it, with the span's closing punctuation.
+    fn readings(&self, span: &str, written: String, punctuation: &str) -> Result<Vec<String>> {
+        let candidates = self.spans.get(span).map_or(&[][..], |span| &span.candidates);
+        if candidates.len() >= MAX_READINGS {
+            return Err(Error::in_file(
+                &self.path,
+                format!(
+                    "span {} is over the limit of {MAX_READINGS} readings; keep fewer",
+                    excerpt(span)
+                ),
+            ));
+        }
+        let mut readings = vec![written];
+        for candidate in candidates {
+            let spoken = candidate.verbalization.join(" ") + punctuation;
+            if !readings.contains(&spoken) {
+                readings.push(spoken);
+            }
+        }
+        Ok(readings)
+    }
+}
+
+struct Token<'a> {
+    word: &'a str,
+    punctuation: &'a str,
+    /// The `12` of a tag such as `['12:YEAR']`.
+    span: Option<&'a str>,
+}
+
+pub(super) fn parse(path: &Path, text: &str, spoken: Option<&SpokenForms>) -> Result<Wording> {
+    let mut wording = Wording::default();
+    for span in tokens(path, text)?.chunk_by(|a, b| a.span.is_some() && a.span == b.span) {
+        let written = span
+            .iter()
+            .map(|token| [token.word, token.punctuation].concat())
+            .collect::<Vec<_>>()
+            .join(" ");
+        let last = &span[span.len() - 1];
+        match spoken.zip(last.span) {
+            Some((spoken, id)) => {
+                wording.push_readings(spoken.readings(id, written, last.punctuation)?)
+            }
+            None => wording.push_words(&written),
+        }
+    }
+    Ok(wording)
+}
+
+fn tokens<'a>(path: &Path, text: &'a str) -> Result<Vec<Token<'a>>> {
+    let mut lines = filled_lines(text);
+    let Some((header_line, header)) = lines.next() else { return Ok(Vec::new()) };
+    let column =
+        |name: &str| header.split('|').position(|column| column.trim().eq_ignore_ascii_case(name));
+    let word = column("token").ok_or_else(|| {
+        Error::at_line(path, header_line, "an nlp file starts with a header such as `token|speaker|ts|endTs|punctuation|case|tags`; \
+             add it, or name another --format")
+    })?;
+    let (punctuation, tags, width) =
+        (column("punctuation"), column("tags"), header.split('|').count());
+    let read = |(line, content): (u32, &'a str)| {
+        let cells: Vec<&str> = content.split('|').map(str::trim).collect();
+        if cells.len() <= word || (cells.len() == 1 && width > 1) {
+            return Err(Error::at_line(
+                path,
+                line,
+                format!("{} lacks the header's columns; separate them with `|`", excerpt(content)),
+            ));
+        }
+        let cell = |column: Option<usize>| {
+            column.and_then(|column| cells.get(column)).copied().unwrap_or_default()
+        };
+        let span =
+            cell(tags).trim_start_matches(['[', '\'', '"']).split_once(':').map(|(id, _)| id);
+        Ok(Token { word: cells[word], punctuation: cell(punctuation), span })
+    };
+    lines.map(read).collect()
+}

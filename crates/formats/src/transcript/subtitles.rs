@@ -1,0 +1,133 @@
+//! SRT and WebVTT, as the words of all their cues.
+
+use std::path::Path;
+
+use super::Format;
+use super::wording::append;
+use crate::text::trim;
+use crate::{Error, Result, excerpt};
+
+/// What the line at hand belongs to.
+#[derive(Clone, Copy, PartialEq)]
+enum Block {
+    None,
+    Cue,
+    /// WebVTT's header, comments, styles and regions.
+    Unspoken,
+}
+
+pub(super) fn parse(path: &Path, text: &str, format: Format) -> Result<String> {
+    let mut spoken = String::new();
+    let mut block = Block::None;
+    let mut after_blank = true;
+    let mut lines = (1..).zip(text.lines().map(trim)).peekable();
+    while let Some((number, line)) = lines.next() {
+        let before_timing = lines.peek().is_some_and(|(_, next)| is_timing(next));
+        let is_counter = line.chars().all(char::is_numeric);
+        let is_cue_name = before_timing
+            && ((after_blank && format == Format::Vtt)
+                || (is_counter && (after_blank || format == Format::Srt)));
+        let fault =
+            |cause: &str| Err(Error::at_line(path, number, format!("{} {cause}", excerpt(line))));
+        if is_timing(line) {
+            block = Block::Cue;
+        } else if line.is_empty() {
+            block = if block == Block::Unspoken { Block::None } else { block };
+        } else if format == Format::Vtt && after_blank && opens_unspoken(line) {
+            block = Block::Unspoken;
+        } else if is_cue_name || block == Block::Unspoken {
+        } else if is_broken_timing(line) {
+            return fault(
+                "is not a cue's timing; write it as 00:00:01,000 --> 00:00:02,000 (with points in WebVTT)",
+            );
+        } else if block == Block::None {
+            return fault(
+                "stands outside any cue; put a timing line above it, or name another --format",
+            );
+        } else {
+            append(&mut spoken, unescape(&without_styling(line)).trim());
+        }
+        after_blank = line.is_empty();
+    }
+    Ok(spoken)
+}
+
+fn opens_unspoken(line: &str) -> bool {
+    matches!(line.split_whitespace().next(), Some("WEBVTT" | "NOTE" | "STYLE" | "REGION"))
+}
+
+fn is_time(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
+        && text.contains(':')
+        && text.chars().all(|c| c.is_ascii_digit() || ":,.".contains(c))
+}
+
+fn is_timing(line: &str) -> bool {
+    line.split_once("-->").is_some_and(|(start, end)| {
+        is_time(start.trim()) && end.split_whitespace().next().is_some_and(is_time)
+    })
+}
+
+/// A line that opens with a time to the millisecond is no speech.
+fn is_broken_timing(line: &str) -> bool {
+    let first = line.split([' ', '-']).next().unwrap_or_default();
+    is_time(first) && first.rsplit_once([',', '.']).is_some_and(|(_, fraction)| fraction.len() == 3)
+}
+
+/// Drops styling, voices, inner times, ruby readings and `{\an8}` codes. Other brackets, as in `<unk>`, are text.
+fn without_styling(line: &str) -> String {
+    const TAGS: [&str; 11] = ["b", "i", "u", "s", "c", "v", "br", "font", "lang", "ruby", "rt"];
+    let mut plain = String::with_capacity(line.len());
+    let mut in_reading = false;
+    let mut start = 0;
+    for (open, sign) in line
+        .match_indices(['<', '{'])
+        .filter(|&(at, sign)| sign == "<" || line[at + 1..].starts_with('\\'))
+    {
+        let inside = line[open + 1..].split(['<', '>', '{', '}']).next().unwrap_or_default();
+        let close = open + 1 + inside.len();
+        let name =
+            inside.trim_matches('/').split([' ', '.']).next().unwrap_or_default().to_lowercase();
+        let is_styling = sign == "{" || TAGS.contains(&name.as_str()) || is_time(inside);
+        if is_styling && line[close..].starts_with(['>', '}']) {
+            plain.push_str(if in_reading { "" } else { &line[start..open] });
+            plain.push_str(if name == "br" { " " } else { "" });
+            in_reading = name == "rt" && !inside.starts_with('/');
+            start = close + 1;
+        }
+    }
+    plain + &line[start..]
+}
+
+fn unescape(text: &str) -> String {
+    let mut parts = text.split('&');
+    let mut plain = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (sign, rest) = part
+            .split_once(';')
+            .and_then(|(name, rest)| Some((entity(name)?, rest)))
+            .unwrap_or(('&', part));
+        plain.push(sign);
+        plain.push_str(rest);
+    }
+    plain
+}
+
+fn entity(name: &str) -> Option<char> {
+    match name {
+        "amp" => Some('&'),
+        "lt" => Some('<'),
+        "gt" => Some('>'),
+        "quot" => Some('"'),
+        "apos" => Some('\''),
+        "nbsp" => Some(' '),
+        "zwnj" => Some('\u{200c}'),
+        "lrm" => Some('\u{200e}'),
+        "rlm" => Some('\u{200f}'),
+        _ => {
+            let code = name.strip_prefix('#')?;
+            let (digits, radix) = code.strip_prefix(['x', 'X']).map_or((code, 10), |hex| (hex, 16));
+            char::from_u32(u32::from_str_radix(digits, radix).ok()?)
+        }
+    }
+}
