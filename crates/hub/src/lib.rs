@@ -1,1 +1,107 @@
-//! Model files from the Hugging Face hub, through its shared cache.
+//! Model files from the Hugging Face hub, through the cache that its other clients use.
+//!
+//! The cache is asked first. A model that was fetched once therefore loads with no network,
+//! and keeps its revision from one run to the next.
+
+mod cache;
+mod download;
+mod error;
+mod name;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+
+use cache::Cache;
+pub use error::{Cause, Error};
+use name::RepoName;
+use settings::Settings;
+
+/// Told the bytes done and the total (0 if unknown) during a download; `false` cancels it.
+pub type Progress<'a> = &'a (dyn Fn(u64, u64) -> bool + Sync);
+
+/// A file of a model, on disk.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fetched {
+    pub path: PathBuf,
+    /// The commit that the file belongs to.
+    pub revision: String,
+}
+
+/// Gets one file of `owner/name` or `owner/name@revision`.
+pub fn fetch(repo: &str, file: &str, progress: Progress) -> Result<Fetched, Error> {
+    Repo::new(repo)?.fetch(file, progress)
+}
+
+/// A model on the hub. All its files come from one commit.
+pub struct Repo {
+    name: RepoName,
+    cache: Cache,
+    settings: Settings,
+}
+
+impl Repo {
+    /// Takes `owner/name` or `owner/name@revision`, and the `HF_*` variables.
+    pub fn new(name: &str) -> Result<Self, Error> {
+        Self::with_settings(name, Settings::from_environment())
+    }
+
+    fn with_settings(name: &str, settings: Settings) -> Result<Self, Error> {
+        let name = RepoName::parse(name).ok_or_else(|| Error::BadName(name.to_owned()))?;
+        Ok(Self { cache: Cache::new(&settings.cache, &name), name, settings })
+    }
+
+    /// The file, if it is in the cache already.
+    pub fn cached(&self, file: &str) -> Option<Fetched> {
+        let revision = self.cache.commit()?;
+        let path = self.cache.snapshot_file(&revision, file);
+        (name::is_inner_path(file) && path.is_file()).then_some(Fetched { path, revision })
+    }
+
+    /// The file, downloaded if need be.
+    pub fn fetch(&self, file: &str, progress: Progress) -> Result<Fetched, Error> {
+        match self.cached(file) {
+            Some(fetched) => Ok(fetched),
+            None => self.download(file, progress).map_err(|cause| self.error(file, cause)),
+        }
+    }
+
+    /// A file that the model may lack. Its absence is remembered, so that it is not asked for again.
+    pub fn fetch_optional(&self, file: &str, progress: Progress) -> Result<Option<Fetched>, Error> {
+        if self.cached(file).is_none() && self.cache.is_known_absent(file) {
+            return Ok(None);
+        }
+        match self.fetch(file, progress) {
+            Err(Error::Unavailable { cause: Cause::NotFound, .. }) => {
+                self.cache.remember_absent(file);
+                Ok(None)
+            }
+            other => other.map(Some),
+        }
+    }
+
+    fn download(&self, file: &str, progress: Progress) -> Result<Fetched, Cause> {
+        if !name::is_inner_path(file) {
+            return Err(Cause::BadFileName);
+        }
+        if self.settings.offline {
+            return Err(Cause::Offline);
+        }
+        let revision = self.cache.commit().unwrap_or_else(|| self.name.revision.clone());
+        let remote = download::open(&self.settings, &self.name.id, &revision, file)?;
+        let (commit, etag) = (remote.commit.clone(), remote.etag.clone());
+        let mut partial =
+            self.cache.partial_blob().map_err(|error| self.cache.unwritable(error))?;
+        remote.copy_to(partial.as_file_mut(), progress, |error| self.cache.unwritable(error))?;
+        let path = self
+            .cache
+            .store(partial, &etag, &commit, file)
+            .map_err(|error| self.cache.unwritable(error))?;
+        Ok(Fetched { path, revision: commit })
+    }
+
+    fn error(&self, file: &str, cause: Cause) -> Error {
+        Error::Unavailable { repo: self.name.to_string(), file: file.to_owned(), cause }
+    }
+}

@@ -1,0 +1,119 @@
+//! One model's folder in the hub cache: `refs/REVISION` names a commit, and
+//! `snapshots/COMMIT/FILE` links to `blobs/ETAG`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::Cause;
+use crate::name::{RepoName, is_commit};
+
+pub struct Cache {
+    folder: PathBuf,
+    revision: String,
+}
+
+impl Cache {
+    pub fn new(root: &Path, name: &RepoName) -> Self {
+        let folder = root.join(format!("models--{}", name.id.replace('/', "--")));
+        Self { folder, revision: name.revision.clone() }
+    }
+
+    /// The commit that the revision stood for when it was first fetched.
+    pub fn commit(&self) -> Option<String> {
+        if is_commit(&self.revision) {
+            return Some(self.revision.clone());
+        }
+        let commit = fs::read_to_string(self.ref_file()).ok()?.trim().to_owned();
+        is_commit(&commit).then_some(commit)
+    }
+
+    pub fn snapshot_file(&self, commit: &str, file: &str) -> PathBuf {
+        self.folder.join("snapshots").join(commit).join(file)
+    }
+
+    pub fn is_known_absent(&self, file: &str) -> bool {
+        self.absence_marker(file).is_some_and(|marker| marker.is_file())
+    }
+
+    pub fn remember_absent(&self, file: &str) {
+        if let Some(marker) = self.absence_marker(file) {
+            // A read-only cache only costs another request next time.
+            let _ = write_whole(&marker, b"");
+        }
+    }
+
+    /// A file to download into, which vanishes unless it is stored.
+    pub fn partial_blob(&self) -> io::Result<NamedTempFile> {
+        temporary_in(&self.folder.join("blobs"))
+    }
+
+    /// Makes a finished download visible to every client of the cache.
+    pub fn store(
+        &self,
+        blob: NamedTempFile,
+        etag: &str,
+        commit: &str,
+        file: &str,
+    ) -> io::Result<PathBuf> {
+        let path = self.snapshot_file(commit, file);
+        fs::create_dir_all(parent(&path))?;
+        blob.as_file().sync_all()?;
+        self.place(blob, etag, file, &path)?;
+        if self.commit().is_none() {
+            write_whole(&self.ref_file(), commit.as_bytes())?;
+        }
+        Ok(path)
+    }
+
+    #[cfg(unix)]
+    fn place(&self, blob: NamedTempFile, etag: &str, file: &str, path: &Path) -> io::Result<()> {
+        blob.persist(self.folder.join("blobs").join(etag))?;
+        let target = format!("{}blobs/{etag}", "../".repeat(2 + file.matches('/').count()));
+        // Renaming a fresh link replaces a dangling one, and is safe beside another download.
+        tempfile::Builder::new()
+            .make_in(parent(path), |link| std::os::unix::fs::symlink(&target, link))?
+            .persist(path)?;
+        Ok(())
+    }
+
+    /// Without symbolic links, hub clients keep the file itself in the snapshot.
+    #[cfg(not(unix))]
+    fn place(&self, blob: NamedTempFile, _etag: &str, _file: &str, path: &Path) -> io::Result<()> {
+        blob.persist(path)?;
+        Ok(())
+    }
+
+    pub fn unwritable(&self, source: io::Error) -> Cause {
+        Cause::Unwritable { cache: self.folder.clone(), source }
+    }
+
+    fn ref_file(&self) -> PathBuf {
+        self.folder.join("refs").join(&self.revision)
+    }
+
+    fn absence_marker(&self, file: &str) -> Option<PathBuf> {
+        Some(self.folder.join(".no_exist").join(self.commit()?).join(file))
+    }
+}
+
+fn parent(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
+    fs::create_dir_all(folder)?;
+    // Ordinary permissions, since a cache is often shared between the users of a cluster.
+    tempfile::Builder::new()
+        .suffix(".incomplete")
+        .make_in(folder, |path| fs::File::create_new(path))
+}
+
+fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let mut file = temporary_in(parent(path))?;
+    file.write_all(contents)?;
+    file.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,37 @@
+//! The variables that every Hugging Face client honours.
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+pub struct Settings {
+    pub cache: PathBuf,
+    pub endpoint: String,
+    pub token: Option<String>,
+    pub offline: bool,
+}
+
+impl Settings {
+    pub fn from_environment() -> Self {
+        let user_home = env::home_dir().unwrap_or_default();
+        let path = |name| {
+            let value = PathBuf::from(variable(name)?);
+            Some(value.strip_prefix("~").map_or(value.clone(), |rest| user_home.join(rest)))
+        };
+        let home = path("HF_HOME").unwrap_or_else(|| {
+            path("XDG_CACHE_HOME").unwrap_or_else(|| user_home.join(".cache")).join("huggingface")
+        });
+        let token = variable("HF_TOKEN").or_else(|| fs::read_to_string(home.join("token")).ok());
+        Self {
+            cache: path("HF_HUB_CACHE").unwrap_or_else(|| home.join("hub")),
+            endpoint: variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into()),
+            token: token.map(|token| token.trim().to_owned()).filter(|token| !token.is_empty()),
+            offline: variable("HF_HUB_OFFLINE").is_some_and(|value| {
+                ["1", "on", "yes", "true"].contains(&value.to_ascii_lowercase().as_str())
+            }),
+        }
+    }
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
