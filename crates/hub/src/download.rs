@@ -107,6 +107,10 @@ impl Remote {
     }
 }
 
+#[expect(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but is small and quick to build"
+)]
 fn agent() -> Agent {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)

@@ -1,0 +1,157 @@
+//! A model's files, in the layout that `transformers` saves.
+
+mod config;
+mod weights;
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use asrmark_hub::{Progress, Repo};
+pub(crate) use config::{Config, Suppression};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+pub(crate) use weights::{Tensors, WeightFiles};
+
+use crate::Error;
+use crate::vocabulary::Vocabulary;
+
+const WEIGHTS: &str = "model.safetensors";
+const SHARD_INDEX: &str = "model.safetensors.index.json";
+const TOKENIZER: &str = "tokenizer.json";
+const VOCABULARY: &str = "vocab.json";
+
+/// A model whose files are all on disk. Finding it may download; loading it never does.
+pub struct ModelFiles {
+    pub(crate) revision: String,
+    pub(crate) config: Config,
+    pub(crate) suppression: Suppression,
+    pub(crate) vocabulary: Arc<Vocabulary>,
+    pub(crate) weights: Vec<PathBuf>,
+}
+
+pub(crate) enum TokenFiles {
+    Tokenizer(PathBuf),
+    /// The older pair, which is all that many fine-tuned models have.
+    Split {
+        vocabulary: PathBuf,
+        added: PathBuf,
+    },
+}
+
+impl ModelFiles {
+    /// Takes a folder, `owner/name` or `owner/name@revision`. A folder of that name wins.
+    pub fn locate(target: &str, progress: Progress) -> Result<Self, Error> {
+        let source = Source::new(target, progress)?;
+        let config_file = source.require("config.json")?;
+        let config = Config::read(&config_file)?;
+        let generation_file = source.find("generation_config.json")?;
+        let suppression = read_json(generation_file.as_ref().unwrap_or(&config_file))?;
+        let vocabulary = Arc::new(Vocabulary::read(&source.token_files()?, config.vocab_size)?);
+        let weights = source.weight_files()?;
+        let stored = WeightFiles::open(&weights)?;
+        // A file that was cut short is found out now, before any engine is called.
+        stored.tensors()?;
+        let revision = match source.repo.and_then(|repo| repo.cached("config.json")) {
+            Some(fetched) => fetched.revision,
+            None => format!("sha256:{}", stored.sha256()),
+        };
+        Ok(Self { revision, config, suppression, vocabulary, weights })
+    }
+
+    /// Refuses a language that the model cannot be asked for.
+    pub fn check_language(&self, tag: &str) -> Result<(), Error> {
+        self.vocabulary.language(tag).map(drop)
+    }
+
+    /// The hub commit, or for a folder the hash of its weights.
+    pub fn revision(&self) -> &str {
+        &self.revision
+    }
+}
+
+/// A hub repository, or else the folder that the target names.
+struct Source<'a> {
+    target: &'a str,
+    repo: Option<Repo>,
+    progress: Progress<'a>,
+}
+
+impl<'a> Source<'a> {
+    fn new(target: &'a str, progress: Progress<'a>) -> Result<Self, Error> {
+        let repo = (!Path::new(target).is_dir())
+            .then(|| Repo::new(target).map_err(|_| Error::NoSuchModel(target.to_owned())));
+        Ok(Self { target, repo: repo.transpose()?, progress })
+    }
+
+    fn on_disk(&self, file: &str) -> Option<PathBuf> {
+        match &self.repo {
+            Some(repo) => repo.cached(file).map(|fetched| fetched.path),
+            None => Some(Path::new(self.target).join(file)).filter(|path| path.is_file()),
+        }
+    }
+
+    fn find(&self, file: &str) -> Result<Option<PathBuf>, Error> {
+        match &self.repo {
+            Some(repo) => Ok(repo.fetch_optional(file, self.progress)?.map(|fetched| fetched.path)),
+            None => Ok(self.on_disk(file)),
+        }
+    }
+
+    fn require(&self, file: &str) -> Result<PathBuf, Error> {
+        match &self.repo {
+            Some(repo) => Ok(repo.fetch(file, self.progress)?.path),
+            None => self.on_disk(file).ok_or_else(|| self.missing(file)),
+        }
+    }
+
+    /// One of two forms of the same thing, without a download if either is here.
+    fn either(&self, names: [&'static str; 2]) -> Result<(&'static str, PathBuf), Error> {
+        if let Some(found) = names.iter().find_map(|&name| Some((name, self.on_disk(name)?))) {
+            return Ok(found);
+        }
+        for name in names {
+            if let Some(path) = self.find(name)? {
+                return Ok((name, path));
+            }
+        }
+        Err(self.missing(names[0]))
+    }
+
+    fn token_files(&self) -> Result<TokenFiles, Error> {
+        Ok(match self.either([TOKENIZER, VOCABULARY])? {
+            (TOKENIZER, path) => TokenFiles::Tokenizer(path),
+            (_, vocabulary) => {
+                TokenFiles::Split { vocabulary, added: self.require("added_tokens.json")? }
+            }
+        })
+    }
+
+    fn weight_files(&self) -> Result<Vec<PathBuf>, Error> {
+        #[derive(Deserialize)]
+        struct Index {
+            weight_map: HashMap<String, String>,
+        }
+        match self.either([WEIGHTS, SHARD_INDEX])? {
+            (WEIGHTS, path) => Ok(vec![path]),
+            (_, index) => {
+                let shards: BTreeSet<_> =
+                    read_json::<Index>(&index)?.weight_map.into_values().collect();
+                if shards.is_empty() {
+                    return Err(Error::bad_file(&index, "it lists no weights"));
+                }
+                shards.iter().map(|shard| self.require(shard)).collect()
+            }
+        }
+    }
+
+    fn missing(&self, file: &str) -> Error {
+        Error::MissingFile { model: self.target.to_owned(), file: file.to_owned() }
+    }
+}
+
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    let text = fs::read_to_string(path).map_err(|error| Error::bad_file(path, error))?;
+    serde_json::from_str(&text).map_err(|error| Error::bad_file(path, error))
+}

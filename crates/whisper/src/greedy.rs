@@ -1,0 +1,72 @@
+//! Greedy decoding of one window.
+
+use rten_simd::SimdOp;
+use rten_vecmath::MaxNum;
+
+use crate::files::Suppression;
+use crate::network::Decoding;
+use crate::vocabulary::{Language, Token};
+use crate::{Cancelled, Error, loops};
+
+/// Why a window's text ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// The model said so.
+    Finished,
+    Loop,
+    /// The decoder has no room for another token.
+    Full,
+}
+
+pub struct Greedy<'a> {
+    pub suppression: &'a Suppression,
+    pub end: Token,
+    pub cancelled: Cancelled<'a>,
+}
+
+impl Greedy<'_> {
+    /// Continues from a prompt that has been fed already, over `seconds` of audio.
+    pub fn decode(
+        &self,
+        mut decoding: Decoding,
+        seconds: f64,
+    ) -> Result<(Vec<Token>, Ending), Error> {
+        let mut tokens = Vec::new();
+        loop {
+            if (self.cancelled)() {
+                return Err(Error::Cancelled);
+            }
+            let token = self.choose(decoding.logits(), tokens.is_empty())?;
+            if token == self.end {
+                return Ok((tokens, Ending::Finished));
+            }
+            tokens.push(token);
+            if loops::is_stuck(&tokens, seconds) {
+                return Ok((tokens, Ending::Loop));
+            }
+            if decoding.is_full() {
+                return Ok((tokens, Ending::Full));
+            }
+            decoding.feed(token);
+        }
+    }
+
+    fn choose(&self, mut logits: Vec<f32>, is_first: bool) -> Result<Token, Error> {
+        let Suppression { suppress_tokens, begin_suppress_tokens } = self.suppression;
+        let at_first = begin_suppress_tokens.iter().filter(|_| is_first);
+        for &token in suppress_tokens.iter().chain(at_first).flatten() {
+            if let Some(logit) = logits.get_mut(token) {
+                *logit = f32::NEG_INFINITY;
+            }
+        }
+        let best = MaxNum::new(&logits).dispatch();
+        logits.iter().position(|&logit| logit == best).ok_or(Error::NotANumber)
+    }
+}
+
+/// The language whose token the model expects straight after the start token.
+pub fn detect_language<'a>(decoding: &Decoding, languages: &'a [Language]) -> &'a Language {
+    let logits = decoding.logits();
+    let likeliest = languages.iter().max_by(|a, b| logits[a.token].total_cmp(&logits[b.token]));
+    likeliest.expect("a vocabulary without languages is refused")
+}

@@ -1,0 +1,151 @@
+//! A loaded model, and the path from samples to text.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use asrmark_audio::Pcm;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::files::{Suppression, WeightFiles};
+use crate::greedy::{Ending, Greedy, detect_language};
+use crate::mel::{MelFrontEnd, SAMPLE_RATE};
+use crate::network::{Decoder, Decoding, Encoder};
+use crate::vocabulary::{Language, Vocabulary};
+use crate::{Cancelled, Error, ModelFiles, windows};
+
+/// No speech this short fills the decoder, so cutting it up would find no more words.
+const SHORTEST_TO_HALVE_S: f64 = 10.0;
+
+pub struct Whisper {
+    front_end: MelFrontEnd,
+    encoder: Encoder,
+    decoder: Decoder,
+    vocabulary: Arc<Vocabulary>,
+    suppression: Suppression,
+    is_multilingual: bool,
+    pool: ThreadPool,
+    load_time: Duration,
+}
+
+/// The result of one call on one whole recording.
+#[derive(Debug, Clone, Default)]
+pub struct Transcript {
+    pub text: String,
+    /// The language that was given or detected; `None` from an English-only model.
+    pub language: Option<String>,
+    /// The hash of the samples that the model was given.
+    pub input_sha256: String,
+    /// From samples to text: the front end, the encoder and the decoder.
+    pub decode_time: Duration,
+    pub windows: usize,
+    pub tokens: usize,
+    /// Windows whose text was stopped because it went on repeating itself.
+    pub loops_stopped: usize,
+}
+
+impl Whisper {
+    /// The type that the model computes in, whichever its weights are stored in.
+    pub const DTYPE: &str = "f32";
+
+    /// Loads the model, to run on `threads` threads or else on every core.
+    pub fn load(files: &ModelFiles, threads: Option<NonZeroUsize>) -> Result<Self, Error> {
+        let started = Instant::now();
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(threads.map_or(0, NonZeroUsize::get))
+            .thread_name(|index| format!("whisper-{index}"))
+            .build()?;
+        let config = &files.config;
+        let weights = WeightFiles::open(&files.weights)?;
+        let tensors = weights.tensors()?;
+        let (encoder, decoder) =
+            pool.join(|| Encoder::load(&tensors, config), || Decoder::load(&tensors, config));
+        Ok(Self {
+            encoder: encoder?,
+            decoder: decoder?,
+            vocabulary: Arc::clone(&files.vocabulary),
+            front_end: MelFrontEnd::new(config.num_mel_bins),
+            suppression: files.suppression.clone(),
+            is_multilingual: config.is_multilingual(),
+            pool,
+            load_time: started.elapsed(),
+        })
+    }
+
+    /// From files on disk to a model that is ready; a download is no part of it.
+    pub fn load_time(&self) -> Duration {
+        self.load_time
+    }
+
+    pub fn threads(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    /// Transcribes a recording of any length. With no `language`, its first window decides.
+    pub fn transcribe(
+        &self,
+        audio: &Pcm,
+        language: Option<&str>,
+        cancelled: Cancelled,
+    ) -> Result<Transcript, Error> {
+        let started = Instant::now();
+        let language = language.filter(|_| self.is_multilingual);
+        let mut call = Call {
+            model: self,
+            language: language.map(|tag| self.vocabulary.language(tag)).transpose()?,
+            cancelled,
+            transcript: Transcript::default(),
+        };
+        self.pool.install(|| {
+            windows::split(audio.samples()).into_iter().try_for_each(|window| call.hear(window))
+        })?;
+        Ok(Transcript {
+            decode_time: started.elapsed(),
+            text: call.transcript.text.trim().to_owned(),
+            language: call.language.map(|language| language.code.clone()),
+            input_sha256: audio.sha256().to_owned(),
+            ..call.transcript
+        })
+    }
+}
+
+/// A transcription under way.
+struct Call<'a> {
+    model: &'a Whisper,
+    language: Option<&'a Language>,
+    cancelled: Cancelled<'a>,
+    transcript: Transcript,
+}
+
+impl Call<'_> {
+    fn hear(&mut self, window: &[i16]) -> Result<(), Error> {
+        let Whisper { front_end, encoder, decoder, vocabulary, suppression, .. } = self.model;
+        let seconds = window.len() as f64 / SAMPLE_RATE as f64;
+        let mut decoding =
+            decoder.start(&encoder.encode(&front_end.spectrogram(window), self.cancelled)?);
+        self.prompt(&mut decoding);
+        let greedy = Greedy { suppression, end: vocabulary.end, cancelled: self.cancelled };
+        let (tokens, ending) = greedy.decode(decoding, seconds)?;
+        // Scripts that take several tokens a letter can fill the decoder before the speech ends.
+        if ending == Ending::Full && seconds > SHORTEST_TO_HALVE_S {
+            return windows::halve(window).into_iter().try_for_each(|half| self.hear(half));
+        }
+        self.transcript.text += &vocabulary.text(&tokens);
+        self.transcript.windows += 1;
+        self.transcript.tokens += tokens.len();
+        self.transcript.loops_stopped += usize::from(ending == Ending::Loop);
+        Ok(())
+    }
+
+    fn prompt(&mut self, decoding: &mut Decoding) {
+        let vocabulary = &self.model.vocabulary;
+        decoding.feed(vocabulary.start);
+        if self.model.is_multilingual {
+            let detect = || detect_language(decoding, &vocabulary.languages);
+            let language = self.language.get_or_insert_with(detect);
+            decoding.feed(language.token);
+            decoding.feed(vocabulary.transcribe);
+        }
+        decoding.feed(vocabulary.no_timestamps);
+    }
+}

@@ -1,0 +1,130 @@
+//! Token ids to text. Transcription never needs the other direction.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::Error;
+use crate::files::{TokenFiles, read_json};
+
+pub type Token = usize;
+
+/// Codes in common use that Whisper spells otherwise.
+const LANGUAGE_ALIASES: [(&str, &str); 5] =
+    [("jv", "jw"), ("nb", "no"), ("iw", "he"), ("fil", "tl"), ("cmn", "zh")];
+
+pub struct Vocabulary {
+    /// Each token as the tokenizer writes it; empty for control tokens.
+    pieces: Vec<String>,
+    pub languages: Vec<Language>,
+    pub start: Token,
+    pub end: Token,
+    pub transcribe: Token,
+    pub no_timestamps: Token,
+}
+
+#[derive(Debug, Clone)]
+pub struct Language {
+    pub code: String,
+    pub token: Token,
+}
+
+impl Vocabulary {
+    pub fn read(files: &TokenFiles, size: usize) -> Result<Self, Error> {
+        let (path, ids) = read_ids(files)?;
+        let control = |name: &str| {
+            let id = ids.get(name).copied().filter(|&id| id < size);
+            id.ok_or_else(|| Error::bad_file(path, format!("it has no token {name}")))
+        };
+        let mut vocabulary = Self {
+            pieces: vec![String::new(); size],
+            languages: Vec::new(),
+            start: control("<|startoftranscript|>")?,
+            end: control("<|endoftext|>")?,
+            transcribe: control("<|transcribe|>")?,
+            no_timestamps: control("<|notimestamps|>")?,
+        };
+        let language_tokens = vocabulary.start + 1..control("<|translate|>")?;
+        for (piece, token) in ids.into_iter().filter(|&(_, token)| token < size) {
+            match piece.strip_prefix("<|").and_then(|rest| rest.strip_suffix("|>")) {
+                Some(code) if language_tokens.contains(&token) => {
+                    vocabulary.languages.push(Language { code: code.to_owned(), token });
+                }
+                Some(_) => {}
+                None => vocabulary.pieces[token] = piece,
+            }
+        }
+        if vocabulary.languages.is_empty() {
+            return Err(Error::bad_file(path, "it has no language tokens"));
+        }
+        vocabulary.languages.sort_by_key(|language| language.token);
+        Ok(vocabulary)
+    }
+
+    /// Takes `ru`, `RU` or `ru-RU` alike.
+    pub fn language(&self, tag: &str) -> Result<&Language, Error> {
+        let primary = tag.split(['-', '_']).next().unwrap_or(tag).to_lowercase();
+        let alias = LANGUAGE_ALIASES.iter().find(|(common, _)| *common == primary);
+        let code = alias.map_or(primary.as_str(), |(_, whispers)| whispers);
+        let known = self.languages.iter().find(|language| language.code == code);
+        known.ok_or_else(|| Error::UnknownLanguage(tag.to_owned()))
+    }
+
+    pub fn text(&self, tokens: &[Token]) -> String {
+        let mut bytes = Vec::new();
+        for symbol in tokens.iter().flat_map(|&token| self.pieces[token].chars()) {
+            match byte_for(symbol) {
+                Some(byte) => bytes.push(byte),
+                None => bytes.extend(symbol.encode_utf8(&mut [0; 4]).bytes()),
+            }
+        }
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+}
+
+fn read_ids(files: &TokenFiles) -> Result<(&Path, HashMap<String, Token>), Error> {
+    #[derive(Deserialize)]
+    struct Tokenizer {
+        model: Model,
+        added_tokens: Vec<Added>,
+    }
+    #[derive(Deserialize)]
+    struct Model {
+        vocab: HashMap<String, Token>,
+    }
+    #[derive(Deserialize)]
+    struct Added {
+        content: String,
+        id: Token,
+    }
+    match files {
+        TokenFiles::Tokenizer(path) => {
+            let Tokenizer { model: Model { mut vocab }, added_tokens } = read_json(path)?;
+            vocab.extend(added_tokens.into_iter().map(|added| (added.content, added.id)));
+            Ok((path, vocab))
+        }
+        TokenFiles::Split { vocabulary, added } => {
+            let mut ids: HashMap<String, Token> = read_json(vocabulary)?;
+            ids.extend(read_json::<HashMap<String, Token>>(added)?);
+            Ok((added, ids))
+        }
+    }
+}
+
+/// Byte-level BPE writes a visible Latin-1 byte as itself, and the others in order from U+0100.
+fn byte_for(symbol: char) -> Option<u8> {
+    let mut invisible = (0..=b' ').chain(0x7F..=0xA0).chain([0xAD]);
+    u8::try_from(symbol).ok().or_else(|| invisible.nth(symbol as usize - 0x100))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn symbols_map_back_to_bytes() {
+        let expected = [Some(b'a'), Some(b' '), Some(b'\n'), Some(0x7F), Some(0xAD), None];
+        assert_eq!(['a', 'Ġ', 'Ċ', 'ġ', 'Ń', 'я'].map(byte_for), expected);
+    }
+}
