@@ -94,7 +94,7 @@ impl Table {
     }
 
     /// Reads a table from text that has been read already, as a pipe's can be only once.
-    pub(crate) fn parse(path: &Path, text: &str, options: &TableOptions) -> Result<Self> {
+    pub fn parse(path: &Path, text: &str, options: &TableOptions) -> Result<Self> {
         match options.kind_of(path) {
             TableKind::Json => json::parse(path, text)?.with_rows(),
             _ => separated::parse(path, text, options)?.with_rows(),
@@ -126,7 +126,7 @@ impl Table {
             let (names, found) = (names.join(", "), excerpt(&self.columns.join(", ")));
             let message =
                 format!("no column is named any of: {names}; the file has {found}; {way_out}");
-            Error { line: self.header_line, ..Error::in_file(&self.path, message) }
+            Error::at_line(&self.path, self.header_line.unwrap_or(self.rows[0].line), message)
         })
     }
 

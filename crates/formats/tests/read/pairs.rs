@@ -1,0 +1,108 @@
+//! Lines, Kaldi text and tables, and how their rows are paired.
+
+use crate::support::{Folder, join, refused, shown};
+
+const KALDI: (&str, &str) = ("ref.txt", "u1 red fox\nu2 old { owl / bat }\nu3\n");
+
+#[test]
+fn ids_join_rows_in_any_order_and_braces_are_text() {
+    let joined = join(KALDI, ("hyp.txt", "u3\tthank you\nu9 stray\nu1 red\n"));
+    assert_eq!(joined.as_ref().unwrap().systems[0].extra, ["u9"]);
+    assert_eq!(shown(joined), ["red fox => red", "old { owl / bat } => MISSING", " => thank you"]);
+}
+
+#[test]
+fn a_txt_is_read_only_on_conclusive_evidence_and_the_reading_is_told() {
+    let prose = "the cat\nthe dog\nthe owl\nthe fox\n";
+    for (contents, format, first) in [
+        (KALDI.1, "kaldi", "red fox"),
+        (prose, "lines", "the cat"),
+        ("red fox (a-1)\n", "trn", "red fox"),
+        ("{\"text\": \"red\"}\n", "jsonl", "red"),
+    ] {
+        let joined = join(("ref.txt", contents), ("hyp.txt", contents));
+        let note = &joined.as_ref().unwrap().notes[0];
+        assert!(note.contains(&format!("read as {format}")) && note.contains("--format"), "{note}");
+        assert_eq!(shown(joined)[0], format!("{first} => {first}"));
+    }
+    for unclear in [
+        "hello world\ngood morning\n",
+        "1 apple\n2 pears\n",
+        "u1 go\nalice stop\n",
+        "a x\na y\n",
+        "2020 was good\n",
+    ] {
+        refused(
+            join(("ref.txt", unclear), ("hyp.txt", unclear)),
+            1,
+            "--format lines or --format kaldi",
+        );
+    }
+}
+
+#[test]
+fn lines_keep_their_empty_lines_except_at_the_end() {
+    let pairs = shown(join(("lines:ref.txt", "a\n\nc\n\n\n"), ("lines:hyp.txt", "\nb\nc\nd")));
+    assert_eq!(pairs, ["a => ", " => b", "c => c", " => d"]);
+    refused(
+        join(("lines:ref.txt", "a\nb\nc\n"), ("lines:hyp.txt", "a\nb\n")),
+        3,
+        "line counts differ",
+    );
+}
+
+#[test]
+fn files_that_cannot_be_paired_are_refused() {
+    refused(join(KALDI, ("hyp.txt", "u1 a\nu2 b\nu1 c\n")), 3, "repeated from line 1");
+    refused(join(("ref.txt", "u1 a\nu1 b\n"), ("hyp.txt", "u1 a\n")), 2, "repeated");
+    refused(join(KALDI, ("hyp.txt", "\nx1 a\n")), 2, "no ids in common");
+    refused(join(KALDI, ("hyp.txt", "\n \n")), 1, "no rows");
+    refused(join(("lines:ref.txt", "\n"), ("lines:hyp.txt", "\n")), 1, "no rows");
+    refused(
+        join(("lines:ref.txt", "a\nb\n"), ("hyp.txt", "u2 b\nu1 a\n")),
+        1,
+        "has none to join them by",
+    );
+}
+
+#[test]
+fn one_manifest_holds_both_sides() {
+    let manifest = r#"{"audio_filepath": "a.wav", "text": "one", "pred_text": "won", "speaker": 7, "snr": 6}
+        {"audio_filepath": "a.wav", "offset": 2.5, "text": "two", "pred_text": ""}
+        {"audio_filepath": "b.wav", "text": "three"}"#;
+    let joined = Folder::with(&[("m.json", manifest)]).join("m.json", "m.json");
+    let references = &joined.as_ref().unwrap().references;
+    assert_eq!(references[0].speaker.as_deref(), Some("7"));
+    assert_eq!(references[0].tags, [("snr".to_owned(), 6.into())]);
+    assert_eq!(references[1].id, "a.wav@2.5");
+    assert_eq!(shown(joined), ["one => won", "two => ", "three => MISSING"]);
+}
+
+#[test]
+fn references_are_never_scored_against_themselves_for_want_of_a_column() {
+    let folder = Folder::with(&[("m.csv", "id,text,output\nu1,one,won\n")]);
+    refused(folder.join("m.csv", "m.csv"), 1, "--hyp-column");
+}
+
+#[test]
+fn a_reference_must_have_its_text_and_id() {
+    let hypothesis = ("hyp.txt", "u1 a\n");
+    refused(
+        join(("ref.jsonl", "{\"id\": \"u1\", \"text\": \"a\"}\n{\"id\": \"u2\"}"), hypothesis),
+        2,
+        "no `text`",
+    );
+    refused(join(("ref.csv", "id,text\nu1,a\n,b\n"), hypothesis), 3, "no `id`");
+}
+
+#[test]
+fn paths_join_ids_by_file_name_only_if_that_is_unambiguous() {
+    let hypothesis = ("hyp.tsv", "u2\tb\nu1\tthe text\n");
+    let pairs = shown(join(("ref.csv", "path,sentence\nx/u1.wav,one\ny/u2.WAV,two\n"), hypothesis));
+    assert_eq!(pairs, ["one => the text", "two => b"]);
+    refused(
+        join(("ref.csv", "path,sentence\nx/u1.wav,one\ny/u1.wav,two\n"), hypothesis),
+        1,
+        "no ids in common",
+    );
+}

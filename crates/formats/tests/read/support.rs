@@ -1,0 +1,70 @@
+use std::fs;
+use std::path::PathBuf;
+
+use asrmark_formats::{Joined, ReadOptions, Result, Source, Wording, read_pairs};
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        for (name, contents) in files {
+            folder.write(name, contents);
+        }
+        folder
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, contents).unwrap();
+        path
+    }
+
+    /// `NAME`, or `FORMAT:NAME`.
+    pub fn source(&self, name: &str) -> Source {
+        let (format, name) = name
+            .split_once(':')
+            .map_or((None, name), |(format, name)| (Some(format.parse().unwrap()), name));
+        Source { path: self.0.path().join(name), format, column: None }
+    }
+
+    pub fn join(&self, reference: &str, hypothesis: &str) -> Result<Joined> {
+        read_pairs(&self.source(reference), &[self.source(hypothesis)], &ReadOptions::default())
+    }
+}
+
+/// Joins two files, each given as a [`Folder::source`] name and its contents.
+pub fn join(reference: (&str, &str), hypothesis: (&str, &str)) -> Result<Joined> {
+    let files = [reference, hypothesis]
+        .map(|(name, contents)| (name.rsplit(':').next().unwrap(), contents));
+    Folder::with(&files).join(reference.0, hypothesis.0)
+}
+
+/// Each pair as `reference => hypothesis`, with `[a|b]` for alternatives and `MISSING` for no hypothesis.
+#[track_caller]
+pub fn shown(joined: Result<Joined>) -> Vec<String> {
+    let joined = joined.unwrap();
+    let stretch = |readings: &Vec<String>| {
+        if readings.len() == 1 { readings[0].clone() } else { format!("[{}]", readings.join("|")) }
+    };
+    let show = |wording: &Option<Wording>| match wording {
+        None => "MISSING".to_owned(),
+        Some(Wording::Plain(text)) => text.clone(),
+        Some(Wording::Choices(stretches)) => {
+            stretches.iter().map(stretch).collect::<Vec<_>>().join(" ")
+        }
+    };
+    let pairs = joined.references.iter().zip(&joined.systems[0].hypotheses);
+    pairs
+        .map(|(reference, hypothesis)| {
+            format!("{} => {}", show(&reference.wording), show(hypothesis))
+        })
+        .collect()
+}
+
+#[track_caller]
+pub fn refused<T: std::fmt::Debug>(result: Result<T>, line: u32, words: &str) {
+    let error = result.unwrap_err();
+    assert!(error.line == Some(line) && error.to_string().contains(words), "{error}");
+}

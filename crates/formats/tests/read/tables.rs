@@ -1,0 +1,113 @@
+use asrmark_formats::{MAX_COLUMNS, MAX_FILE_BYTES, Result, Table, TableOptions, read_text};
+
+use crate::support::{Folder, refused};
+
+fn read(name: &str, contents: impl AsRef<[u8]>) -> Result<Table> {
+    let folder = Folder::with(&[]);
+    Table::read(
+        &folder.write(name, contents),
+        &TableOptions { known: &["id", "text"], ..TableOptions::default() },
+    )
+}
+
+/// Each row as `line id=text`.
+#[track_caller]
+fn rows(name: &str, contents: impl AsRef<[u8]>) -> Vec<String> {
+    let table = read(name, contents).unwrap();
+    let [id, text] = ["id", "text"].map(|name| table.column(&[name]).unwrap());
+    table
+        .rows()
+        .map(|row| format!("{} {}={}", row.line, row.get(id).unwrap(), row.get(text).unwrap()))
+        .collect()
+}
+
+#[test]
+fn separators_case_and_line_ends_do_not_matter() {
+    for contents in [
+        "id,text\na,\"yes, да\"\nb,\n",
+        "\u{feff}ID;Text\r\na;yes, да\r\nb\r\n",
+        " Text \tid\t\ryes, да\ta\t\r\tb",
+        "\"id\"|\"text\"\n\"a\"|\"yes, да\"\nb|\nid|text\n",
+    ] {
+        assert_eq!(rows("t.csv", contents), ["2 a=yes, да", "3 b="], "{contents}");
+    }
+}
+
+#[test]
+fn titles_and_empty_rows_are_passed_over_and_still_counted() {
+    let contents = "\"Calls, May\nText\n\nid;text\n\na;\"two\nlines\"\n;\n\nb;x\n";
+    assert_eq!(rows("t.csv", contents), ["6 a=two\nlines", "10 b=x"]);
+}
+
+#[test]
+fn stray_quotes_in_a_tsv_are_text() {
+    let contents = "id\ttext\na\t\"Go, he said\nb\tand went\"\nc\t\"No,\" I said\n";
+    assert_eq!(
+        rows("t.tsv", contents),
+        ["2 a=\"Go, he said", "3 b=and went\"", "4 c=\"No,\" I said"]
+    );
+    assert_eq!(
+        rows("t.tsv", "id\ttext\na\t\"\"\"No\"\"\"\nb\t\"x\ny\"\n"),
+        ["2 a=\"No\"", "3 b=x\ny"]
+    );
+}
+
+#[test]
+fn a_table_that_would_lose_text_is_refused() {
+    refused(read("t.csv", "id,text\na,\"open\nb,x\n"), 2, "quote");
+    refused(read("t.csv", "id,text\na,x\nb,yes, no\n"), 3, "3 cells");
+    refused(read("t.csv", "id,text\na;x\n"), 2, "separator");
+    refused(read("t.csv", "id:text\na:x\n"), 1, "separated by");
+    refused(read("t.csv", "id,text,TEXT\na,x,y\n"), 1, "two columns");
+    refused(read("t.csv", "\nid,text\n,\n"), 2, "no rows");
+    refused(read("t.csv", ""), 1, "no rows");
+}
+
+#[test]
+fn json_rows_are_lines_or_an_array() {
+    let lines = "{\"id\": 7, \"text\": \"\\u0434\\u0430\"}\n\n{\"Text\": \"\",\n \"ID\": \"b\"}\n";
+    assert_eq!(rows("t.jsonl", lines), ["1 7=да", "3 b="]);
+    assert_eq!(rows("t.json", "[\n{\"id\": \"a\", \"text\": \"x\"}]"), ["2 a=x"]);
+    refused(read("t.jsonl", "{\"id\": 1}\n{\"id\": 2\n{\"id\": 3}\n"), 2, "malformed JSON");
+    refused(read("t.jsonl", "{\"id\": 1, \"id\": 2}"), 1, "twice");
+}
+
+#[test]
+fn json_fields_keep_their_types() {
+    let table = read("t.jsonl", r#"{"n": 1.5, "s": "1.5", "list": ["a"], "none": null}"#).unwrap();
+    let row = table.rows().next().unwrap();
+    let values: Vec<_> = (0..4).map(|column| row.value(column)).collect();
+    assert_eq!(serde_json::json!(values), serde_json::json!([1.5, "1.5", ["a"], null]));
+}
+
+#[test]
+fn a_column_shows_what_its_commas_mean() {
+    let numbers = |cells: &str| read("t.csv", format!("id;text\n{cells}")).unwrap().numbers(1);
+    assert_eq!(numbers("a;1,500\nb;2,5\nc;\n"), Ok(vec![Some(1.5), Some(2.5), None]));
+    assert_eq!(numbers("a;1,500\nb;2.5\n"), Ok(vec![Some(1500.0), Some(2.5)]));
+    refused(numbers("a;3\nb;1,500\n"), 3, "decimal or a thousands");
+}
+
+#[test]
+fn utf16_needs_its_mark_and_other_encodings_their_name() {
+    let folder = Folder::with(&[]);
+    let decoded = |bytes: &[u8], encoding| read_text(&folder.write("t", bytes), encoding);
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = "\u{feff}a\r\nда".encode_utf16().flat_map(to_bytes).collect();
+        assert_eq!(decoded(&bytes, None).unwrap(), "a\nда");
+        refused(decoded(&bytes[2..], None), 1, "--encoding");
+    }
+    refused(decoded(b"a\n\xe4\xe0", None), 2, "--encoding");
+    assert_eq!(decoded(b"a\n\xe4\xe0", Some("cp1251")).unwrap(), "a\nда");
+    assert!(decoded(b"a", Some("klingon")).unwrap_err().message.contains("not known"));
+}
+
+#[test]
+fn limits_are_kept() {
+    let wide: String = (0..=MAX_COLUMNS).map(|column| format!("{{\"c{column}\": 1}}\n")).collect();
+    refused(read("t.jsonl", wide), 1001, "limit of 1000 columns");
+    let folder = Folder::with(&[]);
+    let path = folder.write("huge.txt", "");
+    std::fs::File::create(&path).unwrap().set_len(MAX_FILE_BYTES + 1).unwrap();
+    assert!(read_text(&path, None).unwrap_err().message.contains("limit of 1 GiB"));
+}
