@@ -1,0 +1,20 @@
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("no recording has the tag {tag:?}. {}", match known.as_slice() {
+        [] => "These recordings have no tags".to_owned(),
+        tags => format!("Give --group-by one of: {}", tags.join(", ")),
+    })]
+    UnknownTag { tag: String, known: Vec<String> },
+
+    #[error(
+        "the runs cannot be compared: in the new one, {0}. Measure both on the same corpus and \
+         under the same conditions"
+    )]
+    NotComparable(String),
+
+    #[error(
+        "--max-slowdown cannot be checked: {0} has no times at the declared boundary in the base \
+         run. Leave the flag out, or measure at the request boundary"
+    )]
+    NoBaseTimes(String),
+}

@@ -1,0 +1,32 @@
+//! What the texts alone show that a reader should know.
+
+use crate::wording::{count, some_of};
+use crate::*;
+
+pub fn on_texts(summary: &Summary, transcripts: &Transcripts) -> Vec<String> {
+    let mut notes = Vec::new();
+    if summary.corpus.unspaced_script {
+        notes
+            .push("This script does not mark words with spaces: CER is the figure to read.".into());
+    }
+    for (index, system) in transcripts.systems.iter().enumerate() {
+        let answered = system.texts.iter().flatten().any(|text| !text.trim().is_empty());
+        let twin = transcripts.systems[..index].iter().find(|other| other.texts == system.texts);
+        if let Some(twin) = twin.filter(|_| answered) {
+            notes.push(format!(
+                "{} and {} gave identical transcripts for every recording: they are probably the \
+                 same model, which was not swapped.",
+                twin.name, system.name
+            ));
+        }
+        if !system.extra.is_empty() {
+            notes.push(format!(
+                "{} has {} with no reference, left unscored: {}.",
+                system.name,
+                count(system.extra.len(), "extra transcript"),
+                some_of(&system.extra)
+            ));
+        }
+    }
+    notes
+}

@@ -1,0 +1,82 @@
+//! Who wins: the lowest WER, then the lowest CER, then the lowest median time.
+
+use asrmark_journal::Boundary;
+
+use crate::*;
+
+/// A rate to sort by. Over no reference there is none, and the fewer errors the better.
+pub fn burden(errors: Option<Errors>) -> f64 {
+    errors.map_or(0.0, |errors| errors.rate.unwrap_or(errors.errors as f64))
+}
+
+/// The keys in the order in which they decide. No time at the boundary loses that tie.
+fn keys(engine: &Engine, boundary: Option<Boundary>) -> [f64; 3] {
+    let median_ms = boundary.and_then(|boundary| engine.median_ms(boundary));
+    [burden(engine.wer), burden(engine.cer), median_ms.unwrap_or(f64::INFINITY)]
+}
+
+/// Indices of the engines, best first and the unranked last.
+pub fn order(engines: &[Engine], boundary: Option<Boundary>) -> Vec<usize> {
+    let key = |index: usize| {
+        let engine = &engines[index];
+        (engine.unranked_because.is_some(), keys(engine, boundary), &engine.name)
+    };
+    let mut order: Vec<usize> = (0..engines.len()).collect();
+    order.sort_by(|&a, &b| key(a).partial_cmp(&key(b)).expect("no key is NaN"));
+    order
+}
+
+/// Numbers engines that are already in order.
+pub fn rank(engines: &mut [Engine], boundary: Option<Boundary>) -> Verdict {
+    let count = engines.iter().take_while(|engine| engine.unranked_because.is_none()).count();
+    let ranked = &mut engines[..count];
+    for (place, engine) in (1..).zip(ranked.iter_mut()) {
+        engine.rank = Some(place);
+    }
+    let timed: Vec<_> =
+        (ranked.iter()).filter_map(|engine| Some((engine, slowness(engine, boundary?)?))).collect();
+    let fastest = timed.iter().min_by(|a, b| a.1.total_cmp(&b.1));
+    Verdict {
+        decided_by: decided_by(ranked, boundary),
+        best_at_terms: best_at_terms(ranked),
+        fastest: fastest.map(|(engine, _)| engine.name.clone()),
+        pareto_front: pareto_front(&timed),
+        ..Verdict::default()
+    }
+}
+
+fn decided_by(ranked: &[Engine], boundary: Option<Boundary>) -> Option<DecidedBy> {
+    match ranked {
+        [] => None,
+        [_] => Some(DecidedBy::Alone),
+        [first, second, ..] => {
+            let (first, second) = (keys(first, boundary), keys(second, boundary));
+            let rules = [DecidedBy::Wer, DecidedBy::Cer, DecidedBy::Time];
+            let deciding = (0..rules.len()).find(|&key| first[key] != second[key]);
+            Some(deciding.map_or(DecidedBy::Tie, |key| rules[key]))
+        }
+    }
+}
+
+fn best_at_terms(ranked: &[Engine]) -> Vec<String> {
+    let exact = |engine: &Engine| engine.terms.map_or(0, |terms| terms.exact);
+    let most = ranked.iter().map(exact).max().filter(|&most| most > 0);
+    let best = ranked.iter().filter(|engine| Some(exact(engine)) == most);
+    best.map(|engine| engine.name.clone()).collect()
+}
+
+fn slowness(engine: &Engine, boundary: Boundary) -> Option<f64> {
+    match engine.live {
+        Some(_) => engine.median_ms(boundary),
+        None => Some(engine.times(boundary)?.speed.rtf_total.0),
+    }
+}
+
+fn pareto_front(timed: &[(&Engine, f64)]) -> Vec<String> {
+    let point = |&(engine, slowness): &(&Engine, f64)| (burden(engine.wer), slowness);
+    let beaten = |own: (f64, f64)| {
+        timed.iter().map(point).any(|other| other != own && other.0 <= own.0 && other.1 <= own.1)
+    };
+    let front = timed.iter().filter(|entry| !beaten(point(entry)));
+    front.map(|(engine, _)| engine.name.clone()).collect()
+}

@@ -1,0 +1,141 @@
+//! One pass over all texts: each is normalised once, and each pair aligned once.
+
+use asrmark_text::compare::{Comparer, EditKind, Metrics, Prepared};
+use asrmark_text::flags::is_loop;
+use asrmark_text::rules::Rules;
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::terms::{TermTally, Vocabulary};
+use crate::*;
+
+const CONFUSIONS_KEPT: usize = 20;
+
+pub struct Scores {
+    /// By system, then by item.
+    pub outcomes: Vec<Vec<Outcome>>,
+    pub terms: Vec<TermDetail>,
+    pub empty_references: usize,
+}
+
+/// What a thread gathers beside the counts.
+#[derive(Default)]
+struct Findings {
+    /// Keyed by the reference word, a line end and the hypothesis word: one look-up, no allocation.
+    confusions: HashMap<Box<str>, u64>,
+    terms: TermTally,
+}
+
+/// Also gives each engine its terms and confusions.
+pub fn score(
+    transcripts: &Transcripts,
+    engines: &mut [Engine],
+    rules: &Rules,
+    metrics: Metrics,
+) -> Scores {
+    let pass = Pass {
+        items: &transcripts.items,
+        prepared: (transcripts.items.par_iter())
+            .map(|item| Prepared::new(rules, item.reference()))
+            .collect(),
+        vocabulary: Vocabulary::of(transcripts, rules),
+        rules,
+        metrics,
+    };
+    let (outcomes, findings): (Vec<_>, Vec<_>) =
+        transcripts.systems.par_iter().map(|system| pass.score_system(system)).unzip();
+    for (engine, found) in engines.iter_mut().zip(&findings) {
+        engine.terms = pass.vocabulary.is_some().then(|| found.terms.total());
+        engine.confusions = commonest(&found.confusions);
+    }
+    let tallies: Vec<_> = findings.into_iter().map(|found| found.terms).collect();
+    Scores {
+        outcomes,
+        empty_references: pass.prepared.iter().filter(|text| text.text().is_empty()).count(),
+        terms: pass.vocabulary.map(|known| known.details(&tallies)).unwrap_or_default(),
+    }
+}
+
+struct Pass<'a> {
+    items: &'a [Item],
+    prepared: Vec<Prepared>,
+    vocabulary: Option<Vocabulary>,
+    rules: &'a Rules,
+    metrics: Metrics,
+}
+
+impl Pass<'_> {
+    fn score_system(&self, system: &System) -> (Vec<Outcome>, Findings) {
+        let mut outcomes = vec![Outcome::default(); self.items.len()];
+        // Few, large shares: each has a table of confusions to be merged.
+        let share = self.items.len().div_ceil(4 * rayon::current_num_threads()).max(1);
+        let findings = (outcomes.par_chunks_mut(share).enumerate())
+            .map(|(number, outcomes)| self.score_share(system, number * share, outcomes))
+            .reduce_with(|mut all, next| {
+                for (words, count) in next.confusions {
+                    *all.confusions.entry(words).or_default() += count;
+                }
+                all.terms.absorb(next.terms);
+                all
+            });
+        (outcomes, findings.unwrap_or_default())
+    }
+
+    fn score_share(&self, system: &System, first: usize, outcomes: &mut [Outcome]) -> Findings {
+        let mut found = Findings::default();
+        let mut comparer = Comparer::new(self.rules);
+        let (mut heard, mut key) = (String::new(), String::new());
+        for (index, outcome) in (first..).zip(outcomes) {
+            let (reference, text) = (&self.prepared[index], system.texts[index].as_deref());
+            heard.clear();
+            self.rules.normalize_into(text.unwrap_or_default(), &mut heard);
+            let scored = comparer.compare(reference, &heard, self.metrics, |kind, said, wrote| {
+                // A gap is no mishearing, and would bury the real ones.
+                if kind != EditKind::Equal && text.is_some() {
+                    key.clear();
+                    key.extend([said, "\n", wrote]);
+                    match found.confusions.get_mut(key.as_str()) {
+                        Some(count) => *count += 1,
+                        None => drop(found.confusions.insert(key.as_str().into(), 1)),
+                    }
+                }
+            });
+            let silent = scored.words.or(scored.chars).is_some_and(|counts| counts.reference == 0);
+            *outcome = Outcome {
+                words: scored.words,
+                chars: scored.chars,
+                invented: silent && !heard.is_empty(),
+                looped: is_loop(reference.text(), &heard),
+                time_ms: None,
+            };
+            if let Some(vocabulary) = &self.vocabulary {
+                let edits = || {
+                    let item = &self.items[index];
+                    asrmark_text::compare::diff(
+                        self.rules,
+                        item.reference(),
+                        text.unwrap_or_default(),
+                    )
+                };
+                vocabulary.judge(index, reference.text(), &heard, edits, &mut found.terms);
+            }
+        }
+        found
+    }
+}
+
+fn commonest(confusions: &HashMap<Box<str>, u64>) -> Vec<Confusion> {
+    let mut all: Vec<_> =
+        confusions.iter().map(|(words, &count)| (std::cmp::Reverse(count), words)).collect();
+    if all.len() > CONFUSIONS_KEPT {
+        all.select_nth_unstable(CONFUSIONS_KEPT);
+        all.truncate(CONFUSIONS_KEPT);
+    }
+    all.sort_unstable();
+    all.into_iter()
+        .filter_map(|(count, words)| {
+            let (said, wrote) = words.split_once('\n')?;
+            Some(Confusion { reference: said.into(), hypothesis: wrote.into(), count: count.0 })
+        })
+        .collect()
+}

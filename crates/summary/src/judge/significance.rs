@@ -1,0 +1,70 @@
+//! Intervals for each engine, and whether the differences between them are real.
+
+use asrmark_text::stats::{Paired, Tally, holm, paired, rate_interval};
+use rayon::prelude::*;
+
+use super::groups::Groups;
+use crate::*;
+
+pub const LEVEL: f64 = 0.05;
+
+/// Tests each pair as its first less its second, with `p` adjusted for all those tested.
+pub fn paired_tests(pairs: &[(&[Tally], &[Tally])]) -> Vec<Option<Paired>> {
+    let mut tests: Vec<_> = pairs.par_iter().map(|(first, second)| paired(first, second)).collect();
+    let adjusted = holm(&tests.iter().flatten().map(|test| test.p).collect::<Vec<_>>());
+    for (test, p) in tests.iter_mut().flatten().zip(adjusted) {
+        test.p = p;
+    }
+    tests
+}
+
+/// Gives the engines, which are in rank order, their intervals and their tests against the winner.
+pub fn test(
+    engines: &mut [Engine],
+    outcomes: &[Vec<Outcome>],
+    groups: &Groups,
+    verdict: &mut Verdict,
+) -> Vec<Pair> {
+    let tallies: Vec<_> = (engines.par_iter_mut().zip(outcomes))
+        .map(|(engine, outcomes)| {
+            let words = groups.tally(outcomes.iter().map(|outcome| outcome.words));
+            let chars = groups.tally(outcomes.iter().map(|outcome| outcome.chars));
+            for (errors, tallies) in [(&mut engine.wer, &words), (&mut engine.cer, &chars)] {
+                if let Some(errors) = errors {
+                    errors.ci95 = rate_interval(tallies);
+                }
+            }
+            if engine.wer.is_some() { words } else { chars }
+        })
+        .collect();
+
+    let ranked = engines.iter().filter(|engine| engine.rank.is_some()).count();
+    let places: Vec<_> = (0..ranked)
+        .flat_map(|better| (better + 1..ranked).map(move |worse| (better, worse)))
+        .collect();
+    let sides: Vec<_> =
+        places.iter().map(|&(better, worse)| (&*tallies[worse], &*tallies[better])).collect();
+    let rate = |place: usize| engines[place].headline()?.rate;
+    let pairs: Vec<_> = (places.iter().zip(paired_tests(&sides)))
+        .map(|(&(better, worse), test)| Pair {
+            better: engines[better].name.clone(),
+            worse: engines[worse].name.clone(),
+            test: Difference {
+                wer_difference: rate(worse).zip(rate(better)).map(|(worse, better)| worse - better),
+                wer_difference_ci95: test.map(|test| test.ci95),
+                p: test.map(|test| test.p),
+                significant: test.map(|test| test.p < LEVEL),
+            },
+        })
+        .collect();
+
+    let with_winner = &pairs[..ranked.saturating_sub(1)];
+    for (engine, pair) in engines.iter_mut().skip(1).zip(with_winner) {
+        engine.versus_winner = Some(pair.test);
+    }
+    if with_winner.iter().all(|pair| pair.test.significant.is_some()) {
+        let close = with_winner.iter().filter(|pair| pair.test.significant == Some(false));
+        verdict.too_close_to_call = Some(close.map(|pair| pair.worse.clone()).collect());
+    }
+    pairs
+}

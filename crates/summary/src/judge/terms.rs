@@ -1,0 +1,133 @@
+//! The corpus's terms, and each system's tally of them.
+
+use std::cell::LazyCell;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use asrmark_text::compare::Edit;
+use asrmark_text::rules::Rules;
+use asrmark_text::terms::{Term, TermSet};
+use foldhash::HashMap;
+
+use crate::*;
+
+/// Every term of every item, once. A term is scored where it is listed, and can be a false alarm
+/// anywhere.
+pub struct Vocabulary {
+    terms: Vec<Term>,
+    normalised: Vec<String>,
+    set: TermSet,
+    /// The terms before this one apply to every item.
+    general: usize,
+    by_item: Vec<Vec<usize>>,
+}
+
+impl Vocabulary {
+    pub fn of(transcripts: &Transcripts, rules: &Rules) -> Option<Self> {
+        let (mut terms, mut normalised) = (Vec::<Term>::new(), Vec::new());
+        let mut numbers = HashMap::default();
+        let mut number_of = |term: &Term| {
+            let number = *numbers.entry(rules.normalize(&term.written)).or_insert_with_key(|key| {
+                terms.push(Term { written: term.written.clone(), spoken: Vec::new() });
+                normalised.push(key.clone());
+                terms.len() - 1
+            });
+            for form in &term.spoken {
+                if !terms[number].spoken.contains(form) {
+                    terms[number].spoken.push(form.clone());
+                }
+            }
+            number
+        };
+        let general = transcripts.terms.iter().map(&mut number_of).max().map_or(0, |last| last + 1);
+        let by_item = (transcripts.items.iter())
+            .map(|item| item.terms.iter().map(&mut number_of).collect())
+            .collect();
+        (!terms.is_empty()).then(|| Self {
+            set: TermSet::new(rules, &terms),
+            terms,
+            normalised,
+            general,
+            by_item,
+        })
+    }
+
+    /// Both texts are normalised. `edits` is called only if some term is not exact.
+    pub fn judge(
+        &self,
+        item: usize,
+        reference: &str,
+        hypothesis: &str,
+        edits: impl FnOnce() -> Vec<Edit>,
+        tally: &mut TermTally,
+    ) {
+        let edits = LazyCell::new(edits);
+        for outcome in self.set.judge(reference, hypothesis) {
+            let term = outcome.term;
+            let (counts, wrote) = tally.0.entry(term).or_default();
+            counts.false_alarms += outcome.false_alarms;
+            if term >= self.general && !self.by_item[item].contains(&term) {
+                continue;
+            }
+            counts.total += outcome.total;
+            counts.exact += outcome.exact;
+            counts.spoken += outcome.spoken;
+            counts.missed += outcome.total - outcome.exact - outcome.spoken;
+            if outcome.exact < outcome.total {
+                let texts = self.set.written_as(term, &edits);
+                for text in texts.into_iter().filter(|text| *text != self.normalised[term]) {
+                    *wrote.entry(text).or_default() += 1;
+                }
+            }
+        }
+    }
+
+    /// The terms that some text held, with each system's tally.
+    pub fn details(self, tallies: &[TermTally]) -> Vec<TermDetail> {
+        (self.terms.into_iter().enumerate())
+            .map(|(number, term)| TermDetail {
+                written: term.written,
+                spoken: term.spoken,
+                results: tallies.iter().map(|tally| tally.result(number)).collect(),
+            })
+            .filter(|term| term.results.iter().any(|result| result.counts != Terms::default()))
+            .collect()
+    }
+}
+
+/// For each term, its counts and what was written in its place.
+#[derive(Default)]
+pub struct TermTally(HashMap<usize, (Terms, BTreeMap<String, u64>)>);
+
+impl TermTally {
+    pub fn absorb(&mut self, other: Self) {
+        for (term, (counts, wrote)) in other.0 {
+            let own = self.0.entry(term).or_default();
+            own.0 = add(own.0, counts);
+            for (text, count) in wrote {
+                *own.1.entry(text).or_default() += count;
+            }
+        }
+    }
+
+    pub fn total(&self) -> Terms {
+        self.0.values().map(|(counts, _)| *counts).fold(Terms::default(), add)
+    }
+
+    fn result(&self, term: usize) -> TermResult {
+        let (counts, wrote) = self.0.get(&term).cloned().unwrap_or_default();
+        let mut wrote: Vec<_> = wrote.into_iter().collect();
+        wrote.sort_by_key(|(_, count)| Reverse(*count));
+        TermResult { counts, wrote }
+    }
+}
+
+fn add(a: Terms, b: Terms) -> Terms {
+    Terms {
+        exact: a.exact + b.exact,
+        spoken: a.spoken + b.spoken,
+        missed: a.missed + b.missed,
+        total: a.total + b.total,
+        false_alarms: a.false_alarms + b.false_alarms,
+    }
+}

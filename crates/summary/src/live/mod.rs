@@ -1,0 +1,59 @@
+//! Latency and capacity, from the turns of a live run.
+
+mod capacity;
+mod load;
+mod timeline;
+mod turn;
+
+pub use capacity::CONFIRMING_TURNS;
+pub(crate) use timeline::{offer_timeline, shared_timeline};
+pub(crate) use turn::{TimedUpdate, TurnFigures};
+
+use asrmark_text::compare::{Counts, Metrics, Reference, score_pairs};
+use asrmark_text::rules::Rules;
+
+use crate::Live;
+use crate::measured::{Call, EngineLog, Measured};
+
+/// A turn with its word errors.
+struct Played<'a> {
+    recording: usize,
+    call: &'a Call,
+    turn: &'a TurnFigures,
+    words: Counts,
+}
+
+/// `None` for a run of whole files.
+pub(crate) fn figures(measured: &Measured, log: &EngineLog, rules: &Rules) -> Option<Live> {
+    let conditions = measured.conditions.live.as_ref()?;
+    let played = score_turns(measured, log, rules);
+    let (load, capacity) = if conditions.find_capacity {
+        let capacity = capacity::find(&played, log, conditions);
+        let at = |calls| capacity.levels.iter().find(|level| Some(level.load.calls) == calls);
+        let shown = at(capacity.calls).or(capacity.levels.first()).map(|level| level.load.clone());
+        (shown.unwrap_or_else(|| load::figures(1, &[], &[], conditions)), Some(capacity))
+    } else {
+        let levels: Vec<_> = log.levels.iter().map(|(_, level)| level).collect();
+        let turns: Vec<_> = played.iter().collect();
+        (load::figures(conditions.calls, &turns, &levels, conditions), None)
+    };
+    let (budget_ms, first_text_budget_ms) = (conditions.budget_ms, conditions.first_text_budget_ms);
+    Some(Live { load, budget_ms, first_text_budget_ms, capacity })
+}
+
+fn score_turns<'a>(measured: &Measured, log: &'a EngineLog, rules: &Rules) -> Vec<Played<'a>> {
+    let (references, texts): (Vec<_>, Vec<_>) = (log.attempts(true))
+        .map(|(recording, call)| {
+            (
+                Reference::Plain(&measured.recordings[recording].text),
+                call.text().unwrap_or_default(),
+            )
+        })
+        .unzip();
+    let scores = score_pairs(rules, &references, &texts, Metrics { wer: true, cer: false });
+    (log.attempts(true).zip(scores))
+        .filter_map(|((recording, call), scored)| {
+            Some(Played { recording, call, turn: call.turn.as_deref()?, words: scored.words? })
+        })
+        .collect()
+}

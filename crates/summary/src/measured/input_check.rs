@@ -1,0 +1,56 @@
+//! Whether each engine's model saw the audio that was sent.
+
+use super::{Call, EngineLog};
+use crate::InputCheck;
+
+/// For each engine, its verdict and the recordings on which it saw other audio.
+pub fn check(
+    engines: &[EngineLog],
+    recordings: usize,
+    live: bool,
+) -> Vec<(InputCheck, Vec<usize>)> {
+    let firsts: Vec<_> = engines.iter().map(|log| log.first_successes(recordings, live)).collect();
+    let witnessed: Vec<_> = (0..recordings)
+        .map(|number| right_under_opus(firsts.iter().filter_map(|firsts| firsts[number])))
+        .collect();
+    let verdict = |log: &EngineLog| {
+        let (mut wrong, mut verified, mut unknown) = (Vec::new(), false, false);
+        for (recording, call) in log.attempts(live).filter(|(_, call)| call.result.is_ok()) {
+            match agrees(call, witnessed[recording]) {
+                Some(true) => verified = true,
+                Some(false) => wrong.push(recording),
+                None => unknown = true,
+            }
+        }
+        wrong.sort_unstable();
+        wrong.dedup();
+        let verdict = match wrong.is_empty() {
+            false => InputCheck::Mismatch,
+            true if verified && !unknown => InputCheck::Verified,
+            true => InputCheck::Unverified,
+        };
+        (verdict, wrong)
+    };
+    engines.iter().map(verdict).collect()
+}
+
+fn agrees(call: &Call, witnessed: Option<&str>) -> Option<bool> {
+    let (seen, sent) = call.hashes.as_deref()?;
+    let right = if call.as_opus { witnessed? } else { sent };
+    Some(seen.eq_ignore_ascii_case(right))
+}
+
+/// Opus decoders may differ in their last bits. The right hash is our own decoder's if an engine
+/// gives it, and else the one that two or more engines share, and more than share any other.
+fn right_under_opus<'a>(calls: impl Iterator<Item = &'a Call>) -> Option<&'a str> {
+    let hashes: Vec<_> = calls.filter_map(|call| call.hashes.as_deref()).collect();
+    if let Some((_, ours)) = hashes.iter().find(|(seen, ours)| seen.eq_ignore_ascii_case(ours)) {
+        return Some(ours);
+    }
+    let votes =
+        |hash: &str| hashes.iter().filter(|(seen, _)| seen.eq_ignore_ascii_case(hash)).count();
+    let (leader, _) = hashes.iter().max_by_key(|(seen, _)| votes(seen))?;
+    let most = votes(leader);
+    let alone = hashes.iter().filter(|(seen, _)| votes(seen) == most).count() == most;
+    (most >= 2 && alone).then_some(leader)
+}

@@ -1,0 +1,145 @@
+//! What one journal holds, or several measured under the same conditions.
+
+mod input_check;
+mod ledger;
+mod merge;
+mod notes;
+mod report;
+mod timing;
+
+pub use ledger::Ledger;
+pub use merge::merge;
+
+use std::collections::BTreeSet;
+
+use asrmark_journal::{
+    Clock, Conditions, CorpusInfo, EngineRecord, Level, Model, Recording, Reported, Shard, Start,
+    TextChoice,
+};
+use sha2::{Digest, Sha256};
+
+use crate::live::TurnFigures;
+use crate::{Failure, Timeline};
+
+#[derive(Default)]
+pub struct Measured {
+    pub corpus: CorpusInfo,
+    /// References, terms and tags may be corrected before judging.
+    pub recordings: Vec<Recording>,
+    pub(crate) conditions: Conditions,
+    /// The folders, as the user named them.
+    pub(crate) source: String,
+    /// One for each journal.
+    pub(crate) shards: Vec<Option<Shard>>,
+    pub(crate) starts: Vec<Start>,
+    pub(crate) engines: Vec<EngineLog>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) apart_because: Option<String>,
+}
+
+impl Measured {
+    /// The text rules that the latest start asked for.
+    pub fn text_choice(&self) -> TextChoice {
+        self.starts.last().map(|start| start.text.clone()).unwrap_or_default()
+    }
+
+    /// Each machine by what bears on its speed: like ones differ a little in memory and system.
+    pub(crate) fn machines(&self) -> BTreeSet<String> {
+        let describe = |Start { hardware, .. }: &Start| {
+            let gpus: String = hardware.gpus.iter().flat_map(|gpu| [", ", gpu]).collect();
+            format!("{}, {} cores{gpus}", hardware.cpu, hardware.cores)
+        };
+        self.starts.iter().map(describe).collect()
+    }
+
+    pub(crate) fn audio_sha256(&self) -> String {
+        self.digest(|recording| &recording.pcm_sha256)
+    }
+
+    pub(crate) fn references_sha256(&self) -> String {
+        self.digest(|recording| &recording.text)
+    }
+
+    /// Hashes the JSON list of `[id, value]` pairs, in order of id.
+    fn digest(&self, value: fn(&Recording) -> &String) -> String {
+        let mut pairs: Vec<_> =
+            self.recordings.iter().map(|each| (&each.id, value(each))).collect();
+        pairs.sort_unstable();
+        hex::encode(Sha256::digest(serde_json::to_vec(&pairs).expect("strings are valid JSON")))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct EngineLog {
+    pub record: EngineRecord,
+    /// What changed under this one name, if anything did.
+    pub mixed: Option<String>,
+    pub calls: Vec<Call>,
+    /// Each with the number of its start.
+    pub levels: Vec<(usize, Level)>,
+    pub timelines: Vec<Timeline>,
+}
+
+impl EngineLog {
+    fn restart_as(&mut self, record: EngineRecord, model: Option<Model>) {
+        let changes = record.differences(&self.record);
+        if self.calls.iter().all(|call| call.result.is_err()) {
+            self.record = record;
+        } else if changes.is_empty() {
+            self.record.price_per_hour = record.price_per_hour.or(self.record.price_per_hour);
+        } else {
+            self.mixed =
+                Some(format!("its settings changed within the run: {}", changes.join(", ")));
+        }
+        self.saw_model(model);
+    }
+
+    fn saw_model(&mut self, model: Option<Model>) {
+        match (&mut self.record.model, model) {
+            (Some(known), Some(seen)) if known.conflicts_with(&seen) => {
+                self.mixed = Some(format!("its answers came from two models, {known} and {seen}"));
+            }
+            (Some(known), Some(seen)) => known.fill_from(seen),
+            (known @ None, seen) => *known = seen,
+            (Some(_), None) => {}
+        }
+    }
+
+    /// The calls that the run is about: no warm-up, and in a live run no whole-file call.
+    pub fn attempts(&self, live: bool) -> impl Iterator<Item = (usize, &Call)> + Clone {
+        (self.calls.iter())
+            .filter(move |call| call.turn.is_some() == live)
+            .filter_map(|call| Some((call.recording?, call)))
+    }
+
+    /// For each of `count` recordings, the call that gives its text and its time.
+    pub fn first_successes(&self, count: usize, live: bool) -> Vec<Option<&Call>> {
+        let mut firsts = vec![None; count];
+        for (recording, call) in self.attempts(live).filter(|(_, call)| call.result.is_ok()) {
+            firsts[recording].get_or_insert(call);
+        }
+        firsts
+    }
+}
+
+pub(crate) struct Call {
+    /// `None` for a warm-up.
+    pub recording: Option<usize>,
+    /// Which start's clock its instants are on.
+    pub start: usize,
+    pub result: Result<String, Box<Failure>>,
+    pub audio_s: f64,
+    pub as_opus: bool,
+    /// The hash that the engine gave, and ours of what it was sent.
+    pub hashes: Option<Box<(String, String)>>,
+    pub model_calls: Option<u32>,
+    pub clock: Clock,
+    pub reported: Reported,
+    pub turn: Option<Box<TurnFigures>>,
+}
+
+impl Call {
+    pub fn text(&self) -> Option<&str> {
+        self.result.as_deref().ok()
+    }
+}

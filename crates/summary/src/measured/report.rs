@@ -1,0 +1,212 @@
+//! From what was measured to its report.
+
+use asrmark_journal::{Phase, Recording};
+use asrmark_text::rules::Rules;
+use asrmark_text::terms::Term;
+use rayon::prelude::*;
+
+use super::{Call, EngineLog, Measured, input_check, notes, timing};
+use crate::wording::{count, some_of};
+use crate::*;
+
+impl Measured {
+    /// Scores, times and ranks the engines.
+    pub fn judge(mut self, rules: &Rules, options: &Options) -> Result<Report, Error> {
+        let sha256 = (self.audio_sha256(), self.references_sha256());
+        self.narrow();
+        let live = self.conditions.live.is_some();
+        let firsts: Vec<_> = self
+            .engines
+            .iter()
+            .map(|log| log.first_successes(self.recordings.len(), live))
+            .collect();
+        let checks = input_check::check(&self.engines, self.recordings.len(), live);
+        let engines: Vec<_> = (self.engines.par_iter().zip(&firsts).zip(checks))
+            .map(|((log, firsts), check)| self.engine(log, firsts, check, rules))
+            .collect();
+        let run = self.run_info();
+        let run_notes = notes::on_run(&self, &run, &engines);
+
+        let boundary = Some(self.conditions.boundary);
+        let mut report =
+            judge::judge(self.transcripts(&firsts), engines, boundary, rules, options)?;
+        self.add_details(&firsts, &mut report.details);
+        let summary = &mut report.summary;
+        summary.corpus.audio_s =
+            Some(self.recordings.iter().fold(0.0, |sum, each| sum + each.duration_s));
+        (summary.corpus.sha256, summary.corpus.references_sha256) =
+            (Some(sha256.0), Some(sha256.1));
+        summary.corpus.synthetic = Some(self.corpus.synthetic);
+        summary.notes.splice(..0, run_notes);
+        summary.run = Some(run);
+        summary.apart_because.clone_from(&self.apart_because);
+        if self.conditions.phase == Phase::Preliminary {
+            withhold_ranks(summary);
+        }
+        Ok(report)
+    }
+
+    /// Leaves a lone shard its share, and a live run the recordings that it had time to play.
+    fn narrow(&mut self) {
+        let lone_shard =
+            self.shards[0].filter(|first| self.shards.iter().all(|s| *s == Some(*first)));
+        let mut kept: Vec<bool> = (self.recordings.iter())
+            .map(|each| lone_shard.is_none_or(|shard| each.shard == Some(shard.index)))
+            .collect();
+        let turns = || self.engines.iter().flat_map(|log| log.attempts(true));
+        if turns().any(|(_, call)| call.result.is_ok()) {
+            kept.fill(false);
+            turns().for_each(|(recording, _)| kept[recording] = true);
+            let played = kept.iter().filter(|&&kept| kept).count();
+            if played < kept.len() {
+                let all = count(kept.len(), "recording");
+                self.notes.push(format!("The calls played {played} of the corpus's {all}."));
+            }
+        }
+        let mut numbers = 0..;
+        let renumbered: Vec<_> = kept.iter().map(|&kept| kept.then(|| numbers.next())?).collect();
+        for log in &mut self.engines {
+            log.calls.retain(|call| call.recording.is_none_or(|number| kept[number]));
+            for call in &mut log.calls {
+                call.recording = call.recording.and_then(|number| renumbered[number]);
+            }
+        }
+        let mut kept = kept.into_iter();
+        self.recordings.retain(|_| kept.next() == Some(true));
+    }
+
+    fn engine(
+        &self,
+        log: &EngineLog,
+        firsts: &[Option<&Call>],
+        (input_check, mismatched): (InputCheck, Vec<usize>),
+        rules: &Rules,
+    ) -> Engine {
+        let record = log.record.clone();
+        let attempts = log.attempts(self.conditions.live.is_some()).map(|(_, call)| call);
+        let mut engine = Engine {
+            name: record.name,
+            attempts: Some(attempts.clone().count()),
+            failed_attempts: Some(attempts.clone().filter(|call| call.result.is_err()).count()),
+            input_check: Some(input_check),
+            unranked_because: log.mixed.clone(),
+            cold: Some(timing::cold(log)),
+            cost: timing::cost(log),
+            live: live::figures(self, log, rules),
+            setup: Some(Setup {
+                kind: record.kind,
+                target: record.target,
+                options: record.options,
+                model: record.model,
+                times_include_load: record.times_include_load,
+            }),
+            ..Engine::default()
+        };
+        if self.conditions.live.is_none() {
+            let headline: Vec<&Call> = firsts.iter().flatten().copied().collect();
+            engine.timing = Some(timing::timing(&headline));
+            engine.time_parts = timing::parts(&headline);
+            engine.repeats = timing::repeats(log, firsts, self.conditions.boundary);
+            engine.throughput = timing::throughput(log, &self.conditions);
+        }
+        if !mismatched.is_empty() {
+            let ids: Vec<_> =
+                mismatched.iter().map(|&number| &self.recordings[number].id).collect();
+            let ids = some_of(&ids);
+            engine.leave_unranked(format!("input mismatch: its model saw other audio ({ids})"));
+        }
+        let mut answered = attempts.filter(|call| call.result.is_ok());
+        if let Some(calls) = answered.find_map(|call| call.model_calls.filter(|&calls| calls != 1))
+        {
+            engine.leave_unranked(format!("a result came from {calls} model calls, not one"));
+        }
+        engine
+    }
+
+    fn transcripts(&self, firsts: &[Vec<Option<&Call>>]) -> Transcripts {
+        let system = |(log, firsts): (&EngineLog, &Vec<Option<&Call>>)| System {
+            name: log.record.name.clone(),
+            texts: firsts.iter().map(|call| call.and_then(Call::text).map(Into::into)).collect(),
+            extra: Vec::new(),
+        };
+        Transcripts {
+            name: self.corpus.name.clone(),
+            items: self.recordings.iter().map(item).collect(),
+            systems: self.engines.iter().zip(firsts).map(system).collect(),
+            terms: Vec::new(),
+        }
+    }
+
+    fn run_info(&self) -> RunInfo {
+        let starts = || self.starts.iter();
+        let sharded: Option<Vec<_>> = self.shards.iter().copied().collect();
+        RunInfo {
+            conditions: self.conditions.clone(),
+            started_at: starts().map(|start| start.at.clone()).min(),
+            asrmark_versions: distinct(starts().map(|start| &start.asrmark_version)),
+            hardware: distinct(starts().map(|start| &start.hardware)),
+            settings: self.starts.last().map(|start| start.settings.clone()).unwrap_or_default(),
+            commands: distinct(
+                starts().map(|start| &start.command).filter(|args| !args.is_empty()),
+            ),
+            shards: sharded.map(|shards| {
+                let count = shards[0].count;
+                let here = |index| shards.iter().any(|s| (s.index, s.count) == (index, count));
+                Shards { count, missing: (0..count).filter(|&index| !here(index)).collect() }
+            }),
+        }
+    }
+
+    fn add_details(&self, firsts: &[Vec<Option<&Call>>], details: &mut Details) {
+        for (system, outcomes) in details.transcripts.systems.iter().zip(&mut details.outcomes) {
+            let number = self.engines.iter().position(|log| log.record.name == system.name);
+            let number = number.expect("every system was made from an engine");
+            for (outcome, call) in outcomes.iter_mut().zip(&firsts[number]) {
+                outcome.time_ms = call.and_then(|call| match &call.turn {
+                    Some(turn) => turn.final_ms,
+                    None => call.time_ms(self.conditions.boundary),
+                });
+            }
+            let failures =
+                self.engines[number].calls.iter().filter_map(|call| call.result.as_ref().err());
+            let named =
+                failures.map(|failure| Failure { engine: system.name.clone(), ..*failure.clone() });
+            details.failures.extend(named);
+        }
+        details.timelines = live::shared_timeline(&self.engines);
+        details.corpus_paths =
+            distinct(self.starts.iter().filter_map(|start| start.corpus_path.as_ref()));
+    }
+}
+
+fn item(recording: &Recording) -> Item {
+    let Recording { id, text, terms, tags, duration_s, pcm_sha256, .. } = recording.clone();
+    let terms = terms.into_iter().map(|term| Term { written: term.written, spoken: term.spoken });
+    Item {
+        id,
+        text,
+        terms: terms.collect(),
+        tags,
+        duration_s: Some(duration_s),
+        pcm_sha256: Some(pcm_sha256),
+        ..Item::default()
+    }
+}
+
+fn withhold_ranks(summary: &mut Summary) {
+    (summary.winner, summary.verdict) = (None, Verdict::default());
+    for engine in &mut summary.engines {
+        (engine.rank, engine.versus_winner) = (None, None);
+        engine.unranked_because.get_or_insert_with(|| PRELIMINARY.into());
+    }
+}
+
+fn distinct<'a, T: Clone + PartialEq + 'a>(values: impl Iterator<Item = &'a T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for value in values {
+        if !kept.contains(value) {
+            kept.push(value.clone());
+        }
+    }
+    kept
+}

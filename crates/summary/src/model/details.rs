@@ -1,0 +1,77 @@
+//! What lies behind a summary, recording by recording.
+
+use asrmark_journal::{Raw, Update};
+use asrmark_text::compare::{Counts, Edit, diff};
+use asrmark_text::rules::Rules;
+
+use super::{Terms, Transcripts};
+
+/// Engines are numbered as in the summary, and recordings as in `transcripts.items`.
+pub struct Details {
+    pub rules: Rules,
+    pub transcripts: Transcripts,
+    /// By engine, then by recording.
+    pub outcomes: Vec<Vec<Outcome>>,
+    pub terms: Vec<TermDetail>,
+    pub failures: Vec<Failure>,
+    /// The same live turn for each engine that played it.
+    pub timelines: Vec<Timeline>,
+    /// Where the audio was when it was measured.
+    pub corpus_paths: Vec<String>,
+}
+
+impl Details {
+    /// The alignment behind `outcomes[engine][recording].words`.
+    pub fn diff(&self, engine: usize, recording: usize) -> Vec<Edit> {
+        let text = self.transcripts.systems[engine].texts[recording].as_deref();
+        diff(&self.rules, self.transcripts.items[recording].reference(), text.unwrap_or_default())
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Outcome {
+    pub words: Option<Counts>,
+    pub chars: Option<Counts>,
+    pub invented: bool,
+    pub looped: bool,
+    /// At the declared boundary; in a live run, the wait for the final text.
+    pub time_ms: Option<f64>,
+}
+
+#[derive(Debug, Clone)]
+pub struct TermDetail {
+    pub written: String,
+    pub spoken: Vec<String>,
+    /// By engine.
+    pub results: Vec<TermResult>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct TermResult {
+    pub counts: Terms,
+    /// What stood in the term's place where it was not exact, and how often, commonest first.
+    /// An empty text is a deletion.
+    pub wrote: Vec<(String, u64)>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Failure {
+    pub engine: String,
+    /// Empty for a warm-up.
+    pub recording: String,
+    pub try_number: u32,
+    pub error: String,
+    /// Cut to an excerpt; the journal has it whole.
+    pub raw: Option<Raw>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Timeline {
+    pub engine: String,
+    pub recording: String,
+    /// These three and the updates' times count from the start of the turn's audio.
+    pub audio_ms: f64,
+    pub speech_end_ms: Option<f64>,
+    pub finished_ms: f64,
+    pub updates: Vec<(f64, Update)>,
+}

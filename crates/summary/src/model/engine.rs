@@ -1,0 +1,152 @@
+//! One engine's figures.
+
+use std::collections::BTreeMap;
+
+use asrmark_journal::{Boundary, Model};
+use asrmark_text::compare::Counts;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Cold, Difference, Live, Repeats, Throughput, TimeParts, Times, Timing};
+
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+pub struct Engine {
+    pub name: String,
+    pub rank: Option<usize>,
+    pub unranked_because: Option<String>,
+    /// Recordings with a result.
+    pub covered: usize,
+    /// Warm-up calls are left out.
+    pub attempts: Option<usize>,
+    pub failed_attempts: Option<usize>,
+    pub input_check: Option<InputCheck>,
+    pub wer: Option<Errors>,
+    pub cer: Option<Errors>,
+    pub terms: Option<Terms>,
+    pub versus_winner: Option<Difference>,
+    pub timing: Option<Timing>,
+    pub time_parts: Option<TimeParts>,
+    pub cold: Option<Cold>,
+    pub repeats: Option<Repeats>,
+    pub throughput: Option<Throughput>,
+    pub live: Option<Live>,
+    pub cost: Option<Cost>,
+    pub setup: Option<Setup>,
+    /// Recordings with no result, whose words all count as deleted.
+    pub missing: Vec<String>,
+    /// Hypotheses with no reference.
+    pub extra: Vec<String>,
+    /// Text against an empty reference.
+    pub invented: Flagged,
+    /// Transcripts that repeat themselves.
+    pub loops: Flagged,
+    /// The commonest word errors, commonest first.
+    pub confusions: Vec<Confusion>,
+}
+
+impl Engine {
+    /// WER, or CER where only that was scored.
+    pub fn headline(&self) -> Option<&Errors> {
+        self.wer.as_ref().or(self.cer.as_ref())
+    }
+
+    pub fn times(&self, boundary: Boundary) -> Option<&Times> {
+        self.timing.as_ref()?.at(boundary)
+    }
+
+    /// The median time at `boundary` or, in a live run, the median wait for the final text.
+    pub fn median_ms(&self, boundary: Boundary) -> Option<f64> {
+        let spread = match &self.live {
+            Some(live) => live.load.final_text?,
+            None => self.times(boundary)?.spread,
+        };
+        Some(spread.median_ms)
+    }
+
+    pub(crate) fn leave_unranked(&mut self, reason: String) {
+        self.unranked_because = Some(match self.unranked_because.take() {
+            Some(earlier) => format!("{earlier}; {reason}"),
+            None => reason,
+        });
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum InputCheck {
+    Verified,
+    Mismatch,
+    Unverified,
+}
+
+/// Pooled error counts.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+pub struct Errors {
+    /// Never capped at 1; `null` over no reference.
+    pub rate: Option<f64>,
+    pub errors: u64,
+    pub reference: u64,
+    pub substitutions: u64,
+    pub deletions: u64,
+    pub insertions: u64,
+    pub ci95: Option<[f64; 2]>,
+}
+
+impl From<Counts> for Errors {
+    fn from(counts: Counts) -> Self {
+        Self {
+            rate: counts.rate(),
+            errors: counts.errors(),
+            reference: counts.reference,
+            substitutions: counts.substitutions,
+            deletions: counts.deletions,
+            insertions: counts.insertions,
+            ci95: None,
+        }
+    }
+}
+
+/// Occurrences of terms in the references, by what the engine wrote.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Terms {
+    pub exact: u64,
+    pub spoken: u64,
+    pub missed: u64,
+    pub total: u64,
+    /// Terms written where none was said.
+    pub false_alarms: u64,
+}
+
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+pub struct Flagged {
+    pub recordings: usize,
+    /// The words inserted in those recordings.
+    pub words: Option<u64>,
+    pub ids: Vec<String>,
+}
+
+/// An empty side is an insertion or a deletion.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Confusion {
+    pub reference: String,
+    pub hypothesis: String,
+    pub count: u64,
+}
+
+/// In the currency of `price_per_hour`.
+#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+pub struct Cost {
+    /// All audio that was answered, warm-up and repeats included.
+    pub run: f64,
+    pub per_1000_hours: f64,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Setup {
+    pub kind: String,
+    pub target: String,
+    pub options: BTreeMap<String, serde_json::Value>,
+    pub model: Option<Model>,
+    /// The engine starts afresh for each recording.
+    pub times_include_load: bool,
+}

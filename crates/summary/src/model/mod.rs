@@ -1,0 +1,23 @@
+//! What judging takes and gives. A value that was not measured is `None`.
+
+mod comparison;
+mod details;
+mod engine;
+mod live;
+mod summary;
+mod timing;
+mod transcripts;
+
+pub use comparison::*;
+pub use details::*;
+pub use engine::*;
+pub use live::*;
+pub use summary::*;
+pub use timing::*;
+pub use transcripts::*;
+
+/// All that can be shown of a run or a set of transcripts.
+pub struct Report {
+    pub summary: Summary,
+    pub details: Details,
+}

@@ -1,0 +1,176 @@
+//! The document that `--json` prints and `summary.json` holds.
+
+use std::collections::BTreeMap;
+
+use asrmark_journal::{Boundary, Conditions, Hardware};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Engine, Errors};
+
+pub const SUMMARY_FORMAT: u32 = 1;
+
+pub(crate) const PRELIMINARY: &str = "the run is preliminary";
+
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+pub struct Summary {
+    pub format: u32,
+    pub boundary: Option<Boundary>,
+    /// The text rules' name, language and version.
+    pub rules: String,
+    pub corpus: Corpus,
+    pub winner: Option<String>,
+    pub verdict: Verdict,
+    /// In rank order, then those that are not ranked.
+    pub engines: Vec<Engine>,
+    pub statistics: Statistics,
+    /// Every pair of ranked engines, the better ranked first.
+    pub pairs: Vec<Pair>,
+    /// Where gaps leave an engine unranked: all engines on the recordings that all completed.
+    pub common: Option<Common>,
+    pub by_tag: Vec<TagTable>,
+    pub run: Option<RunInfo>,
+    /// What a reader should know before trusting the figures, as whole sentences.
+    pub notes: Vec<String>,
+    /// Why this summary stands in another's `apart`.
+    pub apart_because: Option<String>,
+    /// Runs that must not share this ranking.
+    pub apart: Vec<Summary>,
+}
+
+impl Summary {
+    /// Whether some engine is ranked, or would be if the run were not preliminary.
+    pub fn is_good(&self) -> bool {
+        let rankable = |engine: &Engine| {
+            engine.unranked_because.as_deref().is_none_or(|why| why == PRELIMINARY)
+        };
+        self.engines.iter().any(rankable)
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+pub struct Corpus {
+    pub name: String,
+    pub recordings: usize,
+    pub audio_s: Option<f64>,
+    /// Of the recordings' ids and PCM hashes, so a corrected reference does not change it.
+    pub sha256: Option<String>,
+    /// Of the recordings' ids and references.
+    pub references_sha256: Option<String>,
+    pub language: Option<String>,
+    pub synthetic: Option<bool>,
+    pub empty_references: usize,
+    /// The script does not mark words with spaces, so CER is the figure to read.
+    pub unspaced_script: bool,
+}
+
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+pub struct Verdict {
+    /// What put the winner ahead of the runner-up.
+    pub decided_by: Option<DecidedBy>,
+    /// The ranked engines that the paired test cannot tell from the winner. `null` where there are
+    /// too few groups to test.
+    pub too_close_to_call: Option<Vec<String>>,
+    /// The ranked engines that wrote the most terms exactly, if any wrote one.
+    pub best_at_terms: Vec<String>,
+    /// The ranked engine with the lowest `rtf_total` at the declared boundary or, in a live run,
+    /// the lowest median wait for the final text.
+    pub fastest: Option<String>,
+    /// The ranked engines that no other beats on both WER and that measure of speed.
+    pub pareto_front: Vec<String>,
+    /// On request, the winner under the `lenient` rules.
+    pub lenient_winner: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DecidedBy {
+    /// No other engine is ranked.
+    Alone,
+    Wer,
+    Cer,
+    Time,
+    /// Nothing tells them apart, so the first by name leads.
+    Tie,
+}
+
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+pub struct Statistics {
+    pub method: String,
+    /// `speaker`, `source`, `phrase`, `group` (the user's own) or `recording`.
+    pub grouped_by: String,
+    pub groups: usize,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Pair {
+    pub better: String,
+    pub worse: String,
+    #[serde(flatten)]
+    pub test: Difference,
+}
+
+/// A paired test of two engines' WER: the worse ranked less the better. Where only CER is scored,
+/// it is of CER.
+#[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
+pub struct Difference {
+    pub wer_difference: Option<f64>,
+    pub wer_difference_ci95: Option<[f64; 2]>,
+    /// Holm-adjusted for all the pairs compared.
+    pub p: Option<f64>,
+    /// `null` where there are too few groups to test.
+    pub significant: Option<bool>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Common {
+    pub recordings: usize,
+    /// Lowest WER first. This is no ranking.
+    pub engines: Vec<Rates>,
+}
+
+/// One engine's errors on some of the recordings.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Rates {
+    pub name: String,
+    pub wer: Option<Errors>,
+    pub cer: Option<Errors>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct TagTable {
+    pub tag: String,
+    /// Numbers in rising order, then text, then `null`.
+    pub values: Vec<TagRow>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct TagRow {
+    /// `null` for the recordings without the tag; for `snr_db`, those are the clean ones.
+    pub value: serde_json::Value,
+    pub recordings: usize,
+    /// In the order of the summary's engines.
+    pub engines: Vec<Rates>,
+}
+
+/// The method as it was run.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct RunInfo {
+    #[serde(flatten)]
+    pub conditions: Conditions,
+    pub started_at: Option<String>,
+    pub asrmark_versions: Vec<String>,
+    /// Each distinct machine that ran the harness.
+    pub hardware: Vec<Hardware>,
+    /// As they were at the latest start.
+    pub settings: BTreeMap<String, serde_json::Value>,
+    /// The arguments of each distinct command that measured.
+    pub commands: Vec<Vec<String>>,
+    pub shards: Option<Shards>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Shards {
+    pub count: u32,
+    pub missing: Vec<u32>,
+}
