@@ -14,6 +14,13 @@ pub enum Law {
 }
 
 impl Law {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mu => "mulaw",
+            Self::A => "alaw",
+        }
+    }
+
     pub(crate) fn expand(self, code: u8) -> i16 {
         let bits = match self {
             Self::Mu => !code,

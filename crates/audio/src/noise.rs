@@ -69,9 +69,11 @@ impl Noise {
     pub fn synthetic(kind: NoiseKind, seed: u64) -> Self {
         let mut random = crate::seeded(seed);
         let mut bins = vec![Complex32::ZERO; LOOP_SAMPLES];
-        for bin in (LOWEST_HZ / HZ_PER_BIN) as usize..LOOP_SAMPLES / 2 {
+        let audible =
+            bins[..LOOP_SAMPLES / 2].iter_mut().enumerate().skip((LOWEST_HZ / HZ_PER_BIN) as usize);
+        for (number, bin) in audible {
             let value = Complex32::new(random.random::<f32>() - 0.5, random.random::<f32>() - 0.5);
-            bins[bin] = value * kind.power_at(bin as f32 * HZ_PER_BIN).sqrt();
+            *bin = value * kind.power_at(number as f32 * HZ_PER_BIN).sqrt();
         }
         if kind == NoiseKind::Fan {
             add_hum(&mut bins, &mut random);

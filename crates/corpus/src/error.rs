@@ -1,0 +1,91 @@
+use std::fmt;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A manifest, table or folder is wrong.
+    #[error(transparent)]
+    Source(#[from] asrmark_formats::Error),
+    /// Every recording whose audio cannot be used.
+    #[error("{}", FaultList(.0))]
+    Recordings(Vec<Fault>),
+    #[error("the noise {0}")]
+    Noise(asrmark_audio::Error),
+    #[error("{0}")]
+    Setting(String),
+    #[error("{} already exists, and a corpus is never overwritten; give --out a new folder", .0.display())]
+    Exists(PathBuf),
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("stopped; nothing was written")]
+    Cancelled,
+}
+
+impl Error {
+    pub(crate) fn in_file(path: &Path, message: impl fmt::Display) -> Self {
+        asrmark_formats::Error::in_file(path, message).into()
+    }
+
+    pub(crate) fn at_line(path: &Path, line: u32, message: impl fmt::Display) -> Self {
+        asrmark_formats::Error::at_line(path, line, message).into()
+    }
+
+    pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::Write { path: path.to_owned(), cause }
+    }
+}
+
+/// Why one recording's audio cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{} (recording {id}): {cause}", path.display())]
+pub struct Fault {
+    pub id: String,
+    pub path: PathBuf,
+    pub cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Cause {
+    #[error(
+        "no such file; put it back or correct its path (--audio-dir names a table's audio folder)"
+    )]
+    Missing,
+    #[error(transparent)]
+    Audio(asrmark_audio::Error),
+    #[error(
+        "has changed: its PCM hash is {found}, and the corpus has {expected}; put the original \
+         back, or remove its pcm_sha256 to accept the new audio"
+    )]
+    Changed { expected: String, found: String },
+}
+
+impl From<asrmark_audio::Error> for Cause {
+    fn from(error: asrmark_audio::Error) -> Self {
+        match error {
+            asrmark_audio::Error::Missing => Self::Missing,
+            other => Self::Audio(other),
+        }
+    }
+}
+
+struct FaultList<'a>(&'a [Fault]);
+
+impl fmt::Display for FaultList<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let [fault] = self.0 {
+            return write!(f, "{fault}");
+        }
+        write!(f, "{} recordings cannot be used:", self.0.len())?;
+        self.0.iter().try_for_each(|fault| write!(f, "\n  {fault}"))
+    }
+}
+
+/// The first few of `names`, and how many more there are.
+pub(crate) fn some_of<T: fmt::Display>(names: &[T]) -> String {
+    const SHOWN: usize = 5;
+    let shown = names.iter().take(SHOWN).map(T::to_string).collect::<Vec<_>>().join(", ");
+    if names.len() > SHOWN { format!("{shown} and {} more", names.len() - SHOWN) } else { shown }
+}

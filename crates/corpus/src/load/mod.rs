@@ -1,0 +1,152 @@
+//! Reading any source as a corpus, without decoding its audio.
+
+mod channels;
+mod folder;
+mod kaldi;
+mod manifest;
+mod paths;
+mod table;
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use asrmark_formats::{TableKind, excerpt, read_text};
+
+pub use channels::ChannelChoice;
+
+use crate::error::{Error, Result, some_of};
+use crate::{Corpus, MANIFEST_NAME, Recording};
+
+/// How to read a source that is not `corpus.json`. The default suits most.
+#[derive(Clone, Debug, Default)]
+pub struct ImportOptions {
+    pub audio_column: Option<String>,
+    /// With [`ChannelChoice::Split`], it may be one column for each channel, with commas between.
+    pub text_column: Option<String>,
+    pub id_column: Option<String>,
+    pub speaker_column: Option<String>,
+    /// The folder that the source's audio paths start from.
+    pub audio_dir: Option<PathBuf>,
+    pub encoding: Option<String>,
+    /// For recordings that name no channel themselves.
+    pub channel: ChannelChoice,
+}
+
+impl ImportOptions {
+    fn read_text(&self, path: &Path) -> Result<String> {
+        Ok(read_text(path, self.encoding.as_deref())?)
+    }
+}
+
+impl Corpus {
+    /// Reads `corpus.json`, a NeMo manifest, a table, or a folder: of one of those, Kaldi's,
+    /// LibriSpeech's, or audio with `.txt` files beside it.
+    pub fn load(path: &Path, options: &ImportOptions) -> Result<Self> {
+        let mut corpus =
+            if path.is_dir() { read_folder(path, options) } else { read_file(path, options) }?;
+        options.channel.apply(&mut corpus);
+        if corpus.recordings.is_empty() {
+            return Err(Error::in_file(
+                path,
+                "it lists no recordings; check that it is the right one",
+            ));
+        }
+        refuse_bad_recordings(path, &corpus.recordings)?;
+        if corpus.name.is_empty() {
+            corpus.name = default_name(path);
+        }
+        Ok(corpus)
+    }
+}
+
+fn read_file(path: &Path, options: &ImportOptions) -> Result<Corpus> {
+    if path.file_name().is_some_and(|name| kaldi::FILES.iter().any(|known| name == *known)) {
+        return kaldi::read(folder_of(path), options);
+    }
+    if paths::is_audio(path) {
+        return folder::read_single(path, options);
+    }
+    if paths::extension(path) == "json" {
+        let text = options.read_text(path)?;
+        if path.ends_with(MANIFEST_NAME) || manifest::is_one(&text) {
+            return manifest::parse(path, &text, options);
+        }
+    }
+    table::read(path, options)
+}
+
+fn read_folder(folder: &Path, options: &ImportOptions) -> Result<Corpus> {
+    if let Some(index) =
+        [MANIFEST_NAME, "wav.scp"].map(|name| folder.join(name)).iter().find(|path| path.exists())
+    {
+        return read_file(index, options);
+    }
+    let tables: Vec<_> =
+        folder::list(folder, 1)?.into_iter().filter(|path| TableKind::of(path).is_some()).collect();
+    let usual: Vec<_> = tables
+        .iter()
+        .filter(|path| matches!(paths::stem(path).to_lowercase().as_str(), "manifest" | "metadata"))
+        .collect();
+    if let [table] = usual[..] {
+        return read_file(&folder.join(table), options);
+    }
+    if let Some(corpus) = folder::read(folder, options)? {
+        return Ok(corpus);
+    }
+    let message = match &tables[..] {
+        [table] => return read_file(&folder.join(table), options),
+        [] => {
+            "no corpus is here: no corpus.json, manifest, table, wav.scp, LibriSpeech transcripts, \
+               or audio with .txt files beside it"
+                .to_owned()
+        }
+        _ => {
+            let names: Vec<_> = tables.iter().map(|path| path.display()).collect();
+            format!("it holds several tables ({}); give the path of one", some_of(&names))
+        }
+    };
+    Err(Error::in_file(folder, message))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}
+
+/// The source's name, or its folder's where its own says nothing.
+fn default_name(path: &Path) -> String {
+    let full = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let stem = paths::stem(&full);
+    let name = match stem.to_lowercase().as_str() {
+        _ if full.is_dir() => full.file_name(),
+        "corpus" | "manifest" | "metadata" | "wav" | "text" | "segments" => {
+            folder_of(&full).file_name()
+        }
+        _ => full.file_stem(),
+    };
+    name.unwrap_or(OsStr::new("corpus")).to_string_lossy().into_owned()
+}
+
+fn refuse_bad_recordings(path: &Path, recordings: &[Recording]) -> Result<()> {
+    let mut numbers = HashMap::with_capacity(recordings.len());
+    for (number, recording) in (1..).zip(recordings) {
+        let refuse = |cause: String| {
+            Err(Error::in_file(
+                path,
+                format!("recording {number}, {}: {cause}", excerpt(&recording.id)),
+            ))
+        };
+        if recording.id.trim().is_empty() {
+            return refuse("its id is empty; give it one".into());
+        }
+        if let Some(first) = numbers.insert(&recording.id, number) {
+            return refuse(format!(
+                "the id is repeated from recording {first}; give each an id of its own"
+            ));
+        }
+        if let Err(error) = recording.part().validate() {
+            return refuse(format!("its audio {error}"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,129 @@
+//! A row for each recording: NeMo manifests, CSV, TSV and spreadsheets.
+
+mod columns;
+mod ids;
+mod parts;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use asrmark_formats::{Row, Table, TableOptions, excerpt};
+use asrmark_text::terms::Term;
+use serde_json::Value;
+
+use super::channels::side_of;
+use super::paths::AudioRoot;
+use super::{ImportOptions, folder_of};
+use crate::error::Result;
+use crate::model::Tags;
+use crate::{Corpus, Recording};
+use columns::Columns;
+
+pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Corpus> {
+    let known = columns::known_names(options);
+    let table_options = TableOptions {
+        encoding: options.encoding.as_deref(),
+        known: &known,
+        unnamed: &["audio", "text"],
+        ..TableOptions::default()
+    };
+    let table = Table::read(path, &table_options)?;
+    let columns = Columns::find(&table, options)?;
+    let names =
+        table.rows().map(|row| audio_name(&row, columns.audio)).collect::<Result<Vec<_>>>()?;
+    let root = AudioRoot::find(folder_of(path), names.iter().map(String::as_str), options);
+    let mut recordings: Vec<_> = names
+        .iter()
+        .map(|name| Recording { audio: root.locate(name), ..Recording::default() })
+        .collect();
+    let part_columns = parts::fill(&table, &mut recordings)?;
+    ids::fill(&table, columns.id, &mut recordings)?;
+    refuse_repeated_ids(&table, &recordings)?;
+
+    let tag_columns = columns.left_over(&table, &part_columns);
+    let mut described = Vec::with_capacity(recordings.len());
+    for (row, mut recording) in table.rows().zip(recordings) {
+        recording.tags = tags(&table, &row, &tag_columns, columns.speaker);
+        recording.terms = columns.terms.map_or(Ok(Vec::new()), |column| terms(&row, column))?;
+        match columns.texts[..] {
+            [column] => {
+                described.push(Recording { text: text(&table, &row, column)?, ..recording })
+            }
+            _ => {
+                for (channel, &column) in (0..).zip(&columns.texts) {
+                    described.push(Recording {
+                        text: text(&table, &row, column)?,
+                        ..side_of(&recording, channel)
+                    });
+                }
+            }
+        }
+    }
+    let mut corpus = Corpus::new("", described);
+    corpus.language = columns.language.and_then(|column| one_language(&table, column));
+    corpus.root = root.folder;
+    Ok(corpus)
+}
+
+/// Hugging Face exports hold `{"path": ...}` in place of a path.
+fn audio_name(row: &Row, column: usize) -> Result<String> {
+    let name = match row.is_nested(column) {
+        true => row.value(column).and_then(|value| Some(value.get("path")?.as_str()?.to_owned())),
+        false => row.filled(column).map(str::to_owned),
+    };
+    Ok(name.ok_or_else(|| row.error("it names no audio file; fill it in or remove the row"))?)
+}
+
+fn text(table: &Table, row: &Row, column: usize) -> Result<String> {
+    let text = row.get(column).filter(|_| !row.is_nested(column)).ok_or_else(|| {
+        let name = excerpt(&table.columns()[column]);
+        row.error(format!("{name} is missing or is not text; write \"\" where nothing is said"))
+    })?;
+    Ok(text.to_owned())
+}
+
+fn tags(table: &Table, row: &Row, columns: &[usize], speaker: Option<usize>) -> Tags {
+    let plain = columns.iter().filter(|&&column| !row.is_nested(column));
+    let mut tags: Tags = plain
+        .filter_map(|&column| Some((table.columns()[column].clone(), row.value(column)?)))
+        .collect();
+    tags.extend(speaker.and_then(|column| Some(("speaker".into(), row.filled(column)?.into()))));
+    tags
+}
+
+/// A JSON list as in `corpus.json`, or written forms with `;` or `,` between them.
+fn terms(row: &Row, column: usize) -> Result<Vec<Term>> {
+    let list = match row.value(column) {
+        Some(Value::String(cell)) => {
+            cell.split([';', ',']).map(str::trim).filter(|term| !term.is_empty()).collect()
+        }
+        Some(list) => list,
+        None => return Ok(Vec::new()),
+    };
+    Ok(serde_json::from_value(list)
+        .map_err(|error| row.error(format!("its terms cannot be read: {error}")))?)
+}
+
+/// The column's value, if it is the same language code in every row.
+fn one_language(table: &Table, column: usize) -> Option<String> {
+    let code = table.rows().next()?.filled(column)?;
+    let language = code.split(['-', '_']).next()?;
+    let is_code = matches!(language.len(), 2 | 3)
+        && language.bytes().all(|letter| letter.is_ascii_alphabetic());
+    (is_code && table.rows().all(|row| row.filled(column) == Some(code)))
+        .then(|| language.to_lowercase())
+}
+
+fn refuse_repeated_ids(table: &Table, recordings: &[Recording]) -> Result<()> {
+    let mut lines = HashMap::with_capacity(recordings.len());
+    for (row, recording) in table.rows().zip(recordings) {
+        if let Some(first) = lines.insert(&recording.id, row.line) {
+            let id = excerpt(&recording.id);
+            let message = format!(
+                "the id {id} is repeated from line {first}; remove one row, or give each its own `id`"
+            );
+            return Err(row.error(message).into());
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,119 @@
+//! The columns that name a channel or a time range of a file.
+
+use std::collections::HashSet;
+
+use asrmark_formats::{Table, excerpt};
+
+use crate::Recording;
+use crate::error::Result;
+use crate::spools::by_file;
+
+const START: &[&str] = &["start_s", "offset", "start_sec", "start_seconds"];
+const END: &[&str] = &["end_s", "end_sec", "end_seconds"];
+const DURATION: &[&str] = &["duration", "duration_s"];
+/// A call centre's sheet may use these for the time of day.
+const VAGUE_START: &[&str] = &["start", "start_time", "begin", "begin_time"];
+const VAGUE_END: &[&str] = &["end", "end_time", "stop"];
+
+type Times = Vec<Option<f64>>;
+
+/// Fills in channels, ranges and stated durations, and returns the columns that they came from.
+pub(super) fn fill(table: &Table, recordings: &mut [Recording]) -> Result<Vec<usize>> {
+    let mut reader = Reader {
+        table,
+        used: Vec::new(),
+        files_repeat: by_file(recordings).len() < recordings.len(),
+    };
+    let starts = reader.times(START, "start_ms", VAGUE_START)?;
+    let ends = reader.times(END, "end_ms", VAGUE_END)?;
+    let has_starts = starts.iter().any(Option::is_some);
+    let durations = reader.seconds(DURATION, has_starts && ends.iter().all(Option::is_none))?;
+    let channels = reader.channels()?;
+    let in_ranges: HashSet<_> = recordings
+        .iter()
+        .zip(&starts)
+        .filter(|(_, start)| start.is_some())
+        .map(|(recording, _)| recording.audio.clone())
+        .collect();
+    for (index, (row, recording)) in table.rows().zip(recordings).enumerate() {
+        let at = |times: &Times| times.get(index).copied().flatten();
+        recording.channel = channels.get(index).copied().flatten();
+        (recording.start_s, recording.end_s) = (at(&starts), at(&ends));
+        // NeMo writes 0 for "to the end". A duration alone is often rounded, and is no range.
+        let duration_s = at(&durations).filter(|&duration_s| duration_s != 0.0);
+        if recording.end_s.is_none() && in_ranges.contains(&recording.audio) {
+            recording.end_s =
+                duration_s.map(|duration_s| recording.start_s.unwrap_or(0.0) + duration_s);
+        } else {
+            recording.duration_s = duration_s;
+        }
+        recording.part().validate().map_err(|error| row.error(format!("the audio {error}")))?;
+    }
+    Ok(reader.used)
+}
+
+/// Its lists are empty where the table has no such column.
+struct Reader<'a> {
+    table: &'a Table,
+    used: Vec<usize>,
+    /// Then the rows can only be parts, and a column that might name them must be understood.
+    files_repeat: bool,
+}
+
+impl Reader<'_> {
+    fn times(&mut self, plain: &[&str], in_ms: &str, vague: &[&str]) -> Result<Times> {
+        if self.table.column(plain).is_some() {
+            return self.seconds(plain, true);
+        }
+        if self.table.column(&[in_ms]).is_some() {
+            return Ok(self
+                .seconds(&[in_ms], true)?
+                .iter()
+                .map(|ms| ms.map(|ms| ms / 1000.0))
+                .collect());
+        }
+        self.seconds(vague, self.files_repeat)
+    }
+
+    /// Unless it is `needed`, a column that does not hold numbers is left to be a tag.
+    fn seconds(&mut self, names: &[&str], needed: bool) -> Result<Times> {
+        let Some(column) = self.table.column(names) else { return Ok(Vec::new()) };
+        match self.table.numbers(column) {
+            Ok(times) => {
+                self.used.push(column);
+                Ok(times)
+            }
+            Err(error) if needed => Err(error.into()),
+            Err(_) => Ok(Vec::new()),
+        }
+    }
+
+    /// A column such as `phone, chat, phone` is a tag. It stays one, to slice by, in either case.
+    fn channels(&self) -> Result<Vec<Option<u16>>> {
+        let Some(column) = self.table.column(&["channel", "channel_selector"]) else {
+            return Ok(Vec::new());
+        };
+        if !self.table.rows().any(|row| row.filled(column).and_then(channel_number).is_some()) {
+            return Ok(Vec::new());
+        }
+        let channel = |row: asrmark_formats::Row| {
+            let Some(cell) = row.filled(column) else { return Ok(None) };
+            let unknown = || {
+                row.error(format!(
+                    "the channel {} is not a number from 0, left or right",
+                    excerpt(cell)
+                ))
+            };
+            Ok(Some(channel_number(cell).ok_or_else(unknown)?))
+        };
+        self.table.rows().map(channel).collect()
+    }
+}
+
+fn channel_number(cell: &str) -> Option<u16> {
+    match cell.to_lowercase().as_str() {
+        "left" | "l" | "a" => Some(0),
+        "right" | "r" | "b" => Some(1),
+        number => number.trim_end_matches(".0").parse().ok(),
+    }
+}

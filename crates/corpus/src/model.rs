@@ -1,0 +1,115 @@
+//! What `corpus.json` holds.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use asrmark_audio::Part;
+use asrmark_text::terms::Term;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::spools::Spools;
+
+/// The version of `corpus.json` that is written, and the newest that is read.
+pub const FORMAT: u32 = 1;
+pub const MANIFEST_NAME: &str = "corpus.json";
+
+/// Labels by which reports slice and group recordings.
+pub type Tags = BTreeMap<String, Value>;
+
+/// Recordings and what was said in each.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Corpus {
+    #[serde(default = "current_format")]
+    format: u32,
+    #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
+    schema: Option<String>,
+    /// By default, the name of its folder.
+    #[serde(default)]
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    /// A code such as `ru` or `fa`.
+    #[serde(default)]
+    pub language: Option<String>,
+    /// The speech was made by a synthesiser.
+    #[serde(default)]
+    pub synthetic: bool,
+    /// How the corpus was made.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub provenance: Value,
+    pub recordings: Vec<Recording>,
+    /// The folder that relative audio paths start from.
+    #[serde(skip)]
+    pub root: PathBuf,
+    /// What the user should know about how the source was read.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub(crate) spools: Spools,
+}
+
+fn current_format() -> u32 {
+    FORMAT
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Recording {
+    pub id: String,
+    /// Relative to `corpus.json`, or absolute.
+    pub audio: PathBuf,
+    /// The reference; empty where nothing is said.
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub terms: Vec<Term>,
+    /// SHA-256 of the mono 16 kHz 16-bit samples, in hex.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pcm_sha256: Option<String>,
+    /// For information: the audio is always measured.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub duration_s: Option<f64>,
+    #[serde(default)]
+    pub tags: Tags,
+    /// Counted from 0. Without it, channels are mixed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channel: Option<u16>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start_s: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub end_s: Option<f64>,
+}
+
+impl Recording {
+    pub fn part(&self) -> Part {
+        Part { channel: self.channel, start_s: self.start_s, end_s: self.end_s }
+    }
+}
+
+impl Corpus {
+    pub fn new(name: impl Into<String>, recordings: Vec<Recording>) -> Self {
+        Self { format: FORMAT, name: name.into(), recordings, ..Self::default() }
+    }
+
+    pub fn audio_path(&self, recording: &Recording) -> PathBuf {
+        self.root.join(&recording.audio)
+    }
+
+    /// A corpus of other recordings that says the same of itself.
+    pub(crate) fn with_recordings(&self, recordings: Vec<Recording>) -> Self {
+        Self {
+            description: self.description.clone(),
+            language: self.language.clone(),
+            synthetic: self.synthetic,
+            provenance: self.provenance.clone(),
+            ..Self::new(&self.name, recordings)
+        }
+    }
+}
+
+/// A number as a tag: 12 rather than 12.0.
+pub(crate) fn number_tag(number: f64) -> Value {
+    if number.fract() == 0.0 { (number as i64).into() } else { number.into() }
+}

@@ -1,0 +1,207 @@
+//! Reading a corpus's audio: one recording, or all of them in parallel with each file decoded once.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use asrmark_audio::{AudioFile, Pcm, PcmHasher, Sink, Spool, Streamed, seconds};
+use rayon::prelude::*;
+
+use crate::error::{Cause, Error, Fault, Result, some_of};
+use crate::spools::{by_file, channels, spool_if_useful};
+use crate::{Corpus, Progress, Recording};
+
+/// A stated duration that is further off than this is not rounding.
+const DURATION_SLACK_S: f64 = 0.25;
+
+/// What decoding a recording found.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    pub sha256: String,
+    pub samples: u64,
+    mixed_different_channels: bool,
+}
+
+impl Checked {
+    pub fn streamed(&self) -> Streamed {
+        Streamed { samples: self.samples, mixed_different_channels: self.mixed_different_channels }
+    }
+
+    pub fn duration_s(&self) -> f64 {
+        seconds(self.samples)
+    }
+}
+
+/// A recording's audio, ready to be decoded.
+pub(crate) struct Clip<'a> {
+    pub recording: &'a Recording,
+    path: PathBuf,
+    spool: Option<&'a Spool>,
+}
+
+impl Clip<'_> {
+    /// Hands the samples to `sink`, and holds them against the corpus's hash.
+    pub fn stream(&self, sink: Sink) -> Result<Checked> {
+        let mut hasher = PcmHasher::default();
+        let Streamed { samples, mixed_different_channels } = self.decode(&mut |block| {
+            hasher.update(block);
+            sink(block);
+        })?;
+        let sha256 = hasher.finish();
+        self.check_hash(|| &sha256)?;
+        Ok(Checked { sha256, samples, mixed_different_channels })
+    }
+
+    /// The whole recording, held against the corpus's hash.
+    pub fn pcm(&self) -> Result<(Pcm, Streamed)> {
+        let mut samples = Vec::new();
+        let streamed = self.decode(&mut |block| samples.extend_from_slice(block))?;
+        let pcm = Pcm::from_samples(samples);
+        self.check_hash(|| pcm.sha256())?;
+        Ok((pcm, streamed))
+    }
+
+    pub fn fault(&self, cause: impl Into<Cause>) -> Error {
+        let (id, path) = (self.recording.id.clone(), self.path.clone());
+        Error::Recordings(vec![Fault { id, path, cause: cause.into() }])
+    }
+
+    fn decode(&self, sink: Sink) -> Result<Streamed> {
+        let part = self.recording.part();
+        match self.spool {
+            Some(spool) => spool.stream(&part, sink),
+            None => AudioFile::open(&self.path).and_then(|file| file.stream(&part, sink)),
+        }
+        .map_err(|error| self.fault(error))
+    }
+
+    fn check_hash<'a>(&self, found: impl Fn() -> &'a str) -> Result<()> {
+        match &self.recording.pcm_sha256 {
+            Some(expected) if !expected.eq_ignore_ascii_case(found()) => {
+                Err(self
+                    .fault(Cause::Changed { expected: expected.clone(), found: found().into() }))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Corpus {
+    /// Decodes one recording, and holds it against its `pcm_sha256` if it has one.
+    pub fn pcm(&self, recording: &Recording) -> Result<Pcm> {
+        let spool = self.spools.get(&self.root, &recording.audio, &self.recordings);
+        let spool = spool.map_err(|error| self.clip(recording, None).fault(error))?;
+        Ok(self.clip(recording, spool.as_deref()).pcm()?.0)
+    }
+
+    /// Decodes and hashes every recording. One error names all that are missing, damaged or changed.
+    pub fn check(&self, progress: Progress) -> Result<Vec<Checked>> {
+        self.each(progress, |clip| clip.stream(&mut |_| {}))
+    }
+
+    /// What the user should know of the audio, given what decoding each recording found.
+    pub fn audio_warnings(&self, found: impl IntoIterator<Item = Streamed>) -> Vec<String> {
+        let (mut mixed, mut misstated) = (Vec::new(), Vec::new());
+        for (recording, Streamed { samples, mixed_different_channels }) in
+            self.recordings.iter().zip(found)
+        {
+            if mixed_different_channels {
+                mixed.push(&recording.id);
+            }
+            if recording
+                .duration_s
+                .is_some_and(|stated| (stated - seconds(samples)).abs() > DURATION_SLACK_S)
+            {
+                misstated.push(&recording.id);
+            }
+        }
+        let mixed = (!mixed.is_empty()).then(|| {
+            format!(
+                "the channels differ, as two sides of a call do, and were mixed into one in: {}. \
+                 To keep them apart, use `corpus import` with --channel 0, 1 or split",
+                some_of(&mixed)
+            )
+        });
+        let misstated = (!misstated.is_empty()).then(|| {
+            format!(
+                "the stated duration is not the audio's in: {}. All of the audio is used; for a \
+                 part of a file, give an offset, or start_s and end_s",
+                some_of(&misstated)
+            )
+        });
+        mixed.into_iter().chain(misstated).collect()
+    }
+
+    fn clip<'a>(&self, recording: &'a Recording, spool: Option<&'a Spool>) -> Clip<'a> {
+        Clip { recording, path: self.audio_path(recording), spool }
+    }
+
+    /// `work`'s result for each recording, in order. Faults of recordings are gathered into one
+    /// error; any other error stops the rest.
+    pub(crate) fn each<T: Send>(
+        &self,
+        progress: Progress,
+        work: impl Fn(&Clip) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let (mut results, mut faults) = (Vec::new(), Vec::new());
+        for outcome in self.outcomes(progress, work)? {
+            match outcome {
+                Ok(result) => results.push(result),
+                Err(fault) => faults.push(fault),
+            }
+        }
+        if faults.is_empty() { Ok(results) } else { Err(Error::Recordings(faults)) }
+    }
+
+    pub(crate) fn outcomes<T: Send>(
+        &self,
+        progress: Progress,
+        work: impl Fn(&Clip) -> Result<T> + Sync,
+    ) -> Result<Vec<Outcome<T>>> {
+        let done = AtomicU64::new(0);
+        let counted = |clip: &Clip| {
+            let result = work(clip);
+            let go_on =
+                progress(done.fetch_add(1, Ordering::Relaxed) + 1, self.recordings.len() as u64);
+            if go_on { result } else { Err(Error::Cancelled) }
+        };
+        let files: Result<Vec<_>> = by_file(&self.recordings)
+            .par_iter()
+            .map(|group| self.file_outcomes(group, &counted))
+            .collect();
+        let mut outcomes: Vec<_> = files?.into_iter().flatten().collect();
+        outcomes.sort_by_key(|(index, _)| *index);
+        Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
+    }
+
+    fn file_outcomes<T: Send>(
+        &self,
+        group: &[usize],
+        work: &(impl Fn(&Clip) -> Result<T> + Sync),
+    ) -> Result<Vec<(usize, Outcome<T>)>> {
+        let first = self.clip(&self.recordings[group[0]], None);
+        let spool = match group.len() {
+            1 => Ok(None),
+            _ => spool_if_useful(&first.path, &channels(&self.recordings, group)),
+        };
+        let spool = match spool {
+            Ok(spool) => spool,
+            Err(error) => return Ok(vec![(group[0], outcome(Err(first.fault(error)))?)]),
+        };
+        group
+            .par_iter()
+            .map(|&index| {
+                Ok((index, outcome(work(&self.clip(&self.recordings[index], spool.as_ref())))?))
+            })
+            .collect()
+    }
+}
+
+/// A recording's result, or its fault. A file that cannot be read at all gives one fault.
+pub(crate) type Outcome<T> = std::result::Result<T, Fault>;
+
+fn outcome<T>(result: Result<T>) -> Result<Outcome<T>> {
+    match result {
+        Err(Error::Recordings(mut faults)) => Ok(Err(faults.swap_remove(0))),
+        other => other.map(Ok),
+    }
+}

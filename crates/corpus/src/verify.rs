@@ -1,0 +1,182 @@
+//! Faults in a corpus that would spoil a comparison.
+
+use std::collections::HashMap;
+
+use asrmark_audio::{is_silent, seconds};
+use asrmark_text::rules::Rules;
+use asrmark_text::terms::TermSet;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::error::{Cause, Fault, Result};
+use crate::read::Clip;
+use crate::{Corpus, Progress, Recording};
+
+/// More than this share of clipped samples can be heard.
+const MOST_CLIPPED: f64 = 0.001;
+/// A quiet recording's peak is a few steps wide, and so flat without being clipped.
+const LOWEST_CLIPPING_LEVEL: u16 = 8192;
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Verification {
+    pub name: String,
+    /// True when there are no findings.
+    pub ok: bool,
+    pub recordings: usize,
+    /// The length of the recordings that could be read.
+    pub audio_s: f64,
+    /// Recordings with no `pcm_sha256` to hold them against.
+    pub without_hash: usize,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Finding {
+    pub recording: String,
+    pub kind: FindingKind,
+    pub detail: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(into = "&str")]
+#[schemars(rename_all = "snake_case")]
+pub enum FindingKind {
+    Unreadable,
+    Changed,
+    Silent,
+    Clipped,
+    Duplicate,
+    TermNotInText,
+}
+
+impl From<FindingKind> for &str {
+    fn from(kind: FindingKind) -> Self {
+        match kind {
+            FindingKind::Unreadable => "unreadable",
+            FindingKind::Changed => "changed",
+            FindingKind::Silent => "silent",
+            FindingKind::Clipped => "clipped",
+            FindingKind::Duplicate => "duplicate",
+            FindingKind::TermNotInText => "term_not_in_text",
+        }
+    }
+}
+
+impl Finding {
+    fn new(recording: &Recording, kind: FindingKind, detail: impl Into<String>) -> Self {
+        Self { recording: recording.id.clone(), kind, detail: detail.into() }
+    }
+}
+
+impl From<Fault> for Finding {
+    fn from(Fault { id, path, cause }: Fault) -> Self {
+        let kind = if matches!(cause, Cause::Changed { .. }) {
+            FindingKind::Changed
+        } else {
+            FindingKind::Unreadable
+        };
+        Self { recording: id, kind, detail: format!("{}: {cause}", path.display()) }
+    }
+}
+
+struct Heard {
+    id: String,
+    /// `None` for silence, all of which is alike.
+    sha256: Option<String>,
+    samples: u64,
+    findings: Vec<Finding>,
+}
+
+impl Corpus {
+    /// Listens to every recording. Terms are looked for under `rules`, as scoring will.
+    pub fn verify(&self, rules: &Rules, progress: Progress) -> Result<Verification> {
+        let (mut findings, mut samples) = (Vec::new(), 0);
+        let mut first_with_hash = HashMap::new();
+        for outcome in self.outcomes(progress, listen)? {
+            match outcome {
+                Err(fault) => findings.push(fault.into()),
+                Ok(heard) => {
+                    samples += heard.samples;
+                    findings.extend(heard.findings);
+                    let Some(sha256) = heard.sha256 else { continue };
+                    let first = first_with_hash.entry(sha256).or_insert_with(|| heard.id.clone());
+                    if *first != heard.id {
+                        let detail = format!("the same audio as {first}");
+                        findings.push(Finding {
+                            recording: heard.id,
+                            kind: FindingKind::Duplicate,
+                            detail,
+                        });
+                    }
+                }
+            }
+        }
+        findings
+            .extend(self.recordings.iter().flat_map(|recording| absent_terms(recording, rules)));
+        Ok(Verification {
+            name: self.name.clone(),
+            ok: findings.is_empty(),
+            recordings: self.recordings.len(),
+            audio_s: seconds(samples),
+            without_hash: self
+                .recordings
+                .iter()
+                .filter(|recording| recording.pcm_sha256.is_none())
+                .count(),
+            findings,
+        })
+    }
+}
+
+fn listen(clip: &Clip) -> Result<Heard> {
+    let (recording, (pcm, streamed)) = (clip.recording, clip.pcm()?);
+    let silent = is_silent(pcm.samples());
+    let mut findings = Vec::new();
+    if silent && !recording.text.trim().is_empty() {
+        findings.push(Finding::new(
+            recording,
+            FindingKind::Silent,
+            "no sound, but its text is not empty",
+        ));
+    }
+    let clipped = clipped_share(pcm.samples());
+    if clipped > MOST_CLIPPED {
+        let detail = format!("{:.1}% of its samples are clipped", clipped * 100.0);
+        findings.push(Finding::new(recording, FindingKind::Clipped, detail));
+    }
+    let sha256 = (!silent).then(|| pcm.sha256().to_owned());
+    Ok(Heard { id: recording.id.clone(), sha256, samples: streamed.samples, findings })
+}
+
+/// Samples at full scale, or in a flat top at the peak, as when clipped audio was turned down.
+fn clipped_share(samples: &[i16]) -> f64 {
+    let peak = samples.iter().map(|sample| sample.unsigned_abs()).max().unwrap_or(0);
+    if peak < LOWEST_CLIPPING_LEVEL {
+        return 0.0;
+    }
+    let tops = samples.chunk_by(|a, b| a == b).filter(|run| {
+        let level = run[0].unsigned_abs();
+        level >= i16::MAX as u16 || level + 1 >= peak && run.len() >= 3
+    });
+    tops.map(<[i16]>::len).sum::<usize>() as f64 / samples.len() as f64
+}
+
+fn absent_terms(recording: &Recording, rules: &Rules) -> Vec<Finding> {
+    if recording.terms.is_empty() {
+        return Vec::new();
+    }
+    let text = rules.normalize(&recording.text);
+    let absent = recording.terms.iter().filter(|term| {
+        let outcomes = TermSet::new(rules, std::slice::from_ref(term)).judge(&text, "");
+        outcomes.iter().all(|outcome| outcome.total == 0)
+    });
+    absent
+        .map(|term| {
+            Finding::new(
+                recording,
+                FindingKind::TermNotInText,
+                format!("the term `{}` is not in its text", term.written),
+            )
+        })
+        .collect()
+}
