@@ -1,0 +1,125 @@
+//! The cost of reaching one node of the reference, for each number of parts taken.
+//!
+//! A row holds only the columns that are within a limit, and those costs are exact. It already
+//! allows for insertions. A deletion or a substitution keeps that so, which leaves the step from
+//! row to row free of any chain between columns; only a match has to be carried rightwards.
+
+use std::ops::Range;
+
+use super::{MAX_PARTS, Parts};
+
+/// More than any limit, with room to add to it.
+const FAR: u32 = u32::MAX / 2;
+/// A gain is carried this many columns at a time. So many always hold the end of a word.
+const STRIDE: usize = 2 * MAX_PARTS;
+
+/// The cells that are still of interest.
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    pub last_column: usize,
+    pub limit: u32,
+}
+
+#[derive(Clone, Default)]
+pub struct Row {
+    first: usize,
+    costs: Vec<u32>,
+}
+
+impl Row {
+    /// The row of node 0.
+    pub fn start(parts: &Parts) -> Self {
+        let inserted = parts.word_of.iter().map(|word| word + 1);
+        Self { first: 0, costs: std::iter::once(0).chain(inserted).collect() }
+    }
+
+    pub fn columns(&self) -> Range<usize> {
+        self.first..self.first + self.costs.len()
+    }
+
+    #[inline(always)]
+    pub fn cost(&self, column: usize) -> u32 {
+        self.costs.get(column.wrapping_sub(self.first)).copied().unwrap_or(FAR)
+    }
+
+    /// The row after one more word, deleted or substituted.
+    #[inline(always)]
+    pub fn after_wrong_word(&self, parts: &Parts) -> Self {
+        let Some((head, rest)) = self.costs.split_first() else { return Self::default() };
+        let mut costs = Vec::with_capacity(self.costs.len() + STRIDE);
+        costs.push(head + 1);
+        costs.extend(rest.iter().zip(&self.costs).map(|(above, left)| above.min(left) + 1));
+        let words = &parts.word_of[self.first..];
+        for length in 2..=parts.longest_word.min(rest.len()) {
+            let ends = words.iter().zip(&words[length - 1..]);
+            for ((cost, before), (first, last)) in
+                costs[length..].iter_mut().zip(&self.costs).zip(ends)
+            {
+                *cost = (*cost).min(if first == last { before + 1 } else { FAR });
+            }
+        }
+        Self { first: self.first, costs }
+    }
+
+    /// Takes the cheaper of two rows in each column.
+    #[inline(always)]
+    pub fn merge(&mut self, other: Self) {
+        if self.costs.is_empty() {
+            *self = other;
+        } else if !other.costs.is_empty() {
+            let own = self.cover(other.columns());
+            own.iter_mut().zip(other.costs).for_each(|(own, other)| *own = other.min(*own));
+        }
+    }
+
+    /// Lowers a cell to `cost`, and those that insertions reach from it.
+    #[inline(always)]
+    pub fn improve(&mut self, column: usize, cost: u32, parts: &Parts, bounds: Bounds) {
+        if cost >= self.cost(column) || cost > bounds.limit || column > bounds.last_column {
+            return;
+        }
+        self.cover(column..column + 1)[0] = cost;
+        let later = &parts.word_of[column..bounds.last_column];
+        for (index, words) in later.chunks(STRIDE).enumerate() {
+            let inserted = |word: u32| cost + 1 + (word - later[0]);
+            let start = column + 1 + index * STRIDE;
+            let mut gained = false;
+            for (cell, &word) in self.cover(start..start + words.len()).iter_mut().zip(words) {
+                gained |= inserted(word) < *cell;
+                *cell = inserted(word).min(*cell);
+            }
+            if !gained || inserted(words[0]) > bounds.limit {
+                break;
+            }
+        }
+    }
+
+    /// Drops the columns at either end that are out of bounds.
+    #[inline(always)]
+    pub fn trim(&mut self, bounds: Bounds) {
+        self.costs.truncate((bounds.last_column + 1).saturating_sub(self.first));
+        let is_live = |&cost: &u32| cost <= bounds.limit;
+        self.costs.truncate(self.costs.iter().rposition(is_live).map_or(0, |last| last + 1));
+        let dead = self.costs.iter().position(is_live).unwrap_or(0);
+        // Moving the row costs as much as computing it, so a few dead cells may stay.
+        if dead > self.costs.len() / 32 {
+            self.costs.drain(..dead);
+            self.first += dead;
+        }
+    }
+
+    /// The cells of these columns, added if need be.
+    #[inline(always)]
+    fn cover(&mut self, columns: Range<usize>) -> &mut [u32] {
+        if self.costs.is_empty() {
+            self.first = columns.start;
+        } else if columns.start < self.first {
+            self.costs.splice(..0, std::iter::repeat_n(FAR, self.first - columns.start));
+            self.first = columns.start;
+        }
+        if self.costs.len() < columns.end - self.first {
+            self.costs.resize(columns.end - self.first, FAR);
+        }
+        &mut self.costs[columns.start - self.first..columns.end - self.first]
+    }
+}

@@ -1,0 +1,22 @@
+//! Finding a limit on the distance that is enough, without first knowing the distance.
+
+/// How many errors, beyond those that are certain, are first allowed for.
+const FIRST_GUESS: usize = 128;
+
+/// The limit was too low, as became clear after this many steps.
+pub struct Exceeded(pub usize);
+
+/// Runs `attempt`, a search of `steps` steps, under rising limits above `floor` until one is
+/// enough. Errors are expected to go on at the rate seen, but that is trusted only so far.
+pub fn rising<T>(floor: usize, steps: usize, attempt: impl Fn(usize) -> Result<T, Exceeded>) -> T {
+    let mut allowed = FIRST_GUESS;
+    loop {
+        match attempt(floor + allowed) {
+            Ok(result) => return result,
+            Err(Exceeded(done)) => {
+                let growth = (1.15 * steps as f64 / done.max(1) as f64).clamp(1.5, 4.0);
+                allowed = (allowed as f64 * growth) as usize;
+            }
+        }
+    }
+}

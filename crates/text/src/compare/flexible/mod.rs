@@ -1,0 +1,56 @@
+//! Comparing texts that can be read in several ways, with the fewest errors that any reading gives.
+//!
+//! - Each half-space of the hypothesis is read as a space or as nothing.
+//! - A reference word is one word. Each of its half-spaces matches a space or nothing.
+//! - If such a word is partly right, it is one error: a space at a half-space is no insertion
+//!   where the word's start, its end, or both are right and one word stands for the rest.
+//! - With compounds forgiven, one word matches several that spell it, on either side. Digits are
+//!   never joined to digits.
+//! - Of a reference's alternatives, one is read.
+
+mod graph;
+mod heard;
+mod index;
+
+use asrmark_align::lattice;
+use asrmark_align::{EditKind, Interner};
+
+use super::scan::words;
+
+/// Which differences of spelling are forgiven.
+#[derive(Clone, Copy, Debug)]
+pub struct Forgiven {
+    pub half_spaces: bool,
+    pub compounds: bool,
+}
+
+/// Tells `on_edit` of each edit. Each stretch of the reference is a list of its readings.
+pub fn align<'a>(
+    reference: impl Iterator<Item = impl ExactSizeIterator<Item = &'a str>>,
+    hypothesis: &str,
+    forgiven: Forgiven,
+    interner: &mut Interner,
+    mut on_edit: impl FnMut(EditKind, &str, &str),
+) {
+    interner.clear();
+    let heard = heard::Heard::new(hypothesis, forgiven);
+    let mut builder = graph::Builder::new(&heard, forgiven, interner);
+    reference.for_each(|readings| builder.add_stretch(readings));
+    let graph = builder.finish();
+    let index = index::Index::new(&graph, &heard, forgiven, interner);
+    for step in lattice::align(&graph.arcs, &heard.parts, &index) {
+        let mut written = heard.written(step.parts);
+        match step.arc.map(|arc| graph.labels[arc].whole.text) {
+            None => on_edit(step.kind, "", written),
+            // Of the words of a joined compound, the first takes the hypothesis's word.
+            Some(said) => {
+                words(said).for_each(|w| on_edit(step.kind, w, std::mem::take(&mut written)))
+            }
+        }
+    }
+}
+
+/// Whether a compound may be joined or split between these texts: not inside a number.
+fn is_seam(before: &str, after: &str) -> bool {
+    !(before.ends_with(char::is_numeric) && after.starts_with(char::is_numeric))
+}

@@ -1,0 +1,42 @@
+//! Comparing a hypothesis with its reference: counts and diffs, from one alignment.
+
+mod batch;
+mod comparer;
+mod counts;
+mod flexible;
+mod plain;
+mod reference;
+mod scan;
+#[cfg(test)]
+mod tests;
+
+pub use asrmark_align::EditKind;
+pub use batch::score_pairs;
+pub use comparer::Comparer;
+pub use counts::{Counts, Metrics, Scored};
+pub use reference::{Piece, Prepared, Reference};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::rules::Rules;
+
+/// Is told each edit's kind, reference word and hypothesis words, in order.
+type OnEdit<'a> = &'a mut dyn FnMut(EditKind, &str, &str);
+
+/// One step of an alignment. The side that it lacks is empty.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Edit {
+    pub kind: EditKind,
+    pub reference: String,
+    pub hypothesis: String,
+}
+
+/// The normalised words of a pair, aligned as they are counted.
+pub fn diff(rules: &Rules, reference: Reference, hypothesis: &str) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    let (reference, hypothesis) = (Prepared::new(rules, reference), rules.normalize(hypothesis));
+    Comparer::new(rules).compare(&reference, &hypothesis, Metrics::WER, |kind, said, heard| {
+        edits.push(Edit { kind, reference: said.into(), hypothesis: heard.into() });
+    });
+    edits
+}

@@ -1,0 +1,109 @@
+//! Counting errors between two normalised texts that can each be read in only one way.
+
+use asrmark_align::{Aligner, Alignment, EditKind, Interner, Symbol};
+
+use super::scan::{common_end, common_start, count_bytes, count_words, half_spaces, words};
+use super::{Counts, OnEdit};
+use crate::rules::HALF_SPACE;
+
+#[derive(Default)]
+pub struct Plain {
+    aligner: Aligner,
+    pub interner: Interner,
+    reference: Vec<Symbol>,
+    hypothesis: Vec<Symbol>,
+}
+
+impl Plain {
+    pub fn words(&mut self, reference: &str, hypothesis: &str, on_edit: Option<OnEdit>) -> Counts {
+        let (start, end) = common_words(reference, hypothesis);
+        let alignment =
+            self.align_words(middle(reference, start, end), middle(hypothesis, start, end));
+        if let Some(on_edit) = on_edit {
+            let same =
+                |text, on_edit: OnEdit| words(text).for_each(|w| on_edit(EditKind::Equal, w, w));
+            same(&reference[..start], on_edit);
+            report(
+                alignment,
+                middle(reference, start, end),
+                middle(hypothesis, start, end),
+                on_edit,
+            );
+            same(&reference[reference.len() - end..], on_edit);
+        }
+        Counts::of(alignment, count_words(reference))
+    }
+
+    /// Spaces are left out, and so are half-spaces if `skip_half_spaces`.
+    pub fn chars(&mut self, reference: &str, hypothesis: &str, skip_half_spaces: bool) -> Counts {
+        let start = reference.floor_char_boundary(common_start(reference, hypothesis));
+        let end = common_end(&reference[start..], &hypothesis[start..]);
+        let end = reference.len() - reference.ceil_char_boundary(reference.len() - end);
+        let skipped = if skip_half_spaces { HALF_SPACE } else { ' ' };
+        letters(middle(reference, start, end), skipped, &mut self.reference);
+        letters(middle(hypothesis, start, end), skipped, &mut self.hypothesis);
+        let alignment = self.aligner.align(&self.reference, &self.hypothesis);
+        Counts::of(alignment, count_letters(reference, skip_half_spaces))
+    }
+
+    fn align_words(&mut self, reference: &str, hypothesis: &str) -> Alignment<'_> {
+        self.interner.clear();
+        self.reference.clear();
+        self.hypothesis.clear();
+        self.reference.extend(words(reference).map(|word| self.interner.intern(word.as_bytes())));
+        // Words that the reference lacks match nothing, so they need not be told apart.
+        let unknown = self.reference.len() as Symbol;
+        let known = |word: &str| self.interner.find(word.as_bytes()).unwrap_or(unknown);
+        self.hypothesis.extend(words(hypothesis).map(known));
+        self.aligner.align(&self.reference, &self.hypothesis)
+    }
+}
+
+fn middle(text: &str, start: usize, end: usize) -> &str {
+    &text[start..text.len() - end]
+}
+
+/// How many bytes of whole words the texts share at the start, and then at the end.
+fn common_words(reference: &str, hypothesis: &str) -> (usize, usize) {
+    let is_gap = |text: &[u8], at: usize| text.get(at).is_none_or(|&byte| byte == b' ');
+    let (r, h) = (reference.as_bytes(), hypothesis.as_bytes());
+    let mut start = common_start(reference, hypothesis);
+    if !(is_gap(r, start) && is_gap(h, start)) {
+        start = r[..start].iter().rposition(|&byte| byte == b' ').unwrap_or(0);
+    }
+    let mut end = common_end(&reference[start..], &hypothesis[start..]);
+    let starts_word =
+        |text: &[u8]| is_gap(&text[start..], (text.len() - start - end).wrapping_sub(1));
+    if !(starts_word(r) && starts_word(h)) {
+        end -= r[r.len() - end..].iter().position(|&byte| byte == b' ').unwrap_or(end);
+    }
+    (start, end)
+}
+
+fn report(alignment: Alignment, reference: &str, hypothesis: &str, on_edit: OnEdit) {
+    let (mut reference, mut hypothesis) = (words(reference), words(hypothesis));
+    for run in alignment.runs() {
+        let mut said = reference.by_ref().take(run.reference.len());
+        let mut heard = hypothesis.by_ref().take(run.hypothesis.len());
+        for _ in 0..run.reference.len().max(run.hypothesis.len()) {
+            on_edit(run.kind, said.next().unwrap_or(""), heard.next().unwrap_or(""));
+        }
+    }
+}
+
+/// Fills `symbols` with the characters other than spaces and `skipped`. Every one is written and
+/// only some are kept, since a branch at each space would be mispredicted.
+fn letters(text: &str, skipped: char, symbols: &mut Vec<Symbol>) {
+    symbols.resize(text.len(), 0);
+    let mut kept = 0;
+    for letter in text.chars() {
+        symbols[kept] = letter.into();
+        kept += usize::from(letter != ' ' && letter != skipped);
+    }
+    symbols.truncate(kept);
+}
+
+fn count_letters(text: &str, skip_half_spaces: bool) -> usize {
+    let skipped = if skip_half_spaces { half_spaces(text).count() } else { 0 };
+    count_bytes(text, |byte| byte != b' ' && byte & 0xC0 != 0x80) - skipped
+}
