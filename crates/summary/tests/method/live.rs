@@ -1,0 +1,139 @@
+use asrmark_journal::{Event, Level, LiveConditions, Record, Turn, Update};
+use asrmark_summary::{Capacity, Load};
+
+use crate::journal::*;
+
+const SAID: &str = "open the old gate";
+
+fn live(find_capacity: bool, duration_s: f64) -> Journal {
+    let mut journal = Journal::of(&[SAID]);
+    journal.recordings[0].duration_s = duration_s;
+    journal.run.conditions.live = Some(LiveConditions {
+        chunk_ms: 100,
+        calls: 1,
+        find_capacity,
+        budget_ms: Some(500.0),
+        first_text_budget_ms: None,
+    });
+    journal
+}
+
+#[derive(Clone, Copy)]
+struct Played {
+    text: Option<&'static str>,
+    final_ms: u64,
+    lateness_ms: u64,
+}
+
+const GOOD: Played = Played { text: Some(SAID), final_ms: 200, lateness_ms: 1 };
+
+/// A turn whose audio starts at 0.
+fn turn(journal: &mut Journal, level: u32, played: Played) {
+    let audio_end_ns = (journal.recordings[0].duration_s * 1e9) as u64;
+    let attempt = journal.call("e", 0, played.text, 0);
+    attempt.clock.received_ns = audio_end_ns + played.final_ms * MS;
+    let lateness_ns = vec![(played.lateness_ms * MS) as u32; 10];
+    attempt.live = Some(Turn { level, audio_end_ns, lateness_ns, ..Turn::default() });
+}
+
+fn says(journal: &mut Journal, at_ms: u64, text: &str, is_final: bool, audio_s: Option<f64>) {
+    let updates = vec![Update { segment: 0, text: text.into(), is_final, audio_s }];
+    journal.records.push(Record::Event(Event { at_ns: at_ms * MS, updates, ..Event::default() }));
+}
+
+fn load(journal: &Journal) -> Load {
+    journal.summary().engines.remove(0).live.unwrap().load
+}
+
+/// Each level is its calls, its turns and how they went.
+fn capacity(levels: &[(u32, usize, Played)]) -> Capacity {
+    let mut journal = live(true, 1.0);
+    for (level, &(calls, turns, played)) in (0..).zip(levels) {
+        (0..turns).for_each(|_| turn(&mut journal, level, played));
+        let (engine, full_until_ns) = ("e".into(), u64::MAX);
+        journal.records.push(Record::Level(Level {
+            engine,
+            level,
+            calls,
+            full_until_ns,
+            ..Level::default()
+        }));
+    }
+    journal.summary().engines.remove(0).live.unwrap().capacity.unwrap()
+}
+
+#[test]
+fn waits_count_from_when_the_audio_was_due() {
+    let mut journal = live(false, 2.0);
+    journal.recordings[0].speech_end_s = Some(1.5);
+    says(&mut journal, 100, " ", false, None);
+    says(&mut journal, 700, "open", false, Some(0.5));
+    says(&mut journal, 1200, "Open a", false, Some(1.0));
+    says(&mut journal, 2200, SAID, true, Some(2.0));
+    turn(&mut journal, 0, GOOD);
+    let load = load(&journal);
+    let spreads =
+        [load.first_text, load.final_text, load.final_from_speech_end, load.lag, load.update_gap];
+    assert_eq!(
+        spreads.map(|spread| spread.unwrap().median_ms),
+        [700.0, 200.0, 700.0, 200.0, 750.0]
+    );
+    assert_eq!(load.revision_rate, Some(0.5));
+}
+
+#[test]
+fn a_turn_never_finished_is_a_failure_and_no_latency() {
+    let mut journal = live(false, 1.0);
+    turn(&mut journal, 0, Played { text: None, ..GOOD });
+    let load = load(&journal);
+    assert_eq!((load.failed_turns, load.final_text, load.wer.unwrap().deletions), (1, None, 4));
+}
+
+#[test]
+fn saving_a_long_recording_for_the_hang_up_shows_at_its_pauses() {
+    let worst_wait = |finals_ms: &[u64]| {
+        let mut journal = live(false, 90.0);
+        journal.recordings[0].pauses_s = vec![30.0, 60.0];
+        finals_ms.iter().for_each(|&at_ms| says(&mut journal, at_ms, SAID, true, None));
+        turn(&mut journal, 0, GOOD);
+        load(&journal).final_text.unwrap().max_ms
+    };
+    assert_eq!(worst_wait(&[30_400, 60_300, 90_200]), 400.0);
+    assert_eq!(worst_wait(&[90_200]), 60_200.0);
+}
+
+#[test]
+fn capacity_is_the_last_level_before_any_rule_is_broken() {
+    let slow = Played { final_ms: 600, ..GOOD };
+    let (terse, failing) =
+        (Played { text: Some("open the"), ..GOOD }, Played { text: None, ..GOOD });
+    for broken in [slow, terse, failing] {
+        let found = capacity(&[(1, 5, GOOD), (4, 60, GOOD), (5, 60, broken)]);
+        assert_eq!((found.calls, found.at_least), (Some(4), false));
+    }
+    assert_eq!(capacity(&[(1, 5, slow)]).calls, Some(0));
+}
+
+#[test]
+fn one_turn_in_twenty_may_be_late() {
+    let slow = Played { final_ms: 600, ..GOOD };
+    assert_eq!(capacity(&[(1, 57, GOOD), (1, 3, slow)]).calls, Some(1));
+    assert_eq!(capacity(&[(1, 56, GOOD), (1, 4, slow)]).calls, Some(0));
+}
+
+#[test]
+fn a_capacity_rests_on_sixty_turns_and_is_a_floor_if_nothing_failed() {
+    assert_eq!(capacity(&[(1, 5, GOOD), (8, 59, GOOD)]).calls, None);
+    let found = capacity(&[(1, 5, GOOD), (8, 60, GOOD)]);
+    assert_eq!((found.calls, found.at_least), (Some(8), true));
+}
+
+#[test]
+fn no_capacity_is_named_where_the_harness_was_the_limit() {
+    let off_pace = Played { lateness_ms: 80, ..GOOD };
+    let late_by_our_fault = Played { final_ms: 510, lateness_ms: 20, ..GOOD };
+    for late in [off_pace, late_by_our_fault] {
+        let found = capacity(&[(1, 60, GOOD), (2, 60, late)]);
+        assert!(found.calls.is_none() && found.unnamed_because.unwrap().contains("harness"));
+    }
+}

@@ -1,0 +1,10 @@
+//! The method's rules, on journals and transcripts built by hand.
+
+mod gate;
+mod journal;
+mod live;
+mod merging;
+mod ranking;
+mod same_input;
+mod timing;
+mod transcripts;

@@ -1,0 +1,118 @@
+use asrmark_summary::*;
+use asrmark_text::terms::Term;
+use serde_json::json;
+
+use crate::journal::{assert_near, rules};
+
+fn transcripts(references: &[&str], systems: &[(&str, &[&str])]) -> Transcripts {
+    let item = |(id, text): (usize, &&str)| Item {
+        id: id.to_string(),
+        text: (*text).into(),
+        ..Item::default()
+    };
+    let system = |(name, texts): &(&str, &[&str])| System {
+        name: (*name).into(),
+        texts: texts.iter().map(|text| Some((*text).into())).collect(),
+        ..System::default()
+    };
+    Transcripts {
+        items: references.iter().enumerate().map(item).collect(),
+        systems: systems.iter().map(system).collect(),
+        ..Transcripts::default()
+    }
+}
+
+fn summary(transcripts: Transcripts) -> Summary {
+    from_transcripts(transcripts, &rules(), &Options::default()).unwrap().summary
+}
+
+#[test]
+fn totals_are_pooled_and_never_a_mean_of_rates() {
+    let nine = "a b c d e f g h i";
+    let summary = summary(transcripts(&["yes", nine], &[("e", &["no", nine])]));
+    assert_near(summary.engines[0].wer.unwrap().rate.unwrap(), 0.1);
+    let confusion = Confusion { reference: "yes".into(), hypothesis: "no".into(), count: 1 };
+    assert_eq!(summary.engines[0].confusions, [confusion]);
+}
+
+#[test]
+fn invented_text_and_loops_are_counted_and_flagged() {
+    let heard = ["go home", "thank you", "stop stop stop stop stop stop"];
+    let engine = summary(transcripts(&["go home", "", "stop"], &[("e", &heard)])).engines.remove(0);
+    let wer = engine.wer.unwrap();
+    assert_eq!((wer.insertions, wer.reference), (7, 3));
+    assert_eq!((engine.invented.ids, engine.invented.words), (vec!["1".into()], Some(2)));
+    assert_eq!(engine.loops.ids, ["2"]);
+}
+
+#[test]
+fn over_silence_alone_there_is_no_rate_and_the_quieter_engine_wins() {
+    let summary = summary(transcripts(&[""], &[("a", &["thank you"]), ("b", &[""])]));
+    assert_eq!(
+        (summary.winner.as_deref(), summary.engines[1].wer.unwrap().rate),
+        (Some("b"), None)
+    );
+}
+
+#[test]
+fn a_term_is_scored_where_it_is_listed_and_is_a_false_alarm_anywhere() {
+    let references = ["открой JSON", "закрой JSON", "JSON готов", "всё"];
+    let mut texts =
+        transcripts(&references, &[("e", &["открой json", "закрой джейсон", "сон", "JSON"])]);
+    for item in &mut texts.items[..2] {
+        item.terms = vec![Term { written: "JSON".into(), spoken: vec!["джейсон".into()] }];
+    }
+    let report = from_transcripts(texts, &rules(), &Options::default()).unwrap();
+    let expected = Terms { exact: 1, spoken: 1, missed: 0, total: 2, false_alarms: 1 };
+    assert_eq!(report.summary.engines[0].terms, Some(expected));
+    assert_eq!(report.details.terms[0].results[0].wrote, [("джейсон".into(), 1)]);
+}
+
+#[test]
+fn speakers_are_the_groups_and_too_few_give_no_interval() {
+    let mut texts = transcripts(&["a b"; 12], &[("good", &["a b"; 12]), ("bad", &["a c"; 12])]);
+    let by_recording = summary(texts.clone());
+    assert_eq!(by_recording.engines[1].versus_winner.unwrap().significant, Some(true));
+    for (number, item) in texts.items.iter_mut().enumerate() {
+        item.tags =
+            [("speaker".into(), json!(number % 4)), ("phrase".into(), json!(number))].into();
+    }
+    let by_speaker = summary(texts);
+    assert_eq!((by_speaker.statistics.groups, &*by_speaker.statistics.grouped_by), (4, "speaker"));
+    assert_eq!((by_speaker.engines[1].wer.unwrap().ci95, by_speaker.pairs[0].test.p), (None, None));
+}
+
+#[test]
+fn a_lead_of_one_word_is_too_close_to_call() {
+    let mut nearly = ["a b"; 12];
+    nearly[0] = "a c";
+    let summary =
+        summary(transcripts(&["a b"; 12], &[("second", &nearly), ("first", &["a b"; 12])]));
+    assert_eq!(summary.winner.as_deref(), Some("first"));
+    assert_eq!(summary.verdict.too_close_to_call, Some(vec!["second".into()]));
+}
+
+#[test]
+fn rates_by_tag_run_from_the_worst_noise_to_clean() {
+    let mut texts = transcripts(&["a"; 4], &[("e", &["a", "a", "b", "a"])]);
+    for (item, snr) in texts.items.iter_mut().zip([json!(null), json!(12), json!(6), json!(6.0)]) {
+        item.tags.insert("snr_db".into(), snr);
+    }
+    let table = summary(texts).by_tag.remove(0);
+    let rows: Vec<_> = table
+        .values
+        .iter()
+        .map(|row| (row.value.as_f64(), row.engines[0].wer.unwrap().rate))
+        .collect();
+    assert_eq!(rows, [(Some(6.0), Some(0.5)), (Some(12.0), Some(0.0)), (None, Some(0.0))]);
+}
+
+#[test]
+fn lenient_rules_may_change_the_winner() {
+    let texts =
+        transcripts(&["ещё всё так"], &[("no-yo", &["еще все так"]), ("deaf", &["ещё всё там"])]);
+    let options = Options { check_lenient: true, ..Options::default() };
+    let summary = from_transcripts(texts, &rules(), &options).unwrap().summary;
+    assert_eq!(summary.winner.as_deref(), Some("deaf"));
+    assert_eq!(summary.verdict.lenient_winner.as_deref(), Some("no-yo"));
+}
