@@ -53,6 +53,10 @@ impl<'a> Alignment<'a> {
         Self { mistakes, reference_len }
     }
 
+    pub fn reference_len(&self) -> usize {
+        self.reference_len
+    }
+
     /// The numbers of substitutions, deletions and insertions.
     pub fn counts(&self) -> [u64; 3] {
         let count = |kind| self.mistakes.iter().filter(|m| m.kind == kind).count() as u64;

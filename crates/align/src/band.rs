@@ -6,10 +6,10 @@
 
 use std::ops::Range;
 
-use crate::Symbol;
 use crate::column::{BLOCK, Kernel};
 use crate::limit::Exceeded;
 use crate::occurrences::Occurrences;
+use crate::{Symbol, threads};
 
 /// Under this many blocks, carrying between a vector's lanes takes longer than the work it saves.
 const MIN_VECTOR_BLOCKS: usize = 7;
@@ -48,6 +48,7 @@ impl Band {
     ) -> Result<(), Exceeded> {
         let mut zeros = Vec::new();
         for (index, symbols) in symbols.chunks(BLOCK).enumerate() {
+            threads::stop_if_cancelled();
             self.check(index * BLOCK)?;
             let blocks = self.move_to_live_rows();
             let kernel = if blocks < MIN_VECTOR_BLOCKS { Kernel::SCALAR } else { vector };

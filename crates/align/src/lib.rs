@@ -12,6 +12,7 @@ mod limit;
 mod long;
 mod occurrences;
 mod short;
+mod spare;
 mod symbols;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ pub mod threads;
 mod trace;
 
 pub use alignment::{Alignment, EditKind, Run};
+pub use spare::Spare;
 pub use symbols::Interner;
 
 use alignment::Mistake;
@@ -29,19 +31,50 @@ pub type Symbol = u32;
 /// Aligns pairs one after another, reusing its buffers.
 #[derive(Default)]
 pub struct Aligner {
+    interner: Interner,
+    reference: Vec<Symbol>,
+    hypothesis: Vec<Symbol>,
     short: short::ShortAligner,
     mistakes: Vec<Mistake>,
 }
 
 impl Aligner {
-    pub fn align(&mut self, reference: &[Symbol], hypothesis: &[Symbol]) -> Alignment<'_> {
+    /// Aligns the reference and the hypothesis that `fill` writes to two empty lists.
+    #[inline]
+    pub fn align(
+        &mut self,
+        fill: impl FnOnce(&mut Vec<Symbol>, &mut Vec<Symbol>),
+    ) -> Alignment<'_> {
+        self.reference.clear();
+        self.hypothesis.clear();
+        fill(&mut self.reference, &mut self.hypothesis);
+        self.align_filled()
+    }
+
+    pub fn align_words<'a>(
+        &mut self,
+        reference: impl Iterator<Item = &'a str>,
+        hypothesis: impl Iterator<Item = &'a str>,
+    ) -> Alignment<'_> {
+        self.interner.clear();
+        self.reference.clear();
+        self.hypothesis.clear();
+        self.reference.extend(reference.map(|word| self.interner.intern(word.as_bytes())));
+        // Words that the reference lacks match nothing, so they need not be told apart.
+        let unknown = self.interner.count() as Symbol;
+        let known = |word: &str| self.interner.find(word.as_bytes()).unwrap_or(unknown);
+        self.hypothesis.extend(hypothesis.map(known));
+        self.align_filled()
+    }
+
+    fn align_filled(&mut self) -> Alignment<'_> {
         self.mistakes.clear();
-        let pair = trace::Pair::new(reference, hypothesis).trimmed();
+        let pair = trace::Pair::new(&self.reference, &self.hypothesis).trimmed();
         if short::fits(&pair) {
             self.short.align(&pair, &mut self.mistakes);
         } else {
             self.mistakes = long::align(&pair, column::Kernel::fastest());
         }
-        Alignment::new(&self.mistakes, reference.len())
+        Alignment::new(&self.mistakes, self.reference.len())
     }
 }

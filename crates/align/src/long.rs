@@ -14,8 +14,8 @@ use crate::occurrences::Occurrences;
 use crate::symbols::renumbered;
 use crate::trace::Pair;
 
-/// Bands with fewer cells are not worth handing to another thread.
-const MIN_SHARED_CELLS: usize = 1 << 25;
+/// Bands with fewer cells are not worth handing to another thread. Small texts never have so many.
+const MIN_SHARED_CELLS: usize = 1 << 26;
 
 /// The mistakes of a trimmed pair, last first.
 pub fn align(pair: &Pair, kernel: Kernel) -> Vec<Mistake> {
@@ -53,7 +53,7 @@ impl Table<'_> {
         let crossing = within_some_limit(pair, distance, |limit| self.cross(pair, limit));
         let (first, second) = pair.split_at(crossing.row, pair.hypothesis.len() / 2);
         let (mut mistakes, earlier) = both(
-            pair.hypothesis.len() * (crossing.before + crossing.after) / 2,
+            band_cells(pair, crossing.before + crossing.after),
             || self.align(&second, Some(crossing.after)),
             || self.align(&first, Some(crossing.before)),
         );
@@ -91,7 +91,7 @@ impl Table<'_> {
         let backward = self.backward.get_or_init(|| self.reversed_occurrences());
         let flipped = length - rows(pair).end..length - pair.offset;
         let (before, after) = both(
-            columns * limit,
+            band_cells(pair, limit),
             || half(rows(pair), left, &self.forward),
             || half(flipped, &reversed(right), backward),
         );
@@ -126,6 +126,10 @@ fn within_some_limit<T>(
 
 fn rows(pair: &Pair) -> Range<usize> {
     pair.offset..pair.offset + pair.reference.len()
+}
+
+fn band_cells(pair: &Pair, limit: usize) -> usize {
+    pair.hypothesis.len() * pair.reference.len().min(limit)
 }
 
 fn reversed(symbols: &[Symbol]) -> Vec<Symbol> {

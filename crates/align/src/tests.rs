@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::alignment::Mistake;
 use crate::column::Kernel;
 use crate::trace::Pair;
-use crate::{Aligner, Alignment, EditKind, Run, Symbol, long};
+use crate::{Aligner, Alignment, EditKind, Run, Symbol, long, threads};
 
 /// Every cell of the distance table, by row.
 fn table(reference: &[Symbol], hypothesis: &[Symbol]) -> Vec<Vec<u32>> {
@@ -58,6 +58,10 @@ fn expected(pair: &Pair, is_whole_pair: bool) -> Vec<Mistake> {
     mistakes
 }
 
+fn align<'a>(aligner: &'a mut Aligner, said: &[Symbol], heard: &[Symbol]) -> Alignment<'a> {
+    aligner.align(|reference, hypothesis| (*reference, *hypothesis) = (said.into(), heard.into()))
+}
+
 fn check(aligner: &mut Aligner, reference: &[Symbol], hypothesis: &[Symbol]) {
     let pair = Pair::new(reference, hypothesis);
     let expected = expected(&pair, true);
@@ -66,7 +70,7 @@ fn check(aligner: &mut Aligner, reference: &[Symbol], hypothesis: &[Symbol]) {
         let found = long::align(&pair.trimmed(), kernel);
         assert!(found == expected, "{} lanes differ on {shape:?}", kernel.lanes);
     }
-    let runs: Vec<Run> = aligner.align(reference, hypothesis).runs().collect();
+    let runs: Vec<Run> = align(aligner, reference, hypothesis).runs().collect();
     assert!(
         runs.iter().cloned().eq(Alignment::new(&expected, reference.len()).runs()),
         "{shape:?}"
@@ -184,5 +188,14 @@ fn a_long_text_of_distinct_words() {
     let reference: Vec<Symbol> = (0..130_000).collect();
     let hypothesis: Vec<Symbol> =
         reference.iter().map(|&w| if w % 100 == 7 { w + 130_000 } else { w }).collect();
-    assert_eq!(Aligner::default().align(&reference, &hypothesis).counts(), [1300, 0, 0]);
+    assert_eq!(align(&mut Aligner::default(), &reference, &hypothesis).counts(), [1300, 0, 0]);
+}
+
+#[test]
+fn endless_work_can_be_cancelled() {
+    let (reference, hypothesis) = (vec![1; 5000], vec![2; 5000]);
+    let work = || loop {
+        align(&mut Aligner::default(), &reference, &hypothesis);
+    };
+    assert_eq!(threads::run_cancellable(usize::MAX, work, || Err("stop")), Err::<(), _>("stop"));
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::row::{Bounds, Row};
 use super::{Arc, ArcKind, MAX_SPAN, Matches, Parts, Span, Step};
-use crate::EditKind;
 use crate::limit::{self, Exceeded};
+use crate::{EditKind, threads};
 
 const CHECKPOINTS: usize = 16;
 /// A stretch is kept whole if it has no more nodes than this, or no more cells than the next.
@@ -116,6 +116,7 @@ impl<'a, M: Matches> Search<'a, M> {
             frontier.rows.push((next, self.fastest_row(frontier, next, bounds)));
             frontier.node = next;
             if !keep_all {
+                threads::stop_if_cancelled();
                 frontier.rows.retain(|(kept, _)| *kept == next || self.needed_until[*kept] > next);
                 if frontier.rows.iter().all(|(_, row)| row.columns().is_empty()) {
                     return Err(Exceeded(next));

@@ -33,7 +33,6 @@ pub fn score_pairs(
 }
 
 fn normalized<'a>(rules: &Rules, text: &'a str, buffer: &'a mut String) -> &'a str {
-    buffer.clear();
     rules.normalize_into(text, buffer);
     buffer
 }

@@ -1,32 +1,31 @@
 //! Choosing how to compare a pair of normalised texts.
 
-use std::cell::RefCell;
 use std::iter::once;
 
-use asrmark_align::EditKind;
+use asrmark_align::{EditKind, Interner, Spare};
 
 use super::flexible::{self, Forgiven};
-use super::plain::Plain;
+use super::plain::{count_char_errors, count_word_errors};
 use super::reference::append;
 use super::scan::half_spaces;
 use super::{Counts, Metrics, OnEdit, Piece, Prepared, Scored};
 use crate::rules::Rules;
 
-thread_local! {
-    /// Buffers that an earlier comparer left, since making them costs more than a short pair does.
-    static SPARE: RefCell<Plain> = RefCell::default();
-}
-
 /// Compares normalised texts, reusing its buffers. Keep one for each thread.
 pub struct Comparer {
     forgiven: Forgiven,
-    plain: Plain,
+    aligner: Spare,
+    interner: Interner,
 }
 
 impl Comparer {
     pub fn new(rules: &Rules) -> Self {
         let (half_spaces, compounds) = (rules.flexible_half_space(), rules.joins_compounds());
-        Self { forgiven: Forgiven { half_spaces, compounds }, plain: SPARE.take() }
+        Self {
+            forgiven: Forgiven { half_spaces, compounds },
+            aligner: Spare::take(),
+            interner: Interner::default(),
+        }
     }
 
     /// Counts errors. If words are counted, `on_edit` is told of each reference word and each
@@ -81,7 +80,7 @@ impl Comparer {
     ) -> Scored {
         let words = metrics.wer.then(|| match self.is_flexible(reference, hypothesis) {
             true => self.flexible_words(once(once(reference)), hypothesis, on_edit),
-            false => self.plain.words(reference, hypothesis, on_edit),
+            false => count_word_errors(&mut self.aligner, reference, hypothesis, on_edit),
         });
         Scored { words, chars: self.chars(reference, hypothesis, metrics) }
     }
@@ -99,7 +98,7 @@ impl Comparer {
         hypothesis: &str,
         mut on_edit: Option<OnEdit>,
     ) -> Counts {
-        let (mut counts, interner) = (Counts::default(), &mut self.plain.interner);
+        let (mut counts, interner) = (Counts::default(), &mut self.interner);
         flexible::align(reference, hypothesis, self.forgiven, interner, |kind, said, heard| {
             counts.record(kind);
             on_edit.iter_mut().for_each(|on_edit| on_edit(kind, said, heard));
@@ -108,13 +107,8 @@ impl Comparer {
     }
 
     fn chars(&mut self, reference: &str, hypothesis: &str, metrics: Metrics) -> Option<Counts> {
-        metrics.cer.then(|| self.plain.chars(reference, hypothesis, self.forgiven.half_spaces))
-    }
-}
-
-impl Drop for Comparer {
-    fn drop(&mut self) {
-        // A thread that is ending has no use for them.
-        let _ = SPARE.try_with(|spare| spare.replace(std::mem::take(&mut self.plain)));
+        metrics.cer.then(|| {
+            count_char_errors(&mut self.aligner, reference, hypothesis, self.forgiven.half_spaces)
+        })
     }
 }

@@ -1,62 +1,44 @@
 //! Counting errors between two normalised texts that can each be read in only one way.
 
-use asrmark_align::{Aligner, Alignment, EditKind, Interner, Symbol};
+use asrmark_align::{Aligner, Alignment, EditKind, Symbol};
 
 use super::scan::{common_end, common_start, count_bytes, count_words, half_spaces, words};
 use super::{Counts, OnEdit};
 use crate::rules::HALF_SPACE;
 
-#[derive(Default)]
-pub struct Plain {
-    aligner: Aligner,
-    pub interner: Interner,
-    reference: Vec<Symbol>,
-    hypothesis: Vec<Symbol>,
+pub fn count_word_errors(
+    aligner: &mut Aligner,
+    reference: &str,
+    hypothesis: &str,
+    on_edit: Option<OnEdit>,
+) -> Counts {
+    let (start, end) = common_words(reference, hypothesis);
+    let (said, heard) = (middle(reference, start, end), middle(hypothesis, start, end));
+    let alignment = aligner.align_words(words(said), words(heard));
+    if let Some(on_edit) = on_edit {
+        words(&reference[..start]).for_each(|word| on_edit(EditKind::Equal, word, word));
+        report(alignment, said, heard, on_edit);
+        words(&reference[reference.len() - end..]).for_each(|w| on_edit(EditKind::Equal, w, w));
+    }
+    Counts::of(alignment, count_words(reference))
 }
 
-impl Plain {
-    pub fn words(&mut self, reference: &str, hypothesis: &str, on_edit: Option<OnEdit>) -> Counts {
-        let (start, end) = common_words(reference, hypothesis);
-        let alignment =
-            self.align_words(middle(reference, start, end), middle(hypothesis, start, end));
-        if let Some(on_edit) = on_edit {
-            let same =
-                |text, on_edit: OnEdit| words(text).for_each(|w| on_edit(EditKind::Equal, w, w));
-            same(&reference[..start], on_edit);
-            report(
-                alignment,
-                middle(reference, start, end),
-                middle(hypothesis, start, end),
-                on_edit,
-            );
-            same(&reference[reference.len() - end..], on_edit);
-        }
-        Counts::of(alignment, count_words(reference))
-    }
-
-    /// Spaces are left out, and so are half-spaces if `skip_half_spaces`.
-    pub fn chars(&mut self, reference: &str, hypothesis: &str, skip_half_spaces: bool) -> Counts {
-        let start = reference.floor_char_boundary(common_start(reference, hypothesis));
-        let end = common_end(&reference[start..], &hypothesis[start..]);
-        let end = reference.len() - reference.ceil_char_boundary(reference.len() - end);
-        let skipped = if skip_half_spaces { HALF_SPACE } else { ' ' };
-        letters(middle(reference, start, end), skipped, &mut self.reference);
-        letters(middle(hypothesis, start, end), skipped, &mut self.hypothesis);
-        let alignment = self.aligner.align(&self.reference, &self.hypothesis);
-        Counts::of(alignment, count_letters(reference, skip_half_spaces))
-    }
-
-    fn align_words(&mut self, reference: &str, hypothesis: &str) -> Alignment<'_> {
-        self.interner.clear();
-        self.reference.clear();
-        self.hypothesis.clear();
-        self.reference.extend(words(reference).map(|word| self.interner.intern(word.as_bytes())));
-        // Words that the reference lacks match nothing, so they need not be told apart.
-        let unknown = self.reference.len() as Symbol;
-        let known = |word: &str| self.interner.find(word.as_bytes()).unwrap_or(unknown);
-        self.hypothesis.extend(words(hypothesis).map(known));
-        self.aligner.align(&self.reference, &self.hypothesis)
-    }
+/// Spaces are left out, and so are half-spaces if `skip_half_spaces`.
+pub fn count_char_errors(
+    aligner: &mut Aligner,
+    reference: &str,
+    hypothesis: &str,
+    skip_half_spaces: bool,
+) -> Counts {
+    let start = reference.floor_char_boundary(common_start(reference, hypothesis));
+    let end = common_end(&reference[start..], &hypothesis[start..]);
+    let end = reference.len() - reference.ceil_char_boundary(reference.len() - end);
+    let skipped = if skip_half_spaces { HALF_SPACE } else { ' ' };
+    let alignment = aligner.align(|said, heard| {
+        letters(middle(reference, start, end), skipped, said);
+        letters(middle(hypothesis, start, end), skipped, heard);
+    });
+    Counts::of(alignment, count_letters(reference, skip_half_spaces))
 }
 
 fn middle(text: &str, start: usize, end: usize) -> &str {

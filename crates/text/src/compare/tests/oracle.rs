@@ -37,17 +37,16 @@ impl Oracle {
         for (index, word) in words.iter().enumerate() {
             let pieces: Vec<&str> = word.split(HALF_SPACE).collect();
             let mut row: Vec<u64> = rows[index].iter().map(|cost| cost + 1).collect();
-            for from in 0..self.parts.len() {
+            for (from, &before) in rows[index].iter().enumerate() {
                 let mut reach = |ends: Vec<usize>, cost: u64| {
                     ends.into_iter().for_each(|end| row[end] = row[end].min(cost));
                 };
-                reach(self.spelled(&pieces, from, self.compounds), rows[index][from]);
-                reach(self.one_error(&pieces, from), rows[index][from] + 1);
-                for first in (index + 1).saturating_sub(MAX_PARTS)..index {
-                    if self.compounds {
-                        let joined = words[first..=index].concat().replace(HALF_SPACE, "");
-                        reach(self.spelled(&[&joined], from, false), rows[first][from]);
-                    }
+                reach(self.spelled(&pieces, from, self.compounds), before);
+                reach(self.one_error(&pieces, from), before + 1);
+                let joinable = if self.compounds { MAX_PARTS } else { 1 };
+                for (first, earlier) in rows.iter().enumerate().rev().take(joinable).skip(1) {
+                    let joined = words[first..=index].concat().replace(HALF_SPACE, "");
+                    reach(self.spelled(&[&joined], from, false), earlier[from]);
                 }
             }
             self.allow_insertions(&mut row);

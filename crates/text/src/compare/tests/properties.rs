@@ -130,7 +130,8 @@ fn long_texts_have_the_fewest_errors_across_limits_and_checkpoints() {
 
 #[test]
 fn half_spaces_never_cost_a_hypothesis_more_than_spaces_or_nothing() {
-    let (mut random, rules) = (ChaCha8Rng::seed_from_u64(4), Rules::new(RuleSet::Standard, None));
+    let (mut random, rules) =
+        (ChaCha8Rng::seed_from_u64(4), Rules::new(RuleSet::Standard, Some("fa")));
     for _ in 0..3000 {
         let (reference, written) = (text(&mut random, 6, 0.3), text(&mut random, 6, 0.3));
         let errors = |text: &str| {

@@ -1,0 +1,48 @@
+//! An aligner that a thread keeps between jobs, since making one costs more than a short pair does.
+
+use std::cell::RefCell;
+use std::mem;
+use std::ops::{Deref, DerefMut};
+
+use crate::Aligner;
+
+/// Buffers that have held more symbols than this are freed rather than kept.
+const MAX_KEPT_SYMBOLS: usize = 1 << 16;
+
+thread_local! {
+    static KEPT: RefCell<Aligner> = RefCell::default();
+}
+
+/// This thread's aligner, which goes back when dropped.
+pub struct Spare(Aligner);
+
+impl Spare {
+    pub fn take() -> Self {
+        Self(KEPT.take())
+    }
+}
+
+impl Drop for Spare {
+    fn drop(&mut self) {
+        let is_small =
+            self.0.reference.capacity() + self.0.hypothesis.capacity() < MAX_KEPT_SYMBOLS;
+        if is_small && !std::thread::panicking() {
+            // A thread that is ending has no use for it.
+            let _ = KEPT.try_with(|kept| kept.replace(mem::take(&mut self.0)));
+        }
+    }
+}
+
+impl Deref for Spare {
+    type Target = Aligner;
+
+    fn deref(&self) -> &Aligner {
+        &self.0
+    }
+}
+
+impl DerefMut for Spare {
+    fn deref_mut(&mut self) -> &mut Aligner {
+        &mut self.0
+    }
+}
