@@ -1,0 +1,86 @@
+// Draws one diff. A diff is a list of runs: a string of words heard right, or [reference, hypothesis].
+
+const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Syriac}\p{Script=Thaana}]/u;
+const LETTER = /\p{L}/u;
+const WORDS_AT_FIRST = 120;
+const WORDS_IN_PARAGRAPH = 150;
+
+// Controls, and the overrides that would make a transcript read backwards.
+const clean = (text) => text.replace(/[\0-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
+
+// Strings among the children become text nodes: nothing on this page is ever parsed as markup.
+function element(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children.map((child) => (typeof child === "string" ? clean(child) : child)));
+  return node;
+}
+
+function directionOfWord(word) {
+  const letter = word.match(LETTER);
+  return letter && (RIGHT_TO_LEFT.test(letter[0]) ? "rtl" : "ltr");
+}
+
+// A Persian sentence may open with a Latin term, or be mostly one, so its first letter is no guide.
+function directionOf(text) {
+  const directions = text.slice(0, 2000).split(/\s+/).map(directionOfWord).filter(Boolean);
+  const rightToLeft = directions.filter((direction) => direction === "rtl").length;
+  return rightToLeft * 5 > directions.length ? "rtl" : "ltr";
+}
+
+function wordsOf(diff) {
+  return diff.flatMap((run) => (typeof run === "string" ? run.split(/\s+/) : [run]));
+}
+
+function drawWord(word) {
+  if (typeof word === "string") return clean(word);
+  const [reference, hypothesis] = word;
+  const kind = !reference ? "Insert" : !hypothesis ? "Delete" : "Substitute";
+  const stack = element("span", { className: `edit ${kind}` });
+  if (reference) stack.append(element("del", { dir: "auto" }, reference));
+  if (hypothesis) stack.append(element("ins", { dir: "auto" }, hypothesis));
+  return stack;
+}
+
+// The browser cannot see the direction of a stack, so words that run against the paragraph are
+// gathered by hand: "Visual Studio Code" keeps its order in Persian with any of its words wrong.
+function drawParagraph(words, dir) {
+  const paragraph = element("p", { dir });
+  let parent = paragraph;
+  for (const word of words) {
+    const own = directionOfWord(typeof word === "string" ? word : word[0] || word[1]);
+    if (own === dir) parent = paragraph;
+    if (parent.hasChildNodes()) parent.append(" ");
+    if (own && own !== dir && parent === paragraph) {
+      parent = paragraph.appendChild(element("bdi", { dir: own }));
+    }
+    parent.append(drawWord(word));
+  }
+  paragraph.normalize();
+  return paragraph;
+}
+
+function drawWhole(words, dir) {
+  const whole = element("div", { className: "long", tabIndex: 0 });
+  for (let start = 0; start < words.length; start += WORDS_IN_PARAGRAPH) {
+    whole.append(drawParagraph(words.slice(start, start + WORDS_IN_PARAGRAPH), dir));
+  }
+  return whole;
+}
+
+function drawDiff(diff, dir) {
+  const words = wordsOf(diff);
+  const box = element("div", { className: "words" });
+  if (words.length <= WORDS_AT_FIRST * 2) {
+    box.append(drawParagraph(words, dir));
+    return box;
+  }
+  const onclick = () => {
+    box.replaceChildren(drawWhole(words, dir));
+    box.firstChild.focus();
+  };
+  box.append(
+    drawParagraph([...words.slice(0, WORDS_AT_FIRST), "…"], dir),
+    element("button", { type: "button", onclick }, "Show the whole text"),
+  );
+  return box;
+}

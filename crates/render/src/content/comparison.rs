@@ -1,0 +1,128 @@
+//! The regression gate's result: whether it passed, and what changed for each engine.
+
+use asrmark_summary::{Comparison, EngineChange, Side};
+
+use super::{groups, rate};
+use crate::clean::shorten;
+use crate::document::{Block, NOT_MEASURED, Section, Table};
+use crate::figures::{count, names, p_value, points, points_interval, round, time};
+
+pub fn comparison(comparison: &Comparison) -> [Section; 2] {
+    let mut blocks = verdict(comparison);
+    blocks.extend(accuracy(comparison));
+    blocks.extend(speed(comparison));
+    blocks.extend(models(comparison));
+    let changed = comparison.engines.iter().flat_map(changed).collect();
+    [
+        Section { title: "Verdict", blocks },
+        Section { title: "Recordings that changed most", blocks: changed },
+    ]
+}
+
+fn verdict(comparison: &Comparison) -> Vec<Block> {
+    let regressed = comparison.engines.iter().filter(|engine| !engine.regressions.is_empty());
+    let lead = match regressed.clone().map(|engine| &engine.name).collect::<Vec<_>>() {
+        _ if comparison.passed => "Passed: no regression.".into(),
+        engines => format!("Failed: a regression in {}.", names(&engines)),
+    };
+    let reasons: Vec<String> = regressed.flat_map(|engine| engine.regressions.clone()).collect();
+    let mut blocks = vec![Block::Lead(lead)];
+    blocks.extend((!reasons.is_empty()).then_some(Block::List(reasons)));
+    blocks.push(Block::Note(gate(comparison)));
+    blocks
+        .extend((!comparison.notes.is_empty()).then(|| Block::Cautions(comparison.notes.clone())));
+    blocks
+}
+
+fn gate(Comparison { thresholds, corpus, rules, .. }: &Comparison) -> String {
+    let errors = match thresholds.max_wer_increase {
+        Some(most) => format!("a rise in WER of over {} points", round(100.0 * most)),
+        None => "a significant rise in WER".into(),
+    };
+    let time =
+        thresholds.max_slowdown.map(|most| format!(", over {most} times the base run's time"));
+    format!(
+        "{}, both runs scored under the rules {rules}. The gate fails on {errors}{}, lost coverage or a lost engine.",
+        count(corpus.recordings, "recording"),
+        time.unwrap_or_default(),
+    )
+}
+
+/// "before → after", or nothing where neither side has the figure.
+fn both(engine: &EngineChange, figure: impl Fn(&Side) -> Option<String>) -> Option<String> {
+    let [base, new] = [&engine.base, &engine.new].map(|side| side.as_ref().and_then(&figure));
+    let shown = |figure: &Option<String>| figure.clone().unwrap_or(NOT_MEASURED.into());
+    (base.is_some() || new.is_some()).then(|| format!("{} → {}", shown(&base), shown(&new)))
+}
+
+fn accuracy(comparison: &Comparison) -> Vec<Block> {
+    let groups = groups(&comparison.statistics);
+    let note = if comparison.engines.iter().any(|engine| engine.p.is_some()) {
+        format!("Each figure is base → new. Paired over {groups}; p is Holm-adjusted.")
+    } else {
+        format!("Each figure is base → new. No change could be tested on {groups}.")
+    };
+    Table::of(&comparison.engines)
+        .text("Engine", |e| e.name.clone())
+        .figures("WER", "", |e| both(e, |side| rate(side.wer)))
+        .figures("Change", "points", |e| e.wer_change.map(points))
+        .figures("95% interval", "", |e| e.wer_change_ci95.map(points_interval))
+        .figures("p", "", |e| e.p.map(p_value))
+        .figures("Exact terms", "", |e| both(e, |side| Some(side.terms?.exact.to_string())))
+        .figures("Covered", "", |e| both(e, |side| Some(side.covered.to_string())))
+        .text("Gate", |e| match (&e.base, e.regressions.is_empty()) {
+            (None, _) => "new",
+            (_, true) => "passed",
+            (_, false) => "FAILED",
+        })
+        .titled("Accuracy", &note)
+}
+
+fn speed(comparison: &Comparison) -> Vec<Block> {
+    let heading = match comparison.live {
+        true => "Wait for the final text".into(),
+        false => format!("Time at the {} boundary", comparison.boundary),
+    };
+    Table::of(&comparison.engines)
+        .text("Engine", |e| e.name.clone())
+        .figures("Median", "", |e| both(e, |side| side.median_ms.map(time)))
+        .figures("RTF total ↓", "", |e| {
+            both(e, |side| side.rtf_total.map(crate::figures::number))
+        })
+        .figures("Slowdown", "", |e| e.slowdown.map(|ratio| format!("{ratio:.2}×")))
+        .figures("95% interval", "", |e| {
+            e.slowdown_ci95.map(|[low, high]| format!("{low:.2}–{high:.2}×"))
+        })
+        .titled(
+            &heading,
+            "Slowdown is all new time over all base time, on the recordings that both completed.",
+        )
+}
+
+fn models(comparison: &Comparison) -> Option<Block> {
+    let change = |engine: &EngineChange| {
+        let (base, new) =
+            (engine.base.as_ref()?.model.as_ref()?, engine.new.as_ref()?.model.as_ref()?);
+        (base != new).then(|| format!("The model of {} changed from {base} to {new}.", engine.name))
+    };
+    let changes: Vec<String> = comparison.engines.iter().filter_map(change).collect();
+    (!changes.is_empty()).then_some(Block::List(changes))
+}
+
+fn changed(engine: &EngineChange) -> Vec<Block> {
+    let text = |text: Option<&String>| {
+        text.map_or("(no result)".into(), |text| shorten(text, 300).into_owned())
+    };
+    let blocks = engine.changed.iter().flat_map(|change| {
+        let (id, base, new) = (shorten(&change.id, 80), change.base_errors, change.new_errors);
+        [
+            Block::Heading(format!("{id}, {}: word errors {base} → {new}", engine.name)),
+            Block::Facts(vec![
+                ("Reference".into(), text(Some(&change.reference))),
+                ("Base".into(), text(change.base_text.as_ref())),
+                ("New".into(), text(change.new_text.as_ref())),
+            ]),
+        ]
+    });
+    blocks.collect()
+}

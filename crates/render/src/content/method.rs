@@ -1,0 +1,214 @@
+//! Failed attempts, runs kept apart, and the method as it was run.
+
+use std::collections::BTreeMap;
+
+use asrmark_journal::{Hardware, Raw};
+use asrmark_summary::{Engine, Failure, InputCheck, Report, RunInfo, Summary};
+use serde_json::Value;
+
+use super::{Depth, by_engine, groups, ranking, sentence, speed, verdict};
+use crate::clean::shorten;
+use crate::document::{Block, Table};
+use crate::figures::{bytes, count, minutes, names, value};
+
+pub fn blocks(Report { summary, details }: &Report, depth: Depth) -> Vec<Block> {
+    let mut blocks = failures(&details.failures, depth);
+    blocks.extend(summary.apart.iter().flat_map(apart));
+    if depth == Depth::Glance {
+        blocks.extend(summary.run.as_ref().map(|run| Block::Facts(setting_in_brief(summary, run))));
+        return blocks;
+    }
+    blocks.extend([Block::Heading("As it was run".into()), Block::Facts(facts(summary))]);
+    blocks.extend(engines(summary));
+    blocks.extend([Block::Heading("What this does not show".into()), Block::List(limits(summary))]);
+    let commands = summary.run.iter().flat_map(|run| &run.commands);
+    let commands: Vec<_> = commands
+        .filter_map(|words| shlex::try_join(words.iter().map(String::as_str)).ok())
+        .collect();
+    blocks.extend((!commands.is_empty()).then(|| Block::Heading("To repeat it".into())));
+    blocks.extend(commands.into_iter().map(Block::Command));
+    blocks
+}
+
+/// One row for each engine and error, commonest first.
+fn failures(failures: &[Failure], depth: Depth) -> Vec<Block> {
+    let mut alike: BTreeMap<(&str, &str), Vec<&Failure>> = BTreeMap::new();
+    for failure in failures {
+        alike.entry((&failure.engine, &failure.error)).or_default().push(failure);
+    }
+    let mut kinds: Vec<Vec<&Failure>> = alike.into_values().collect();
+    kinds.sort_by_key(|kind| std::cmp::Reverse(kind.len()));
+
+    let full = depth == Depth::Full;
+    let most = if full { 100 } else { 5 };
+    let unlisted: usize = kinds.iter().skip(most).map(Vec::len).sum();
+    let note = match unlisted {
+        0 if full => "The journal, raw.jsonl, holds each answer as it came.".into(),
+        0 => String::new(),
+        _ => format!("{unlisted} more are in the journal, raw.jsonl, with each answer as it came."),
+    };
+    Table::of(kinds.iter().take(most))
+        .text("Engine", |kind| kind[0].engine.clone())
+        .figures("Attempts", "", |kind| kind.len().to_string())
+        .text("Error", |kind| shorten(&kind[0].error, 300).into_owned())
+        .text("Recordings", |kind| full.then(|| recordings(kind)))
+        .text("First answer", |kind| kind[0].raw.as_ref().filter(|_| full).and_then(answer))
+        .titled("Failed attempts", &note)
+}
+
+fn recordings(failures: &[&Failure]) -> String {
+    let ids = failures.iter().map(|failure| failure.recording.as_str());
+    let mut ids: Vec<&str> = ids.map(|id| if id.is_empty() { "(warm-up)" } else { id }).collect();
+    ids.sort_unstable();
+    ids.dedup();
+    names(&ids)
+}
+
+fn answer(raw: &Raw) -> Option<String> {
+    let status = raw.status.map(|status| format!("status {status}"));
+    let parts = [status.as_deref(), Some(&raw.body), raw.stderr.as_deref()];
+    let parts: Vec<_> = parts
+        .into_iter()
+        .flatten()
+        .filter(|part| !part.trim().is_empty())
+        .map(|part| shorten(part.trim(), 300))
+        .collect();
+    (!parts.is_empty()).then(|| parts.join(": "))
+}
+
+fn apart(summary: &Summary) -> Vec<Block> {
+    let why = summary.apart_because.as_deref().unwrap_or("other conditions");
+    let mut blocks = vec![
+        Block::Heading(format!("Kept apart: {}", why.trim_end_matches('.'))),
+        Block::Note(verdict::scope(summary)),
+    ];
+    blocks.extend(ranking::table(summary));
+    blocks.extend(super::cautions::block(summary));
+    blocks
+}
+
+fn model(engine: &Engine) -> Option<String> {
+    Some(engine.setup.as_ref()?.model.as_ref()?.to_string()).filter(|model| !model.is_empty())
+}
+
+fn setting_in_brief(summary: &Summary, run: &RunInfo) -> Vec<(String, String)> {
+    let models =
+        summary.engines.iter().filter_map(|engine| Some((engine.name.clone(), model(engine)?)));
+    models
+        .chain(run.hardware.iter().map(|machine| ("Measured on".into(), hardware(machine))))
+        .collect()
+}
+
+fn hardware(machine: &Hardware) -> String {
+    let (cores, memory) = (count(machine.cores as usize, "core"), bytes(machine.memory_bytes));
+    let parts = [&machine.cpu, &cores, &memory, &machine.os].into_iter().chain(&machine.gpus);
+    parts.filter(|part| !part.is_empty()).cloned().collect::<Vec<_>>().join(", ")
+}
+
+fn settings(settings: &BTreeMap<String, Value>) -> Option<String> {
+    let set = settings.iter().filter(|(_, setting)| !setting.is_null());
+    let set: Vec<String> =
+        set.map(|(name, setting)| format!("{name}={}", value(setting))).collect();
+    (!set.is_empty()).then(|| set.join(", "))
+}
+
+fn facts(summary: &Summary) -> Vec<(String, String)> {
+    let (corpus, statistics) = (&summary.corpus, &summary.statistics);
+    let size = [Some(count(corpus.recordings, "recording")), corpus.audio_s.map(minutes)];
+    let mut facts = vec![
+        ("Corpus", Some(corpus.name.clone()).filter(|name| !name.is_empty())),
+        ("Size", Some(size.into_iter().flatten().collect::<Vec<_>>().join(", "))),
+        ("Language", corpus.language.clone()),
+        ("Audio SHA-256", corpus.sha256.clone()),
+        ("References SHA-256", corpus.references_sha256.clone()),
+        ("Text rules", Some(summary.rules.clone())),
+        ("Ranking", Some("Lowest WER, then lowest CER, then lowest median time. Only an engine with a result for every recording, on the right input, is ranked.".into())),
+        ("Intervals", Some(sentence(format!("Over {}: {}", groups(statistics), statistics.method)))),
+    ];
+    facts.extend(summary.run.iter().flat_map(run_facts));
+    facts.into_iter().filter_map(|(name, text)| Some((name.into(), text?))).collect()
+}
+
+fn run_facts(run: &RunInfo) -> Vec<(&'static str, Option<String>)> {
+    let conditions = &run.conditions;
+    let load = conditions.live.as_ref().map(ToString::to_string).unwrap_or_else(|| {
+        let cap = conditions.concurrency.map_or("any number".into(), |calls| calls.to_string());
+        let rate = conditions.rate_per_s.map(|rate| format!(", arriving at {rate} a second"));
+        format!("whole files, {cap} at a time{}", rate.unwrap_or_default())
+    });
+    let mut facts = vec![
+        (
+            "Boundary",
+            Some(format!("{}: {}", conditions.boundary, speed::meaning(conditions.boundary))),
+        ),
+        ("Codec", Some(conditions.codec.to_string())),
+        ("Load", Some(load)),
+        ("Phase", Some(conditions.phase.to_string())),
+        (
+            "Shards",
+            run.shards
+                .as_ref()
+                .map(|s| format!("{} of {}", s.count as usize - s.missing.len(), s.count)),
+        ),
+        ("Settings", settings(&run.settings)),
+        ("Started", run.started_at.clone()),
+        ("asrmark", Some(run.asrmark_versions.join(", "))),
+    ];
+    facts.extend(run.hardware.iter().map(|machine| ("Harness hardware", Some(hardware(machine)))));
+    facts
+}
+
+fn engines(summary: &Summary) -> Vec<Block> {
+    by_engine(summary, |engine| engine.setup.as_ref())
+        .text("Kind", |(_, setup)| setup.kind.clone())
+        .text("Target", |(_, setup)| setup.target.clone())
+        .text("Model, version, type, device", |(engine, _)| {
+            model(engine).unwrap_or("not reported".into())
+        })
+        .text("Options", |(_, setup)| settings(&setup.options))
+        .titled("Engines", "")
+}
+
+fn limits(summary: &Summary) -> Vec<String> {
+    let mut limits = vec![
+        "Accuracy on other speakers, microphones, noise or subjects than this corpus has."
+            .to_owned(),
+    ];
+    let Some(run) = &summary.run else {
+        limits.push(
+            "Speed, cost, or that the engines heard the same audio: only transcripts were scored."
+                .into(),
+        );
+        return limits;
+    };
+    if summary.corpus.synthetic == Some(true) {
+        limits.push("Accuracy on people's speech: these voices are synthetic.".into());
+    }
+    limits.push("Speed on other hardware, or over another network.".into());
+    match &run.conditions.live {
+        None => limits.push(
+            "Latency or capacity on live calls: speed on whole files says nothing of either."
+                .into(),
+        ),
+        Some(live) if !live.find_capacity => {
+            limits.push("How many calls an engine holds: no capacity was searched for.".into())
+        }
+        Some(_) => {}
+    }
+    let no_tail = |engine| {
+        speed::declared(summary, engine).is_some_and(|times| times.spread.p95_ms.is_none())
+    };
+    if summary.engines.iter().any(no_tail) {
+        limits.push("The tail of the times: p95 needs 60 recordings, and p99 needs 300.".into());
+    }
+    let unverified =
+        summary.engines.iter().filter(|engine| engine.input_check == Some(InputCheck::Unverified));
+    let unverified: Vec<&str> = unverified.map(|engine| engine.name.as_str()).collect();
+    if !unverified.is_empty() {
+        limits.push(format!(
+            "That the audio reached the model unchanged in {}: no hash confirms it.",
+            names(&unverified)
+        ));
+    }
+    limits
+}

@@ -1,0 +1,120 @@
+//! The sentences and tables of a report, written once for every output. No figure is computed here.
+
+mod cautions;
+mod comparison;
+mod live;
+mod method;
+mod ranking;
+mod speed;
+mod terms;
+mod verdict;
+mod worst;
+
+use asrmark_summary::{Engine, Errors, Rates, Report, Statistics, Summary};
+
+pub use comparison::comparison;
+pub use speed::{TIME_PARTS, declared};
+pub use worst::{confusions, counts, worst_first};
+
+use crate::document::{Section, Table, TableBuilder};
+use crate::figures::{count, percent};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    /// What decides the choice, for a terminal.
+    Glance,
+    Full,
+}
+
+/// A report's sections. Any may be empty.
+pub struct Sections {
+    pub verdict: Section,
+    pub ranking: Section,
+    pub more_figures: Section,
+    pub by_tag: Section,
+    pub terms: Section,
+    pub worst: Section,
+    pub method: Section,
+}
+
+impl Sections {
+    /// `worst` is the number of recordings to show as diffs.
+    pub fn of(report: &Report, depth: Depth, worst: usize) -> Self {
+        let Report { summary, details } = report;
+        let section = |title, blocks| Section { title, blocks };
+        Sections {
+            verdict: section("Verdict", verdict::blocks(summary, depth)),
+            ranking: section("Ranking", ranking::blocks(summary, depth)),
+            more_figures: section("More figures", ranking::more_figures(summary, depth)),
+            by_tag: section("Rates by tag", ranking::by_tag(summary)),
+            terms: section("Terms", terms::blocks(summary, &details.terms, depth)),
+            worst: section("Worst recordings", worst::blocks(report, worst)),
+            method: section("Method", method::blocks(report, depth)),
+        }
+    }
+
+    pub fn in_order(self) -> [Section; 7] {
+        [
+            self.verdict,
+            self.ranking,
+            self.more_figures,
+            self.by_tag,
+            self.terms,
+            self.worst,
+            self.method,
+        ]
+    }
+}
+
+pub fn title(summary: &Summary) -> String {
+    match summary.corpus.name.as_str() {
+        "" => "Speech recognition report".into(),
+        name => format!("Speech recognition on {name}"),
+    }
+}
+
+/// The name of the rate that ranks: CER only where WER was not scored.
+pub fn metric(summary: &Summary) -> &'static str {
+    if summary.engines.iter().any(|engine| engine.wer.is_some()) { "WER" } else { "CER" }
+}
+
+pub fn headline_rate(engine: &Engine) -> Option<f64> {
+    engine.headline()?.rate
+}
+
+/// The rate to read on part of the corpus, and its name: CER also where words are not spaced.
+pub fn part_metric(summary: &Summary) -> (&'static str, fn(&Rates) -> Option<f64>) {
+    let has_cer = summary.engines.iter().any(|engine| engine.cer.is_some());
+    if metric(summary) == "CER" || (summary.corpus.unspaced_script && has_cer) {
+        ("CER", |rates| rates.cer?.rate)
+    } else {
+        ("WER", |rates| rates.wer?.rate)
+    }
+}
+
+fn rate(errors: Option<Errors>) -> Option<String> {
+    errors?.rate.map(percent)
+}
+
+fn engine<'a>(summary: &'a Summary, name: &str) -> Option<&'a Engine> {
+    summary.engines.iter().find(|engine| engine.name == name)
+}
+
+/// A table with a row for each engine that has `part`, which starts with the engine's name.
+fn by_engine<'a, T>(
+    summary: &'a Summary,
+    part: impl Fn(&'a Engine) -> Option<T>,
+) -> TableBuilder<(&'a Engine, T)> {
+    Table::of(summary.engines.iter().filter_map(|engine| Some((engine, part(engine)?))))
+        .text("Engine", |(engine, _)| engine.name.clone())
+}
+
+/// "40 speakers": what the intervals and tests rest on.
+fn groups(statistics: &Statistics) -> String {
+    count(statistics.groups, &statistics.grouped_by)
+}
+
+/// A clause or a sentence from elsewhere, with exactly one full stop.
+fn sentence(text: impl AsRef<str>) -> String {
+    format!("{}.", text.as_ref().trim_end_matches('.'))
+}

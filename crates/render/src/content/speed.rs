@@ -1,0 +1,147 @@
+//! Times of whole-file calls. Each table holds one boundary, and has the errors beside the speed.
+
+use asrmark_journal::Boundary;
+use asrmark_summary::{Engine, Summary, TimeParts, Times};
+
+use super::{by_engine, headline_rate, metric};
+use crate::document::{Block, TableBuilder};
+use crate::figures::{bytes, number, percent, time};
+
+type TimePart = (&'static str, fn(&TimeParts) -> Option<f64>);
+
+/// The parts that add up to a call's end-to-end time, in the order that they happen.
+pub const TIME_PARTS: [TimePart; 8] = [
+    ("Reading", |parts| Some(parts.prepare_ms)),
+    ("Encoding", |parts| Some(parts.encode_ms)),
+    ("Client", |parts| Some(parts.client_ms)),
+    ("Queue", |parts| parts.engine_queue_ms),
+    ("Preparing", |parts| parts.engine_prepare_ms),
+    ("Decode", |parts| parts.decode_ms),
+    ("Network, other", |parts| parts.remainder_ms),
+    ("Undivided request", |parts| parts.remainder_ms.is_none().then_some(parts.request_ms)),
+];
+
+/// The engine's times at the boundary that the run declared.
+pub fn declared(summary: &Summary, engine: &Engine) -> Option<Times> {
+    engine.timing.as_ref()?.at(summary.boundary?).copied()
+}
+
+pub fn load_mark(engine: &Engine) -> &'static str {
+    if engine.setup.as_ref().is_some_and(|setup| setup.times_include_load) { "†" } else { "" }
+}
+
+pub fn load_note(summary: &Summary) -> &'static str {
+    let marked = summary.engines.iter().any(|engine| !load_mark(engine).is_empty());
+    if marked {
+        " † Times include load: the engine starts afresh for each recording."
+    } else {
+        ""
+    }
+}
+
+pub fn blocks(summary: &Summary) -> Vec<Block> {
+    let Some(declared) = summary.boundary else { return Vec::new() };
+    let legend = "RTFx is audio time over processing time: higher is faster. Total pools all files; mean weighs each alike.";
+    let mut blocks = at_boundary(summary, declared, &format!("{legend}{}", load_note(summary)));
+    blocks.extend(cold(summary));
+    blocks.extend(repeats(summary, declared));
+    blocks.extend(throughput(summary));
+    blocks.extend(resources(summary));
+    blocks
+}
+
+pub fn other_boundaries(summary: &Summary) -> Vec<Block> {
+    let all = [Boundary::Decode, Boundary::Request, Boundary::EndToEnd];
+    let others = all.into_iter().filter(|boundary| Some(*boundary) != summary.boundary);
+    others.flat_map(|boundary| at_boundary(summary, boundary, "")).collect()
+}
+
+/// As [`by_engine`], with the errors that speed never appears without.
+fn with_errors<'a, T>(
+    summary: &'a Summary,
+    part: impl Fn(&'a Engine) -> Option<T>,
+) -> TableBuilder<(&'a Engine, T)> {
+    by_engine(summary, part)
+        .figures(metric(summary), "", |(engine, _)| headline_rate(engine).map(percent))
+}
+
+pub fn meaning(boundary: Boundary) -> &'static str {
+    match boundary {
+        Boundary::Decode => "the model call alone, by the engine's own figure",
+        Boundary::Request => "first byte sent to last byte received",
+        Boundary::EndToEnd => "reading the file to the text saved",
+    }
+}
+
+fn at_boundary(summary: &Summary, boundary: Boundary, note: &str) -> Vec<Block> {
+    let whole_files = if summary.engines.iter().any(|e| e.live.is_some()) {
+        "Single-file speed"
+    } else {
+        "Speed"
+    };
+    with_errors(summary, |engine| engine.timing.as_ref()?.at(boundary))
+        .figures("Median", "", |(engine, times)| time(times.spread.median_ms) + load_mark(engine))
+        .figures("p95", "", |(_, times)| times.spread.p95_ms.map(time))
+        .figures("p99", "", |(_, times)| times.spread.p99_ms.map(time))
+        .figures("Max", "", |(_, times)| time(times.spread.max_ms))
+        .figures("RTF ↓", "total", |(_, times)| number(times.speed.rtf_total.0))
+        .figures("RTF ↓", "mean", |(_, times)| number(times.speed.rtf_mean.0))
+        .figures("RTFx ↑", "total", |(_, times)| number(times.speed.rtfx_total.0))
+        .figures("RTFx ↑", "mean", |(_, times)| number(times.speed.rtfx_mean.0))
+        .titled(&format!("{whole_files} at the {boundary} boundary ({})", meaning(boundary)), note)
+}
+
+fn cold(summary: &Summary) -> Vec<Block> {
+    let later = |engine: &Engine| {
+        Some(time(engine.timing.as_ref()?.request?.spread.median_ms) + load_mark(engine))
+    };
+    by_engine(summary, |engine| engine.cold)
+        .figures("Model load", "cold", |(_, cold)| cold.load_ms.map(time))
+        .figures("First call", "cold, request", |(_, cold)| cold.first_ms.map(time))
+        .figures("Median call", "warm, request", |(engine, _)| later(engine))
+        .titled("Cold start", "")
+}
+
+fn repeats(summary: &Summary, boundary: Boundary) -> Vec<Block> {
+    let boundary = boundary.to_string();
+    with_errors(summary, |engine| engine.repeats)
+        .figures("Repeats", "", |(_, repeats)| repeats.calls.to_string())
+        .figures("Text changed", "", |(_, repeats)| repeats.text_changed.to_string())
+        .figures("Median", &boundary, |(_, repeats)| Some(time(repeats.timing?.spread.median_ms)))
+        .figures("RTF total ↓", &boundary, |(_, repeats)| {
+            Some(number(repeats.timing?.speed.rtf_total.0))
+        })
+        .titled("Repeats, which stay out of the ranking", "")
+}
+
+/// With one call at a time this only repeats the speed.
+fn throughput(summary: &Summary) -> Vec<Block> {
+    let Some(conditions) = summary.run.as_ref().map(|run| &run.conditions) else {
+        return Vec::new();
+    };
+    let under_load = conditions.concurrency != Some(1) || conditions.rate_per_s.is_some();
+    let end_to_end =
+        |engine: &Engine| Some(time(engine.timing.as_ref()?.end_to_end?.spread.median_ms));
+    with_errors(summary, |engine| engine.throughput.filter(|_| under_load))
+        .figures("Concurrency", "", |(_, load)| load.concurrency.map(|calls| calls.to_string()))
+        .figures("Offered", "a second", |_| conditions.rate_per_s.map(number))
+        .figures("Requests", "a second", |(_, load)| number(load.requests_per_s))
+        .figures("Audio seconds", "a second", |(_, load)| number(load.audio_s_per_s))
+        .figures("Median", "end-to-end", |(engine, _)| end_to_end(engine))
+        .titled("Throughput", "")
+}
+
+fn resources(summary: &Summary) -> Vec<Block> {
+    let money = |amount: f64| if amount < 1.0 { number(amount) } else { format!("{amount:.2}") };
+    let mut blocks = by_engine(summary, |engine| engine.cost)
+        .figures("This run", "", |(_, cost)| money(cost.run))
+        .figures("1,000 hours", "", |(_, cost)| money(cost.per_1000_hours))
+        .titled("Cost, in the currency of price_per_hour", "");
+    blocks.extend(
+        by_engine(summary, |engine| engine.time_parts.filter(|parts| parts.cpu_ms.is_some()))
+            .figures("CPU time", "mean of a call", |(_, parts)| parts.cpu_ms.map(time))
+            .figures("Peak memory", "", |(_, parts)| parts.peak_memory_bytes.map(bytes))
+            .titled("CPU and memory", ""),
+    );
+    blocks
+}

@@ -1,0 +1,78 @@
+//! Terms: how many each engine got, and what it wrote for each one.
+
+use std::cmp::Reverse;
+
+use asrmark_summary::{Summary, TermDetail, TermResult};
+
+use super::{Depth, by_engine};
+use crate::clean::shorten;
+use crate::document::{Block, Cell, Item, Table};
+use crate::figures::percent;
+
+const MOST_TERMS: usize = 500;
+const MOST_SPELLINGS: usize = 4;
+
+pub fn blocks(summary: &Summary, terms: &[TermDetail], depth: Depth) -> Vec<Block> {
+    let note = "Exact is the term as written; spoken is one of its listed spoken forms; a false alarm is a term where none was said.";
+    let (heading, note) = if depth == Depth::Glance { ("Terms", "") } else { ("", note) };
+    let mut blocks = by_engine(summary, |engine| engine.terms)
+        .figures("Said", "", |(_, terms)| terms.total.to_string())
+        .figures("Exact", "", |(_, terms)| {
+            let share = (terms.total > 0).then(|| percent(terms.exact as f64 / terms.total as f64));
+            Item::new(terms.exact.to_string(), share.unwrap_or_default())
+        })
+        .figures("Spoken", "", |(_, terms)| terms.spoken.to_string())
+        .figures("Missed", "", |(_, terms)| terms.missed.to_string())
+        .figures("False alarms", "", |(_, terms)| terms.false_alarms.to_string())
+        .titled(heading, note);
+    if depth == Depth::Full {
+        blocks.extend(each_term(summary, terms));
+    }
+    blocks
+}
+
+fn each_term(summary: &Summary, terms: &[TermDetail]) -> Vec<Block> {
+    let trouble = |result: &TermResult| {
+        result.counts.total - result.counts.exact + result.counts.false_alarms
+    };
+    let mut hardest: Vec<&TermDetail> = terms.iter().collect();
+    hardest.sort_by_cached_key(|term| Reverse(term.results.iter().map(trouble).sum::<u64>()));
+    let mut note = "The hardest terms come first. ✓ marks the exact spelling; the others are shown as the text rules leave them.".to_owned();
+    if terms.len() > MOST_TERMS {
+        note += &format!(
+            " {} easier terms are counted above and not listed.",
+            terms.len() - MOST_TERMS
+        );
+    }
+    let mut table =
+        Table::of(hardest.into_iter().take(MOST_TERMS)).text("Term", |term| term.written.clone());
+    for (index, engine) in summary.engines.iter().enumerate() {
+        table = table.text(&engine.name, |term| wrote(term, &term.results[index]));
+    }
+    table.titled("What each engine wrote", &note)
+}
+
+fn wrote(term: &TermDetail, result: &TermResult) -> Cell {
+    let times = |count: u64| format!("×{count}");
+    let mut items = Vec::new();
+    if result.counts.exact > 0 {
+        items.push(Item::new(format!("✓ {}", term.written), times(result.counts.exact)));
+    }
+    let (shown, others) = result.wrote.split_at(result.wrote.len().min(MOST_SPELLINGS));
+    for (text, count) in shown {
+        items.push(Item::new(
+            if text.is_empty() { "(nothing)".into() } else { shorten(text, 60) },
+            times(*count),
+        ));
+    }
+    if !others.is_empty() {
+        items.push(Item::new(
+            "(other spellings)",
+            times(others.iter().map(|(_, count)| count).sum()),
+        ));
+    }
+    if result.counts.false_alarms > 0 {
+        items.push(Item::new("(false alarm)", times(result.counts.false_alarms)));
+    }
+    Cell(items)
+}

@@ -1,0 +1,152 @@
+//! The answer: who won and by which rule, whether the lead is real, and who is best at the rest.
+
+use asrmark_summary::{DecidedBy, Engine, Summary};
+
+use super::{Depth, cautions, engine, groups, headline_rate, live, metric, rate, speed};
+use crate::document::{Block, Item};
+use crate::figures::{
+    count, distinct_percents, minutes, names, number, p_value, percent, points, points_interval,
+    time,
+};
+
+pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
+    let ranked: Vec<&Engine> =
+        summary.engines.iter().filter(|engine| engine.rank.is_some()).collect();
+    let mut blocks = match ranked[..] {
+        [] => vec![Block::Lead("No engine could be ranked.".into())],
+        [only] => vec![Block::Lead(alone(summary, only))],
+        [winner, runner_up, ..] => {
+            let support = [Some(certainty(summary, winner, runner_up)), lenient(summary, winner)];
+            let support: Vec<String> = support.into_iter().flatten().collect();
+            vec![Block::Lead(lead(summary, winner, runner_up)), Block::Paragraph(support.join(" "))]
+        }
+    };
+    let mut highlights = Vec::new();
+    if ranked.len() > 1 {
+        highlights.extend(first_ranked(summary, ranked[0]).filter(|_| depth == Depth::Full));
+        highlights.extend(best_at_terms(summary));
+        highlights.extend(fastest(summary));
+    }
+    highlights.extend(summary.engines.iter().filter_map(live::capacity_highlight));
+    blocks.extend((!highlights.is_empty()).then_some(Block::Highlights(highlights)));
+    blocks.push(Block::Note(scope(summary)));
+    blocks.extend(cautions::block(summary));
+    blocks
+}
+
+fn alone(summary: &Summary, only: &Engine) -> String {
+    let figure = match headline_rate(only) {
+        Some(rate) => format!("has a {} of {}", metric(summary), percent(rate)),
+        None => "has no error rate, since every reference is empty".into(),
+    };
+    let others = if summary.engines.len() > 1 { ", the only engine ranked," } else { "" };
+    format!("{}{others} {figure}.", only.name)
+}
+
+fn lead(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
+    let (first, second, metric) = (&winner.name, &runner_up.name, metric(summary));
+    let against = |figures: Option<[String; 2]>| {
+        figures
+            .map(|[own, other]| format!(", {own} against {other} for {second}"))
+            .unwrap_or_default()
+    };
+    let rates = |rate: fn(&Engine) -> Option<f64>| {
+        against(rate(winner).zip(rate(runner_up)).map(|rates| distinct_percents(rates.into())))
+    };
+    let tied = rate(winner.headline().copied())
+        .map(|rate| format!(" at {rate} {metric}"))
+        .unwrap_or_default();
+    let rule = match summary.verdict.decided_by {
+        Some(DecidedBy::Cer) if metric == "WER" => {
+            format!("on CER{}, after a tie{tied}", rates(|engine| engine.cer?.rate))
+        }
+        Some(DecidedBy::Time) => format!("on median time, after a tie with {second}{tied}"),
+        Some(DecidedBy::Tie) => format!("by name alone, after a tie with {second}{tied}"),
+        _ => format!("with the lowest {metric}{}", rates(headline_rate)),
+    };
+    match summary.verdict.too_close_to_call.as_deref() {
+        Some([]) => format!("{first} wins {rule}."),
+        Some(_) => format!("{first} ranks first {rule}, but it is too close to call."),
+        None => format!("{first} ranks first {rule}."),
+    }
+}
+
+fn certainty(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
+    let groups = groups(&summary.statistics);
+    match summary.verdict.too_close_to_call.as_deref() {
+        None => format!(
+            "Whether the lead is real cannot be tested on {groups}: a test needs five or more."
+        ),
+        Some([]) => format!("The lead is real, by a paired test over {groups}{}.", gap(runner_up)),
+        Some(close) => format!(
+            "A paired test over {groups} cannot tell {} from {}{}.",
+            names(close),
+            winner.name,
+            engine(summary, &close[0]).map(gap).unwrap_or_default()
+        ),
+    }
+}
+
+fn gap(engine: &Engine) -> String {
+    let described = engine.versus_winner.and_then(|test| {
+        let p = p_value(test.p?);
+        Some(format!(
+            ": {} is at {} points (95% interval {}, p {})",
+            engine.name,
+            points(test.wer_difference?),
+            points_interval(test.wer_difference_ci95?),
+            p.strip_prefix('<').map_or(format!("= {p}"), |bound| format!("< {bound}")),
+        ))
+    });
+    described.unwrap_or_default()
+}
+
+fn lenient(summary: &Summary, winner: &Engine) -> Option<String> {
+    Some(match summary.verdict.lenient_winner.as_ref()? {
+        same if *same == winner.name => "The lenient rules would not change the winner.".into(),
+        other => format!("The lenient rules would change the winner to {other}."),
+    })
+}
+
+fn first_ranked(summary: &Summary, winner: &Engine) -> Option<(String, Item)> {
+    let figure = format!("{} {}", metric(summary), percent(headline_rate(winner)?));
+    Some(("Ranked first".into(), Item::new(&winner.name, figure)))
+}
+
+fn best_at_terms(summary: &Summary) -> Option<(String, Item)> {
+    let best = &summary.verdict.best_at_terms;
+    let terms = engine(summary, best.first()?)?.terms?;
+    let figure = format!("{} of {} written exactly", terms.exact, terms.total);
+    Some(("Best at terms".into(), Item::new(names(best), figure)))
+}
+
+fn fastest(summary: &Summary) -> Option<(String, Item)> {
+    let fastest = engine(summary, summary.verdict.fastest.as_ref()?)?;
+    let speed = match &fastest.live {
+        Some(live) => format!("final text after {}, median", time(live.load.final_text?.median_ms)),
+        None => {
+            let rtf = speed::declared(summary, fastest)?.speed.rtf_total;
+            format!("RTF total {} at the {} boundary", number(rtf.0), summary.boundary?)
+        }
+    };
+    let errors =
+        rate(fastest.headline().copied()).map(|rate| format!("; {} {rate}", metric(summary)));
+    Some(("Fastest".into(), Item::new(&fastest.name, speed + &errors.unwrap_or_default())))
+}
+
+/// What was measured, in one line.
+pub fn scope(summary: &Summary) -> String {
+    let corpus = &summary.corpus;
+    let speech = if corpus.synthetic == Some(true) { "synthetic speech" } else { "audio" };
+    let mut parts = vec![count(corpus.recordings, "recording")];
+    parts.extend(corpus.audio_s.map(|seconds| format!("{} of {speech}", minutes(seconds))));
+    parts.push(format!("text rules {}", summary.rules));
+    if let Some(run) = &summary.run {
+        parts.push(format!("codec {}", run.conditions.codec));
+        parts.push(match &run.conditions.live {
+            Some(live) => live.to_string(),
+            None => format!("{} boundary", run.conditions.boundary),
+        });
+    }
+    parts.join(" · ")
+}

@@ -1,0 +1,106 @@
+//! What the errors look like: the worst recordings as diffs, and the commonest confusions.
+
+use std::ops::RangeInclusive;
+
+use asrmark_summary::{Confusion, Details, Report, Summary};
+use asrmark_text::compare::{Counts, Edit, EditKind};
+
+use super::{by_engine, metric};
+use crate::clean::shorten;
+use crate::document::{Block, Cell, Diff, Item};
+use crate::figures::{count, percent};
+
+const WORDS_IN_EXCERPT: usize = 60;
+const MOST_CONFUSIONS: usize = 6;
+/// The Hebrew and Arabic blocks, and those between them.
+const RIGHT_TO_LEFT: RangeInclusive<char> = '\u{590}'..='\u{8ff}';
+
+/// The recordings' indices, by the error rate of all engines together and then by errors.
+pub fn worst_first(details: &Details) -> Vec<usize> {
+    let badness: Vec<(f64, u64)> = (0..details.transcripts.items.len())
+        .map(|recording| {
+            let all: Counts =
+                (0..details.outcomes.len()).filter_map(|e| counts(details, e, recording)).sum();
+            (
+                all.errors() as f64
+                    / all.reference.max(details.outcomes.len() as u64).max(1) as f64,
+                all.errors(),
+            )
+        })
+        .collect();
+    let mut order: Vec<usize> = (0..badness.len()).collect();
+    order.sort_by(|&a, &b| {
+        badness[b].0.total_cmp(&badness[a].0).then(badness[b].1.cmp(&badness[a].1))
+    });
+    order
+}
+
+/// Word errors, or character errors where only those were scored.
+pub fn counts(details: &Details, engine: usize, recording: usize) -> Option<Counts> {
+    let outcome = details.outcomes[engine][recording];
+    outcome.words.or(outcome.chars)
+}
+
+pub fn blocks(report: &Report, recordings: usize) -> Vec<Block> {
+    if recordings == 0 {
+        return Vec::new();
+    }
+    let engines = report.summary.engines.len();
+    let worst = worst_first(&report.details).into_iter().take(recordings);
+    let pairs = worst.flat_map(|recording| (0..engines).map(move |engine| (engine, recording)));
+    let diffs = pairs.filter_map(|(engine, recording)| diff(report, engine, recording));
+    diffs.chain(confusions(&report.summary)).collect()
+}
+
+fn diff(Report { summary, details }: &Report, engine: usize, recording: usize) -> Option<Block> {
+    details.transcripts.systems[engine].texts[recording].as_ref()?;
+    let counts = counts(details, engine, recording).filter(|counts| counts.errors() > 0)?;
+    let id = shorten(&details.transcripts.items[recording].id, 80);
+    let mut title = format!(
+        "{id}, {}: {}",
+        summary.engines[engine].name,
+        count(counts.errors() as usize, "error")
+    );
+    if let Some(rate) = counts.rate() {
+        title += &format!(", {} {}", metric(summary), percent(rate));
+    }
+    let mut edits = details.diff(engine, recording);
+    if edits.len() > WORDS_IN_EXCERPT {
+        title += " (its worst stretch)";
+        edits = edits.drain(worst_stretch(&edits)..).take(WORDS_IN_EXCERPT).collect();
+    }
+    Some(Block::Diff(Diff { title, edits }))
+}
+
+/// Where the first excerpt with the most errors starts.
+fn worst_stretch(edits: &[Edit]) -> usize {
+    let correct =
+        |stretch: &[Edit]| stretch.iter().filter(|edit| edit.kind == EditKind::Equal).count();
+    let stretches = edits.windows(WORDS_IN_EXCERPT).enumerate().step_by(WORDS_IN_EXCERPT / 10);
+    stretches.min_by_key(|(_, stretch)| correct(stretch)).map_or(0, |(start, _)| start)
+}
+
+pub fn confusions(summary: &Summary) -> Vec<Block> {
+    let word =
+        |text: &str| if text.is_empty() { "∅".into() } else { shorten(text, 40).into_owned() };
+    let item = |confusion: &Confusion| {
+        // Left-to-right marks keep the arrow's meaning between two Persian words.
+        let runs_leftwards = |text: &String| text.contains(|c| RIGHT_TO_LEFT.contains(&c));
+        let mark = if [&confusion.reference, &confusion.hypothesis].into_iter().any(runs_leftwards)
+        {
+            "\u{200e}"
+        } else {
+            ""
+        };
+        let (reference, hypothesis) = (word(&confusion.reference), word(&confusion.hypothesis));
+        Item::new(
+            format!("{mark}{reference}{mark} → {hypothesis}{mark}"),
+            format!("×{}", confusion.count),
+        )
+    };
+    by_engine(summary, |engine| Some(&engine.confusions).filter(|all| !all.is_empty()))
+        .text("Reference → written (∅ is no word)", |(_, all)| {
+            Cell(all.iter().take(MOST_CONFUSIONS).map(item).collect())
+        })
+        .titled("Commonest confusions", "")
+}

@@ -1,0 +1,167 @@
+//! A row for each engine and recording, as a spreadsheet opens it.
+
+use std::collections::BTreeSet;
+
+use asrmark_summary::{Outcome, Report};
+use asrmark_text::compare::Counts;
+use serde_json::Value;
+
+use crate::clean::clean;
+use crate::figures;
+
+/// Without it Excel reads the file in the system's code page, and garbles Russian and Persian.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+/// Excel's cells hold 32,767 UTF-16 units, and it breaks the row at a longer one.
+const CELL_UNITS: usize = 32_000;
+const FIGURES: [&str; 11] = [
+    "wer",
+    "word_errors",
+    "reference_words",
+    "substitutions",
+    "deletions",
+    "insertions",
+    "cer",
+    "character_errors",
+    "reference_characters",
+    "invented",
+    "loop",
+];
+
+pub fn report(report: &Report) -> Result<Vec<u8>, csv::Error> {
+    let transcripts = &report.details.transcripts;
+    let tags: BTreeSet<&String> =
+        transcripts.items.iter().flat_map(|item| item.tags.keys()).collect();
+    let hypotheses = transcripts.systems.iter().flat_map(|system| system.texts.iter().flatten());
+    let texts = transcripts.items.iter().map(|item| &item.text).chain(hypotheses);
+    let cells_for_a_text = texts.map(|text| split(text).len()).max().unwrap_or(1);
+
+    let mut writer = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(Vec::from(BYTE_ORDER_MARK));
+    writer.write_record(header(report, &tags, cells_for_a_text))?;
+    for (system, outcomes) in transcripts.systems.iter().zip(&report.details.outcomes) {
+        for ((item, text), outcome) in transcripts.items.iter().zip(&system.texts).zip(outcomes) {
+            let mut row = vec![inert(&system.name), inert(&item.id), text.is_some().to_string()];
+            row.extend(error_figures(outcome));
+            row.extend([
+                shown(item.duration_s),
+                shown(outcome.time_ms),
+                inert(&report.summary.rules),
+            ]);
+            row.extend(tags.iter().map(|tag| tag_cell(item.tags.get(*tag))));
+            let texts = [split(&item.text), split(text.as_deref().unwrap_or_default())];
+            for part in 0..cells_for_a_text {
+                row.extend(texts.iter().map(|parts| inert(parts.get(part).unwrap_or(&""))));
+            }
+            writer.write_record(row)?;
+        }
+    }
+    writer.into_inner().map_err(|error| error.into_error().into())
+}
+
+fn header(report: &Report, tags: &BTreeSet<&String>, cells_for_a_text: usize) -> Vec<String> {
+    let summary = &report.summary;
+    let time = match summary.boundary {
+        _ if summary.engines.iter().any(|engine| engine.live.is_some()) => "final_ms".into(),
+        Some(boundary) => format!("{boundary}_ms").replace('-', "_"),
+        None => "time_ms".into(),
+    };
+    let fixed =
+        ["engine", "recording", "ok"].into_iter().chain(FIGURES).chain(["audio_s", &time, "rules"]);
+    let mut header: Vec<String> = fixed.map(String::from).collect();
+    header.extend(tags.iter().map(|tag| inert(&format!("tag_{tag}"))));
+    header.extend(["reference".into(), "hypothesis".into()]);
+    header.extend(
+        (2..=cells_for_a_text).flat_map(|n| [format!("reference_{n}"), format!("hypothesis_{n}")]),
+    );
+    header
+}
+
+fn error_figures(outcome: &Outcome) -> [String; FIGURES.len()] {
+    let words = |count: fn(Counts) -> u64| shown(outcome.words.map(count));
+    let chars = |count: fn(Counts) -> u64| shown(outcome.chars.map(count));
+    [
+        shown(outcome.words.and_then(|counts| counts.rate())),
+        words(|counts| counts.errors()),
+        words(|counts| counts.reference),
+        words(|counts| counts.substitutions),
+        words(|counts| counts.deletions),
+        words(|counts| counts.insertions),
+        shown(outcome.chars.and_then(|counts| counts.rate())),
+        chars(|counts| counts.errors()),
+        chars(|counts| counts.reference),
+        outcome.invented.to_string(),
+        outcome.looped.to_string(),
+    ]
+}
+
+fn shown(figure: Option<impl ToString>) -> String {
+    figure.map(|figure| figure.to_string()).unwrap_or_default()
+}
+
+fn tag_cell(value: Option<&Value>) -> String {
+    match value {
+        None | Some(Value::Null) => String::new(),
+        Some(number @ Value::Number(_)) => figures::value(number),
+        Some(other) => inert(&figures::value(other)),
+    }
+}
+
+/// The text in pieces that each fit a cell.
+fn split(text: &str) -> Vec<&str> {
+    if text.len() <= CELL_UNITS {
+        return vec![text];
+    }
+    let (mut parts, mut start, mut units) = (Vec::new(), 0, 0);
+    for (at, c) in text.char_indices() {
+        if units >= CELL_UNITS {
+            parts.push(&text[start..at]);
+            (start, units) = (at, 0);
+        }
+        units += c.len_utf16();
+    }
+    parts.push(&text[start..]);
+    parts
+}
+
+/// Puts an apostrophe before anything that could start a formula.
+///
+/// Where the list separator is a semicolon, as in Russia, Excel starts a cell after each semicolon
+/// and line break, whatever our quotes say, so those places are guarded too.
+fn inert(text: &str) -> String {
+    const STARTS_FORMULA: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+    let text = clean(text);
+    let mut out = String::with_capacity(text.len());
+    for (index, piece) in text.split_inclusive([';', '\n']).enumerate() {
+        let start = if index == 0 { piece.trim_start() } else { piece.trim_start_matches('"') };
+        if start.starts_with(STARTS_FORMULA) {
+            out.push('\'');
+        }
+        out += piece;
+    }
+    out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_formula_can_start() {
+        assert_eq!(inert("=1+1"), "'=1+1");
+        assert_eq!(inert("\t@SUM(A1)"), "' @SUM(A1)");
+        assert_eq!(inert("a;=cmd|x;b\n-2+3"), "a;'=cmd|x;b\n'-2+3");
+        assert_eq!(inert("C++; a = b - c"), "C++; a = b - c");
+    }
+
+    #[test]
+    fn a_long_text_goes_on_in_further_cells() {
+        let text = "я".repeat(2 * CELL_UNITS + 5);
+        let parts = split(&text);
+        assert_eq!(
+            parts.iter().map(|part| part.chars().count()).collect::<Vec<_>>(),
+            [CELL_UNITS, CELL_UNITS, 5]
+        );
+        assert_eq!(parts.concat(), text);
+    }
+}

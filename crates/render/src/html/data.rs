@@ -1,0 +1,176 @@
+//! The recordings as the page's script reads them, worst first.
+//!
+//! A small index sorts and filters them. Their texts stand in batches that the script unpacks only
+//! when it shows or searches them, so a page opens as fast for 100,000 recordings as for 100.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+
+use asrmark_summary::{Details, Item, Report};
+use asrmark_text::compare::{Edit, EditKind};
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::clean::clean_line;
+use crate::content::{counts, metric};
+use crate::figures::{tag_value, time};
+
+const BATCH: usize = 250;
+/// A first batch up to this size stays plain JSON, which the script draws before the page has loaded.
+const PLAIN_BYTES: usize = 2 << 20;
+
+/// The contents of a `<script>` element that is data, and its `type`.
+pub struct Packed {
+    pub media_type: &'static str,
+    pub text: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Index<'a> {
+    batch_size: usize,
+    metric: &'static str,
+    ids: Vec<std::borrow::Cow<'a, str>>,
+    seconds: Vec<Option<f32>>,
+    tags: Vec<Tag>,
+    engines: Vec<EngineIndex>,
+}
+
+#[derive(Serialize)]
+struct Tag {
+    name: String,
+    values: Vec<String>,
+    /// For each recording, the index of its value.
+    of: Vec<Option<usize>>,
+}
+
+/// `errors` and `length` have an entry for each recording; the rest list recordings.
+#[derive(Serialize)]
+struct EngineIndex {
+    name: String,
+    errors: Vec<u64>,
+    length: Vec<u64>,
+    missing: Vec<usize>,
+    invented: Vec<usize>,
+    looped: Vec<usize>,
+}
+
+#[derive(Serialize)]
+struct Texts<'a> {
+    reference: &'a str,
+    /// By engine.
+    results: Vec<Option<Heard<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Heard<'a> {
+    text: &'a str,
+    diff: Vec<Run>,
+    time: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Run {
+    Right(String),
+    Wrong(String, String),
+}
+
+pub fn index(Report { summary, details }: &Report, order: &[usize]) -> serde_json::Result<String> {
+    let items: Vec<&Item> =
+        order.iter().map(|&recording| &details.transcripts.items[recording]).collect();
+    let tags: BTreeSet<&String> = items.iter().flat_map(|item| item.tags.keys()).collect();
+    let index = Index {
+        batch_size: BATCH,
+        metric: metric(summary),
+        ids: items.iter().map(|item| clean_line(&item.id)).collect(),
+        seconds: items.iter().map(|item| item.duration_s.map(|seconds| seconds as f32)).collect(),
+        tags: tags.into_iter().map(|name| tag(name, &items)).collect(),
+        engines: (0..summary.engines.len())
+            .map(|engine| engine_index(details, engine, order))
+            .collect(),
+    };
+    serde_json::to_string(&index).map(inside_script)
+}
+
+fn tag(name: &str, items: &[&Item]) -> Tag {
+    let mut numbers = BTreeMap::new();
+    let mut values = Vec::new();
+    let mut number = |value: String| {
+        *numbers.entry(value).or_insert_with_key(|value| {
+            values.push(clean_line(value).into_owned());
+            values.len() - 1
+        })
+    };
+    let of = items
+        .iter()
+        .map(|item| item.tags.get(name).map(|value| number(tag_value(name, value))))
+        .collect();
+    Tag { name: clean_line(name).into_owned(), values, of }
+}
+
+fn engine_index(details: &Details, engine: usize, order: &[usize]) -> EngineIndex {
+    let (system, outcomes) = (&details.transcripts.systems[engine], &details.outcomes[engine]);
+    let counts =
+        || order.iter().map(|&recording| counts(details, engine, recording).unwrap_or_default());
+    let those =
+        |is: &dyn Fn(usize) -> bool| (0..order.len()).filter(|&place| is(order[place])).collect();
+    EngineIndex {
+        name: clean_line(&system.name).into_owned(),
+        errors: counts().map(|counts| counts.errors()).collect(),
+        length: counts().map(|counts| counts.reference).collect(),
+        missing: those(&|recording| system.texts[recording].is_none()),
+        invented: those(&|recording| outcomes[recording].invented),
+        looped: those(&|recording| outcomes[recording].looped),
+    }
+}
+
+pub fn batches(details: &Details, order: &[usize]) -> std::io::Result<Vec<Packed>> {
+    let pack = |(number, batch): (usize, &[usize])| {
+        let texts: Vec<Texts> =
+            batch.par_iter().map(|&recording| texts(details, recording)).collect();
+        let json = serde_json::to_string(&texts)?;
+        if number == 0 && json.len() <= PLAIN_BYTES {
+            return Ok(Packed { media_type: "application/json", text: inside_script(json) });
+        }
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+        encoder.write_all(json.as_bytes())?;
+        Ok(Packed {
+            media_type: "application/gzip",
+            text: BASE64_STANDARD.encode(encoder.finish()?),
+        })
+    };
+    order.par_chunks(BATCH).enumerate().map(pack).collect()
+}
+
+fn texts(details: &Details, recording: usize) -> Texts<'_> {
+    let results = details.transcripts.systems.iter().enumerate().map(|(engine, system)| {
+        Some(Heard {
+            text: system.texts[recording].as_deref()?,
+            diff: runs(details.diff(engine, recording)),
+            time: details.outcomes[engine][recording].time_ms.map(time),
+        })
+    });
+    Texts { reference: &details.transcripts.items[recording].text, results: results.collect() }
+}
+
+fn runs(edits: Vec<Edit>) -> Vec<Run> {
+    let mut runs = Vec::new();
+    for edit in edits {
+        match (edit.kind, runs.last_mut()) {
+            (EditKind::Equal, Some(Run::Right(words))) => words.extend([" ", &edit.reference]),
+            (EditKind::Equal, _) => runs.push(Run::Right(edit.reference)),
+            _ => runs.push(Run::Wrong(edit.reference, edit.hypothesis)),
+        }
+    }
+    runs
+}
+
+/// With no `<` left, no text can end the element or open a comment in it.
+fn inside_script(json: String) -> String {
+    json.replace('<', "\\u003c")
+}
