@@ -111,3 +111,16 @@ fn limits_are_kept() {
     std::fs::File::create(&path).unwrap().set_len(MAX_FILE_BYTES + 1).unwrap();
     assert!(read_text(&path, None).unwrap_err().message.contains("limit of 1 GiB"));
 }
+
+#[test]
+fn a_workbook_gives_its_one_visible_table() {
+    let calls = include_bytes!("../workbooks/calls.xlsx");
+    assert_eq!(rows("calls.XLSX", calls), ["4 1001=да, ещё", "6 b="]);
+    let table = read("calls.xlsx", calls).unwrap();
+    let [day, length] = ["day", "length"].map(|name| table.column(&[name]).unwrap());
+    assert_eq!(table.rows().next().unwrap().get(day), Some("2026-05-03"));
+    refused(table.numbers(length), 4, "`0:01:30.000` is not a number");
+    let two = read("t.xlsx", include_bytes!("../workbooks/two-tables.xlsx"));
+    assert!(two.unwrap_err().message.contains("`Calls` and `Old`"));
+    assert!(read("t.xlsx", &calls[..900]).unwrap_err().message.contains("as a workbook"));
+}

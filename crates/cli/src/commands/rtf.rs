@@ -1,0 +1,69 @@
+use std::path::PathBuf;
+
+use asrmark_core::jobs::rtf::{RtfSettings, rtf};
+use asrmark_core::summary::speed::Speed;
+use asrmark_core::{Result, render};
+
+use super::Verdict;
+use crate::console::Console;
+
+/// Work out the real-time factor (RTF) and its inverse (RTFx) from durations
+#[derive(clap::Args)]
+#[command(after_help = "\
+RTF is processing time over audio time, so lower is faster. Persian and Arabic digits are read too.
+
+Example:
+  asrmark rtf 10:2 100:90")]
+pub struct Args {
+    /// A file's length and the time that it took, in seconds
+    #[arg(value_name = "AUDIO_S:PROCESSING_S", required_unless_present = "from")]
+    pairs: Vec<String>,
+
+    /// A table (CSV, TSV, Excel, JSON Lines) with the columns audio_s and processing_s
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+
+    /// The table's column of audio lengths; a name that ends in ms, min or hours gives the unit
+    #[arg(long, value_name = "NAME", requires = "from")]
+    audio_column: Option<String>,
+
+    /// The table's column of processing times, likewise
+    #[arg(long, value_name = "NAME", requires = "from")]
+    processing_column: Option<String>,
+
+    /// The table's encoding, where it is neither UTF-8 nor UTF-16 with a byte-order mark
+    #[arg(long, value_name = "NAME", requires = "from")]
+    encoding: Option<String>,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Verdict> {
+    let Args { pairs, from, audio_column, processing_column, encoding } = args;
+    let speed =
+        rtf(&RtfSettings { pairs, from, audio_column, processing_column, encoding }, console)?;
+    console.result(&speed, || describe(&speed))?;
+    Ok(Verdict::Good)
+}
+
+fn describe(speed: &Speed) -> String {
+    let row = |aggregate: &str, rtf, rtfx| vec![aggregate.to_owned(), figure(rtf), figure(rtfx)];
+    let table = render::terminal::table(
+        &["aggregate", "RTF (lower is faster)", "RTFx (higher is faster)"],
+        &[
+            row("total: all processing over all audio", speed.rtf_total.0, speed.rtfx_total.0),
+            row("mean: each file weighs alike", speed.rtf_mean.0, speed.rtfx_mean.0),
+        ],
+    );
+    let files = if speed.files == 1 { "file" } else { "files" };
+    format!(
+        "{} {files}, {} s of audio, processed in {} s\n\n{table}",
+        speed.files,
+        figure(speed.audio_s),
+        figure(speed.processing_s)
+    )
+}
+
+/// Three decimals, and more where a small figure needs them for three digits of its own.
+fn figure(value: f64) -> String {
+    let decimals = (2.0 - value.log10().floor()).clamp(3.0, 12.0) as usize;
+    format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}

@@ -1,0 +1,89 @@
+//! Scoring transcripts that already exist.
+
+mod lists;
+mod readings;
+mod systems;
+
+use std::path::{Path, PathBuf};
+
+use asrmark_formats::{self as formats, Format, ReadOptions, Source, Utterance};
+use asrmark_summary::{self as summary, Item, Report, Transcripts};
+
+pub use self::systems::Hypotheses;
+use crate::outputs::Outputs;
+use crate::text_settings::TextSettings;
+use crate::{Error, Observer, Result};
+
+#[derive(Debug, Clone, Default)]
+pub struct ScoreSettings {
+    pub reference: Source,
+    /// If there are none, the references' own table holds the hypotheses.
+    pub hypotheses: Vec<Hypotheses>,
+    pub hypothesis_format: Option<Format>,
+    /// The format of each side that has none of its own.
+    pub format: Option<Format>,
+    /// In a table, each of these columns is a system.
+    pub hypothesis_columns: Vec<String>,
+    pub reading: ReadOptions,
+    /// A term a line.
+    pub terms: Option<PathBuf>,
+    /// `id group` lines.
+    pub groups: Option<PathBuf>,
+    pub text: TextSettings,
+    pub options: summary::Options,
+    pub outputs: Outputs,
+}
+
+pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report> {
+    let (names, sources): (Vec<_>, Vec<_>) = systems::list(settings)?.into_iter().unzip();
+    let lists =
+        [&settings.terms, &settings.groups, &settings.text.rules_file].into_iter().flatten();
+    let inputs =
+        sources.iter().chain([&settings.reference]).map(|source| &source.path).chain(lists);
+    settings.outputs.check(&inputs.cloned().collect::<Vec<_>>())?;
+
+    let format = settings.reference.format.or(settings.format_for(&settings.reference.path));
+    let reference = Source { format, ..settings.reference.clone() };
+    let joined =
+        formats::read_pairs(&reference, &sources, &settings.reading).map_err(Error::input)?;
+    joined.notes.iter().for_each(|note| observer.note(note));
+
+    let encoding = settings.reading.encoding.as_deref();
+    let mut items: Vec<_> = joined.references.into_iter().map(item).collect();
+    if let Some(path) = &settings.groups {
+        lists::assign_groups(path, encoding, &mut items).map_err(Error::input)?;
+    }
+    let terms = settings
+        .terms
+        .as_ref()
+        .map(|path| lists::read_terms(path, encoding))
+        .transpose()
+        .map_err(Error::input)?;
+    let rules = settings.text.rules(items.iter().map(|item| item.text.as_str()), observer)?;
+    let gather = |(name, system)| systems::gather(name, system, &items, &rules, observer);
+    let systems = names.into_iter().zip(joined.systems).map(gather).collect::<Result<_>>()?;
+
+    let name = reference.path.display().to_string();
+    let transcripts = Transcripts { name, items, systems, terms: terms.unwrap_or_default() };
+    let report =
+        summary::from_transcripts(transcripts, &rules, &settings.options).map_err(Error::usage)?;
+    settings.outputs.write(&report, observer)?;
+    Ok(report)
+}
+
+impl ScoreSettings {
+    /// stm and ctm go together, so either name stands for both.
+    fn format_for(&self, path: &Path) -> Option<Format> {
+        match (self.format, Format::of(path)) {
+            (Some(Format::Stm | Format::Ctm), own @ Some(Format::Stm | Format::Ctm)) => own,
+            (named, _) => named,
+        }
+    }
+}
+
+fn item(utterance: Utterance) -> Item {
+    let (text, pieces) = readings::reference(utterance.wording.unwrap_or_default());
+    let speaker = utterance.speaker.map(|speaker| ("speaker".to_owned(), speaker.into()));
+    let tags = utterance.tags.into_iter().chain(speaker).collect();
+    Item { id: utterance.id, text, pieces, tags, ..Item::default() }
+}
