@@ -9,19 +9,6 @@ use crate::figures::{count, names};
 pub fn block(summary: &Summary) -> Option<Block> {
     let mut cautions: Vec<String> = summary.engines.iter().filter_map(unranked).collect();
     cautions.extend(summary.notes.iter().cloned());
-    if summary.corpus.unspaced_script {
-        cautions.push(
-            "This script does not put spaces between words, so CER is the figure to read.".into(),
-        );
-    }
-    if summary.corpus.synthetic == Some(true) {
-        cautions.push("The speech is synthetic, so this is no comparison on live speech.".into());
-    }
-    let limited =
-        summary.engines.iter().filter(|e| e.live.as_ref().is_some_and(|l| l.load.harness_limited));
-    cautions.extend(limited.map(|engine| {
-        format!("The harness was the limit for {}: it sent audio late, so those times are not the engine's alone.", engine.name)
-    }));
     (!cautions.is_empty()).then_some(Block::Cautions(cautions))
 }
 
@@ -41,10 +28,6 @@ fn findings_of(engine: &Engine) -> Vec<String> {
     if !engine.missing.is_empty() {
         let (number, ids) = (count(engine.missing.len(), "recording"), names(&engine.missing));
         found.push(format!("{name} is missing {number}, counted as deletions: {ids}."));
-    }
-    if !engine.extra.is_empty() {
-        let (number, ids) = (count(engine.extra.len(), "extra transcript"), names(&engine.extra));
-        found.push(format!("{name} has {number} with no reference, not scored: {ids}."));
     }
     found.extend(
         flagged(&engine.invented).map(|place| format!("{name} invented text on silence {place}.")),

@@ -1,0 +1,54 @@
+//! Where an output goes, and writing it there without harm to what was there.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::{Error, Result};
+
+/// A path with its links resolved, so that two names of one file are equal.
+#[derive(PartialEq)]
+pub struct Destination(PathBuf);
+
+impl Destination {
+    pub fn new(path: &Path) -> Self {
+        let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+        Self(path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.into()))
+    }
+
+    pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
+        let fault = if self.0.is_dir() {
+            "it is a folder"
+        } else if self.0.ends_with(asrmark_journal::FILE_NAME) {
+            "that is a journal's name, and a journal is never overwritten"
+        } else if inputs.iter().any(|input| Self::new(input) == *self) {
+            "it is an input of this command"
+        } else {
+            return Ok(());
+        };
+        Err(Error::output(&self.0, format!("{fault}; name another file")))
+    }
+
+    pub fn write(&self, contents: &[u8]) -> io::Result<()> {
+        let existing = fs::metadata(&self.0).ok();
+        // A pipe or a device, such as /dev/stdout, is written to and not replaced.
+        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            return fs::write(&self.0, contents);
+        }
+        let folder = folder_of(&self.0);
+        fs::create_dir_all(folder)?;
+        // Made as any file is, because a temporary file's own permissions would hide it from others.
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        if let Some(metadata) = existing {
+            file.as_file().set_permissions(metadata.permissions())?;
+        }
+        file.write_all(contents)?;
+        file.persist(&self.0)?;
+        Ok(())
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
