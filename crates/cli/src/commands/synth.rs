@@ -1,0 +1,36 @@
+use std::path::PathBuf;
+
+use asrmark_core::synth::Overrides;
+use asrmark_core::{Result, jobs};
+
+use super::Verdict;
+use super::corpus::print_written;
+use crate::console::Console;
+
+/// Speak a list of phrases with synthetic voices, clean and in noise
+#[derive(clap::Args)]
+#[command(after_help = "Needs the espeak-ng program.\n\nExample:\n  \
+                        asrmark corpus synth control-en --cross --out control-en")]
+pub struct Args {
+    /// A TOML recipe, a .txt file with a phrase on each line, or control-ru, control-fa or control-en
+    recipe: PathBuf,
+    /// The folder to write; it must not hold a corpus yet [default: named after the recipe]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The same recipe and seed give the same bytes [default: the recipe's]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Record every phrase in every voice and condition, instead of dealing them out
+    #[arg(long)]
+    cross: bool,
+    /// piper:NAME, piper:FILE.onnx or espeak:NAME; repeatable; replaces the recipe's voices
+    #[arg(long, value_name = "VOICE")]
+    voice: Vec<String>,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Verdict> {
+    let Args { recipe, out, seed, cross, voice: voices } = args;
+    let out = out.unwrap_or_else(|| recipe.file_stem().unwrap_or_default().into());
+    let overrides = Overrides { seed, cross, voices };
+    print_written(console, &jobs::synth::synth(&recipe, &overrides, &out, console)?)
+}
