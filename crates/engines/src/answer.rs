@@ -42,11 +42,13 @@ pub struct Model {
 /// An engine's answer as it came, apart from keys.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Raw {
-    /// An HTTP status.
-    pub status: Option<u16>,
+    /// An HTTP status, or a program's exit status.
+    pub status: Option<i32>,
     pub headers: Vec<(String, String)>,
     /// A body, a command's output, or a stream's messages, one a line. Not always UTF-8.
     pub body: Bytes,
+    /// The end of what a command wrote to its standard error.
+    pub stderr: Option<String>,
 }
 
 impl Raw {

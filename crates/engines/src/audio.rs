@@ -2,11 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use asrmark_audio::{Pcm, resample, sha256_hex};
+use asrmark_audio::{Pcm, SAMPLE_RATE, resample, sha256_hex};
 use bytes::Bytes;
-
-/// Samples a second of every [`Pcm`].
-pub(crate) const RATE: usize = 16_000;
 
 /// The form in which audio leaves for an engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +82,16 @@ impl Audio {
         &self.0.pcm
     }
 
+    /// Whether [`Audio::payload`] has nothing left to compute.
+    pub fn has(&self, format: Format) -> bool {
+        match format {
+            Format::Opus if self.0.opus.is_some() => true,
+            Format::Opus | Format::Wav => self.0.wav.get().is_some(),
+            Format::Pcm => self.0.bare.get().is_some(),
+            Format::Pcm24k => self.0.bare_24k.get().is_some(),
+        }
+    }
+
     /// The audio in `format`. Asking for Opus gives WAV unless the audio was made with [`Audio::opus`].
     pub fn payload(&self, format: Format) -> &Payload {
         let Forms { pcm, opus, wav, bare, bare_24k } = &*self.0;
@@ -104,7 +111,7 @@ impl Audio {
 }
 
 fn at_24_khz(pcm: &Pcm) -> Bytes {
-    let mut samples = resample(&pcm.to_f32(), 16_000, 24_000);
+    let mut samples = resample(&pcm.to_f32(), SAMPLE_RATE, 24_000);
     samples.resize(pcm.samples().len() * 3 / 2, 0.0);
-    samples.iter().flat_map(|sample| ((sample * 32768.0).round() as i16).to_le_bytes()).collect()
+    Pcm::from_f32(&samples).le_bytes()
 }

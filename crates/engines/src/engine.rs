@@ -7,11 +7,11 @@ use bytes::Bytes;
 use tokio::time::Instant;
 
 use crate::blocking::OwnThread;
+use crate::protocols::Adapters;
 use crate::secrets::Secrets;
-use crate::whole_file::WholeFile;
 use crate::{
-    Answer, Audio, AudioSink, BlockingEngine, Call, EngineSpec, Failure, FileEngine, Format, Kind,
-    Message, MessageSource, Model, Payload, Raw, SpecError, StreamEngine, protocols,
+    Answer, Audio, AudioSink, BlockingEngine, Call, EngineSpec, Failure, FileEngine, Format,
+    Message, MessageSource, Model, Payload, Raw, SpecError, StreamEngine,
 };
 
 /// A recogniser of any kind. Clones share it.
@@ -27,9 +27,8 @@ impl Engine {
     /// Any engine outside this process. Checks its options and reads its key, but calls nothing.
     pub fn remote(spec: &EngineSpec) -> Result<Self, SpecError> {
         let key = spec.read_key()?;
-        let (files, stream) = protocols::adapters(spec, key.as_deref())?;
-        let secrets = Arc::new(Secrets::new(spec.literal_secrets().into_iter().chain(key)));
-        Ok(Engine { spec: Arc::new(spec.clone()), files, stream, secrets })
+        let adapters = Adapters::of(spec, key.as_deref())?;
+        Ok(Self::new(spec, adapters, Secrets::new(spec.literal_secrets().into_iter().chain(key))))
     }
 
     /// An engine that computes in this process, on a thread of its own.
@@ -38,13 +37,15 @@ impl Engine {
     }
 
     pub fn from_files(spec: &EngineSpec, engine: impl FileEngine + 'static) -> Self {
-        let spec = Arc::new(spec.clone());
-        Engine { spec, files: Arc::new(engine), stream: None, secrets: Arc::default() }
+        Self::new(spec, Adapters::files(engine), Secrets::default())
     }
 
     pub fn from_stream(spec: &EngineSpec, engine: impl StreamEngine + 'static) -> Self {
-        let stream: Arc<dyn StreamEngine> = Arc::new(engine);
-        Engine { stream: Some(stream.clone()), ..Self::from_files(spec, WholeFile(stream)) }
+        Self::new(spec, Adapters::stream(engine), Secrets::default())
+    }
+
+    fn new(spec: &EngineSpec, Adapters { files, stream }: Adapters, secrets: Secrets) -> Self {
+        Engine { spec: Arc::new(spec.clone()), files, stream, secrets: Arc::new(secrets) }
     }
 
     pub fn spec(&self) -> &EngineSpec {
@@ -58,6 +59,14 @@ impl Engine {
     /// Whether [`Engine::connect`] can be used.
     pub fn streams(&self) -> bool {
         self.stream.is_some()
+    }
+
+    /// The form in which the engine gets a live turn.
+    pub fn live_format(&self) -> Format {
+        match self.spec.file_format() {
+            Format::Wav | Format::Opus if self.streams() => Format::Pcm,
+            format => format,
+        }
     }
 
     /// Loads a model that lives in this process, and describes it.
@@ -83,15 +92,15 @@ impl Engine {
         let Some(stream) = &self.stream else {
             return Err(Failure::new(crate::Ends::Engine, "this engine takes whole files only"));
         };
-        let format = if self.spec.kind == Kind::Realtime { Format::Pcm24k } else { Format::Pcm };
-        let payload = audio.payload(format).clone();
+        let payload = audio.payload(self.live_format()).clone();
         let halves = stream.connect(self.spec.language(language)).await;
         let (sink, source) = halves.map_err(|failure| self.secrets.hide_in_failure(failure))?;
         let secrets = self.secrets.clone();
         Ok((Sender { sink, payload, secrets: secrets.clone() }, Receiver { source, secrets }))
     }
 
-    /// Waits until every call whose [`Request`] was dropped has really stopped.
+    /// Waits until every call whose [`Request`] was dropped has really stopped. Call it after
+    /// the warm-up too: it then finishes what the first request left to do.
     pub async fn settle(&self) {
         self.files.settle().await;
     }

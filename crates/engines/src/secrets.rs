@@ -77,6 +77,7 @@ impl Secrets {
 
     pub fn hide_in_raw(&self, mut raw: Raw) -> Raw {
         self.hide_in_bytes(&mut raw.body);
+        raw.stderr.iter_mut().for_each(|stderr| self.hide(stderr));
         for (name, value) in &mut raw.headers {
             self.hide(name);
             self.hide(value);

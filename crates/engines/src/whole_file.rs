@@ -7,7 +7,6 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use tokio::time::Instant;
 
-use crate::audio::RATE;
 use crate::{
     Answer, Audio, AudioSink, Call, Ends, Event, Failure, FileEngine, MAX_ANSWER_BYTES,
     MessageSource, Payload, Raw, StreamEngine, Transcript,
@@ -15,7 +14,7 @@ use crate::{
 
 /// A fifth of a second at 16 kHz. Vosk looks for the end of a phrase only between chunks, so much
 /// larger ones would change its text.
-const CHUNK_BYTES: usize = 2 * RATE / 5;
+const CHUNK_BYTES: usize = 6400;
 
 /// Partial texts repeat their segment, so a long recording draws far more than one answer holds.
 const ANSWER_BYTES_PER_AUDIO_BYTE: usize = 2;

@@ -8,6 +8,7 @@ mod record;
 mod tests;
 
 pub use kind::{About, Kind};
+pub(crate) use parse::as_text;
 use url::Url;
 
 use crate::Format;
@@ -63,6 +64,12 @@ impl EngineSpec {
             .filter_map(move |(key, value)| Some((key.strip_prefix(prefix)?, &**value)))
     }
 
+    /// Whether `placeholder` stands in the target or in an option.
+    pub(crate) fn mentions(&self, placeholder: &str) -> bool {
+        self.target.contains(placeholder)
+            || self.options.iter().any(|(_, value)| value.contains(placeholder))
+    }
+
     pub fn price_per_hour(&self) -> Option<f64> {
         self.option("price_per_hour")?.parse().ok()
     }
@@ -107,7 +114,7 @@ impl EngineSpec {
     }
 
     /// The language to tell the engine: its own `language=` as written, else the corpus's.
-    pub(crate) fn language<'a>(&'a self, corpus: Option<&'a str>) -> Option<&'a str> {
+    pub fn language<'a>(&'a self, corpus: Option<&'a str>) -> Option<&'a str> {
         match (self.option("language"), self.kind) {
             (Some("none" | ""), _) => None,
             (Some(own), _) => Some(own),

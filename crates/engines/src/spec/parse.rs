@@ -127,6 +127,7 @@ fn flatten(key: &str, value: &Value, options: &mut Vec<(String, String)>) {
     }
 }
 
-fn as_text(value: &Value) -> String {
+/// A string without its quotes, and anything else as JSON.
+pub(crate) fn as_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

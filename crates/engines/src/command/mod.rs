@@ -1,0 +1,191 @@
+//! A program that is started afresh for each recording. No shell reads its words.
+
+mod process;
+mod template;
+
+use std::fs::File;
+use std::io;
+use std::mem::take;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use tempfile::TempDir;
+use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio::time::{Instant, timeout};
+use tokio_util::task::TaskTracker;
+
+use self::process::{Exit, Process};
+use self::template::Template;
+use crate::answer::excerpt;
+use crate::json::{Fields, bad_answer};
+use crate::{
+    Answer, Audio, Call, Ends, EngineSpec, Failure, FileEngine, MAX_ANSWER_BYTES, Payload, Raw,
+    SpecError,
+};
+
+const KEPT_STDERR_BYTES: usize = 8 << 10;
+
+/// How long a pipe is read after the program's end, in case a daemon that it started holds it.
+const PIPE_GRACE: Duration = Duration::from_millis(500);
+
+pub(crate) struct Program {
+    template: Template,
+    fields: Arc<Fields>,
+    dying: TaskTracker,
+}
+
+impl Program {
+    pub fn new(spec: &EngineSpec) -> Result<Self, SpecError> {
+        let dying = TaskTracker::new();
+        // A closed tracker can be waited for, and still takes new tasks.
+        dying.close();
+        Ok(Program {
+            template: Template::new(spec)?,
+            fields: Arc::new(Fields::of(spec, "plain")?),
+            dying,
+        })
+    }
+
+    fn run_in(&self, payload: &Payload, language: Option<&str>) -> io::Result<Run> {
+        let folder = tempfile::Builder::new().prefix("asrmark-").tempdir()?;
+        let audio = folder.path().join(payload.format.file_name());
+        std::fs::write(&audio, &payload.bytes)?;
+        let (command, output) = self.template.fill(&audio, language)?;
+        let (fields, dying) = (self.fields.clone(), self.dying.clone());
+        let (stdout, stderr) = Default::default();
+        Ok(Run { command, output, fields, dying, stdout, stderr, exit: None, _folder: folder })
+    }
+}
+
+#[async_trait]
+impl FileEngine for Program {
+    async fn prepare(
+        &self,
+        _: &Audio,
+        payload: &Payload,
+        language: Option<&str>,
+    ) -> Result<Box<dyn Call>, Failure> {
+        let run = self.run_in(payload, language).map_err(|error| {
+            Failure::new(
+                Ends::Try,
+                format!("cannot write the audio to a temporary folder: {error}"),
+            )
+        })?;
+        Ok(Box::new(run))
+    }
+
+    async fn settle(&self) {
+        self.dying.wait().await;
+    }
+}
+
+struct Run {
+    command: Command,
+    /// The file in which the program leaves its answer, if it does not print it.
+    output: Option<PathBuf>,
+    fields: Arc<Fields>,
+    dying: TaskTracker,
+    stdout: Vec<u8>,
+    stderr: Vec<u8>,
+    exit: Option<Exit>,
+    _folder: TempDir,
+}
+
+fn too_long() -> Failure {
+    bad_answer(format!("the program's output is over {} MB", MAX_ANSWER_BYTES >> 20))
+}
+
+fn lost(error: io::Error) -> Failure {
+    Failure::new(Ends::Try, format!("cannot follow the program: {error}"))
+}
+
+async fn read_all(pipe: &mut (impl AsyncRead + Unpin), bytes: &mut Vec<u8>) -> Result<(), Failure> {
+    while pipe.read_buf(bytes).await.map_err(lost)? > 0 {
+        if bytes.len() > MAX_ANSWER_BYTES {
+            return Err(too_long());
+        }
+    }
+    Ok(())
+}
+
+/// Keeps the last lines, where the cause of a failure stands.
+async fn read_tail(
+    pipe: &mut (impl AsyncRead + Unpin),
+    bytes: &mut Vec<u8>,
+) -> Result<(), Failure> {
+    while pipe.read_buf(bytes).await.map_err(lost)? > 0 {
+        if bytes.len() > 2 * KEPT_STDERR_BYTES {
+            bytes.drain(..bytes.len() - tail(bytes, KEPT_STDERR_BYTES).len());
+        }
+    }
+    Ok(())
+}
+
+/// At most the last `length` bytes, from the start of a word, so that no key is cut in two.
+fn tail(bytes: &[u8], length: usize) -> &[u8] {
+    let Some(cut) = bytes.len().checked_sub(length) else { return bytes };
+    let end = &bytes[cut..];
+    &end[end.iter().position(u8::is_ascii_whitespace).unwrap_or(0)..]
+}
+
+fn read_output(path: &Path) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    let limited = File::open(path).map(|file| io::Read::take(file, MAX_ANSWER_BYTES as u64 + 1));
+    limited.and_then(|mut file| io::Read::read_to_end(&mut file, &mut bytes)).map_err(|error| {
+        bad_answer(format!("cannot read the program's output {}: {error}", path.display()))
+    })?;
+    if bytes.len() > MAX_ANSWER_BYTES { Err(too_long()) } else { Ok(bytes) }
+}
+
+#[async_trait]
+impl Call for Run {
+    async fn call(&mut self) -> Result<Instant, Failure> {
+        let spawned = Process::spawn(&mut self.command, &self.dying);
+        let (mut process, mut stdout, mut stderr) = spawned.map_err(|error| {
+            let program = self.command.get_program().display();
+            Failure::new(Ends::Unreachable, format!("cannot start {program}: {error}"))
+        })?;
+        let exit = {
+            let pipes = async {
+                let out = read_all(&mut stdout, &mut self.stdout);
+                tokio::try_join!(out, read_tail(&mut stderr, &mut self.stderr))
+            };
+            let ended = process.wait();
+            tokio::pin!(pipes, ended);
+            tokio::select! {
+                read = &mut pipes => read.map(|_| ended)?.await,
+                exit = &mut ended => timeout(PIPE_GRACE, pipes).await.ok().transpose().map(|_| exit)?,
+            }
+        };
+        let exit = self.exit.insert(exit.map_err(lost)?);
+        if exit.status.success() {
+            return Ok(exit.at);
+        }
+        let ends = if exit.status.code().is_some() { Ends::Recording } else { Ends::Try };
+        let said = if self.stderr.trim_ascii().is_empty() { &self.stdout } else { &self.stderr };
+        let problem =
+            format!("the program ended with {}: {}", exit.status, excerpt(tail(said, 280)));
+        Err(Failure::new(ends, problem.trim_end_matches([':', ' '])))
+    }
+
+    fn parse(&mut self) -> Result<Answer, Failure> {
+        if let Some(path) = &self.output {
+            self.stdout = read_output(path)?;
+        }
+        let cpu_ms = self.exit.as_ref().map(|exit| exit.cpu_ms);
+        let peak_memory_bytes = self.exit.as_ref().and_then(|exit| exit.peak_memory_bytes);
+        Ok(Answer { cpu_ms, peak_memory_bytes, ..self.fields.read(&self.stdout)? })
+    }
+
+    fn take_raw(&mut self) -> Option<Raw> {
+        let stderr = String::from_utf8_lossy(&self.stderr).into_owned();
+        Some(Raw {
+            status: self.exit.as_ref().and_then(|exit| exit.status.code()),
+            stderr: (!stderr.is_empty()).then_some(stderr),
+            ..Raw::body(take(&mut self.stdout))
+        })
+    }
+}

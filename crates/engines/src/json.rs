@@ -1,0 +1,173 @@
+//! Reading a transcript, and the figures beside it, out of an engine's answer.
+
+use serde_json::Value;
+use serde_json_path::JsonPath;
+
+use crate::answer::excerpt;
+use crate::spec::as_text;
+use crate::{Answer, Ends, EngineSpec, Failure, Model, SpecError};
+
+/// An answer that came whole and is no transcript.
+pub(crate) fn bad_answer(problem: impl Into<String>) -> Failure {
+    Failure::new(Ends::Recording, problem)
+}
+
+pub(crate) fn parse_text(bytes: &[u8]) -> Result<&str, Failure> {
+    let text = str::from_utf8(bytes).map_err(|_| bad_answer("the answer is not UTF-8"))?;
+    Ok(text.trim_start_matches('\u{feff}').trim())
+}
+
+pub(crate) fn parse_json(bytes: &[u8]) -> Result<Value, Failure> {
+    serde_json::from_str(parse_text(bytes)?).map_err(|_| match excerpt(bytes) {
+        said if said.is_empty() => bad_answer("the answer is empty"),
+        said => bad_answer(format!("the answer is not JSON: {said}")),
+    })
+}
+
+/// Fails if `answer` reports an error, even beside a text.
+pub(crate) fn refuse_error(answer: &Value) -> Result<(), Failure> {
+    let is_set =
+        |value: &Value| !["", "null", "false", "0", "[]", "{}"].contains(&&*as_text(value));
+    let failed =
+        ["error", "errors", "err_code"].iter().any(|&key| answer.get(key).is_some_and(is_set))
+            || matches!(answer["status"].as_str(), Some("error" | "failed"))
+            || answer["success"] == false;
+    if failed { Err(reported_error(answer)) } else { Ok(()) }
+}
+
+pub(crate) fn reported_error(error: &Value) -> Failure {
+    bad_answer(format!("the engine reports an error: {}", excerpt(as_text(error).as_bytes())))
+}
+
+/// The string that the protocol puts in `value`, which messages call `place`.
+pub(crate) fn text_in<'a>(value: &'a Value, place: &str) -> Result<&'a str, Failure> {
+    value.as_str().ok_or_else(|| bad_answer(format!("the answer has no text at {place}")))
+}
+
+/// Where a protocol's answer holds what.
+pub(crate) struct Fields {
+    text: TextField,
+    pub decode_ms: Option<JsonPath>,
+    pub queue_ms: Option<JsonPath>,
+    pub prepare_ms: Option<JsonPath>,
+    pub input_sha256: Option<JsonPath>,
+    pub model_calls: Option<JsonPath>,
+    pub model: Option<JsonPath>,
+}
+
+enum TextField {
+    /// The whole answer is the transcript.
+    Plain,
+    At {
+        path: JsonPath,
+        written: String,
+    },
+}
+
+/// A path that is written in this crate.
+pub(crate) fn path(written: &'static str) -> Option<JsonPath> {
+    Some(JsonPath::parse(written).expect("our own paths are valid"))
+}
+
+impl Fields {
+    fn new(text: TextField) -> Self {
+        let [decode_ms, queue_ms, prepare_ms, input_sha256, model_calls, model] =
+            Default::default();
+        Fields { text, decode_ms, queue_ms, prepare_ms, input_sha256, model_calls, model }
+    }
+
+    pub fn text_at(written: &'static str) -> Self {
+        let at = path(written).map(|path| TextField::At { path, written: written.to_owned() });
+        Self::new(at.unwrap_or(TextField::Plain))
+    }
+
+    /// From the options `text=`, `decode_ms=` and `input_sha256=`.
+    pub fn of(spec: &EngineSpec, default_text: &str) -> Result<Self, SpecError> {
+        let parse = |key: &str, written: &str| {
+            JsonPath::parse(written).map_err(|_| {
+                spec.error(format!(
+                    "{key}= must be a JSON path such as $.result.{key}, not {written:?}"
+                ))
+            })
+        };
+        let given = |key: &str| spec.option(key).map(|written| parse(key, written)).transpose();
+        let (decode_ms, input_sha256) = (given("decode_ms")?, given("input_sha256")?);
+        let text = match spec.option("text").unwrap_or(default_text) {
+            "plain" if decode_ms.is_some() || input_sha256.is_some() => {
+                return Err(spec.error("an answer in JSON needs text= too, such as text=$.text"));
+            }
+            "plain" => TextField::Plain,
+            written => TextField::At { path: parse("text", written)?, written: written.to_owned() },
+        };
+        Ok(Fields { decode_ms, input_sha256, ..Self::new(text) })
+    }
+
+    pub fn read(&self, body: &[u8]) -> Result<Answer, Failure> {
+        let TextField::At { path, written } = &self.text else { return plain_answer(body) };
+        let answer = parse_json(body)?;
+        refuse_error(&answer)?;
+        let at = |path: &Option<JsonPath>| path.as_ref()?.query(&answer).first();
+        let duration = |path| at(path).and_then(number_in);
+        let text = joined_text(&answer, path, written)
+            .map_err(|failure| bad_answer(format!("{failure}: {}", excerpt(body))))?;
+        Ok(Answer {
+            decode_ms: duration(&self.decode_ms).filter(|&milliseconds| milliseconds > 0.0),
+            queue_ms: duration(&self.queue_ms),
+            prepare_ms: duration(&self.prepare_ms),
+            input_sha256: at(&self.input_sha256)
+                .and_then(string_in)
+                .map(|hash| hash.to_lowercase()),
+            model_calls: duration(&self.model_calls).map(|calls| calls as u32),
+            model: at(&self.model).filter(|model| !model.is_null()).map(model_in),
+            ..Answer::text(text)
+        })
+    }
+}
+
+fn plain_answer(body: &[u8]) -> Result<Answer, Failure> {
+    let text = parse_text(body)?;
+    let start = text.chars().take(9).collect::<String>().to_lowercase();
+    if start.starts_with("<html") || start == "<!doctype" {
+        return Err(bad_answer(format!("the answer is a web page: {}", excerpt(body))));
+    }
+    if serde_json::from_str::<Value>(text).is_ok_and(|json| json.is_object()) {
+        let hint = "say where its transcript is with text=, such as text=$.text";
+        return Err(bad_answer(format!("the answer is JSON; {hint}: {}", excerpt(body))));
+    }
+    Ok(Answer::text(text))
+}
+
+/// A path such as `$.segments[*].text` matches many pieces, or none in silence.
+fn joined_text(answer: &Value, path: &JsonPath, written: &str) -> Result<String, Failure> {
+    let pieces = path.query(answer).all();
+    let is_empty_list = |list: &str| {
+        let found = JsonPath::parse(list).ok().and_then(|list| list.query(answer).first());
+        found.and_then(Value::as_array).is_some_and(Vec::is_empty)
+    };
+    if pieces.is_empty() && !written.split_once("[*]").is_some_and(|(list, _)| is_empty_list(list))
+    {
+        text_in(&Value::Null, written)?;
+    }
+    let pieces = pieces.into_iter().map(|piece| text_in(piece, written).map(str::trim));
+    Ok(pieces.collect::<Result<Vec<_>, _>>()?.join(" "))
+}
+
+/// A count or a duration, which some servers write as a string.
+pub(crate) fn number_in(value: &Value) -> Option<f64> {
+    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+    number.filter(|number| number.is_finite() && *number >= 0.0)
+}
+
+fn string_in(value: &Value) -> Option<String> {
+    Some(as_text(value)).filter(|text| !value.is_null() && !text.is_empty())
+}
+
+fn model_in(model: &Value) -> Model {
+    Model {
+        name: string_in(if model.is_object() { &model["name"] } else { model }),
+        version: string_in(&model["version"]),
+        dtype: string_in(&model["dtype"]),
+        device: string_in(&model["device"]),
+        load_ms: number_in(&model["load_ms"]),
+    }
+}

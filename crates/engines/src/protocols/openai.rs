@@ -1,0 +1,29 @@
+//! OpenAI's `/audio/transcriptions`, and the servers that imitate it.
+
+use super::upload::Upload;
+use crate::json::Fields;
+use crate::net::Endpoint;
+use crate::{EngineSpec, SpecError};
+
+pub(super) fn files(spec: &EngineSpec, key: Option<&str>) -> Result<Upload, SpecError> {
+    if spec.option("response_format").is_some_and(|format| !format.ends_with("json")) {
+        return Err(spec.error(
+            "response_format= must be json, verbose_json or diarized_json, since in the others \
+             an error cannot be told from a transcript",
+        ));
+    }
+    if spec.option("stream").is_some_and(|stream| stream.eq_ignore_ascii_case("true")) {
+        return Err(spec.error(
+            "stream= streams the text of a whole upload; for live audio use the realtime kind",
+        ));
+    }
+    let endpoint = Endpoint::new(spec, key, &["path"])?.with_default("response_format", "json");
+    let endpoint = match (spec.option("path"), endpoint.url.path()) {
+        (Some(route), _) => endpoint.routed(route),
+        (None, "/") => endpoint.routed("/v1/audio/transcriptions"),
+        // whisper.cpp's own route.
+        (None, "/inference") => endpoint,
+        (None, _) => endpoint.routed("/audio/transcriptions"),
+    };
+    Ok(Upload::form(endpoint, Fields::text_at("$.text")))
+}

@@ -1,0 +1,155 @@
+//! Wyoming: events of a JSON line, more JSON and a payload, over plain TCP.
+
+use async_trait::async_trait;
+use bytes::{Buf, Bytes, BytesMut};
+use serde_json::{Value, json};
+use tokio::io::{AsyncReadExt, AsyncWriteExt, ReadHalf, WriteHalf};
+
+use crate::json::{bad_answer, parse_json, reported_error, text_in};
+use crate::net::{Connector, Endpoint, Socket, broken};
+use crate::{
+    AudioSink, Ends, EngineSpec, Event, Failure, Halves, MAX_MESSAGE_BYTES, Message, MessageSource,
+    Raw, Segment, SpecError, StreamEngine,
+};
+
+const AUDIO_FORMAT: &str = r#"{"rate":16000,"width":2,"channels":1}"#;
+
+pub(super) struct Wyoming {
+    connector: Connector,
+    transcribe: Value,
+}
+
+impl Wyoming {
+    pub fn new(spec: &EngineSpec, key: Option<&str>) -> Result<Self, SpecError> {
+        let endpoint = Endpoint::new(spec, key, &["model"])?;
+        let mut transcribe = Value::Object(endpoint.options_as_json());
+        if let Some(model) = spec.option("model") {
+            transcribe["name"] = model.into();
+        }
+        Ok(Wyoming { connector: Connector::new(&endpoint.url), transcribe })
+    }
+}
+
+#[async_trait]
+impl StreamEngine for Wyoming {
+    async fn connect(&self, language: Option<&str>) -> Result<Halves, Failure> {
+        let mut data = self.transcribe.clone();
+        if let Some(language) = language.filter(|code| *code != "auto") {
+            data["language"] = language.into();
+        }
+        let transcribe = json!({"type": "transcribe", "data": data});
+        let opening =
+            format!("{transcribe}\n{{\"type\":\"audio-start\",\"data\":{AUDIO_FORMAT}}}\n");
+        let (reader, mut writer) = tokio::io::split(self.connector.connect(|tcp| tcp).await?);
+        writer.write_all(opening.as_bytes()).await.map_err(broken)?;
+        let events = Events { reader, buffer: BytesMut::new(), partial: String::new() };
+        Ok((Box::new(Chunks(writer)), Box::new(events)))
+    }
+}
+
+struct Chunks(WriteHalf<Socket>);
+
+#[async_trait]
+impl AudioSink for Chunks {
+    async fn send(&mut self, samples: Bytes) -> Result<(), Failure> {
+        let length = samples.len();
+        let header = format!(
+            "{{\"type\":\"audio-chunk\",\"data\":{AUDIO_FORMAT},\"payload_length\":{length}}}\n"
+        );
+        self.0.write_all_buf(&mut Buf::chain(header.as_bytes(), samples)).await.map_err(broken)
+    }
+
+    async fn finish(&mut self) -> Result<(), Failure> {
+        self.0.write_all(b"{\"type\":\"audio-stop\"}\n").await.map_err(broken)
+    }
+}
+
+struct Events {
+    reader: ReadHalf<Socket>,
+    /// What has been read of the next events. Keeping it here makes receiving safe to cancel.
+    buffer: BytesMut,
+    partial: String,
+}
+
+/// The first event in `buffer`, with its data merged in, if all of it is there. The lengths are
+/// of its text and of the whole.
+fn first_event(buffer: &[u8]) -> Result<Option<(Value, usize, usize)>, Failure> {
+    let too_long = || bad_answer(format!("an event is over {} MB", MAX_MESSAGE_BYTES >> 20));
+    let Some(line_end) = memchr::memchr(b'\n', buffer) else {
+        return if buffer.len() > MAX_MESSAGE_BYTES { Err(too_long()) } else { Ok(None) };
+    };
+    let mut event = parse_json(&buffer[..line_end])?;
+    if !event["type"].is_string() {
+        return Err(bad_answer("the answer is no Wyoming event"));
+    }
+    let length = |key: &str| match event[key].as_u64().unwrap_or(0) {
+        length if length > MAX_MESSAGE_BYTES as u64 => Err(too_long()),
+        length => Ok(length as usize),
+    };
+    let data_end = line_end + 1 + length("data_length")?;
+    let end = data_end + length("payload_length")?;
+    if buffer.len() < end {
+        return Ok(None);
+    }
+    if data_end > line_end + 1
+        && let Value::Object(mut data) = parse_json(&buffer[line_end + 1..data_end])?
+    {
+        let mut merged = event["data"].as_object().cloned().unwrap_or_default();
+        merged.append(&mut data);
+        event["data"] = merged.into();
+    }
+    Ok(Some((event, data_end, end)))
+}
+
+/// From version 1.11 of the library a chunk is the whole text so far; before, it is one piece.
+fn chunks_replace(event: &Value) -> bool {
+    let numbers = event["version"].as_str().unwrap_or_default().split('.');
+    numbers.map_while(|number| number.parse::<u32>().ok()).ge([1, 11])
+}
+
+impl Events {
+    fn meaning(&mut self, event: &Value) -> Result<Vec<Event>, Failure> {
+        let text = || text_in(&event["data"]["text"], "data.text");
+        let segment = |text: &str| Segment { number: 0, text: text.to_owned(), audio_s: None };
+        match event["type"].as_str() {
+            Some("transcript") => Ok(vec![Event::Final(segment(text()?)), Event::Done]),
+            Some("transcript-chunk") => {
+                let chunk = text()?;
+                if chunks_replace(event) || chunk.starts_with(&self.partial) {
+                    self.partial.clear();
+                }
+                self.partial.push_str(chunk);
+                if self.partial.len() > MAX_MESSAGE_BYTES {
+                    return Err(bad_answer("the engine sends text without end"));
+                }
+                Ok(vec![Event::Partial(segment(&self.partial))])
+            }
+            Some("error") => Err(reported_error(&event["data"])),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    async fn next(&mut self) -> Result<Message, Failure> {
+        loop {
+            if let Some((event, text_end, end)) = first_event(&self.buffer)? {
+                let events = self.meaning(&event)?;
+                let raw = Bytes::copy_from_slice(self.buffer[..text_end].trim_ascii_end());
+                self.buffer.advance(end);
+                return Ok(Message { raw, events });
+            }
+            self.buffer.reserve(self.buffer.len().max(1024));
+            if self.reader.read_buf(&mut self.buffer).await.map_err(broken)? == 0 {
+                let problem = "the server hung up without a transcript; its log has the cause";
+                return Err(Failure::new(Ends::Try, problem));
+            }
+        }
+    }
+}
+
+#[async_trait]
+impl MessageSource for Events {
+    async fn receive(&mut self) -> Result<Message, Failure> {
+        let message = self.next().await;
+        message.map_err(|failure| failure.with_raw(Raw::body(self.buffer.split().freeze())))
+    }
+}
