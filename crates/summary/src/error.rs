@@ -1,5 +1,13 @@
+use asrmark_text::compare::MAX_TEXT_BYTES;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    #[error(
+        "the text of {id:?} in {side} is over the limit of {} MiB. Split the recording into parts",
+        MAX_TEXT_BYTES >> 20
+    )]
+    TextTooLong { side: String, id: String },
+
     #[error("no recording has the tag {tag:?}. {}", match known.as_slice() {
         [] => "These recordings have no tags".to_owned(),
         tags => format!("Give --group-by one of: {}", tags.join(", ")),

@@ -8,7 +8,7 @@ mod measured;
 mod model;
 pub mod speed;
 mod spread;
-mod wording;
+pub mod wording;
 
 pub use error::Error;
 pub use gate::compare;

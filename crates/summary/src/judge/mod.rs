@@ -8,7 +8,7 @@ mod significance;
 mod tags;
 mod terms;
 
-use asrmark_text::compare::Counts;
+use asrmark_text::compare::{Counts, MAX_TEXT_BYTES};
 use asrmark_text::rules::{RuleSet, Rules, is_unspaced};
 
 pub use self::significance::{LEVEL, paired_tests};
@@ -38,6 +38,7 @@ pub(crate) fn judge(
     rules: &Rules,
     options: &Options,
 ) -> Result<Report, Error> {
+    check_lengths(&transcripts)?;
     let shown_tags = tags::choose(&transcripts.items, &options.group_by)?;
     let lenient_winner = options.check_lenient.then(|| {
         let lenient = rules.with_rule_set(RuleSet::Lenient);
@@ -96,6 +97,19 @@ pub(crate) fn judge(
         corpus_paths: Vec::new(),
     };
     Ok(Report { summary, details })
+}
+
+fn check_lengths(transcripts: &Transcripts) -> Result<(), Error> {
+    for (index, item) in transcripts.items.iter().enumerate() {
+        let systems = transcripts.systems.iter();
+        let heard =
+            systems.filter_map(|system| Some((&*system.name, system.texts[index].as_ref()?)));
+        let mut sides = [("the references", &item.text)].into_iter().chain(heard);
+        if let Some((side, _)) = sides.find(|(_, text)| text.len() > MAX_TEXT_BYTES) {
+            return Err(Error::TextTooLong { side: side.into(), id: item.id.clone() });
+        }
+    }
+    Ok(())
 }
 
 /// Scores every text, and fills in each engine's counts and gaps.

@@ -1,0 +1,12 @@
+//! Drives the real program, as a user would.
+
+mod corpus;
+mod demo;
+mod engines;
+mod live;
+mod report;
+mod rtf;
+mod run;
+mod score;
+mod support;
+mod synth;

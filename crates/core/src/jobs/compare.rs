@@ -1,0 +1,42 @@
+//! The regression gate between two run folders.
+
+use std::path::PathBuf;
+
+use asrmark_summary::{Comparison, Thresholds};
+
+use super::report::{read, rules_for};
+use crate::text_settings::TextSettings;
+use crate::{Error, Observer, Result};
+
+#[derive(Debug, Clone, Default)]
+pub struct CompareSettings {
+    pub base: PathBuf,
+    pub new: PathBuf,
+    pub thresholds: Thresholds,
+    /// What is not set here is as the new run had it.
+    pub text: TextSettings,
+}
+
+pub fn run(settings: &CompareSettings, observer: &dyn Observer) -> Result<Comparison> {
+    check(settings.thresholds)?;
+    let (base, new) = rayon::join(|| read(&settings.base), || read(&settings.new));
+    let (base, new) = (base?, new?);
+    let rules = rules_for(&new, &settings.text.choice(&new.text_choice())?, observer)?;
+    asrmark_summary::compare(base, new, &rules, settings.thresholds).map_err(Error::journal)
+}
+
+/// A threshold that nothing can pass, or that nothing can fail, is a slip.
+fn check(thresholds: Thresholds) -> Result<()> {
+    if let Some(most) = thresholds.max_wer_increase.filter(|most| !(0.0..=1.0).contains(most)) {
+        return Err(Error::usage(format!(
+            "--max-wer-increase is {most}, but takes a fraction from 0 to 1: 0.01 is one point of WER"
+        )));
+    }
+    if let Some(most) = thresholds.max_slowdown.filter(|most| !(1.0..f64::INFINITY).contains(most))
+    {
+        return Err(Error::usage(format!(
+            "--max-slowdown is {most}, but takes a ratio of 1 or more: 1.2 allows a fifth more time"
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,15 @@
+//! One module for each command.
+
+pub mod calibrate;
+pub mod compare;
+pub mod corpus;
+pub mod demo;
+pub mod engines;
+pub mod live;
+pub mod report;
+pub mod rtf;
+pub mod run;
+pub mod schema;
+pub mod score;
+pub mod serve;
+pub mod synth;

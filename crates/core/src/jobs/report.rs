@@ -1,0 +1,134 @@
+//! Results from journals alone: no engine, no network.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use asrmark_corpus::{Corpus, ImportOptions};
+use asrmark_journal::{Term, TextChoice};
+use asrmark_summary::{Ledger, Measured, Options, Report, merge};
+use asrmark_text::rules::Rules;
+use rayon::prelude::*;
+
+use crate::outputs::Outputs;
+use crate::text_settings::{TextSettings, rules_of};
+use crate::{Error, Observer, Result, Unit};
+
+#[derive(Debug, Clone, Default)]
+pub struct ReportSettings {
+    /// Run folders. Those measured under the first one's conditions merge with it.
+    pub dirs: Vec<PathBuf>,
+    /// Corrected references for the same audio.
+    pub corpus: Option<PathBuf>,
+    /// What is not set here is as the run had it.
+    pub text: TextSettings,
+    pub options: Options,
+}
+
+pub fn load(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report> {
+    let runs = settings.dirs.par_iter().map(|dir| read(dir)).collect::<Vec<_>>();
+    let mut runs = merge(runs.into_iter().collect::<Result<_>>()?).into_iter();
+    let mut main = runs.next().ok_or_else(|| Error::usage("name at least one run folder"))?;
+    let corrections = settings.corpus.as_deref().map(|path| Corrections::read(path, observer));
+    let corrections = corrections.transpose()?;
+    if let Some(corrections) = &corrections {
+        corrections.apply(&mut main)?;
+    }
+    let choice = settings.text.choice(&main.text_choice())?;
+    let rules = rules_for(&main, &choice, observer)?;
+    let mut report = main.judge(&rules, &settings.options).map_err(Error::usage)?;
+    report
+        .details
+        .corpus_paths
+        .splice(..0, settings.corpus.iter().map(|p| p.display().to_string()));
+
+    for mut run in runs {
+        if corrections.as_ref().is_some_and(|corrections| corrections.apply(&mut run).is_err()) {
+            observer.warn("a run kept apart has other audio, so it keeps its own references");
+        }
+        // The same rules make the tables comparable, but another corpus may have another language.
+        let language = settings.text.choice(&run.text_choice())?.language;
+        let rules = rules_for(&run, &TextChoice { language, ..choice.clone() }, observer)?;
+        let apart = run.judge(&rules, &Options::default()).map_err(Error::usage)?;
+        report.summary.apart.push(apart.summary);
+    }
+    Ok(report)
+}
+
+/// Loads the runs and writes the files asked for.
+pub fn run(
+    settings: &ReportSettings,
+    outputs: &Outputs,
+    observer: &dyn Observer,
+) -> Result<Report> {
+    let journals = settings.dirs.iter().map(|dir| asrmark_journal::locate(dir));
+    let others = settings.corpus.iter().chain(&settings.text.rules_file).cloned();
+    outputs.check(&journals.chain(others).collect::<Vec<_>>())?;
+    let report = load(settings, observer)?;
+    outputs.write(&report, observer)?;
+    Ok(report)
+}
+
+/// Ends a run: judges its journal, and writes the folder's summary and reports.
+pub fn finish(dir: &Path, observer: &dyn Observer) -> Result<Report> {
+    let settings = ReportSettings { dirs: vec![dir.into()], ..ReportSettings::default() };
+    run(&settings, &Outputs::in_folder(dir), observer)
+}
+
+pub(super) fn read(dir: &Path) -> Result<Measured> {
+    Ok(Ledger::open(dir)?.into_measured())
+}
+
+pub(crate) fn rules_for(
+    run: &Measured,
+    choice: &TextChoice,
+    observer: &dyn Observer,
+) -> Result<Rules> {
+    let language = choice.language.clone().or_else(|| run.corpus.language.clone());
+    let references = run.recordings.iter().map(|recording| recording.text.as_str());
+    rules_of(&TextChoice { language, ..choice.clone() }, references, observer)
+}
+
+/// A corpus whose recordings all carry their hashes.
+struct Corrections {
+    path: PathBuf,
+    by_id: HashMap<String, asrmark_corpus::Recording>,
+}
+
+impl Corrections {
+    fn read(path: &Path, observer: &dyn Observer) -> Result<Self> {
+        let mut corpus = Corpus::load(path, &ImportOptions::default())?;
+        if corpus.recordings.iter().any(|recording| recording.pcm_sha256.is_none()) {
+            let checked = corpus.check(&observer.stage("Checking the audio", Unit::Items))?;
+            for (recording, checked) in corpus.recordings.iter_mut().zip(checked) {
+                recording.pcm_sha256 = Some(checked.sha256);
+            }
+        }
+        let by_id = corpus.recordings.into_iter().map(|each| (each.id.clone(), each)).collect();
+        Ok(Self { path: path.into(), by_id })
+    }
+
+    /// Changes nothing unless every recording of the run is there, with the same audio.
+    fn apply(&self, run: &mut Measured) -> Result<()> {
+        for measured in &run.recordings {
+            let fault = match self.by_id.get(&measured.id).map(|each| each.pcm_sha256.as_deref()) {
+                Some(Some(hash)) if hash.eq_ignore_ascii_case(&measured.pcm_sha256) => continue,
+                Some(_) => "has other audio than was measured",
+                None => "is not in it",
+            };
+            return Err(Error::input(format!(
+                "{}: the run's recording {:?} {fault}. --corpus corrects references for the same \
+                 audio; other audio needs a new run",
+                self.path.display(),
+                measured.id
+            )));
+        }
+        for measured in &mut run.recordings {
+            let corrected = self.by_id[&measured.id].clone();
+            let terms = corrected.terms.into_iter();
+            measured.terms =
+                terms.map(|term| Term { written: term.written, spoken: term.spoken }).collect();
+            (measured.text, measured.tags) = (corrected.text, corrected.tags);
+        }
+        Ok(())
+    }
+}
