@@ -59,8 +59,10 @@ impl<'a> Alignment<'a> {
 
     /// The numbers of substitutions, deletions and insertions.
     pub fn counts(&self) -> [u64; 3] {
-        let count = |kind| self.mistakes.iter().filter(|m| m.kind == kind).count() as u64;
-        [EditKind::Substitute, EditKind::Delete, EditKind::Insert].map(count)
+        let kinds = [EditKind::Substitute, EditKind::Delete, EditKind::Insert];
+        self.mistakes.iter().fold([0; 3], |counts, mistake| {
+            std::array::from_fn(|index| counts[index] + u64::from(mistake.kind == kinds[index]))
+        })
     }
 
     /// The longest runs that together cover both sequences, in order.

@@ -34,6 +34,7 @@ impl Interner {
         })
     }
 
+    #[inline]
     pub fn find(&self, word: &[u8]) -> Option<Symbol> {
         self.find_hashed(word, self.hash(word))
     }

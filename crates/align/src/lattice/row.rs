@@ -79,19 +79,25 @@ impl Row {
             return;
         }
         self.cover(column..column + 1)[0] = cost;
-        let later = &parts.word_of[column..bounds.last_column];
-        for (index, words) in later.chunks(STRIDE).enumerate() {
-            let inserted = |word: u32| cost + 1 + (word - later[0]);
-            let start = column + 1 + index * STRIDE;
-            let mut gained = false;
-            for (cell, &word) in self.cover(start..start + words.len()).iter_mut().zip(words) {
-                gained |= inserted(word) < *cell;
-                *cell = inserted(word).min(*cell);
-            }
-            if !gained || inserted(words[0]) > bounds.limit {
-                break;
+        let words = &parts.word_of[column..bounds.last_column];
+        let Some(first_word) = words.first() else { return };
+        let inserted = |word: &u32| cost + 1 + (word - first_word);
+        let start = column + 1 - self.first;
+        let beyond = words.iter().skip(self.costs.len() - start).map(inserted);
+        let held = self.costs.len();
+        self.costs.extend(beyond.take_while(|&cost| cost <= bounds.limit));
+
+        let (strides, rest) = self.costs[start..held].as_chunks_mut::<STRIDE>();
+        let done = strides.len() * STRIDE;
+        for (cells, words) in strides.iter_mut().zip(words.as_chunks::<STRIDE>().0) {
+            let lowered = std::array::from_fn(|at| inserted(&words[at]).min(cells[at]));
+            if std::mem::replace(cells, lowered) == lowered {
+                return;
             }
         }
+        rest.iter_mut()
+            .zip(&words[done..])
+            .for_each(|(cell, word)| *cell = inserted(word).min(*cell));
     }
 
     /// Drops the columns at either end that are out of bounds.
@@ -102,7 +108,7 @@ impl Row {
         self.costs.truncate(self.costs.iter().rposition(is_live).map_or(0, |last| last + 1));
         let dead = self.costs.iter().position(is_live).unwrap_or(0);
         // Moving the row costs as much as computing it, so a few dead cells may stay.
-        if dead > self.costs.len() / 32 {
+        if dead > self.costs.len() / 16 {
             self.costs.drain(..dead);
             self.first += dead;
         }

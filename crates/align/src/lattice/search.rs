@@ -21,8 +21,13 @@ struct Frontier {
 }
 
 impl Frontier {
+    #[inline]
     fn row(&self, node: usize) -> &Row {
-        &self.rows[self.rows.partition_point(|(kept, _)| *kept < node)].1
+        // Unless rows between have been dropped, it stands a known way from the end.
+        match self.rows.get((self.rows.len() - 1).wrapping_sub(self.node - node)) {
+            Some((kept, row)) if *kept == node => row,
+            _ => &self.rows[self.rows.partition_point(|(kept, _)| *kept < node)].1,
+        }
     }
 }
 

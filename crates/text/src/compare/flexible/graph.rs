@@ -8,7 +8,7 @@ use asrmark_align::{Interner, Symbol};
 
 use super::heard::Heard;
 use super::{Forgiven, is_seam};
-use crate::compare::scan::{half_spaces, offset_in, pieces, words};
+use crate::compare::scan::{half_spaces, offset_in, pieces, words_with_half_spaces};
 use crate::rules::HALF_SPACE;
 
 /// Some of the reference's text, and the number of its letters without spaces and half-spaces.
@@ -112,9 +112,9 @@ impl<'a, 'i> Builder<'a, 'i> {
     /// Adds a chain of words after the node `from`, and returns its last node.
     fn add_words(&mut self, mut from: usize, text: &'a str) -> usize {
         let mut chain = Chain::default();
-        for word in words(text) {
+        for (word, cuts) in words_with_half_spaces(text, self.forgiven.half_spaces) {
             let to = self.last_node() + 1;
-            let label = self.label(word);
+            let label = self.label(word, cuts);
             self.push(Arc { from, to, kind: ArcKind::Word }, label);
             if self.forgiven.compounds {
                 let start = offset_in(text, word);
@@ -138,8 +138,7 @@ impl<'a, 'i> Builder<'a, 'i> {
         }
     }
 
-    fn label(&mut self, word: &'a str) -> Label<'a> {
-        let cuts = if self.forgiven.half_spaces { half_spaces(word).count() } else { 0 };
+    fn label(&mut self, word: &'a str, cuts: usize) -> Label<'a> {
         self.graph.most_cuts = self.graph.most_cuts.max(cuts);
         self.graph.longest_word = self.graph.longest_word.max(word.len());
         if cuts == 0 {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use asrmark_align::lattice::{MAX_PARTS, Parts};
 
 use super::Forgiven;
-use crate::compare::scan::{half_spaces, offset_in, pieces, words};
+use crate::compare::scan::{offset_in, pieces, words_with_half_spaces};
 
 pub struct Heard<'a> {
     text: &'a str,
@@ -29,8 +29,8 @@ impl<'a> Heard<'a> {
             edges: Vec::with_capacity(expected),
         };
         heard.edges.push(0);
-        for word in words(text) {
-            let parts = if forgiven.half_spaces { half_spaces(word).count() + 1 } else { 1 };
+        for (word, half_spaces) in words_with_half_spaces(text, forgiven.half_spaces) {
+            let parts = half_spaces + 1;
             if parts == 1 {
                 heard.push_part(word, [word]);
             } else if parts <= MAX_PARTS {

@@ -12,7 +12,9 @@ mod graph;
 mod heard;
 mod index;
 
-use asrmark_align::lattice;
+use std::iter::{once, repeat};
+
+use asrmark_align::lattice::{self, ArcKind};
 use asrmark_align::{EditKind, Interner};
 
 use super::scan::words;
@@ -39,13 +41,18 @@ pub fn align<'a>(
     let graph = builder.finish();
     let index = index::Index::new(&graph, &heard, forgiven, interner);
     for step in lattice::align(&graph.arcs, &heard.parts, &index) {
-        let mut written = heard.written(step.parts);
-        match step.arc.map(|arc| graph.labels[arc].whole.text) {
-            None => on_edit(step.kind, "", written),
+        let written = heard.written(step.parts);
+        let Some(arc) = step.arc else {
+            on_edit(step.kind, "", written);
+            continue;
+        };
+        let said = graph.labels[arc].whole.text;
+        if graph.arcs[arc].kind == ArcKind::Word {
+            on_edit(step.kind, said, written);
+        } else {
             // Of the words of a joined compound, the first takes the hypothesis's word.
-            Some(said) => {
-                words(said).for_each(|w| on_edit(step.kind, w, std::mem::take(&mut written)))
-            }
+            let written = once(written).chain(repeat(""));
+            words(said).zip(written).for_each(|(said, written)| on_edit(step.kind, said, written));
         }
     }
 }
