@@ -14,7 +14,12 @@ pub fn rising<T>(floor: usize, steps: usize, attempt: impl Fn(usize) -> Result<T
         match attempt(floor + allowed) {
             Ok(result) => return result,
             Err(Exceeded(done)) => {
-                let growth = (1.15 * steps as f64 / done.max(1) as f64).clamp(1.5, 4.0);
+                // Small steps come first, so that the last failure costs little beside the success.
+                let mut growth = 1.15 * steps as f64 / done.max(1) as f64;
+                while growth > 6.0 {
+                    growth /= 4.0;
+                }
+                let growth = growth.max(1.5);
                 allowed = (allowed as f64 * growth) as usize;
             }
         }

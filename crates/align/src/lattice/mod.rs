@@ -5,6 +5,8 @@
 //! neighbouring parts of one word may be read as a word. The caller says which arcs match which
 //! parts. The cheapest alignment over all readings is found exactly, in linear memory.
 
+mod certain;
+mod graph;
 mod parts;
 mod row;
 mod search;
@@ -48,6 +50,9 @@ pub struct Span {
 pub trait Matches {
     /// Shows `found` each span for this arc whose first part is in `starts`.
     fn spans(&self, arc: usize, starts: Range<usize>, found: impl FnMut(Span));
+
+    /// About how many spans match this arc in all.
+    fn count(&self, arc: usize) -> usize;
 }
 
 /// One edit on the path chosen. An insertion has no arc, and a deletion no parts.

@@ -1,8 +1,9 @@
 //! The cost of reaching one node of the reference, for each number of parts taken.
 //!
-//! A row holds only the columns that are within a limit, and those costs are exact. It already
-//! allows for insertions. A deletion or a substitution keeps that so, which leaves the step from
-//! row to row free of any chain between columns; only a match has to be carried rightwards.
+//! A row holds only the columns that are within a limit. Each cost is that of some real path, and
+//! it is exact on every cheapest path. A row already allows for insertions, and a deletion or a
+//! substitution keeps that so, which leaves the step from row to row free of any chain between
+//! columns. Only a match has to be carried rightwards.
 
 use std::ops::Range;
 
@@ -45,18 +46,24 @@ impl Row {
     /// The row after one more word, deleted or substituted.
     #[inline(always)]
     pub fn after_wrong_word(&self, parts: &Parts) -> Self {
-        let Some((head, rest)) = self.costs.split_first() else { return Self::default() };
-        let mut costs = Vec::with_capacity(self.costs.len() + STRIDE);
-        costs.push(head + 1);
-        costs.extend(rest.iter().zip(&self.costs).map(|(above, left)| above.min(left) + 1));
-        let words = &parts.word_of[self.first..];
-        for length in 2..=parts.longest_word.min(rest.len()) {
-            let ends = words.iter().zip(&words[length - 1..]);
-            for ((cost, before), (first, last)) in
-                costs[length..].iter_mut().zip(&self.costs).zip(ends)
-            {
-                *cost = (*cost).min(if first == last { before + 1 } else { FAR });
-            }
+        if self.costs.is_empty() {
+            return Self::default();
+        }
+        let columns = self.first..parts.word_ends(self.columns().end - 1).end;
+        let cheapest = |column| {
+            let starts = parts.word_starts(column).chain([column]);
+            starts.fold(FAR, |cheapest, start| self.cost(start).min(cheapest)) + 1
+        };
+        let mut costs = Vec::with_capacity(columns.len() + STRIDE);
+        costs.extend(columns.clone().take(2).map(cheapest));
+        // Away from the ends, words of one or two parts are done by vector instructions.
+        let depths = parts.depths.get(self.first + 1..).unwrap_or_default();
+        costs.extend(self.costs.array_windows().zip(depths).map(|(&[far, near, own], &depth)| {
+            own.min(near).min(if depth > 0 { far } else { FAR }) + 1
+        }));
+        costs.extend(columns.clone().skip(costs.len()).map(cheapest));
+        for &column in parts.deep_ends(columns) {
+            costs[column - self.first] = cheapest(column);
         }
         Self { first: self.first, costs }
     }
@@ -84,7 +91,7 @@ impl Row {
         let inserted = |word: &u32| cost + 1 + (word - first_word);
         let start = column + 1 - self.first;
         let beyond = words.iter().skip(self.costs.len() - start).map(inserted);
-        let held = self.costs.len();
+        let held = self.costs.len().min(start + words.len());
         self.costs.extend(beyond.take_while(|&cost| cost <= bounds.limit));
 
         let (strides, rest) = self.costs[start..held].as_chunks_mut::<STRIDE>();

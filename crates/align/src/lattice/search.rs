@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use super::certain::certain_errors;
+use super::graph::Graph;
 use super::row::{Bounds, Row};
 use super::{Arc, ArcKind, MAX_SPAN, Matches, Parts, Span, Step};
 use crate::limit::{self, Exceeded};
@@ -40,29 +42,26 @@ struct Cell {
 }
 
 pub struct Search<'a, M> {
-    arcs: &'a [Arc],
+    graph: Graph<'a>,
     parts: &'a Parts,
     matches: &'a M,
-    /// For each node, how many arcs end at or before it.
-    arcs_through: Vec<usize>,
-    /// For each node, the last node that an arc from it reaches.
-    needed_until: Vec<usize>,
+    /// The errors that are certain up to each node. Not worked out for short texts.
+    certain: Vec<u32>,
 }
 
 impl<'a, M: Matches> Search<'a, M> {
     pub fn new(arcs: &'a [Arc], parts: &'a Parts, matches: &'a M) -> Self {
-        let nodes = arcs.last().map_or(0, |arc| arc.to) + 1;
-        let (mut arcs_through, mut needed_until) = (vec![0; nodes], vec![nodes; nodes]);
-        for (index, arc) in arcs.iter().enumerate() {
-            arcs_through[arc.to] = index + 1;
-            needed_until[arc.from] = arc.to;
-        }
-        Self { arcs, parts, matches, arcs_through, needed_until }
+        let graph = Graph::new(arcs);
+        let certain = match is_kept_whole(graph.last_node(), parts.count()) {
+            true => vec![0; graph.last_node() + 1],
+            false => certain_errors(&graph, matches, parts.count()),
+        };
+        Self { graph, parts, matches, certain }
     }
 
     pub fn run(&self) -> Vec<Step> {
-        let (node, column) = (self.arcs_through.len() - 1, self.parts.count());
-        limit::rising(0, node, |limit| {
+        let (node, column) = (self.graph.last_node(), self.parts.count());
+        limit::rising(self.certain[node] as usize, node, |limit| {
             let mut steps = Vec::with_capacity(node);
             let start = Frontier { node: 0, rows: vec![(0, Row::start(self.parts))] };
             let end = Cell { node, column, cost: limit as u32 };
@@ -88,11 +87,10 @@ impl<'a, M: Matches> Search<'a, M> {
             return Ok(end);
         }
         let (first, nodes) = (frontier.node, end.node - frontier.node);
-        let bounds = Bounds { last_column: end.column, limit: end.cost };
-        frontier.rows.iter_mut().for_each(|(_, row)| row.trim(bounds));
-        if nodes <= MAX_KEPT_NODES || nodes * end.column <= MAX_KEPT_CELLS {
+        frontier.rows.iter_mut().for_each(|(node, row)| row.trim(self.bounds(*node, end)));
+        if is_kept_whole(nodes, end.column) {
             frontier.rows.reserve(nodes);
-            self.sweep(&mut frontier, end.node, bounds, true)?;
+            self.sweep(&mut frontier, end.node, end, true)?;
             let mut cell = reached(&frontier, end)?;
             while cell.node > first {
                 cell = self.step_back(&frontier, cell, steps);
@@ -102,7 +100,7 @@ impl<'a, M: Matches> Search<'a, M> {
         let mut checkpoints = Vec::with_capacity(CHECKPOINTS);
         for stretch in 1..=CHECKPOINTS {
             checkpoints.push(frontier.clone());
-            self.sweep(&mut frontier, first + nodes * stretch / CHECKPOINTS, bounds, false)?;
+            self.sweep(&mut frontier, first + nodes * stretch / CHECKPOINTS, end, false)?;
         }
         let end = reached(&frontier, end)?;
         checkpoints.into_iter().try_rfold(end, |end, start| self.trace_stretch(start, end, steps))
@@ -113,22 +111,31 @@ impl<'a, M: Matches> Search<'a, M> {
         &self,
         frontier: &mut Frontier,
         node: usize,
-        bounds: Bounds,
+        end: Cell,
         keep_all: bool,
     ) -> Result<(), Exceeded> {
         while frontier.node < node {
             let next = frontier.node + 1;
-            frontier.rows.push((next, self.fastest_row(frontier, next, bounds)));
+            frontier.rows.push((next, self.fastest_row(frontier, next, self.bounds(next, end))));
             frontier.node = next;
             if !keep_all {
                 threads::stop_if_cancelled();
-                frontier.rows.retain(|(kept, _)| *kept == next || self.needed_until[*kept] > next);
+                frontier
+                    .rows
+                    .retain(|(kept, _)| *kept == next || self.graph.is_needed_after(*kept, next));
                 if frontier.rows.iter().all(|(_, row)| row.columns().is_empty()) {
                     return Err(Exceeded(next));
                 }
             }
         }
         Ok(())
+    }
+
+    /// The cells of a node's row that may lead to `end`.
+    fn bounds(&self, node: usize, end: Cell) -> Bounds {
+        // The first of the stretches that end in between may have started before `node`.
+        let to_come = (self.certain[end.node] - self.certain[node]).saturating_sub(1);
+        Bounds { last_column: end.column, limit: end.cost - to_come }
     }
 
     fn fastest_row(&self, frontier: &Frontier, node: usize, bounds: Bounds) -> Row {
@@ -149,9 +156,9 @@ impl<'a, M: Matches> Search<'a, M> {
     #[inline(always)]
     fn row(&self, frontier: &Frontier, node: usize, bounds: Bounds) -> Row {
         let mut row = Row::default();
-        for index in self.arcs_into(node) {
-            let before = frontier.row(self.arcs[index].from);
-            match self.arcs[index].kind {
+        for index in self.graph.arcs_into(node) {
+            let before = frontier.row(self.graph.arcs[index].from);
+            match self.graph.arcs[index].kind {
                 ArcKind::Empty => row.merge(before.clone()),
                 ArcKind::Word => row.merge(before.after_wrong_word(self.parts)),
                 ArcKind::MatchOnly => {}
@@ -171,12 +178,13 @@ impl<'a, M: Matches> Search<'a, M> {
     /// between plain sequences, and the hypothesis's words stay whole where that costs no more.
     fn step_back(&self, frontier: &Frontier, cell: Cell, steps: &mut Vec<Step>) -> Cell {
         let Cell { node, column, cost } = cell;
-        let arcs = |kind| self.arcs_into(node).filter(move |&arc| self.arcs[arc].kind == kind);
-        let source = |arc: Option<usize>| arc.map_or(node, |arc| self.arcs[arc].from);
+        let arcs =
+            |kind| self.graph.arcs_into(node).filter(move |&arc| self.graph.arcs[arc].kind == kind);
+        let source = |arc: Option<usize>| arc.map_or(node, |arc| self.graph.arcs[arc].from);
         let before = |arc| frontier.row(source(arc));
         if let Some(arc) = arcs(ArcKind::Empty).find(|&arc| before(Some(arc)).cost(column) == cost)
         {
-            return Cell { node: self.arcs[arc].from, ..cell };
+            return Cell { node: self.graph.arcs[arc].from, ..cell };
         }
         let error = |kind, arc, mut starts: Range<usize>| {
             let row = before(arc);
@@ -191,7 +199,9 @@ impl<'a, M: Matches> Search<'a, M> {
             })
             .or_else(|| error(EditKind::Insert, None, words.clone()))
             .or_else(|| {
-                self.arcs_into(node).find_map(|arc| self.span_into(before(Some(arc)), arc, cell))
+                self.graph
+                    .arcs_into(node)
+                    .find_map(|arc| self.span_into(before(Some(arc)), arc, cell))
             })
             .expect("a cell's cost comes from some step");
         let column = step.parts.start;
@@ -210,10 +220,10 @@ impl<'a, M: Matches> Search<'a, M> {
         });
         step
     }
+}
 
-    fn arcs_into(&self, node: usize) -> Range<usize> {
-        self.arcs_through[node - 1]..self.arcs_through[node]
-    }
+fn is_kept_whole(nodes: usize, columns: usize) -> bool {
+    nodes <= MAX_KEPT_NODES || nodes * columns <= MAX_KEPT_CELLS
 }
 
 #[inline(always)]

@@ -8,7 +8,7 @@ use asrmark_align::{Interner, Symbol};
 
 use super::heard::Heard;
 use super::{Forgiven, is_seam};
-use crate::compare::scan::{half_spaces, offset_in, pieces, words_with_half_spaces};
+use crate::compare::scan::{count_words, half_spaces, offset_in, pieces, words_with_half_spaces};
 use crate::rules::HALF_SPACE;
 
 /// Some of the reference's text, and the number of its letters without spaces and half-spaces.
@@ -98,9 +98,12 @@ impl<'a, 'i> Builder<'a, 'i> {
         if readings.len() == 1 {
             return readings.for_each(|text| _ = self.add_words(start, text));
         }
-        let ends: Vec<usize> = readings.map(|text| self.add_words(start, text)).collect();
+        let mut ends: Vec<(usize, usize)> =
+            readings.map(|text| (count_words(text), self.add_words(start, text))).collect();
+        // Earlier arcs win ties, and the shortest reading flatters the rate least.
+        ends.sort_unstable();
         let to = self.last_node() + 1;
-        for from in ends {
+        for (_, from) in ends {
             self.push(Arc { from, to, kind: ArcKind::Empty }, Label::default());
         }
     }

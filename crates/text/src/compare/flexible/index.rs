@@ -100,6 +100,11 @@ impl<'a> Index<'a> {
 }
 
 impl Matches for Index<'_> {
+    fn count(&self, arc: usize) -> usize {
+        let symbol = self.graph.labels[arc].whole.symbol as usize;
+        self.groups[symbol + 1] - self.groups[symbol]
+    }
+
     #[inline(always)]
     fn spans(&self, arc: usize, starts: Range<usize>, mut found: impl FnMut(Span)) {
         let (kind, label) = (self.graph.arcs[arc].kind, &self.graph.labels[arc]);

@@ -6,7 +6,7 @@
 //!   where the word's start, its end, or both are right and one word stands for the rest.
 //! - With compounds forgiven, one word matches several that spell it, on either side. Digits are
 //!   never joined to digits.
-//! - Of a reference's alternatives, one is read.
+//! - Of a reference's alternatives, one is read; of those that tie, the shortest, then the first.
 
 mod graph;
 mod heard;

@@ -139,6 +139,7 @@ fn the_reference_is_as_long_as_the_reading_chosen() {
     assert_eq!(scored("in twenty twenty uh").words, Some(counts(0, 0, 0, 4)));
     assert_eq!(scored("in twenty twenty").chars, Some(counts(0, 0, 0, 14)));
     assert_eq!(scored("on twenty twenty").words, Some(counts(1, 0, 0, 3)));
+    assert_eq!(scored("in 2020 um").words, Some(counts(0, 0, 1, 2)));
     assert_eq!(scored("").words, Some(counts(0, 2, 0, 2)));
 }
 

@@ -10,12 +10,18 @@ use crate::rules::{HALF_SPACE, RuleSet, Rules};
 
 const PARTS: [&str; 8] = ["b", "c", "bc", "cb", "d", "bb", "dcb", "f"];
 
+fn part(random: &mut ChaCha8Rng) -> String {
+    let rare =
+        if random.random_bool(0.2) { random.random_range('h'..'z').into() } else { String::new() };
+    rare + PARTS.choose(random).unwrap()
+}
+
 /// Up to `most` words, of which about `flexible` have half-spaces.
 fn text(random: &mut ChaCha8Rng, most: usize, flexible: f64) -> String {
     let count = random.random_range(0..=most);
     let word = |_| {
         let parts = if random.random_bool(flexible) { random.random_range(2..=4) } else { 1 };
-        (0..parts).map(|_| *PARTS.choose(random).unwrap()).collect::<Vec<_>>().join("\u{200C}")
+        (0..parts).map(|_| part(random)).collect::<Vec<_>>().join("\u{200C}")
     };
     (0..count).map(word).collect::<Vec<_>>().join(" ")
 }
@@ -116,15 +122,19 @@ fn plain_utterances_have_the_fewest_errors() {
 #[test]
 fn long_texts_have_the_fewest_errors_across_limits_and_checkpoints() {
     let mut random = ChaCha8Rng::seed_from_u64(3);
-    for case in 0..12 {
-        let pieces = pieces(&mut random, 100 + 12 * case);
-        let mut hypothesis = misheard(&mut random, &pieces, [0.02, 0.3, 1.0][case % 3]);
+    for case in 0..60 {
+        let pieces = pieces(&mut random, 70 + 2 * case);
+        let mut hypothesis = misheard(&mut random, &pieces, [0.02, 0.1, 0.3, 0.6, 1.0][case % 5]);
         match case % 4 {
             1 => hypothesis.truncate(hypothesis.floor_char_boundary(hypothesis.len() / 3)),
             2 => hypothesis.insert_str(0, &"b\u{200C}c d ".repeat(200)),
             _ => {}
         }
-        check(if case < 8 { RuleSet::Standard } else { RuleSet::Lenient }, &pieces, &hypothesis);
+        check(
+            if case % 3 > 0 { RuleSet::Standard } else { RuleSet::Lenient },
+            &pieces,
+            &hypothesis,
+        );
     }
 }
 
