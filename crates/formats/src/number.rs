@@ -75,7 +75,8 @@ fn to_ascii(written: &str) -> String {
         .filter_map(|c| match c {
             '۰'..='۹' => digit(c, '۰'),
             '٠'..='٩' => digit(c, '٠'),
-            '٫' => Some('.'),
+            '０'..='９' => digit(c, '０'),
+            '٫' | '．' => Some('.'),
             '،' => Some(','),
             '−' => Some('-'),
             '٬' | '\'' | '’' => Some(' '),

@@ -1,5 +1,6 @@
 //! A file as text.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -68,13 +69,23 @@ fn decode(
     };
     match fault {
         Some(offset) => Err((LineCounter::default().line_at(&text, offset), used)),
+        None if matches!(text, Cow::Borrowed(all) if all.len() == bytes.len()) => {
+            // SAFETY: the decoder borrows only valid UTF-8, and here it borrowed all the bytes.
+            Ok(unsafe { String::from_utf8_unchecked(bytes) })
+        }
         None => Ok(text.into_owned()),
     }
 }
 
 /// The lines that hold something, trimmed, each with its number.
 pub fn filled_lines(text: &str) -> impl Iterator<Item = (u32, &str)> + Clone {
-    (1..).zip(text.lines().map(trim)).filter(|(_, line)| !line.is_empty())
+    (1..).zip(lines(text).map(trim)).filter(|(_, line)| !line.is_empty())
+}
+
+/// Splits at `\n` with vector instructions, which `str::lines` does not use.
+fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]))
 }
 
 /// Trims blanks, and the byte-order marks that joining files leaves at the starts of lines.

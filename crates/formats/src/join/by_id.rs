@@ -27,6 +27,11 @@ impl<'a> Index<'a> {
     }
 
     pub(super) fn join(&self, hypothesis: Transcript, notes: &mut Vec<String>) -> Result<System> {
+        let references = &self.reference.utterances;
+        if hypothesis.utterances.iter().map(|row| &row.id).eq(references.iter().map(|row| &row.id))
+        {
+            return Ok(System::in_order(hypothesis));
+        }
         places(&hypothesis, as_written)?;
         let mut found: Vec<_> = hypothesis
             .utterances

@@ -48,9 +48,17 @@ impl<'a> CommonRows<'a> {
         hypothesis: Transcript,
         notes: &mut Vec<String>,
     ) -> Result<System> {
-        if hypothesis.identity == Identity::Ids && self.reference.identity == Identity::Position {
-            // Its order may mean nothing, as a folder's does not.
-            by_ids_alone(&hypothesis, self.reference)?;
+        // The order of rows with ids may mean nothing, as a folder's does not.
+        if let (Identity::Ids, [first, _, ..]) = (hypothesis.identity, &hypothesis.utterances[..]) {
+            return Err(Error::at_line(
+                &hypothesis.path,
+                first.line,
+                format!(
+                    "these hypotheses have ids, but {} has none to join them by; give it ids, or name the right --format \
+                 (in a table, --id-column)",
+                    self.reference.path.display()
+                ),
+            ));
         }
         let both_lines =
             hypothesis.format == Format::Lines && self.reference.format == Format::Lines;
@@ -62,10 +70,7 @@ impl<'a> CommonRows<'a> {
             ));
         }
         self.extents.push(Extent::of(&hypothesis));
-        Ok(System {
-            hypotheses: hypothesis.utterances.into_iter().map(|row| row.wording).collect(),
-            extra: Vec::new(),
-        })
+        Ok(System::in_order(hypothesis))
     }
 
     pub(super) fn count(self) -> Result<usize> {
@@ -88,20 +93,5 @@ impl<'a> CommonRows<'a> {
             true => Err(no_rows(&self.reference.path, 1)),
             false => Ok(rows),
         }
-    }
-}
-
-fn by_ids_alone(hypothesis: &Transcript, reference: &Transcript) -> Result<()> {
-    match &hypothesis.utterances[..] {
-        [first, _, ..] => Err(Error::at_line(
-            &hypothesis.path,
-            first.line,
-            format!(
-                "these hypotheses have ids, but {} has none to join them by; give it ids, or name the right --format \
-             (in a table, --id-column)",
-                reference.path.display()
-            ),
-        )),
-        _ => Ok(()),
     }
 }

@@ -4,7 +4,7 @@ mod by_id;
 mod by_position;
 mod by_time;
 
-use crate::transcript::{Identity, Transcript};
+use crate::transcript::{self, Identity, Transcript};
 use crate::{Format, ReadOptions, Result, Source, Utterance, Wording};
 
 #[derive(Debug)]
@@ -25,6 +25,15 @@ pub struct System {
     pub extra: Vec<String>,
 }
 
+impl System {
+    fn in_order(hypothesis: Transcript) -> Self {
+        Self {
+            hypotheses: hypothesis.utterances.into_iter().map(|row| row.wording).collect(),
+            extra: Vec::new(),
+        }
+    }
+}
+
 /// Reads references and hypotheses, and pairs them: by id, by time for stm with ctm, and by
 /// position only where a file has no ids.
 pub fn read_pairs(
@@ -32,14 +41,13 @@ pub fn read_pairs(
     hypotheses: &[Source],
     options: &ReadOptions,
 ) -> Result<Joined> {
-    let mut reference = Transcript::read(reference, options, None)?;
-    let mut notes = std::mem::take(&mut reference.notes);
+    let mut notes = Vec::new();
+    let mut reference = transcript::read(reference, options, None, &mut notes)?;
     let index = by_id::Index::new(&reference)?;
     let mut systems = Vec::new();
     let mut common_rows = by_position::CommonRows::new(&reference);
     for source in hypotheses {
-        let mut hypothesis = Transcript::read(source, options, Some(&reference))?;
-        notes.append(&mut hypothesis.notes);
+        let hypothesis = transcript::read(source, options, Some(&reference), &mut notes)?;
         let either_is =
             |identity| reference.identity == identity || hypothesis.identity == identity;
         let one_each = reference.utterances.len() == 1 && hypothesis.utterances.len() == 1;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Table, TableOptions, no_rows};
+use super::{MAX_COLUMNS, Table, TableOptions, no_rows};
 use crate::text::trim;
 use crate::{Error, Result, excerpt};
 
@@ -18,7 +18,8 @@ pub(super) struct TopRow {
 impl TopRow {
     /// Trims the cells and drops the empty ones at the end. An empty row gives `None`.
     pub(super) fn new(line: u32, cells: impl Iterator<Item = impl AsRef<str>>) -> Option<Self> {
-        let mut cells: Vec<String> = cells.map(|cell| trim(cell.as_ref()).to_owned()).collect();
+        let mut cells: Vec<String> =
+            cells.take(MAX_COLUMNS + 1).map(|cell| trim(cell.as_ref()).to_owned()).collect();
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
         Some(Self { line, cells })
     }
@@ -33,7 +34,7 @@ pub(super) struct Header {
 }
 
 /// Whether two column names differ only in case, spaces and punctuation.
-pub(super) fn same_name(a: &str, b: &str) -> bool {
+pub fn same_name(a: &str, b: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
         name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
     }
@@ -71,7 +72,7 @@ impl Header {
         let line = self.line.unwrap_or(1);
         for name in &self.names {
             let is_known = options.known.iter().any(|known| same_name(name, known));
-            if is_known && table.column(&[name]).is_some() {
+            if is_known && table.spelt(name).is_some() {
                 return Err(Error::at_line(
                     path,
                     line,

@@ -47,7 +47,9 @@ fn malformed(path: &Path, line: u32, error: &serde_json::Error) -> Error {
     Error::at_line(
         path,
         line,
-        format!("malformed JSON: {cause}; each row must be one complete JSON object"),
+        format!(
+            "malformed JSON: {cause}; each row must be one whole object, with no comments or NaN"
+        ),
     )
 }
 
@@ -84,10 +86,8 @@ impl Builder {
         let column = match self.columns.get(name) {
             Some(&column) => column,
             None => {
-                let column = self
-                    .table
-                    .column(&[name])
-                    .map_or_else(|| self.table.add_column(name, line), Ok)?;
+                let column =
+                    self.table.spelt(name).map_or_else(|| self.table.add_column(name, line), Ok)?;
                 self.columns.insert(name.to_owned(), column);
                 self.last_row.resize(self.table.columns.len(), 0);
                 column

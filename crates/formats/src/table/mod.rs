@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use self::header::same_name;
+pub use self::header::same_name;
 use crate::text::extension;
 use crate::{Error, Result, excerpt, number, read_text};
 
@@ -117,7 +117,13 @@ impl Table {
 
     /// The column for the first of `names` that the table has. Case, spaces and punctuation do not count.
     pub fn column(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| self.columns.iter().position(|column| same_name(column, name)))
+        let loosely = |name| self.columns.iter().position(|column| same_name(column, name));
+        names.iter().find_map(|name| self.spelt(name).or_else(|| loosely(name)))
+    }
+
+    /// The column whose name differs from this in case at most, so that `id` is not `_id`.
+    fn spelt(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.eq_ignore_ascii_case(name))
     }
 
     /// As [`Table::column`], with an error that lists the columns there are and ends in `way_out`.

@@ -122,7 +122,10 @@ fn fill(table: &mut Table, body: &str, lines_before: u32, dialect: Dialect) -> R
                 "does not use the header's separator, {separator:?}; use one separator throughout"
             ));
         }
-        table.push_grid_row(line, record.iter());
+        // A table pasted from Markdown brings its fence.
+        if !raw.starts_with("```") {
+            table.push_grid_row(line, record.iter());
+        }
     }
     Ok(())
 }

@@ -3,12 +3,19 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use calamine::{Data, Range, Reader, SheetType, SheetVisible};
+use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Sheets};
 
 use super::header::{self, Header, ROWS_SEARCHED, TopRow};
-use super::{Table, TableOptions};
+use super::{MAX_COLUMNS, Table, TableOptions};
 use crate::text::read_bytes;
 use crate::{Error, MAX_FILE_BYTES, Result, excerpt};
+
+/// A cell that holds something.
+struct Filled {
+    row: u32,
+    column: usize,
+    text: String,
+}
 
 /// Reads the one visible sheet that holds the table; sheets of notes or totals may stand beside it.
 pub(super) fn read(path: &Path, options: &TableOptions) -> Result<Table> {
@@ -27,13 +34,13 @@ pub(super) fn read(path: &Path, options: &TableOptions) -> Result<Table> {
         if sheet.visible != SheetVisible::Visible || sheet.typ != SheetType::WorkSheet {
             continue;
         }
-        let range = workbook.worksheet_range(&sheet.name).map_err(unreadable)?;
-        let top: Vec<_> = rows(&range)
-            .filter_map(|(line, cells)| TopRow::new(line, cells.iter()))
+        let cells = filled_cells(&mut workbook, &sheet.name).map_err(unreadable)?;
+        let top: Vec<_> = rows(&cells, MAX_COLUMNS + 1)
+            .filter_map(|(line, row)| TopRow::new(line, row.iter()))
             .take(ROWS_SEARCHED)
             .collect();
         first_row = first_row.or_else(|| top.first().map(|row| (row.line, row.cells.join(", "))));
-        found.extend(Header::find(&top, options).map(|header| (sheet.name, header, range)));
+        found.extend(Header::find(&top, options).map(|header| (sheet.name, header, cells)));
     }
     found.sort_by_key(|(_, header, _)| std::cmp::Reverse(header.known));
     match &found[..] {
@@ -51,27 +58,61 @@ pub(super) fn read(path: &Path, options: &TableOptions) -> Result<Table> {
                 ),
             ))
         }
-        [(_, header, range), ..] => fill(header.table(path, options)?, range),
-    }
-}
-
-fn fill(mut table: Table, range: &Range<Data>) -> Result<Table> {
-    for (line, cells) in rows(range) {
-        table.push_grid_row(line, cells.iter().map(String::as_str));
-        if table.text.len() as u64 > MAX_FILE_BYTES {
-            return Err(Error::at_line(
-                &table.path,
-                line,
-                "the sheet's text is over the limit of 1 GiB; split it",
-            ));
+        [(_, header, cells), ..] => {
+            let mut table = header.table(path, options)?;
+            for (line, row) in rows(cells, header.names.len()) {
+                table.push_grid_row(line, row.into_iter());
+            }
+            Ok(table)
         }
     }
-    Ok(table)
 }
 
-fn rows(range: &Range<Data>) -> impl Iterator<Item = (u32, Vec<String>)> {
-    let first_line = range.start().map_or(1, |(row, _)| row.saturating_add(1));
-    (first_line..=u32::MAX).zip(range.rows().map(|cells| cells.iter().map(cell_text).collect()))
+fn filled_cells(
+    workbook: &mut Sheets<Cursor<&[u8]>>,
+    sheet: &str,
+) -> std::result::Result<Vec<Filled>, calamine::Error> {
+    let (mut cells, mut size) = (Vec::new(), 0);
+    let mut keep = |row: u32, column: usize, data: &Data| {
+        let text = cell_text(data);
+        size += (text.len() + size_of::<Filled>()) as u64;
+        cells.push(Filled { row, column, text });
+        if size > MAX_FILE_BYTES {
+            Err(calamine::Error::Msg("a sheet is over the limit of 1 GiB"))
+        } else {
+            Ok(())
+        }
+    };
+    if let Sheets::Xlsx(xlsx) = workbook {
+        // Cell by cell, since a range is dense: one stray cell far out would cost gigabytes.
+        let mut reader = xlsx.worksheet_cells_reader(sheet)?;
+        while let Some(cell) = reader.next_cell()? {
+            if *cell.get_value() != DataRef::Empty {
+                let (row, column) = cell.get_position();
+                keep(row, column as usize, &cell.get_value().clone().into())?;
+            }
+        }
+    } else {
+        let range = workbook.worksheet_range(sheet)?;
+        let (top, left) = range.start().unwrap_or_default();
+        for (row, column, data) in range.used_cells() {
+            keep(top + row as u32, left as usize + column, data)?;
+        }
+    }
+    Ok(cells)
+}
+
+/// Each row's number and cells, from the sheet's leftmost filled column and at most `width` wide.
+fn rows(cells: &[Filled], width: usize) -> impl Iterator<Item = (u32, Vec<&str>)> {
+    let left = cells.iter().map(|cell| cell.column).min().unwrap_or(0);
+    cells.chunk_by(|a, b| a.row == b.row).map(move |filled| {
+        let mut row = Vec::new();
+        for cell in filled.iter().filter(|cell| cell.column - left < width) {
+            row.resize(row.len().max(cell.column - left + 1), "");
+            row[cell.column - left] = &cell.text;
+        }
+        (filled[0].row.saturating_add(1), row)
+    })
 }
 
 fn cell_text(cell: &Data) -> String {

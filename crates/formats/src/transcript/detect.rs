@@ -25,14 +25,12 @@ pub(super) fn detect(
     if let Some(found) = by_syntax(text) {
         return Some(found);
     }
-    let firsts: Vec<&str> = split_keyed(text).map(|line| line.id).collect();
-    let numbered = firsts.iter().filter(|first| has_digit(first)).count();
-    let looks_keyed = firsts.iter().all(|first| looks_like_id(first))
-        || (numbered == firsts.len() && numbered >= MANY_LINES);
-    let is_prose = numbered * 2 <= firsts.len();
-    if looks_keyed {
+    let firsts = || split_keyed(text).map(|line| line.id);
+    if firsts().all(looks_like_id) || (firsts().all(has_digit) && firsts().count() >= MANY_LINES) {
         return Some((Format::Kaldi, "every line starts with an id"));
     }
+    let firsts: Vec<&str> = firsts().collect();
+    let is_prose = firsts.iter().filter(|first| has_digit(first)).count() * 2 <= firsts.len();
     if reference.is_some_and(|reference| starts_with_ids_of(reference, &firsts)) {
         return Some((Format::Kaldi, "its lines start with the reference's ids"));
     }

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Format, Reading, Utterance};
+use super::reading::Reading;
+use super::{Format, Identity, Transcript, Utterance};
 use crate::text::extension;
 use crate::{Error, Result, read_text};
 
@@ -20,7 +21,7 @@ const KINDS: [(&str, Format); 6] = [
 
 impl Reading<'_> {
     /// An id is a file's path inside the folder, without its extension.
-    pub(super) fn folder(&mut self) -> Result<(Vec<Utterance>, Format)> {
+    pub(super) fn folder(&mut self) -> Result<Transcript> {
         let root = &self.source.path;
         let files = list(root)?;
         let mut present = KINDS.to_vec();
@@ -51,14 +52,12 @@ impl Reading<'_> {
                 wording,
             ))
         };
-        Ok((
-            files
-                .iter()
-                .filter(|file| extension(file) == ending)
-                .map(read)
-                .collect::<Result<_>>()?,
-            format,
-        ))
+        let utterances = files
+            .iter()
+            .filter(|file| extension(file) == ending)
+            .map(read)
+            .collect::<Result<_>>()?;
+        Ok(self.holding(utterances, format, Identity::Ids))
     }
 }
 

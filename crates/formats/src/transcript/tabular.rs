@@ -1,6 +1,9 @@
 //! Transcripts in the columns of a table, or the fields of JSON Lines.
 
-use super::{Identity, Reading, Side, Utterance, Wording};
+use foldhash::HashSet;
+
+use super::reading::{Reading, Side};
+use super::{Format, Identity, Transcript, Utterance, Wording};
 use crate::{Result, Row, Table, TableKind, TableOptions, excerpt};
 
 const IDS: &[&str] = &[
@@ -54,11 +57,7 @@ const SPEAKERS: &[&str] = &["speaker", "speaker_id", "spk", "spk_id", "client_id
 
 impl Reading<'_> {
     /// Reads the table from `text`, or from the file where it is a workbook.
-    pub(super) fn table(
-        &mut self,
-        kind: TableKind,
-        text: Option<&str>,
-    ) -> Result<(Vec<Utterance>, Identity)> {
+    pub(super) fn table(&mut self, kind: TableKind, text: Option<&str>) -> Result<Transcript> {
         let named: Vec<&str> = [&self.options.id_column, &self.source.column]
             .into_iter()
             .flatten()
@@ -75,30 +74,96 @@ impl Reading<'_> {
             Some(text) => Table::parse(&self.source.path, text, &options)?,
             None => Table::read(&self.source.path, &options)?,
         };
-        let columns = Columns::find(&table, self)?;
+        let transcript = self.rows_of(&table, Format::Table(kind))?;
+        Ok(Transcript { table: Some(table), ..transcript })
+    }
+
+    pub(super) fn rows_of(&mut self, table: &Table, format: Format) -> Result<Transcript> {
+        let columns = self.columns(table)?;
         if table.is_unnamed() {
             self.note("it has no header, so its two columns were read as id and text");
         } else if table.columns().len() > 2 {
-            let ids = columns.id.map_or("no ids".into(), |id| {
-                format!("ids from {}", excerpt(&table.columns()[id]))
-            });
-            self.note(format!(
-                "{} from {}, {ids}",
-                self.side.texts(),
-                excerpt(&table.columns()[columns.text])
-            ));
+            let name = |column: usize| excerpt(&table.columns()[column]);
+            let ids = columns.id.map(|id| format!(", ids from {}", name(id))).unwrap_or_default();
+            self.note(format!("{} from {}{ids}", self.side.texts(), name(columns.text)));
         }
         let offsets = columns.offset.map(|offset| table.numbers(offset)).transpose()?;
         let read = |(index, row)| {
             columns.utterance(
-                &table,
+                table,
                 row,
                 offsets.as_ref().and_then(|offsets| offsets[index]),
                 self.side,
             )
         };
         let utterances = table.rows().enumerate().map(read).collect::<Result<_>>()?;
-        Ok((utterances, if columns.id.is_some() { Identity::Ids } else { Identity::Position }))
+        Ok(self.holding(
+            utterances,
+            format,
+            if columns.id.is_some() { Identity::Ids } else { Identity::Position },
+        ))
+    }
+
+    fn columns(&self, table: &Table) -> Result<Columns> {
+        let (text, speaker) = (self.text_column(table)?, table.column(SPEAKERS));
+        let taken = [
+            Some(text),
+            speaker,
+            table.column(HYPOTHESES),
+            table.column(REFERENCES),
+            table.column(&["duration"]),
+        ];
+        let spare = (0..table.columns().len()).filter(|column| !taken.contains(&Some(*column)));
+        let id = match &self.options.id_column {
+            _ if self.side == Side::HypothesisBesideReference => None,
+            Some(name) => Some(table.require(&[name], "name one of them with --id-column")?),
+            None => table.column(IDS),
+        };
+        let is_path = id.is_some() && id == table.column(&["audio_filepath"]);
+        let offset = table.column(&["offset"]).filter(|_| is_path);
+        let is_tag = |&column: &usize| {
+            self.side == Side::Reference
+                && ![id, offset].contains(&Some(column))
+                && !table.columns()[column].is_empty()
+        };
+        let tags = spare.clone().filter(is_tag).collect();
+        let id = id.or_else(|| spare.clone().find(|&column| self.holds_ids(table, column)));
+        Ok(Columns { id, offset, text, speaker, tags })
+    }
+
+    fn text_column(&self, table: &Table) -> Result<usize> {
+        let names = match (&self.source.column, self.side) {
+            (Some(name), _) => vec![name.as_str()],
+            (None, Side::Reference) => [REFERENCES, TEXTS].concat(),
+            // Scoring the references against themselves would be a perfect, false result.
+            (None, Side::HypothesisBesideReference) if table.column(REFERENCES).is_none() => {
+                HYPOTHESES.to_vec()
+            }
+            (None, _) => [HYPOTHESES, TEXTS].concat(),
+        };
+        table.require(
+            &names,
+            &format!(
+                "name the one that holds the {} with {}-column",
+                self.side.texts(),
+                self.side.flag()
+            ),
+        )
+    }
+
+    /// Whether a column with a name of the user's own, such as `call_id`, holds the ids. Passing it
+    /// over would pair the rows in order, which may not be the same on both sides.
+    fn holds_ids(&self, table: &Table, column: usize) -> bool {
+        let name = table.columns()[column].to_lowercase();
+        let mut seen = HashSet::default();
+        let is_new = |row| {
+            Row::filled(&row, column).is_some_and(|cell| !cell.contains(' ') && seen.insert(cell))
+        };
+        match self.side {
+            Side::HypothesisBesideReference => false,
+            Side::Hypothesis if name.ends_with("_id") || name.ends_with(" id") => true,
+            _ => (column == 0 || name.ends_with("id")) && table.rows().all(is_new),
+        }
     }
 }
 
@@ -112,46 +177,6 @@ struct Columns {
 }
 
 impl Columns {
-    fn find(table: &Table, reading: &Reading) -> Result<Self> {
-        let id = match &reading.options.id_column {
-            Some(name) => Some(table.require(&[name], "name one of them with --id-column")?),
-            None => table.column(IDS),
-        };
-        let way_out = format!(
-            "name the one that holds the {} with {}-column",
-            reading.side.texts(),
-            reading.side.flag()
-        );
-        let text = match (&reading.source.column, reading.side) {
-            (Some(name), _) => table.require(&[name], &way_out)?,
-            (None, Side::Reference) => table.require(&[REFERENCES, TEXTS].concat(), &way_out)?,
-            (None, Side::Hypothesis { in_reference_file }) => {
-                // Scoring the references against themselves would be a perfect, false result.
-                let shares_text = in_reference_file && table.column(REFERENCES).is_none();
-                table.require(
-                    &[HYPOTHESES, if shares_text { &[] } else { TEXTS }].concat(),
-                    &way_out,
-                )?
-            }
-        };
-        let is_path = id.is_some() && id == table.column(&["audio_filepath"]);
-        let offset = table.column(&["offset"]).filter(|_| is_path);
-        let speaker = table.column(SPEAKERS);
-        let used = [id, offset, Some(text), speaker, table.column(HYPOTHESES)];
-        let is_tag = |column: &usize| {
-            reading.side == Side::Reference
-                && !used.contains(&Some(*column))
-                && !table.columns()[*column].is_empty()
-        };
-        Ok(Self {
-            id,
-            offset,
-            text,
-            speaker,
-            tags: (0..table.columns().len()).filter(is_tag).collect(),
-        })
-    }
-
     fn utterance(
         &self,
         table: &Table,

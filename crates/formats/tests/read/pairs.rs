@@ -106,3 +106,16 @@ fn paths_join_ids_by_file_name_only_if_that_is_unambiguous() {
         "no ids in common",
     );
 }
+
+#[test]
+fn ids_under_a_name_of_the_users_own_still_join_the_rows() {
+    for header in ["Звонок,text", "call_id,text"] {
+        let table = |rows| format!("{header}\n{rows}");
+        let reference = ("ref.csv", &*table("c1,one\nc2,two\n"));
+        assert_eq!(
+            shown(join(reference, ("hyp.csv", &table("c2,b\nc1,a\n")))),
+            ["one => a", "two => b"]
+        );
+    }
+    refused(join(KALDI, ("hyp.csv", "call_id,text\nu1,a\nu1,b\nu2,c\n")), 3, "repeated");
+}

@@ -27,7 +27,7 @@ fn separators_case_and_line_ends_do_not_matter() {
         "id,text\na,\"yes, да\"\nb,\n",
         "\u{feff}ID;Text\r\na;yes, да\r\nb\r\n",
         " Text \tid\t\ryes, да\ta\t\r\tb",
-        "\"id\"|\"text\"\n\"a\"|\"yes, да\"\nb|\nid|text\n",
+        "\"id\"|\"text\"\n\"a\"|\"yes, да\"\nb|\nid|text\n```\n",
     ] {
         assert_eq!(rows("t.csv", contents), ["2 a=yes, да", "3 b="], "{contents}");
     }
@@ -70,6 +70,7 @@ fn json_rows_are_lines_or_an_array() {
     assert_eq!(rows("t.json", "[\n{\"id\": \"a\", \"text\": \"x\"}]"), ["2 a=x"]);
     refused(read("t.jsonl", "{\"id\": 1}\n{\"id\": 2\n{\"id\": 3}\n"), 2, "malformed JSON");
     refused(read("t.jsonl", "{\"id\": 1, \"id\": 2}"), 1, "twice");
+    assert_eq!(rows("t.jsonl", r#"{"_id": 0, "id": "a", "text": "x"}"#), ["1 a=x"]);
 }
 
 #[test]

@@ -78,7 +78,7 @@ fn columns_give_speakers_and_tags() {
         "t.tsv",
         "id\tSpeaker\tline\tref\thyp\n1\tann\tphone\ta\tb\n2\tann\troom\ta\ta\n3\tbob\troom\ta\ta\n",
     )];
-    let summary = score(&table, "--ref t.tsv --group-by line --json").exits(0).json();
+    let summary = score(&table, "--ref t.tsv --group-by Line --json").exits(0).json();
     assert_eq!(
         json!([summary["statistics"]["grouped_by"], summary["statistics"]["groups"]]),
         json!(["speaker", 2])
@@ -152,4 +152,22 @@ fn results_are_exported_but_never_over_an_input() {
     );
     run("--csv hyp.txt").refused(&["hyp.txt"]);
     assert_eq!(scratch.read("hyp.txt"), PAIR[1].1);
+}
+
+#[test]
+fn one_format_flag_serves_files_of_two_kinds() {
+    for (files, flags) in [
+        (
+            [("r.csv", "id,text\nann,a b\n"), ("h.txt", "ann a c\n")],
+            "--ref r.csv --hyp h.txt --format kaldi",
+        ),
+        (
+            [("r.stm", "f 1 s 0 2 a b\n"), ("h.ctm", "f 1 0 1 a\nf 1 1 1 c\n")],
+            "--ref r.stm --hyp h.ctm --format stm",
+        ),
+        ([("r.trn", "{ a }\n"), ("h.trn", "{ b }\n")], "--ref r.trn --hyp h.trn --format lines"),
+    ] {
+        let summary = score(&files, &format!("{flags} --json")).exits(0).json();
+        assert_eq!(summary["engines"][0]["wer"]["substitutions"], 1, "{flags}");
+    }
 }

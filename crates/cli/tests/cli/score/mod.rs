@@ -1,5 +1,6 @@
 mod flags;
 mod published;
+mod sclite;
 mod traps;
 
 use serde_json::Value;

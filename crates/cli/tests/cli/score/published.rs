@@ -7,11 +7,11 @@ use serde_json::Value;
 use super::{counts, engine};
 use crate::support::{Outcome, Scratch, shared_data};
 
-fn read_json(path: &Path) -> Value {
+pub(super) fn read_json(path: &Path) -> Value {
     serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
 }
 
-fn score_in(folder: &Path, flags: &str) -> Value {
+pub(super) fn score_in(folder: &Path, flags: &str) -> Value {
     Outcome::of(
         Scratch::new()
             .command()
@@ -37,7 +37,7 @@ fn score_set(data: &Path, set: &str, systems: &Value, metrics: &str) -> Value {
     )
 }
 
-fn totals(errors: &Value) -> [u64; 2] {
+pub(super) fn totals(errors: &Value) -> [u64; 2] {
     [errors["errors"].as_u64().unwrap(), errors["reference"].as_u64().unwrap()]
 }
 
@@ -128,4 +128,17 @@ fn subtitle_samples_give_their_spoken_words() {
         let summary = score_in(&folder, &format!("--ref {name} --hyp {name} --normalize none"));
         assert_eq!(totals(&summary["engines"][0]["wer"]), [0, words], "{name}");
     }
+}
+
+#[test]
+fn revs_spoken_forms_forgive_a_system_that_spells_numbers_out() {
+    let Some(folder) = shared_data("formats/earnings21") else { return };
+    let wer = |flags: &str| {
+        let summary = score_in(
+            &folder,
+            &format!("--ref 4387332.ref.nlp --hyp 4387332.rev-kaldi.ctm {flags}"),
+        );
+        summary["engines"][0]["wer"]["rate"].as_f64().unwrap()
+    };
+    assert!(wer("") + 0.03 < wer("--no-alternatives"));
 }

@@ -42,8 +42,7 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
         sources.iter().chain([&settings.reference]).map(|source| &source.path).chain(lists);
     settings.outputs.check(&inputs.cloned().collect::<Vec<_>>())?;
 
-    let format = settings.reference.format.or(settings.format_for(&settings.reference.path));
-    let reference = Source { format, ..settings.reference.clone() };
+    let reference = settings.reference_source();
     let joined =
         formats::read_pairs(&reference, &sources, &settings.reading).map_err(Error::input)?;
     joined.notes.iter().for_each(|note| observer.note(note));
@@ -63,20 +62,39 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
     let gather = |(name, system)| systems::gather(name, system, &items, &rules, observer);
     let systems = names.into_iter().zip(joined.systems).map(gather).collect::<Result<_>>()?;
 
-    let name = reference.path.display().to_string();
+    let (name, options) = (reference.path.display().to_string(), settings.options_for(&items));
     let transcripts = Transcripts { name, items, systems, terms: terms.unwrap_or_default() };
-    let report =
-        summary::from_transcripts(transcripts, &rules, &settings.options).map_err(Error::usage)?;
+    let report = summary::from_transcripts(transcripts, &rules, &options).map_err(Error::usage)?;
     settings.outputs.write(&report, observer)?;
     Ok(report)
 }
 
 impl ScoreSettings {
-    /// stm and ctm go together, so either name stands for both.
+    /// What `--format` says of one file. Where some files' extensions name no format, it is meant
+    /// for those alone; and since stm and ctm go together, either name stands for both.
     fn format_for(&self, path: &Path) -> Option<Format> {
+        let mut paths = self.hypotheses.iter().map(|file| &file.path).chain([&self.reference.path]);
         match (self.format, Format::of(path)) {
             (Some(Format::Stm | Format::Ctm), own @ Some(Format::Stm | Format::Ctm)) => own,
-            (named, _) => named,
+            (_, own @ Some(_)) if paths.any(|path| Format::of(path).is_none()) => own,
+            (named, own) => named.or(own),
+        }
+    }
+
+    fn reference_source(&self) -> Source {
+        let format = self.reference.format.or(self.format_for(&self.reference.path));
+        Source { format, ..self.reference.clone() }
+    }
+
+    /// The options, with the tags to group by spelt as the table's header spells them.
+    fn options_for(&self, items: &[Item]) -> summary::Options {
+        let as_written = |asked: &String| {
+            let mut tags = items.iter().flat_map(|item| item.tags.keys());
+            tags.find(|tag| formats::same_name(tag, asked)).unwrap_or(asked).clone()
+        };
+        summary::Options {
+            group_by: self.options.group_by.iter().map(as_written).collect(),
+            ..self.options.clone()
         }
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use asrmark_formats::{self as formats, Format, Source, Wording, excerpt};
+use asrmark_summary::wording::some_of;
 use asrmark_summary::{Item, System};
 use asrmark_text::rules::Rules;
 
@@ -12,8 +13,8 @@ use super::ScoreSettings;
 use super::readings::{self, MAX_HYPOTHESIS_READINGS};
 use crate::{Error, Observer, Result};
 
-/// How many ids a warning names; the summary has them all.
-const IDS_NAMED: usize = 10;
+/// Past this many recordings, a system without one error is more likely the wrong file.
+const MOST_PLAUSIBLY_PERFECT: usize = 10;
 
 /// One system's file or folder.
 #[derive(Debug, Clone)]
@@ -38,28 +39,16 @@ impl FromStr for Hypotheses {
 
 /// Each system's name and source.
 pub(super) fn list(settings: &ScoreSettings) -> Result<Vec<(String, Source)>> {
-    let format = |path| settings.hypothesis_format.or(settings.format_for(path));
-    let own_table = [Hypotheses { name: None, path: settings.reference.path.clone() }];
-    let files = match (
-        &settings.hypotheses[..],
-        settings.reference.format.or(settings.format).or(Format::of(&own_table[0].path)),
-    ) {
-        ([], Some(Format::Table(_))) => &own_table,
-        ([], _) => {
-            return Err(Error::usage(
-                "there are no hypotheses; add --hyp FILE, or give --ref a table that holds both texts",
-            ));
-        }
-        (files, _) => files,
-    };
-    let columns: Vec<_> = settings.hypothesis_columns.iter().cloned().map(Some).collect();
+    let files = files(settings)?;
+    let columns = &settings.hypothesis_columns;
     let mut systems: Vec<(String, Source)> = Vec::new();
-    for file in files {
-        for column in if columns.is_empty() { &[None] } else { &columns[..] } {
-            let name = match column.as_ref().filter(|_| columns.len() > 1) {
+    for file in &files {
+        let format = settings.hypothesis_format.or(settings.format_for(&file.path));
+        for column in columns.iter().map(Some).chain(columns.is_empty().then_some(None)) {
+            let name = match column.filter(|_| columns.len() > 1) {
                 Some(column) if files.len() == 1 => column.clone(),
-                Some(column) => format!("{}:{column}", name_of(file, files)),
-                None => name_of(file, files),
+                Some(column) => format!("{}:{column}", name_of(file, &files)),
+                None => name_of(file, &files),
             };
             if systems.iter().any(|(other, _)| *other == name) {
                 return Err(Error::usage(format!(
@@ -67,13 +56,23 @@ pub(super) fn list(settings: &ScoreSettings) -> Result<Vec<(String, Source)>> {
                     excerpt(&name)
                 )));
             }
-            let format = format(&file.path)
-                .or(settings.reference.format.filter(|_| settings.hypotheses.is_empty()));
             systems
-                .push((name, Source { path: file.path.clone(), format, column: column.clone() }));
+                .push((name, Source { path: file.path.clone(), format, column: column.cloned() }));
         }
     }
     Ok(systems)
+}
+
+fn files(settings: &ScoreSettings) -> Result<Vec<Hypotheses>> {
+    match settings.reference_source() {
+        _ if !settings.hypotheses.is_empty() => Ok(settings.hypotheses.clone()),
+        Source { path, format: Some(Format::Table(_)), .. } => {
+            Ok(vec![Hypotheses { name: None, path }])
+        }
+        _ => Err(Error::usage(
+            "there are no hypotheses; add --hyp FILE, or give --ref a table that holds both texts",
+        )),
+    }
 }
 
 /// The name given, else the file's, else its whole path where another file has that name too.
@@ -133,7 +132,7 @@ pub(super) fn gather(
         observer
             .warn(&format!("{name} has {count} extra, with no reference, and not scored: {ids}"));
     }
-    if items.len() > IDS_NAMED
+    if items.len() > MOST_PLAUSIBLY_PERFECT
         && items.iter().zip(&texts).all(|(item, text)| text.as_ref() == Some(&item.text))
     {
         observer.warn(&format!(
@@ -141,12 +140,4 @@ pub(super) fn gather(
         ));
     }
     Ok(System { name, texts, extra: read.extra })
-}
-
-fn some_of(ids: &[impl AsRef<str>]) -> String {
-    let named = ids.iter().take(IDS_NAMED).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    match ids.len().saturating_sub(IDS_NAMED) {
-        0 => named,
-        more => format!("{named} and {more} more (--json lists all)"),
-    }
 }

@@ -1,0 +1,214 @@
+//! Reading one source: settling its format, and calling that format's parser.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use super::nlp::SpokenForms;
+use super::{Format, Identity, NormJson, ReadOptions, Source, Transcript, Utterance, Wording};
+use super::{ctm, detect, nlp, stm, subtitles, trn};
+use crate::keyed::split_keyed;
+use crate::table::no_rows;
+use crate::text::trim;
+use crate::{Error, Result, TableKind, excerpt, filled_lines, read_text};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Side {
+    Reference,
+    Hypothesis,
+    /// Another column of the references' own table.
+    HypothesisBesideReference,
+}
+
+impl Side {
+    pub(super) fn flag(self) -> &'static str {
+        if self == Self::Reference { "--ref" } else { "--hyp" }
+    }
+
+    pub(super) fn texts(self) -> &'static str {
+        if self == Self::Reference { "references" } else { "hypotheses" }
+    }
+}
+
+pub(super) struct Reading<'a> {
+    pub source: &'a Source,
+    pub options: &'a ReadOptions,
+    pub side: Side,
+    notes: &'a mut Vec<String>,
+}
+
+/// Reads references or, given those, hypotheses. What is decided on the way is added to `notes`.
+pub(crate) fn read(
+    source: &Source,
+    options: &ReadOptions,
+    reference: Option<&Transcript>,
+    notes: &mut Vec<String>,
+) -> Result<Transcript> {
+    let own_table = reference
+        .filter(|reference| reference.path == source.path)
+        .and_then(|reference| Some((reference.table.as_ref()?, reference.format)));
+    let side = match (reference, own_table) {
+        (None, _) => Side::Reference,
+        (_, None) => Side::Hypothesis,
+        (_, Some(_)) => Side::HypothesisBesideReference,
+    };
+    let mut reading = Reading { source, options, side, notes };
+    let transcript = match own_table {
+        Some((table, format)) => reading.rows_of(table, format)?,
+        None => reading.source(reference)?,
+    };
+    match transcript.utterances.is_empty() {
+        true => Err(no_rows(&source.path, 1)),
+        false => Ok(transcript),
+    }
+}
+
+impl Reading<'_> {
+    fn source(&mut self, reference: Option<&Transcript>) -> Result<Transcript> {
+        let path = &self.source.path;
+        match self.source.format.or(Format::of(path)) {
+            _ if path.is_dir() => self.folder(),
+            Some(Format::Table(TableKind::Sheet)) => self.table(TableKind::Sheet, None),
+            stated => {
+                let text = read_text(path, self.options.encoding.as_deref())?;
+                let format = self.settle_format(stated, &text, reference)?;
+                self.text(&text, format)
+            }
+        }
+    }
+
+    fn text(&mut self, text: &str, format: Format) -> Result<Transcript> {
+        let path = &self.source.path;
+        let optional_words = self.side == Side::Reference && !self.options.literal_parentheses;
+        let keyed = |utterances| self.holding(utterances, format, Identity::Ids);
+        Ok(match format {
+            Format::Lines => self.holding(plain_lines(text), format, Identity::Position),
+            Format::Kaldi => keyed(
+                split_keyed(text)
+                    .map(|line| Utterance::plain(line.line, line.id, line.value))
+                    .collect(),
+            ),
+            Format::Trn => keyed(trn::parse(path, text, optional_words)?),
+            Format::Stm => {
+                let (utterances, segments) = stm::parse(path, text, optional_words)?;
+                Transcript { segments, ..keyed(utterances) }
+            }
+            Format::Ctm => {
+                let tracks = ctm::parse(path, text)?;
+                let files = keyed(ctm::whole_files(&tracks));
+                Transcript { tracks, ..files }
+            }
+            Format::Table(kind) => self.table(kind, Some(text))?,
+            Format::Nlp | Format::Srt | Format::Vtt | Format::Whole => {
+                let id = path.file_prefix().unwrap_or_default().to_string_lossy();
+                let only = Utterance::new(1, &id, self.document(path, text, format)?);
+                self.holding(vec![only], format, Identity::Document)
+            }
+        })
+    }
+
+    pub(super) fn holding(
+        &self,
+        utterances: Vec<Utterance>,
+        format: Format,
+        identity: Identity,
+    ) -> Transcript {
+        let path = self.source.path.clone();
+        Transcript {
+            path,
+            format,
+            identity,
+            utterances,
+            segments: Vec::new(),
+            tracks: Vec::new(),
+            table: None,
+        }
+    }
+
+    fn settle_format(
+        &mut self,
+        stated: Option<Format>,
+        text: &str,
+        reference: Option<&Transcript>,
+    ) -> Result<Format> {
+        let path = &self.source.path;
+        let Some((line, first)) = filled_lines(text).next() else {
+            // Only among plain lines is an empty line a transcript.
+            let format = stated.or(reference.map(|reference| reference.format));
+            return format
+                .filter(|format| *format == Format::Lines)
+                .ok_or_else(|| no_rows(path, 1));
+        };
+        if let Some(format) = stated {
+            return Ok(format);
+        }
+        let (format, evidence) = detect::detect(path, text, reference).ok_or_else(|| {
+            Error::at_line(path, line, format!(
+                "this could be plain lines or Kaldi text: in {}, the first word may be spoken or an id. Say which with \
+                 --format lines or --format kaldi (or {}-format for this side alone; `whole` makes the file one transcript)",
+                excerpt(first), self.side.flag()))
+        })?;
+        self.note(format!("read as {format}, since {evidence}; --format says otherwise"));
+        Ok(format)
+    }
+
+    /// A file that is one recording's transcript.
+    pub(super) fn document(&mut self, path: &Path, text: &str, format: Format) -> Result<Wording> {
+        Ok(match format {
+            Format::Nlp => nlp::parse(path, text, self.spoken_forms(path)?.as_ref())?,
+            Format::Srt | Format::Vtt => Wording::Plain(subtitles::parse(path, text, format)?),
+            Format::Ctm => match &mut ctm::whole_files(&ctm::parse(path, text)?)[..] {
+                [] => Wording::default(),
+                [only] => only.wording.take().unwrap_or_default(),
+                [_, other, ..] => {
+                    return Err(Error::at_line(
+                        path,
+                        other.line,
+                        "a file in a folder holds one recording; join the files into one ctm",
+                    ));
+                }
+            },
+            _ => Wording::Plain(
+                filled_lines(text).map(|(_, line)| line).collect::<Vec<_>>().join(" "),
+            ),
+        })
+    }
+
+    fn spoken_forms(&mut self, nlp: &Path) -> Result<Option<SpokenForms>> {
+        let path = match &self.options.norm_json {
+            _ if self.side != Side::Reference => None,
+            NormJson::Unused => None,
+            NormJson::Beside => nlp.parent().and_then(|folder| SpokenForms::locate(nlp, folder)),
+            NormJson::At(folder) if self.source.path.is_dir() || folder.is_dir() => {
+                let lacking = || {
+                    Error::in_file(
+                        folder,
+                        format!(
+                            "this is not a folder with the norm.json of {}; add it",
+                            nlp.display()
+                        ),
+                    )
+                };
+                Some(SpokenForms::locate(nlp, folder).ok_or_else(lacking)?)
+            }
+            NormJson::At(file) => Some(file.clone()),
+        };
+        if path.is_some() {
+            self.note("the spoken forms in its norm.json count as right; --no-alternatives leaves them out");
+        }
+        path.map(|path| SpokenForms::read(&path, self.options.encoding.as_deref())).transpose()
+    }
+
+    pub(super) fn note(&mut self, note: impl Display) {
+        let note = format!("{}: {note}", self.source.path.display());
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+}
+
+fn plain_lines(text: &str) -> Vec<Utterance> {
+    (1..)
+        .zip(text.lines())
+        .map(|(line, text): (u32, _)| Utterance::plain(line, &line.to_string(), trim(text)))
+        .collect()
+}
