@@ -6,6 +6,7 @@ mod observer;
 pub mod outputs;
 pub mod registry;
 pub mod sample;
+mod session;
 pub mod settings;
 pub mod text_settings;
 mod whisper_engine;

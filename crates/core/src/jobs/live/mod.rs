@@ -1,0 +1,166 @@
+//! Streams recordings to each engine in turn at the pace of speech, or searches for its capacity.
+
+mod search;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use asrmark_engines::Engine;
+use asrmark_journal::{Conditions, LiveConditions};
+use asrmark_measure::{self as measure, Playlist, Seat, Stretch, Until, select};
+use asrmark_summary::Report;
+
+use self::search::Search;
+use crate::session::{Outcome, Session, Setup};
+use crate::settings::Settings;
+use crate::{Error, Observer, Result, Stage, Unit};
+
+const CHUNK_MS: u32 = 100;
+const MAX_CALLS: u32 = 256;
+/// For the final text, in a search that was given no budget.
+const BUDGET_MS: f64 = 1000.0;
+
+/// Runs, resumes or plans. `supplied` are engines that the caller made, such as Python functions.
+pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) -> Result<Outcome> {
+    settings.check()?;
+    let live = live_conditions(settings);
+    let conditions = Conditions {
+        codec: settings.codec.unwrap_or_default(),
+        phase: settings.phase.unwrap_or_default(),
+        live: Some(live.clone()),
+        ..Conditions::default()
+    };
+    let mut setup = Setup::new(settings, supplied, conditions, None, observer)?;
+    measure::reserve_descriptors(live.calls, setup.descriptors_per_call())?;
+    check_watched_processes(&setup)?;
+    let search = live.find_capacity.then(|| Search::new(settings, &live));
+    let looped = settings.duration.map(Duration::from_secs_f64);
+    let until = looped.map_or(Until::PlayedOnce, Until::Elapsed);
+    let stretch = Stretch { calls: live.calls, chunk_ms: live.chunk_ms, until };
+    choose_recordings(&mut setup, search.as_ref(), live.calls)?;
+
+    let durations_s = durations_s(&setup);
+    let left: Vec<_> =
+        setup.specs.iter().map(|spec| left_to_play(&setup, &spec.name, stretch)).collect();
+    let plan = setup.plan(left.iter().map(|left| match &search {
+        Some(search) => search.estimate_audio_s(&durations_s),
+        None if left.is_empty() => 0.0,
+        None => stretch.estimate_s(&Vec::from_iter(left.iter().map(|&index| durations_s[index]))).1,
+    }));
+    if settings.dry_run == Some(true) {
+        return Ok(Outcome::Planned(plan));
+    }
+    plan.warnings().iter().for_each(|warning| observer.warn(warning));
+
+    let session = setup.begin(&Vec::from_iter(0..durations_s.len()), live.calls)?;
+    for (place, left) in left.iter().enumerate() {
+        if let Some(search) = &search {
+            search.run(&session, place)?;
+        } else if !left.is_empty() {
+            let playlist = playlist(&session, place, left.iter().copied());
+            session.take_turn(place, |seat| play(&session, place, seat, &playlist, stretch))?;
+        }
+    }
+    session
+        .finish(|report| report.summary.is_good() && (search.is_none() || names_a_capacity(report)))
+}
+
+fn live_conditions(settings: &Settings) -> LiveConditions {
+    let find_capacity = settings.find_capacity == Some(true);
+    let unbudgeted = find_capacity && settings.first_text_budget_ms.is_none();
+    LiveConditions {
+        chunk_ms: settings.chunk_ms.unwrap_or(CHUNK_MS),
+        calls: match find_capacity {
+            true => settings.max_calls.unwrap_or(MAX_CALLS),
+            false => settings.calls.unwrap_or(1),
+        },
+        find_capacity,
+        budget_ms: settings.budget_ms.or(unbudgeted.then_some(BUDGET_MS)),
+        first_text_budget_ms: settings.first_text_budget_ms,
+    }
+}
+
+fn check_watched_processes(setup: &Setup) -> Result<()> {
+    for spec in &setup.specs {
+        if let Some(pid) = spec.pid().filter(|&pid| !measure::process_exists(pid)) {
+            let problem = format!("no process on this machine has pid={pid}; give the server's");
+            return Err(Error::usage(spec.error(problem)));
+        }
+    }
+    Ok(())
+}
+
+fn durations_s(setup: &Setup) -> Vec<f64> {
+    setup.recordings.iter().map(|recording| recording.duration_s).collect()
+}
+
+/// A run that is bounded in time declares only the recordings that it has the time to play, so
+/// that every engine plays them all.
+fn choose_recordings(setup: &mut Setup, search: Option<&Search>, calls: u32) -> Result<()> {
+    let (listed, seed) = (setup.corpus.recordings.len(), setup.settings.seed());
+    if search.is_some() {
+        setup.keep(&select::sample(&vec![1.0; listed], search::CANDIDATES, 1.0, seed));
+    }
+    setup.check_audio()?;
+    let durations_s = durations_s(setup);
+    let chosen = match (search, setup.settings.duration) {
+        (Some(search), _) => search.sample(&durations_s, seed, setup.observer),
+        (None, Some(each_s)) => {
+            select::sample(&durations_s, each_s * f64::from(calls), f64::INFINITY, seed)
+        }
+        (None, None) => return Ok(()),
+    };
+    if chosen.len() < listed {
+        let count = chosen.len();
+        setup.observer.note(&format!(
+            "playing a seeded sample of {count} of the {listed} recordings; a longer --duration takes more"
+        ));
+    }
+    setup.keep(&chosen);
+    let ids = setup.recordings.iter().map(|recording| recording.id.as_str());
+    Ok(setup.history.check_ids(ids, "the sample that this --duration and --seed give")?)
+}
+
+/// One call goes on with the recordings that lack a result. A load is played again whole, unless
+/// it ran to its end and covered them all.
+fn left_to_play(setup: &Setup, engine: &str, stretch: Stretch) -> Vec<usize> {
+    let all = 0..setup.recordings.len();
+    let Some(past) = setup.history.engine(engine) else { return all.collect() };
+    let lacks = |&index: &usize| !past.turns(&setup.recordings[index].id).succeeded;
+    let lacking: Vec<_> = all.clone().filter(lacks).collect();
+    let one_by_one = stretch.calls == 1 && matches!(stretch.until, Until::PlayedOnce);
+    if one_by_one || (lacking.is_empty() && past.levels > 0) { lacking } else { all.collect() }
+}
+
+fn playlist(
+    session: &Session,
+    place: usize,
+    indices: impl Iterator<Item = usize>,
+) -> Arc<Playlist> {
+    let past = session.setup.history.engine(&session.setup.specs[place].name);
+    Playlist::new(indices.map(|index| {
+        let clip = session.ready.clips[&index].clone();
+        let plays = past.map_or(0, |past| past.turns(&clip.id).count);
+        (clip, plays)
+    }))
+}
+
+fn play(
+    session: &Session,
+    place: usize,
+    seat: &Arc<Seat>,
+    playlist: &Arc<Playlist>,
+    stretch: Stretch,
+) -> Result<()> {
+    let label = format!("{}, {} at once", session.setup.label(place), stretch.calls);
+    let total = stretch.estimate_s(&playlist.durations_s()).0.ceil() as u64;
+    let (stage, began) =
+        (Stage { label: &label, unit: Unit::Seconds, done: 0, total }, Instant::now());
+    session.watch(stage, || began.elapsed().as_secs(), seat.clone().play(playlist.clone(), stretch))
+}
+
+fn names_a_capacity(report: &Report) -> bool {
+    let mut searches =
+        report.summary.engines.iter().filter_map(|e| e.live.as_ref()?.capacity.as_ref());
+    searches.any(|capacity| capacity.calls.is_some())
+}

@@ -1,0 +1,234 @@
+//! The capacity search. Each step follows from the journal's verdicts alone, so it resumes
+//! anywhere, and `report` gives the same answer.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use asrmark_journal::LiveConditions;
+use asrmark_measure::{Job, Schedule, Seat, Stretch, Until, select};
+use asrmark_summary::{CONFIRMING_TURNS, CapacityLevel, Ledger};
+use asrmark_text::rules::Rules;
+
+use super::{play, playlist};
+use crate::session::Session;
+use crate::settings::Settings;
+use crate::text_settings::rules_of;
+use crate::{Observer, Result, Silent, Stage, Unit};
+
+/// No more recordings than this are even decoded, whatever the corpus's length.
+pub(super) const CANDIDATES: f64 = 500.0;
+const LEVEL_S: f64 = 60.0;
+/// A longer recording gives too few turns in a level, and is played only if all are.
+const LONGEST_TURN_S: f64 = 30.0;
+/// The least audio in the sample, so that a short level still hears more than one recording.
+const LEAST_SAMPLE_S: f64 = 10.0;
+/// Lets the engine notice that the last level's calls have hung up.
+const REST: Duration = Duration::from_millis(500);
+
+pub(super) struct Search {
+    level_s: f64,
+    chunk_ms: u32,
+    /// The first level above one call.
+    first_calls: u32,
+    max_calls: u32,
+}
+
+/// What the journal says of one number of calls.
+#[derive(Debug, Clone, Copy)]
+struct Verdict {
+    calls: u32,
+    passed: bool,
+    turns: usize,
+}
+
+impl Search {
+    pub fn new(settings: &Settings, live: &LiveConditions) -> Self {
+        Self {
+            level_s: settings.duration.unwrap_or(LEVEL_S),
+            chunk_ms: live.chunk_ms,
+            first_calls: settings.calls.unwrap_or(2),
+            max_calls: live.calls,
+        }
+    }
+
+    /// The recordings to play. One call plays them all first, as the measure of accuracy.
+    pub fn sample(&self, durations_s: &[f64], seed: u64, observer: &dyn Observer) -> Vec<usize> {
+        let (wanted_s, longest_s) = (2.0 * self.level_s, LONGEST_TURN_S.max(self.level_s));
+        let chosen = select::sample(durations_s, wanted_s.max(LEAST_SAMPLE_S), longest_s, seed);
+        if let Some(turn_s) =
+            chosen.iter().map(|&index| durations_s[index]).find(|&s| s > longest_s)
+        {
+            observer.warn(&format!(
+                "the shortest recording lasts {turn_s:.0} s, so each level takes at least twice \
+                 that. Cut turns with start_s and end_s for a quicker search"
+            ));
+        }
+        chosen
+    }
+
+    /// The audio sent to an engine that holds `--max-calls`.
+    pub fn estimate_audio_s(&self, durations_s: &[f64]) -> f64 {
+        let mut verdicts = Vec::new();
+        let mut audio_s = durations_s.iter().sum();
+        while let Some(stretch) = self.next(&verdicts, durations_s.len()) {
+            audio_s += stretch.estimate_s(durations_s).1;
+            verdicts.push(Verdict { calls: stretch.calls, passed: true, turns: CONFIRMING_TURNS });
+        }
+        audio_s
+    }
+
+    /// Doubles the calls until a level fails, halves the gap, then confirms the level that holds.
+    /// If that fails on more turns, the search goes on below it. `verdicts` rise in calls.
+    fn next(&self, verdicts: &[Verdict], recordings: usize) -> Option<Stretch> {
+        let stretch = |calls, length_s, turns: usize| {
+            let until = Until::Counted(Duration::from_secs_f64(length_s), turns as u32);
+            Some(Stretch { calls, chunk_ms: self.chunk_ms, until })
+        };
+        if verdicts.is_empty() {
+            return stretch(1, self.level_s, recordings);
+        }
+        let (passed, rest) = verdicts.split_at(verdicts.iter().take_while(|v| v.passed).count());
+        let holds = passed.last()?;
+        let calls = match rest.first() {
+            Some(fails) => holds.calls.midpoint(fails.calls),
+            None => (2 * holds.calls).max(self.first_calls).min(self.max_calls),
+        };
+        if calls > holds.calls {
+            return stretch(calls, self.level_s, calls as usize);
+        }
+        let lacking = CONFIRMING_TURNS.checked_sub(holds.turns).filter(|&lacking| lacking > 0)?;
+        stretch(holds.calls, 0.0, lacking.max(holds.calls as usize))
+    }
+
+    pub fn run(&self, session: &Session, place: usize) -> Result<()> {
+        let (setup, recordings) = (&session.setup, session.setup.recordings.len());
+        let mut judge = Judge::new(session, &setup.specs[place].name)?;
+        let Some(mut stretch) = self.next(&verdicts(&judge.levels()?), recordings) else {
+            return Ok(());
+        };
+        let playlist = playlist(session, place, 0..recordings);
+        session.take_turn(place, |seat| {
+            time_whole_files(session, place, seat)?;
+            while seat.stopped().is_none() {
+                play(session, place, seat, &playlist, stretch)?;
+                let levels = judge.levels()?;
+                let Some(level) = levels.iter().find(|level| level.load.calls == stretch.calls)
+                else {
+                    break;
+                };
+                setup.observer.note(&describe(judge.engine, level));
+                let Some(next) = self.next(&verdicts(&levels), recordings) else { break };
+                stretch = next;
+                drain(session, seat, level)?;
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Follows the journal as it grows, with the rules that the report will use.
+struct Judge<'a> {
+    ledger: Ledger,
+    rules: Rules,
+    engine: &'a str,
+}
+
+impl<'a> Judge<'a> {
+    fn new(session: &Session, engine: &'a str) -> Result<Self> {
+        let setup = &session.setup;
+        let mut choice = setup.text.clone();
+        choice.language = choice.language.or_else(|| setup.corpus.language.clone());
+        let references = setup.recordings.iter().map(|recording| recording.text.as_str());
+        let rules = rules_of(&choice, references, &Silent)?;
+        Ok(Self { ledger: Ledger::open(&setup.out)?, rules, engine })
+    }
+
+    fn levels(&mut self) -> Result<Vec<CapacityLevel>> {
+        self.ledger.catch_up()?;
+        let capacity = self.ledger.capacity(self.engine, &self.rules);
+        Ok(capacity.map(|capacity| capacity.levels).unwrap_or_default())
+    }
+}
+
+fn verdicts(levels: &[CapacityLevel]) -> Vec<Verdict> {
+    let verdict = |CapacityLevel { load, passed, .. }: &CapacityLevel| Verdict {
+        calls: load.calls,
+        passed: *passed,
+        turns: load.turns,
+    };
+    levels.iter().map(verdict).collect()
+}
+
+/// Single-file speed, for what multiplying it would have promised.
+fn time_whole_files(session: &Session, place: usize, seat: &Arc<Seat>) -> Result<()> {
+    let past = session.setup.history.engine(&session.setup.specs[place].name);
+    let owed = session.ready.clips.values().filter_map(|clip| {
+        let tries = past.map(|past| past.calls(&clip.id, 0)).unwrap_or_default();
+        (!tries.succeeded).then(|| Job { clip: clip.clone(), repeat: 0, tries: tries.count })
+    });
+    let jobs: Vec<_> = owed.collect();
+    let label = format!("{}, whole files", session.setup.label(place));
+    let stage = Stage { label: &label, unit: Unit::Items, done: 0, total: jobs.len() as u64 };
+    let sending = seat.clone().send(jobs, Schedule::ONE_AT_A_TIME);
+    session.watch(stage, || seat.finished(), sending).map(drop)
+}
+
+/// Every finished turn has left the engine. One that was given up may not have, so a call is put
+/// behind it in the engine's queue, and awaited.
+fn drain(session: &Session, seat: &Arc<Seat>, level: &CapacityLevel) -> Result<()> {
+    session.wait_for(async { tokio::time::sleep(REST).await }, || ())?;
+    session.warm_up(seat, u32::from(level.load.failed_turns > 0))
+}
+
+fn describe(engine: &str, level: &CapacityLevel) -> String {
+    let load = &level.load;
+    let wait = load.final_text.as_ref().map(|wait| {
+        format!(", final text in {:.0} ms (at most {:.0})", wait.median_ms, wait.max_ms)
+    });
+    let verdict = level.failed_because.as_deref().unwrap_or("passed");
+    let (calls, turns, wait) = (load.calls, load.turns, wait.unwrap_or_default());
+    format!("{engine}, {calls} at once: {verdict} ({turns} turns{wait})")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    /// Searches an engine whose levels pass as `holds(calls, turns)` says, at 7 turns a stretch.
+    fn search(max_calls: u32, holds: impl Fn(u32, usize) -> bool) -> Vec<Verdict> {
+        let search = Search { level_s: 60.0, chunk_ms: 100, first_calls: 2, max_calls };
+        let mut levels = BTreeMap::<u32, Verdict>::new();
+        loop {
+            let verdicts: Vec<_> = levels.values().copied().collect();
+            let Some(Stretch { calls, until, .. }) = search.next(&verdicts, 5) else {
+                return verdicts;
+            };
+            let Until::Counted(_, wanted) = until else { panic!("{until:?}") };
+            let turns = levels.get(&calls).map_or(0, |level| level.turns) + wanted.max(7) as usize;
+            levels.insert(calls, Verdict { calls, passed: holds(calls, turns), turns });
+        }
+    }
+
+    fn found(verdicts: &[Verdict]) -> Option<u32> {
+        let holds = verdicts.iter().take_while(|verdict| verdict.passed).last()?;
+        assert!(holds.turns >= CONFIRMING_TURNS);
+        Some(holds.calls)
+    }
+
+    #[test]
+    fn every_capacity_is_found_exactly_in_few_levels() {
+        for capacity in 0..=120 {
+            let verdicts = search(100, |calls, _| calls <= capacity);
+            assert_eq!(found(&verdicts), Some(capacity.min(100)).filter(|&calls| calls > 0));
+            assert!(verdicts.len() <= 14);
+        }
+    }
+
+    #[test]
+    fn a_level_that_fails_its_confirmation_is_not_the_answer() {
+        let verdicts = search(64, |calls, turns| calls <= 9 || (calls <= 12 && turns < 60));
+        assert_eq!(found(&verdicts), Some(9));
+    }
+}

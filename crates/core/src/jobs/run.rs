@@ -1,0 +1,145 @@
+//! Sends whole recordings to each engine in turn, and ranks them.
+
+use std::collections::BTreeSet;
+
+use asrmark_engines::Engine;
+use asrmark_journal::Conditions;
+use asrmark_measure::{self as measure, Job, Schedule};
+
+pub use crate::session::{EnginePlan, Measured, Outcome, Plan};
+use crate::session::{Session, Setup};
+use crate::settings::Settings;
+use crate::{Error, Observer, Result, Stage, Unit};
+
+/// The most results that one engine may still owe.
+const MOST_CALLS: usize = 10_000_000;
+/// What an open loop with no cap of the user's may have in flight.
+const OPEN_LOOP_SLOTS: u32 = 4096;
+
+/// A result that the journal lacks.
+#[derive(Clone, Copy)]
+struct Owed {
+    recording: usize,
+    repeat: u32,
+    tries: u32,
+}
+
+/// Runs, resumes or plans. `supplied` are engines that the caller made, such as Python functions.
+pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) -> Result<Outcome> {
+    settings.check()?;
+    let conditions = Conditions {
+        boundary: settings.boundary.unwrap_or_default(),
+        codec: settings.codec.unwrap_or_default(),
+        phase: settings.phase.unwrap_or_default(),
+        concurrency: settings.concurrency.or(settings.rate.is_none().then_some(1)),
+        rate_per_s: settings.rate,
+        live: None,
+    };
+    let mut setup = Setup::new(settings, supplied, conditions, settings.shard()?, observer)?;
+    let schedule = schedule(&setup)?;
+    setup.check_audio()?;
+
+    let owed = setup.specs.iter().map(|spec| owed_by(&setup, &spec.name));
+    let mut owed: Vec<_> = owed.collect::<Result<_>>()?;
+    let audio_s = |owed: &Vec<Owed>| owed.iter().map(|each| duration_s(&setup, each)).sum();
+    let plan = setup.plan(owed.iter().map(audio_s));
+    if settings.dry_run == Some(true) {
+        return Ok(Outcome::Planned(plan));
+    }
+    plan.warnings().iter().for_each(|warning| observer.warn(warning));
+    let mut missing: usize = owed.iter().map(Vec::len).sum();
+    if !setup.history.is_empty() {
+        observer.note(&format!("resuming {}; calls left: {missing}", setup.out.display()));
+    }
+    keep_affordable(&setup, &mut owed);
+
+    let wanted: BTreeSet<_> = owed.iter().flatten().map(|each| each.recording).collect();
+    let sharded = setup.run.shard.is_some();
+    let session = setup.begin(&Vec::from_iter(wanted), schedule.slots)?;
+    for (place, owed) in owed.iter().enumerate().filter(|(_, owed)| !owed.is_empty()) {
+        missing -= send(&session, place, owed, schedule)?;
+    }
+    session.finish(|report| if sharded { missing == 0 } else { report.summary.is_good() })
+}
+
+fn schedule(setup: &Setup) -> Result<Schedule> {
+    let each = setup.descriptors_per_call();
+    let slots = match setup.run.conditions.concurrency {
+        Some(cap) => measure::reserve_descriptors(cap, each).map(|()| cap)?,
+        None => measure::calls_possible(OPEN_LOOP_SLOTS, each),
+    };
+    Ok(Schedule { slots, rate_per_s: setup.settings.rate, seed: setup.settings.seed() })
+}
+
+fn duration_s(setup: &Setup, owed: &Owed) -> f64 {
+    setup.recordings[owed.recording].duration_s
+}
+
+/// Every recording comes before any repeat. Those that have failed come last, so that they cannot
+/// stop the engine before the others at every resume.
+fn owed_by(setup: &Setup, engine: &str) -> Result<Vec<Owed>> {
+    let repeats = setup.settings.repeats();
+    if setup.recordings.len() * repeats as usize > MOST_CALLS {
+        return Err(Error::usage(format!(
+            "recordings times --repeats is over {MOST_CALLS} calls an engine; lower --repeats or \
+             set --limit"
+        )));
+    }
+    let past = setup.history.engine(engine);
+    let share = setup.recordings.iter().enumerate().filter(|(_, each)| setup.is_in_share(each));
+    let mut owed = Vec::new();
+    for (recording, each) in share {
+        for repeat in 0..repeats {
+            let tries = past.map(|past| past.calls(&each.id, repeat)).unwrap_or_default();
+            owed.extend((!tries.succeeded).then_some(Owed {
+                recording,
+                repeat,
+                tries: tries.count,
+            }));
+        }
+    }
+    owed.sort_by_key(|each| (each.repeat, each.tries));
+    Ok(owed)
+}
+
+/// Where the funds do not reach, all paid engines stop at the same recording, so that what they
+/// did can be compared.
+fn keep_affordable(setup: &Setup, owed: &mut [Vec<Owed>]) {
+    let Some(funds) = setup.funds() else { return };
+    let prices = setup.specs.iter().map(|spec| spec.price_per_hour().unwrap_or(0.0));
+    let mut paid: Vec<_> =
+        prices.zip(owed).filter(|(price, owed)| *price > 0.0 && !owed.is_empty()).collect();
+    let mut total: f64 =
+        paid.iter().map(|(price, _)| measure::cost(setup.warm_up_s(), *price)).sum();
+    let mut costs: Vec<_> = (paid.iter())
+        .flat_map(|(price, owed)| owed.iter().map(move |each| (each, *price)))
+        .map(|(each, price)| {
+            ((each.repeat, each.recording), measure::cost(duration_s(setup, each), price))
+        })
+        .collect();
+    costs.sort_by_key(|&(place, _)| place);
+    let first_too_dear = costs.into_iter().find_map(|(place, cost)| {
+        total += cost;
+        (!measure::within(total, funds)).then_some(place)
+    });
+    if let Some(end) = first_too_dear {
+        for (_, owed) in &mut paid {
+            owed.retain(|each| (each.repeat, each.recording) < end);
+        }
+    }
+}
+
+/// One engine's turn. Returns how many of its results it gave.
+fn send(session: &Session, place: usize, owed: &[Owed], schedule: Schedule) -> Result<usize> {
+    let job = |&Owed { recording, repeat, tries }: &Owed| Job {
+        clip: session.ready.clips[&recording].clone(),
+        repeat,
+        tries,
+    };
+    let label = session.setup.label(place);
+    let stage = Stage { label: &label, unit: Unit::Items, done: 0, total: owed.len() as u64 };
+    session.take_turn(place, |seat| {
+        let sending = seat.clone().send(owed.iter().map(job).collect(), schedule);
+        session.watch(stage, || seat.finished(), sending)
+    })
+}

@@ -1,0 +1,261 @@
+//! What `run` and `live` share, from checking the inputs to the last report.
+//!
+//! A [`Setup`] has checked everything, and written and called nothing. Beginning it gives a
+//! [`Session`], in which the engines take turns.
+
+mod plan;
+mod setup;
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+use asrmark_engines::{Engine, Kind};
+use asrmark_journal::{EngineRecord, Record, Start, Writer};
+use asrmark_measure::{self as measure, Bench, Clip, Harness, Seat, Shelf, Stop, Terms};
+use asrmark_summary::Report;
+use rayon::prelude::*;
+use serde_json::json;
+
+pub use self::plan::{EnginePlan, Plan};
+pub(crate) use self::setup::Setup;
+use crate::{Error, Result, Stage, Unit, jobs, registry, sample};
+
+/// How `run` or `live` ended.
+pub enum Outcome {
+    /// A dry run.
+    Planned(Plan),
+    Measured(Box<Measured>),
+}
+
+pub struct Measured {
+    pub report: Report,
+    /// The run folder.
+    pub out: PathBuf,
+    /// An engine is ranked, a shard has covered its share, or a search has named a capacity.
+    pub good: bool,
+}
+
+impl From<measure::Error> for Error {
+    fn from(error: measure::Error) -> Self {
+        use measure::Error::{Audio, Cancelled, Descriptors, Journal, OtherRun, Shelf};
+        match &error {
+            Journal(_) | OtherRun { .. } => Self::journal(error),
+            Audio { .. } => Self::input(error),
+            Shelf { dir, .. } => Self::output(dir, &error),
+            Descriptors { .. } => Self::usage(error),
+            Cancelled => Self::cancelled("no engine has been called"),
+        }
+    }
+}
+
+/// The engines, known to load, and the audio that they are to hear.
+pub(crate) struct Ready {
+    harness: Harness,
+    engines: Vec<(Engine, EngineRecord)>,
+    warm_up: Arc<Clip>,
+    /// By the recording's index.
+    pub clips: BTreeMap<usize, Arc<Clip>>,
+}
+
+pub(crate) struct Session<'a> {
+    pub setup: Setup<'a>,
+    pub ready: Ready,
+    bench: Arc<Bench>,
+    /// An engine turned out to be another model than the folder holds.
+    refusal: RefCell<Option<Error>>,
+}
+
+impl<'a> Setup<'a> {
+    /// Loads the engines, prepares the `wanted` recordings and writes the start of the journal.
+    pub fn begin(mut self, wanted: &[usize], calls_at_once: u32) -> Result<Session<'a>> {
+        let harness = Harness::new(calls_at_once);
+        let engines = self.open_engines(&harness)?;
+        let shelf = Shelf::new(self.run.conditions.codec, &self.out);
+        let warm_up = Arc::new(shelf.put("", sample::speech(), 0)?);
+        let clips = self.prepare(&shelf, wanted)?;
+        let journal = self.declare(engines.iter().map(|(_, record)| record.clone()).collect())?;
+        let terms = Terms {
+            language: self.language.clone(),
+            retries: self.settings.retries(),
+            timeout: self.settings.timeout(),
+            funds: self.funds(),
+        };
+        let ready = Ready { harness, engines, warm_up, clips };
+        let bench = Bench::new(journal, terms);
+        Ok(Session { setup: self, ready, bench, refusal: RefCell::default() })
+    }
+
+    /// Only the first engine stays loaded, so that models need not fit in memory together.
+    fn open_engines(&self, harness: &Harness) -> Result<Vec<(Engine, EngineRecord)>> {
+        let built = self.specs.iter().map(|spec| {
+            match self.supplied.iter().find(|engine| engine.name() == spec.name) {
+                Some(engine) => Ok(engine.clone()),
+                None => registry::build(spec, self.observer),
+            }
+        });
+        let mut opened = Vec::new();
+        for (place, engine) in built.collect::<Result<Vec<_>>>()?.into_iter().enumerate().rev() {
+            let opening = measure::try_open(engine.clone(), place == 0);
+            let model = harness.run(opening, || !self.observer.cancelled())?;
+            let model = model.map_err(|failure| Error::engine(engine.spec().error(failure)))?;
+            let record = EngineRecord { model, ..self.on_record(engine.spec()) };
+            self.history.check_engine(&record)?;
+            opened.insert(0, (engine, record));
+        }
+        Ok(opened)
+    }
+
+    fn prepare(&mut self, shelf: &Shelf, wanted: &[usize]) -> Result<BTreeMap<usize, Arc<Clip>>> {
+        let progress = self.observer.stage("preparing audio", Unit::Items);
+        let (done, live) = (AtomicU64::new(0), self.run.conditions.live.is_some());
+        let prepare = |&index: &usize| {
+            let (source, began) = (&self.corpus.recordings[index], Instant::now());
+            let pcm = self.corpus.pcm(source)?;
+            let prepare_ns = began.elapsed().as_nanos() as u64;
+            let speech = live.then(|| (pcm.speech_end_s(), pcm.pauses()));
+            let mut clip = shelf.put(&source.id, pcm, prepare_ns)?;
+            self.history.prepare_alike(&source.id, &mut clip.preparation)?;
+            if !progress(done.fetch_add(1, Ordering::Relaxed) + 1, wanted.len() as u64) {
+                return Err(measure::Error::Cancelled.into());
+            }
+            Ok((index, Arc::new(clip), speech))
+        };
+        let prepared: Vec<_> = wanted.par_iter().map(prepare).collect::<Result<_>>()?;
+        let mut clips = BTreeMap::new();
+        for (index, clip, speech) in prepared {
+            if let Some((end_s, pauses)) = speech {
+                let recording = &mut self.recordings[index];
+                recording.speech_end_s = Some(end_s);
+                recording.pauses_s = pauses.iter().map(|pause| pause.start_s).collect();
+            }
+            clips.insert(index, clip);
+        }
+        Ok(clips)
+    }
+
+    fn declare(&mut self, engines: Vec<EngineRecord>) -> Result<Writer> {
+        let mut journal = self.take_journal()?;
+        let run = self.history.is_empty().then(|| Record::Run(Box::new(self.run.clone())));
+        let start = Record::Start(Box::new(self.start(engines)));
+        let news =
+            self.recordings.iter().filter(|&now| self.history.recording(&now.id) != Some(now));
+        let news = news.map(|recording| Record::Recording(Box::new(recording.clone())));
+        journal.append_all(&run.into_iter().chain([start]).chain(news).collect::<Vec<_>>())?;
+        Ok(journal)
+    }
+
+    fn start(&self, engines: Vec<EngineRecord>) -> Start {
+        let (settings, conditions) = (self.settings, &self.run.conditions);
+        let job = if conditions.live.is_some() { "live" } else { "run" };
+        let repeatable = self.specs.iter().all(|spec| spec.kind != Kind::Function);
+        let opus = conditions.codec == asrmark_journal::Codec::Opus;
+        let others = [
+            ("warmup", json!(settings.warmup())),
+            ("repeats", json!(conditions.live.is_none().then(|| settings.repeats()))),
+            ("retries", json!(settings.retries())),
+            ("timeout_s", json!(settings.timeout)),
+            ("duration_s", json!(conditions.live.as_ref().and(settings.duration))),
+            ("limit", json!(settings.limit)),
+            ("max_cost", json!(settings.max_cost)),
+            ("seed", json!(settings.seed())),
+            ("opus_bit_per_s", json!(opus.then_some(measure::OPUS_BITRATE))),
+        ];
+        let others = others.into_iter().filter(|(_, value)| !value.is_null());
+        let corpus_path = settings.corpus.as_deref().and_then(|path| path.canonicalize().ok());
+        Start {
+            at: jiff::Timestamp::now().to_string(),
+            asrmark_version: env!("CARGO_PKG_VERSION").to_owned(),
+            command: if repeatable { settings.command(job) } else { Vec::new() },
+            corpus_path: corpus_path.map(|path| path.display().to_string()),
+            hardware: measure::hardware(),
+            engines,
+            text: self.text.clone(),
+            settings: others.map(|(name, value)| (name.to_owned(), value)).collect(),
+        }
+    }
+}
+
+impl Session<'_> {
+    /// Loads and warms up the engine at `place`, lets `work` call it, and then frees the machine.
+    pub fn take_turn<T>(
+        &self,
+        place: usize,
+        work: impl FnOnce(&Arc<Seat>) -> Result<T>,
+    ) -> Result<T> {
+        let (engine, record) = &self.ready.engines[place];
+        let earlier =
+            self.setup.history.engine(engine.name()).and_then(|past| past.model().cloned());
+        let mut model = earlier.clone().unwrap_or_default();
+        model.fill_from(record.model.clone().unwrap_or_default());
+        let seat = Seat::new(&self.bench, engine, model);
+        self.wait_for(seat.clone().open(), || ())?;
+        self.warm_up(&seat, self.setup.settings.warmup())?;
+        let result = work(&seat)?;
+        self.wait_for(seat.clone().leave(), || ())??;
+
+        let name = engine.name();
+        match seat.stopped() {
+            Some(stop @ Stop::OtherModel { .. }) if earlier.is_some() => {
+                let way_out = "Give the engine a new name, or give another --out";
+                let refusal = Error::journal(format!("engine {name}: {stop}. {way_out}"));
+                self.refusal.replace(Some(refusal));
+            }
+            Some(stop) => self.setup.observer.warn(&format!(
+                "engine {name} was stopped: {stop}. Once that is mended, the same command with \
+                 --out {} goes on from here",
+                self.setup.out.display()
+            )),
+            None => {}
+        }
+        Ok(result)
+    }
+
+    pub fn warm_up(&self, seat: &Arc<Seat>, calls: u32) -> Result<()> {
+        Ok(self.wait_for(seat.clone().warm_up(self.ready.warm_up.clone(), calls), || ())??)
+    }
+
+    /// Runs `work` under a progress bar whose position `done` gives.
+    pub fn watch<T: Send + 'static>(
+        &self,
+        stage: Stage<'_>,
+        done: impl Fn() -> u64,
+        work: impl Future<Output = measure::Result<T>> + Send + 'static,
+    ) -> Result<T> {
+        let show = |done| self.setup.observer.progress(Stage { done, ..stage });
+        let ended = self.wait_for(work, || show(done().min(stage.total.saturating_sub(1))));
+        show(stage.total);
+        Ok(ended??)
+    }
+
+    pub fn wait_for<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = T> + Send + 'static,
+        tick: impl Fn(),
+    ) -> Result<T> {
+        let go_on = || {
+            tick();
+            !self.setup.observer.cancelled()
+        };
+        self.ready.harness.run(work, go_on).map_err(|_| {
+            let out = self.setup.out.display();
+            Error::cancelled(format!(
+                "the results so far are kept; the same command with --out {out} resumes"
+            ))
+        })
+    }
+
+    /// Judges the journal and writes the folder's files, still holding its lock.
+    pub fn finish(self, good: impl FnOnce(&Report) -> bool) -> Result<Outcome> {
+        let Self { setup: Setup { out, observer, .. }, ready, bench: _lock, refusal } = self;
+        drop(ready);
+        let report = jobs::report::finish(&out, observer)?;
+        match refusal.into_inner() {
+            Some(refusal) => Err(refusal),
+            None => Ok(Outcome::Measured(Box::new(Measured { good: good(&report), report, out }))),
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! What a run would send where, and at what cost.
+
+use std::fmt::{self, Write};
+
+use asrmark_engines::{EngineSpec, Format};
+use asrmark_journal::{Codec, Recording};
+use asrmark_measure::{OPUS_BITRATE, cost};
+use asrmark_render::clean_line;
+use asrmark_render::terminal::table;
+use serde::Serialize;
+
+use super::Setup;
+use crate::sample;
+
+#[derive(Debug, Serialize)]
+pub struct Plan {
+    pub recordings: usize,
+    pub audio_s: f64,
+    pub audio_hours: f64,
+    /// Of the engines that have a price, with no retries.
+    pub cost: Option<f64>,
+    /// What `--max-cost` leaves to be spent.
+    pub funds: Option<f64>,
+    pub engines: Vec<EnginePlan>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct EnginePlan {
+    pub name: String,
+    pub kind: String,
+    pub target: String,
+    /// The `host:port` that gets the audio; `null` where no network is used.
+    pub destination: Option<String>,
+    /// The audio still to be sent, warm-up included.
+    pub audio_hours: f64,
+    pub cost: Option<f64>,
+    pub size_limit_bytes: Option<u64>,
+    /// The ids of the recordings that are larger.
+    pub over_size_limit: Vec<String>,
+}
+
+impl Setup<'_> {
+    /// `audio_s` gives the audio that each engine is still to hear, warm-up aside.
+    pub fn plan(&self, audio_s: impl IntoIterator<Item = f64>) -> Plan {
+        let share = self.recordings.iter().filter(|each| self.is_in_share(each));
+        let warm_up_s = self.warm_up_s();
+        let plan_for = |(spec, audio_s): (&EngineSpec, f64)| {
+            let audio_s = if audio_s > 0.0 { audio_s + warm_up_s } else { 0.0 };
+            let limit = spec.max_bytes();
+            let too_large = |each: &&Recording| {
+                limit.is_some_and(|most| self.upload_bytes(spec, each.duration_s) > most as f64)
+            };
+            EnginePlan {
+                name: spec.name.clone(),
+                kind: spec.kind.to_string(),
+                target: spec.target_on_record(),
+                destination: spec.destination(),
+                audio_hours: audio_s / 3600.0,
+                cost: spec.price_per_hour().map(|price| cost(audio_s, price)),
+                size_limit_bytes: limit,
+                over_size_limit: share.clone().filter(too_large).map(|r| r.id.clone()).collect(),
+            }
+        };
+        let engines: Vec<_> = self.specs.iter().zip(audio_s).map(plan_for).collect();
+        let audio_s = share.clone().fold(0.0, |sum, each| sum + each.duration_s);
+        Plan {
+            recordings: share.count(),
+            audio_s,
+            audio_hours: audio_s / 3600.0,
+            cost: engines.iter().filter_map(|engine| engine.cost).reduce(|a, b| a + b),
+            funds: self.funds(),
+            engines,
+        }
+    }
+
+    pub fn is_in_share(&self, recording: &Recording) -> bool {
+        recording.shard == self.run.shard.map(|shard| shard.index)
+    }
+
+    pub fn warm_up_s(&self) -> f64 {
+        sample::speech().duration_s() * f64::from(self.settings.warmup())
+    }
+
+    fn upload_bytes(&self, spec: &EngineSpec, audio_s: f64) -> f64 {
+        match (spec.file_format(), self.run.conditions.codec) {
+            (Format::Opus, Codec::Opus) => audio_s * f64::from(OPUS_BITRATE) / 8.0,
+            (Format::Pcm24k, _) => audio_s * 48_000.0,
+            _ => audio_s * 32_000.0,
+        }
+    }
+}
+
+impl Plan {
+    /// What would keep the run from covering its corpus.
+    pub fn warnings(&self) -> Vec<String> {
+        const SHOWN: usize = 20;
+        let oversize = self.engines.iter().filter_map(|engine| {
+            let (ids, megabytes) = (&engine.over_size_limit, engine.size_limit_bytes? as f64 / 1048576.0);
+            let more = if ids.len() > SHOWN { format!(" and {} more", ids.len() - SHOWN) } else { String::new() };
+            let ids = Some(ids[..ids.len().min(SHOWN)].join(", ")).filter(|ids| !ids.is_empty())?;
+            Some(format!(
+                "over engine {}'s size limit of {megabytes:.3} MB: {ids}{more}. Use --codec opus, or \
+                 shorter recordings",
+                engine.name
+            ))
+        });
+        let short = self
+            .cost
+            .zip(self.funds)
+            .filter(|&(cost, funds)| !asrmark_measure::within(cost, funds));
+        let short = short.map(|(cost, funds)| {
+            format!("the run would cost {cost:.4} and --max-cost leaves {funds:.4}, so it will stop short")
+        });
+        oversize.chain(short).collect()
+    }
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let money =
+            |cost: Option<f64>| cost.map_or("no price".to_owned(), |cost| format!("{cost:.4}"));
+        let row = |engine: &EnginePlan| {
+            let place = engine.destination.clone().unwrap_or_else(|| "this machine".to_owned());
+            let hours = format!("{:.4}", engine.audio_hours);
+            vec![engine.name.clone(), engine.kind.clone(), place, hours, money(engine.cost)]
+        };
+        let rows: Vec<_> = self.engines.iter().map(row).collect();
+        let (recordings, hours, seconds) = (self.recordings, self.audio_hours, self.audio_s);
+        writeln!(out, "Dry run: nothing was called or written.")?;
+        writeln!(out, "Recordings: {recordings}, {hours:.4} hours ({seconds:.1} s)\n")?;
+        out.write_str(
+            table(&["engine", "kind", "audio goes to", "hours to send", "cost"], &rows).trim_end(),
+        )?;
+        out.write_char('\n')?;
+        if self.cost.is_some() {
+            writeln!(out, "\nTotal cost, with warm-up and no retries: {}", money(self.cost))?;
+        }
+        self.warnings()
+            .iter()
+            .try_for_each(|warning| writeln!(out, "Warning: {}", clean_line(warning)))
+    }
+}

@@ -1,0 +1,215 @@
+//! Everything that can be checked before a model is loaded or an engine is called.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use asrmark_corpus::{Corpus, ImportOptions};
+use asrmark_engines::{Engine, EngineSpec, Kind};
+use asrmark_journal::{
+    self as journal, Conditions, CorpusInfo, EngineRecord, Reader, Recording, Run, Shard, Term,
+    TextChoice, Writer,
+};
+use asrmark_measure::{History, select};
+
+use crate::settings::{Settings, hint};
+use crate::text_settings::rules_of;
+use crate::{Error, Observer, Result, jobs};
+
+pub(crate) struct Setup<'a> {
+    pub settings: &'a Settings,
+    pub observer: &'a dyn Observer,
+    pub out: PathBuf,
+    pub run: Run,
+    /// The engines to call, in the order of their turns.
+    pub specs: Vec<EngineSpec>,
+    /// Those of them that the caller made itself.
+    pub supplied: &'a [Engine],
+    pub corpus: Corpus,
+    /// One for each of the corpus's, once they are checked.
+    pub recordings: Vec<Recording>,
+    pub text: TextChoice,
+    /// The language that engines are told.
+    pub language: Option<String>,
+    pub history: History,
+    /// The journal of a run that is being resumed, locked.
+    journal: Option<Writer>,
+}
+
+impl<'a> Setup<'a> {
+    /// Reads the corpus's list and the run folder, but no audio yet.
+    pub fn new(
+        settings: &'a Settings,
+        supplied: &'a [Engine],
+        conditions: Conditions,
+        shard: Option<Shard>,
+        observer: &'a dyn Observer,
+    ) -> Result<Self> {
+        let specs = chosen_engines(settings, supplied)?;
+        let path = settings.corpus.as_deref().ok_or_else(|| {
+            Error::usage("no corpus is named; give --corpus PATH, or set corpus in BENCH.toml")
+        })?;
+        let mut corpus = jobs::corpus::load(path, &ImportOptions::default(), observer)?;
+        let out = settings.out.clone().unwrap_or_else(new_folder);
+        let (history, journal) = read_history(&out, settings.dry_run == Some(true))?;
+        history.check_ids(corpus.recordings.iter().map(|each| each.id.as_str()), "this corpus")?;
+        corpus.recordings.truncate(settings.limit.unwrap_or(usize::MAX));
+
+        let text = settings.text().choice(history.text())?;
+        let language = text.language.clone().or_else(|| corpus.language.clone());
+        // Rules that cannot be had must not come to light after the engines have been paid.
+        if settings.dry_run != Some(true) {
+            rules_of(&text, [], &crate::Silent)?;
+        }
+        let info = CorpusInfo {
+            name: corpus.name.clone(),
+            language: corpus.language.clone(),
+            synthetic: corpus.synthetic,
+        };
+        let id = format!("{:032x}", rand::random::<u128>());
+        let setup = Self {
+            run: Run { format: journal::FORMAT, id, corpus: info, conditions, shard },
+            language: language.filter(|code| !code.eq_ignore_ascii_case("auto")),
+            recordings: Vec::new(),
+            settings,
+            observer,
+            out,
+            specs,
+            supplied,
+            corpus,
+            text,
+            history,
+            journal,
+        };
+        setup.history.check_run(&setup.run)?;
+        for spec in &setup.specs {
+            setup.history.check_engine(&setup.on_record(spec))?;
+        }
+        Ok(setup)
+    }
+
+    /// Decodes and hashes every recording, and holds each against the corpus and the journal.
+    pub fn check_audio(&mut self) -> Result<()> {
+        let checked = jobs::corpus::check(&self.corpus, self.observer)?;
+        let lengths: Vec<_> = checked.iter().map(|each| each.samples).collect();
+        let shards = self.run.shard.map(|shard| select::shards(&lengths, shard.count));
+        for (index, (source, checked)) in self.corpus.recordings.iter_mut().zip(checked).enumerate()
+        {
+            // Preparing then notices a file that has changed since.
+            source.pcm_sha256 = Some(checked.sha256.clone());
+            let terms = source.terms.iter().cloned();
+            let recording = Recording {
+                id: source.id.clone(),
+                text: source.text.clone(),
+                terms: terms
+                    .map(|term| Term { written: term.written, spoken: term.spoken })
+                    .collect(),
+                tags: std::mem::take(&mut source.tags),
+                duration_s: checked.duration_s(),
+                pcm_sha256: checked.sha256,
+                shard: shards.as_ref().map(|shards| shards[index]),
+                ..Recording::default()
+            };
+            self.history.check_recording(&recording)?;
+            self.recordings.push(recording);
+        }
+        Ok(())
+    }
+
+    /// Leaves only the recordings at `indices`, which rise.
+    pub fn keep(&mut self, indices: &[usize]) {
+        fn picked<T: Clone>(all: &[T], indices: &[usize]) -> Vec<T> {
+            indices.iter().filter_map(|&index| all.get(index).cloned()).collect()
+        }
+        self.corpus.recordings = picked(&self.corpus.recordings, indices);
+        self.recordings = picked(&self.recordings, indices);
+    }
+
+    /// What `--max-cost` leaves after the folder's earlier calls.
+    pub fn funds(&self) -> Option<f64> {
+        self.settings.max_cost.map(|most| (most - self.history.spent()).max(0.0))
+    }
+
+    /// A socket takes one; a program takes its pipes, its audio file and a handle.
+    pub fn descriptors_per_call(&self) -> u32 {
+        if self.specs.iter().any(|spec| spec.kind == Kind::Command) { 6 } else { 1 }
+    }
+
+    /// Names the engine at `place` in a progress bar.
+    pub fn label(&self, place: usize) -> String {
+        format!("{} ({} of {})", self.specs[place].name, place + 1, self.specs.len())
+    }
+
+    pub(super) fn on_record(&self, spec: &EngineSpec) -> EngineRecord {
+        let mut options = spec.options_on_record();
+        if let Some(language) = spec.language(self.language.as_deref()) {
+            options.insert("language".to_owned(), language.to_owned());
+        }
+        EngineRecord {
+            name: spec.name.clone(),
+            kind: spec.kind.to_string(),
+            target: spec.target_on_record(),
+            options: options.into_iter().map(|(key, value)| (key, value.into())).collect(),
+            model: None,
+            price_per_hour: spec.price_per_hour(),
+            times_include_load: spec.includes_load(),
+        }
+    }
+
+    /// A new journal is made only now, so that bad input leaves nothing behind.
+    pub(super) fn take_journal(&mut self) -> Result<Writer> {
+        if let Some(journal) = self.journal.take() {
+            return Ok(journal);
+        }
+        let mut taken = false;
+        let journal = Writer::open(&self.out, |_| taken = true)?;
+        if taken {
+            Err(journal::Error::InUse { path: self.out.clone() }.into())
+        } else {
+            Ok(journal)
+        }
+    }
+}
+
+fn new_folder() -> PathBuf {
+    Path::new("runs").join(jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S").to_string())
+}
+
+fn read_history(out: &Path, read_only: bool) -> Result<(History, Option<Writer>)> {
+    if out.is_file() {
+        return Err(Error::usage(format!("--out {} is a file; name a folder", out.display())));
+    }
+    let mut history = History::new(out);
+    let mut take_in = |record| history.take_in(record);
+    let journal = match (out.join(journal::FILE_NAME).exists(), read_only) {
+        (false, _) => None,
+        (true, false) => Some(Writer::open(out, take_in)?),
+        (true, true) => {
+            Reader::open(out)?.read(|record| {
+                take_in(record);
+                Ok(())
+            })?;
+            None
+        }
+    };
+    Ok((history, journal))
+}
+
+fn chosen_engines(settings: &Settings, supplied: &[Engine]) -> Result<Vec<EngineSpec>> {
+    let all = settings.engines.iter().chain(supplied.iter().map(Engine::spec));
+    let names: Vec<_> = all.clone().map(|spec| spec.name.as_str()).collect();
+    if names.is_empty() {
+        return Err(Error::usage(
+            "no engine is named; give --engine NAME=KIND:TARGET, as in \
+             tiny=whisper:openai/whisper-tiny, or an [engines.NAME] table in BENCH.toml",
+        ));
+    }
+    let mut seen = HashSet::new();
+    if let Some(name) = names.iter().find(|&name| !seen.insert(name)) {
+        return Err(Error::usage(format!("two engines are named {name}; give each its own name")));
+    }
+    let only = settings.only.as_deref().unwrap_or_default();
+    if let Some(name) = only.iter().find(|name| !names.contains(&name.as_str())) {
+        return Err(Error::usage(format!("--only {name} names no engine; {}", hint(name, &names))));
+    }
+    Ok(all.filter(|spec| only.is_empty() || only.contains(&spec.name)).cloned().collect())
+}

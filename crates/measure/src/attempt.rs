@@ -1,0 +1,97 @@
+//! Turns what an engine gave into a journal record.
+
+use asrmark_engines::{self as engines, Answer, Failure, Format, Payload};
+use asrmark_journal::{Attempt, Clock, Model, Raw, Reported, Sent};
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use tokio::time::Instant;
+
+use crate::{Clip, clock};
+
+/// An hour of speech with word timings takes about 2 MB.
+const ANSWER_BYTES_KEPT: usize = 4 << 20;
+/// An endless body is a failure, and must not fill the disk try after try.
+const FAILURE_BYTES_KEPT: usize = 256 << 10;
+
+/// One try, and when it was due, sent and answered.
+pub(crate) struct Outcome {
+    pub result: Result<Answer, Failure>,
+    pub due: Instant,
+    pub sent: Instant,
+    pub received: Instant,
+}
+
+impl Outcome {
+    /// A try that failed before any audio left.
+    pub fn unsent(failure: Failure, due: Instant) -> Self {
+        let now = Instant::now();
+        Self { result: Err(failure), due, sent: now, received: now }
+    }
+
+    pub fn into_attempt(
+        self,
+        engine: &str,
+        clip: &Clip,
+        payload: &Payload,
+        clock: &clock::Clock,
+    ) -> Attempt {
+        let said = self.result.map_or_else(failed, answered);
+        Attempt {
+            engine: engine.to_owned(),
+            recording: clip.id.clone(),
+            sent: Sent {
+                audio_s: clip.duration_s(),
+                as_opus: clip.is_opus && payload.format == Format::Opus,
+                bytes_sha256: payload.sha256.clone(),
+                pcm_sha256: clip.preparation.pcm_sha256.clone(),
+            },
+            clock: Clock {
+                prepare_ns: clip.preparation.prepare_ns,
+                encode_ns: clip.preparation.encode_ns,
+                due_ns: clock.ns(self.due),
+                sent_ns: clock.ns(self.sent),
+                received_ns: clock.ns(self.received),
+                done_ns: clock.ns(Instant::now()),
+            },
+            ..said
+        }
+    }
+}
+
+fn answered(answer: Answer) -> Attempt {
+    let Answer { decode_ms, queue_ms, prepare_ms, cpu_ms, peak_memory_bytes, .. } = answer;
+    Attempt {
+        ok: true,
+        text: Some(answer.text),
+        raw: answer.raw.map(|raw| kept(raw, ANSWER_BYTES_KEPT)),
+        input_sha256: answer.input_sha256,
+        model_calls: answer.model_calls,
+        model: answer.model.map(model_on_record),
+        reported: Reported { decode_ms, queue_ms, prepare_ms, cpu_ms, peak_memory_bytes },
+        ..Attempt::default()
+    }
+}
+
+fn failed(failure: Failure) -> Attempt {
+    Attempt {
+        error: Some(failure.message),
+        raw: failure.raw.map(|raw| kept(*raw, FAILURE_BYTES_KEPT)),
+        ..Attempt::default()
+    }
+}
+
+pub(crate) fn model_on_record(model: engines::Model) -> Model {
+    let engines::Model { name, version, dtype, device, load_ms } = model;
+    Model { name, version, dtype, device, load_ms }
+}
+
+fn kept(raw: engines::Raw, most: usize) -> Raw {
+    let bytes = &raw.body[..raw.body.len().min(most)];
+    Raw {
+        status: raw.status,
+        headers: raw.headers.into_iter().collect(),
+        body: String::from_utf8_lossy(bytes).into_owned(),
+        body_base64: str::from_utf8(bytes).is_err().then(|| BASE64_STANDARD.encode(bytes)),
+        stderr: raw.stderr,
+        truncated: bytes.len() < raw.body.len(),
+    }
+}

@@ -1,0 +1,87 @@
+//! What the engines of one run share: the clock, the journal, the rules and the money.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use asrmark_journal::Writer;
+
+use crate::clock::Clock;
+use crate::log::Log;
+
+const FIRST_BACK_OFF: Duration = Duration::from_millis(500);
+const LONGEST_BACK_OFF: Duration = Duration::from_secs(30);
+
+/// How every call of a run is made.
+#[derive(Debug, Clone, Default)]
+pub struct Terms {
+    /// The language that engines are told, unless they have their own.
+    pub language: Option<String>,
+    pub retries: u32,
+    /// `None` lets the limit grow with the recording.
+    pub timeout: Option<Duration>,
+    /// What may still be spent.
+    pub funds: Option<f64>,
+}
+
+impl Terms {
+    /// The time limit of a whole-file call: enough for a large model on a CPU.
+    pub(crate) fn file_limit(&self, audio_s: f64) -> Duration {
+        self.timeout.unwrap_or(Duration::from_secs_f64(60.0 + 10.0 * audio_s))
+    }
+
+    /// How long after its audio a live turn may end.
+    pub(crate) fn turn_limit(&self, audio_s: f64) -> Duration {
+        self.timeout.unwrap_or(Duration::from_secs_f64(30.0 + 2.0 * audio_s))
+    }
+}
+
+/// The wait before a retry, which doubles from one to the next.
+pub(crate) fn back_off(retry: u32) -> Duration {
+    FIRST_BACK_OFF.saturating_mul(2_u32.saturating_pow(retry)).min(LONGEST_BACK_OFF)
+}
+
+pub fn cost(audio_s: f64, price_per_hour: f64) -> f64 {
+    audio_s / 3600.0 * price_per_hour
+}
+
+pub struct Bench {
+    pub(crate) clock: Clock,
+    pub(crate) log: Log,
+    pub(crate) terms: Terms,
+    spent: Mutex<f64>,
+    ids: AtomicU64,
+}
+
+impl Bench {
+    /// Starts the clock. The journal's last start record is where its instants count from.
+    pub fn new(journal: Writer, terms: Terms) -> Arc<Self> {
+        Self::with_clock(journal, terms, Clock::start())
+    }
+
+    pub(crate) fn with_clock(journal: Writer, terms: Terms, clock: Clock) -> Arc<Self> {
+        let (spent, ids) = Default::default();
+        Arc::new(Self { clock, log: Log::new(journal), terms, spent, ids })
+    }
+
+    /// Sets `amount` aside, unless that would overdraw the funds.
+    pub(crate) fn spend(&self, amount: f64) -> bool {
+        let Some(funds) = self.terms.funds.filter(|_| amount > 0.0) else { return true };
+        let mut spent = crate::lock(&self.spent);
+        let affordable = within(*spent + amount, funds);
+        if affordable {
+            *spent += amount;
+        }
+        affordable
+    }
+
+    /// A number that no other turn or level has since the start.
+    pub(crate) fn next_id(&self) -> u64 {
+        self.ids.fetch_add(1, Ordering::Relaxed)
+    }
+}
+
+/// Whether `total` fits in `funds`, forgiving the rounding of a long sum.
+pub fn within(total: f64, funds: f64) -> bool {
+    total <= funds * (1.0 + 1e-9)
+}

@@ -1,0 +1,184 @@
+//! Whole files: one loop that starts each call when its schedule says, and retries it.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use asrmark_engines::{Audio, Ends, Failure};
+use asrmark_journal::{Attempt, Record};
+use futures_util::{StreamExt, stream};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use rand_distr::{Distribution, Exp1};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep};
+
+use crate::attempt::Outcome;
+use crate::bench::back_off;
+use crate::seat::connected;
+use crate::{Clip, Result, Seat, Stop, joined};
+
+/// A server that asks for a longer pause has run out of quota, and is better resumed later.
+const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(600);
+/// Recordings read back ahead of their calls under load.
+const READ_AHEAD: usize = 4;
+
+/// A result that is still wanted.
+#[derive(Clone)]
+pub struct Job {
+    pub clip: Arc<Clip>,
+    pub repeat: u32,
+    /// How many tries the journal already holds.
+    pub tries: u32,
+}
+
+/// When calls begin.
+#[derive(Debug, Clone, Copy)]
+pub struct Schedule {
+    /// The most calls in flight.
+    pub slots: u32,
+    /// Poisson arrivals a second. Without it, a call is due when a slot is free.
+    pub rate_per_s: Option<f64>,
+    pub seed: u64,
+}
+
+impl Schedule {
+    pub const ONE_AT_A_TIME: Self = Self { slots: 1, rate_per_s: None, seed: 0 };
+
+    /// When each call is due, whatever became of the earlier ones. The first is due at `start`.
+    pub(crate) fn arrivals(self, start: Instant) -> impl Iterator<Item = Instant> {
+        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+        std::iter::successors(self.rate_per_s.map(|_| start), move |&last| {
+            let gap: f64 = Exp1.sample(&mut random);
+            Some(last + Duration::from_secs_f64(gap / self.rate_per_s?))
+        })
+    }
+}
+
+impl Seat {
+    /// Calls the engine on audio from outside the corpus. A failure here stops nothing: the first
+    /// recording will meet it again, and so put it among the results.
+    pub async fn warm_up(self: Arc<Self>, clip: Arc<Clip>, calls: u32) -> Result<()> {
+        let audio = clip.clone().audio(self.engine.spec().file_format()).await?;
+        for repeat in 0..calls {
+            let job = Job { clip: clip.clone(), repeat, tries: 0 };
+            if self.persist(&job, &audio, Instant::now(), Record::Warmup).await? != Ended::Answered
+            {
+                break;
+            }
+        }
+        self.engine.settle().await;
+        Ok(())
+    }
+
+    /// Sends every job, until the engine is stopped. Returns how many got a transcript.
+    pub async fn send(self: Arc<Self>, jobs: Vec<Job>, schedule: Schedule) -> Result<usize> {
+        let format = self.engine.spec().file_format();
+        // One call at a time has the machine to itself: nothing is read while it is timed.
+        let alone = schedule.slots == 1 && schedule.rate_per_s.is_none();
+        let read = move |job: Job| async move { (job.clip.clone().audio(format).await, job) };
+        let count = jobs.len();
+        let jobs = stream::iter(jobs).map(read).buffered(if alone { 1 } else { READ_AHEAD });
+        let mut jobs = pin!(jobs.boxed().peekable());
+        jobs.as_mut().peek().await;
+
+        let mut arrivals = schedule.arrivals(Instant::now());
+        let mut in_flight = JoinSet::new();
+        let mut answered = 0;
+        for _ in 0..count {
+            let due = arrivals.next();
+            if let Some(due) = due {
+                self.halted.run_until_cancelled(self.bench.clock.sleep_until(due)).await;
+            }
+            while let Some(ended) = match in_flight.len() < schedule.slots as usize {
+                true => in_flight.try_join_next(),
+                false => in_flight.join_next().await,
+            } {
+                answered += usize::from(joined(ended)?);
+            }
+            let Some((audio, job)) = jobs.next().await.filter(|_| self.stopped().is_none()) else {
+                break;
+            };
+            in_flight.spawn(self.clone().complete(job, audio?, due, schedule.slots));
+        }
+        while let Some(ended) = in_flight.join_next().await {
+            answered += usize::from(joined(ended)?);
+        }
+        Ok(answered)
+    }
+
+    async fn complete(
+        self: Arc<Self>,
+        job: Job,
+        audio: Arc<Audio>,
+        due: Option<Instant>,
+        slots: u32,
+    ) -> Result<bool> {
+        let due = due.unwrap_or_else(Instant::now);
+        let ended = self.persist(&job, &audio, due, Record::Attempt).await?;
+        match &ended {
+            Ended::Answered => self.conclude(None, slots),
+            Ended::Failed(failure) => self.conclude(Some(failure), slots.min(MOST_REFUSALS)),
+            Ended::Skipped => {}
+        }
+        Ok(ended == Ended::Answered)
+    }
+
+    /// Tries until there is an answer or no hope of one, and journals each try.
+    async fn persist(
+        &self,
+        job: &Job,
+        audio: &Audio,
+        mut due: Instant,
+        record: fn(Box<Attempt>) -> Record,
+    ) -> Result<Ended> {
+        let payload = audio.payload(self.engine.spec().file_format());
+        let limit = self.bench.terms.file_limit(job.clip.duration_s());
+        let mut retry = 0;
+        while self.admits(&job.clip) {
+            let outcome = match connected(limit, self.engine.prepare(audio, self.language())).await
+            {
+                Ok(request) => self.call(request, due, limit).await,
+                Err(failure) => Outcome::unsent(failure, due),
+            };
+            let failure = outcome.result.as_ref().err().cloned();
+            let attempt = Attempt {
+                repeat: job.repeat,
+                try_number: job.tries + retry,
+                ..outcome.into_attempt(self.engine.name(), &job.clip, payload, &self.bench.clock)
+            };
+            self.bench.log.write(record(Box::new(attempt))).await?;
+
+            let Some(failure) = failure else { return Ok(Ended::Answered) };
+            let Some(wait) = self.wait_before(retry, &failure) else {
+                return Ok(Ended::Failed(failure));
+            };
+            self.halted.run_until_cancelled(sleep(wait)).await;
+            (retry, due) = (retry + 1, Instant::now());
+        }
+        Ok(Ended::Skipped)
+    }
+
+    /// The wait before retry number `retry`, from 0, if there is to be one.
+    fn wait_before(&self, retry: u32, failure: &Failure) -> Option<Duration> {
+        if let Some(wait) = failure.retry_after.filter(|&wait| wait > LONGEST_RETRY_AFTER) {
+            let minutes = wait.as_secs() / 60;
+            self.halt(Stop::Failed(format!("it asks for a pause of {minutes} minutes: {failure}")));
+            return None;
+        }
+        let hopeful = matches!(failure.ends, Ends::Try | Ends::Unreachable);
+        let wait = failure.retry_after.unwrap_or_default().max(back_off(retry));
+        (hopeful && retry < self.bench.terms.retries).then_some(wait)
+    }
+}
+
+/// An open loop has slots by the thousand, and a dead server must not take that many to be seen.
+const MOST_REFUSALS: u32 = 32;
+
+#[derive(PartialEq)]
+enum Ended {
+    Answered,
+    Failed(Failure),
+    /// The engine was stopped first.
+    Skipped,
+}

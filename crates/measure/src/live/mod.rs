@@ -1,0 +1,207 @@
+//! Live calls: many at once, each playing recordings at the pace of speech.
+
+mod memory;
+mod stream;
+mod turn;
+
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use asrmark_journal::{Level, Record};
+use tokio::task::JoinSet;
+use tokio::time::Instant;
+
+use self::memory::Watch;
+pub use self::memory::process_exists;
+use crate::{Clip, Result, Seat, Stop, joined};
+
+const LONGEST_STAGGER_S: f64 = 30.0;
+/// Its multiples fall evenly over the unit interval, however many are taken.
+const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
+
+/// When the calls of a stretch hang up. A turn that has begun is always finished.
+#[derive(Debug, Clone, Copy)]
+pub enum Until {
+    /// Each call has played every recording once.
+    PlayedOnce,
+    /// Each call has looped for this long, and every recording has been played.
+    Elapsed(Duration),
+    /// All calls have been active for this long and for this many whole turns, or a turn fails.
+    Counted(Duration, u32),
+}
+
+/// A number of calls on one engine.
+#[derive(Debug, Clone, Copy)]
+pub struct Stretch {
+    pub calls: u32,
+    pub chunk_ms: u32,
+    pub until: Until,
+}
+
+/// The recordings that calls play, and how often each has been played.
+pub struct Playlist(Vec<(Arc<Clip>, AtomicU32)>);
+
+impl Playlist {
+    /// Takes each clip with the number of its turns already in the journal. There must be one.
+    pub fn new(clips: impl IntoIterator<Item = (Arc<Clip>, u32)>) -> Arc<Self> {
+        Arc::new(Self(clips.into_iter().map(|(clip, plays)| (clip, plays.into())).collect()))
+    }
+
+    pub fn durations_s(&self) -> Vec<f64> {
+        self.0.iter().map(|(clip, _)| clip.duration_s()).collect()
+    }
+}
+
+impl Stretch {
+    /// Calls begin spread over one turn's length, so that their turns do not end together. A
+    /// stretch that counts every turn keeps that short, since it is not yet at full load.
+    fn stagger_s(&self, durations_s: &[f64]) -> f64 {
+        let total_s: f64 = durations_s.iter().sum();
+        let longest_s = match self.until {
+            Until::PlayedOnce => total_s / 4.0,
+            Until::Elapsed(length) => length.as_secs_f64() / 4.0,
+            Until::Counted(..) => f64::INFINITY,
+        };
+        (total_s / durations_s.len() as f64).min(longest_s).min(LONGEST_STAGGER_S)
+    }
+
+    /// When `call` begins. Calls also differ in phase, so that chunks do not fall due in bursts.
+    fn offset(&self, call: u32, stagger_s: f64) -> Duration {
+        let phase_s = (f64::from(call) * GOLDEN_RATIO).fract() * self.chunk_s();
+        Duration::from_secs_f64(stagger_s * f64::from(call) / f64::from(self.calls) + phase_s)
+    }
+
+    fn chunk_s(&self) -> f64 {
+        f64::from(self.chunk_ms) / 1e3
+    }
+
+    /// How long the stretch takes, and how much audio it sends, on an engine that answers at once.
+    pub fn estimate_s(&self, durations_s: &[f64]) -> (f64, f64) {
+        let total_s: f64 = durations_s.iter().sum();
+        let (calls, turn_s) = (f64::from(self.calls), total_s / durations_s.len() as f64);
+        let call_s = match self.until {
+            Until::PlayedOnce => total_s,
+            Until::Elapsed(length) => (length.as_secs_f64() / turn_s).ceil() * turn_s,
+            Until::Counted(length, turns) => {
+                length.as_secs_f64().max(f64::from(turns) * turn_s / calls) + turn_s
+            }
+        };
+        (call_s + self.stagger_s(durations_s) * (calls - 1.0) / calls, call_s * calls)
+    }
+}
+
+/// A stretch in progress.
+struct Calls {
+    seat: Arc<Seat>,
+    stretch: Stretch,
+    playlist: Arc<Playlist>,
+    level: u32,
+    full_from: Instant,
+    /// When the first call hung up.
+    full_until: OnceLock<Instant>,
+    counted: AtomicU32,
+    fastest_connect_ns: AtomicU64,
+    peak_reported_bytes: AtomicU64,
+}
+
+impl Seat {
+    /// Plays one stretch, and journals it as a level unless the money ran out first.
+    pub async fn play(self: Arc<Self>, playlist: Arc<Playlist>, stretch: Stretch) -> Result<()> {
+        let watch = Watch::start(self.engine.spec());
+        let stagger_s = stretch.stagger_s(&playlist.durations_s());
+        let start = Instant::now();
+        let begins: Vec<_> =
+            (0..stretch.calls).map(|call| start + stretch.offset(call, stagger_s)).collect();
+        let calls = Arc::new(Calls {
+            seat: self.clone(),
+            stretch,
+            playlist,
+            level: self.bench.next_id() as u32,
+            full_from: begins.iter().copied().fold(start, Instant::max),
+            full_until: OnceLock::new(),
+            counted: AtomicU32::new(0),
+            fastest_connect_ns: AtomicU64::new(u64::MAX),
+            peak_reported_bytes: AtomicU64::new(0),
+        });
+        let mut active: JoinSet<_> =
+            (0..).zip(begins).map(|(call, begin)| calls.clone().hold(call, begin)).collect();
+        while let Some(ended) = active.join_next().await {
+            joined(ended)?;
+        }
+
+        let peak = watch.map(Watch::finish).unwrap_or_default();
+        if self.stopped() == Some(&Stop::OutOfFunds) {
+            return Ok(());
+        }
+        let reported = Some(calls.peak_reported_bytes.load(Ordering::Relaxed)).filter(|&b| b > 0);
+        let level = Level {
+            engine: self.engine.name().to_owned(),
+            level: calls.level,
+            calls: stretch.calls,
+            full_from_ns: self.bench.clock.ns(calls.full_from),
+            full_until_ns: self.bench.clock.ns(calls.hang_up().max(calls.full_from)),
+            memory_bytes: peak.resident_bytes.max(reported),
+            gpu_memory_bytes: peak.gpu_bytes,
+        };
+        self.bench.log.write(Record::Level(level)).await
+    }
+}
+
+impl Calls {
+    /// One call: turn after turn, each beginning when the one before it is finished.
+    async fn hold(self: Arc<Self>, call: u32, begin: Instant) -> Result<()> {
+        let recordings = self.playlist.0.len();
+        let first = self.first_recording(call);
+        let clip_at = |played: usize| &self.playlist.0[(first + played) % recordings];
+        let mut played = 0;
+        self.seat.bench.clock.sleep_until(begin).await;
+        while self.goes_on(call, begin, played) && self.seat.admits(&clip_at(played).0) {
+            let (clip, plays) = clip_at(played);
+            let began = Instant::now();
+            let failure = self.turn(call, clip, plays.fetch_add(1, Ordering::Relaxed)).await?;
+            played += 1;
+            self.counted.fetch_add(u32::from(began >= self.full_from), Ordering::Relaxed);
+
+            let searching = matches!(self.stretch.until, Until::Counted(..));
+            // An overloaded engine may refuse in any way. That fails the level, not the engine.
+            if !searching || self.stretch.calls == 1 {
+                self.seat.conclude(failure.as_ref(), self.stretch.calls.saturating_mul(2));
+            }
+            if failure.is_some() && searching {
+                break;
+            } else if failure.is_some() && self.goes_on(call, begin, played) {
+                // The caller goes on speaking, so a refusal cannot make the load spin.
+                let spoken = began + Duration::from_secs_f64(clip.duration_s());
+                self.seat.halted.run_until_cancelled(tokio::time::sleep_until(spoken)).await;
+            }
+        }
+        self.hang_up();
+        Ok(())
+    }
+
+    /// Calls begin on different recordings, as far as there are enough.
+    fn first_recording(&self, call: u32) -> usize {
+        let (recordings, calls) = (self.playlist.0.len(), self.stretch.calls as usize);
+        call as usize * recordings.max(calls) / calls
+    }
+
+    fn goes_on(&self, call: u32, begin: Instant, played: usize) -> bool {
+        match self.stretch.until {
+            Until::PlayedOnce => played < self.playlist.0.len(),
+            Until::Elapsed(length) => {
+                let share = self.first_recording(call + 1) - self.first_recording(call);
+                begin.elapsed() < length || played < share
+            }
+            Until::Counted(length, turns) => {
+                let enough = self.full_from.elapsed() >= length
+                    && self.counted.load(Ordering::Relaxed) >= turns;
+                !enough && self.full_until.get().is_none()
+            }
+        }
+    }
+
+    fn hang_up(&self) -> Instant {
+        *self.full_until.get_or_init(Instant::now)
+    }
+}

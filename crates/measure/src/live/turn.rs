@@ -1,0 +1,133 @@
+//! One recording played in one call.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use asrmark_audio::SAMPLE_RATE;
+use asrmark_engines::{Audio, Failure};
+use asrmark_journal::{Attempt, Event, Record, Turn, Update};
+use tokio::time::Instant;
+
+use super::Calls;
+use crate::attempt::Outcome;
+use crate::seat::connected;
+use crate::{Clip, Result};
+
+/// On top of twice the fastest handshake, so that jitter is not taken for a queue.
+const HANDSHAKE_SLACK: Duration = Duration::from_millis(50);
+/// An idle connection can hold up a server that takes one at a time, so it is opened late.
+const CONNECT_LEAD: Duration = Duration::from_millis(5);
+
+/// A turn's schedule, and how well the harness kept it.
+pub(super) struct Timeline {
+    pub id: u64,
+    /// When the first sample would have been spoken.
+    pub start: Instant,
+    pub samples: usize,
+    pub lateness_ns: Vec<u32>,
+}
+
+impl Timeline {
+    /// When the first `samples` would have been spoken.
+    pub fn spoken(&self, samples: usize) -> Instant {
+        self.start + Duration::from_secs(samples as u64) / SAMPLE_RATE
+    }
+
+    pub fn end(&self) -> Instant {
+        self.spoken(self.samples)
+    }
+
+    /// Notes that audio which could have been offered at `possible` is offered now.
+    pub fn offered(&mut self, possible: Instant) {
+        self.lateness_ns.push(possible.elapsed().as_nanos().try_into().unwrap_or(u32::MAX));
+    }
+}
+
+impl Calls {
+    /// Plays and journals one turn, and returns its failure if it had one.
+    pub(super) async fn turn(
+        &self,
+        call: u32,
+        clip: &Arc<Clip>,
+        repeat: u32,
+    ) -> Result<Option<Failure>> {
+        let (engine, bench) = (&self.seat.engine, &self.seat.bench);
+        let format = engine.live_format();
+        let audio = clip.clone().audio(format).await?;
+        let limit = bench.terms.turn_limit(clip.duration_s());
+        let mut timeline = Timeline {
+            id: bench.next_id(),
+            start: Instant::now(),
+            samples: clip.samples,
+            lateness_ns: Vec::new(),
+        };
+        let outcome = match engine.streams() {
+            true => self.stream(&audio, &mut timeline, limit).await,
+            false => self.hand_over(&audio, &mut timeline, limit).await,
+        };
+        let failure = outcome.result.as_ref().err().cloned();
+        let live = Turn {
+            turn: timeline.id,
+            level: self.level,
+            call,
+            audio_start_ns: bench.clock.ns(timeline.start),
+            audio_end_ns: bench.clock.ns(timeline.end()),
+            lateness_ns: timeline.lateness_ns,
+        };
+        let attempt =
+            outcome.into_attempt(engine.name(), clip, audio.payload(format), &bench.clock);
+        let peak = attempt.reported.peak_memory_bytes.unwrap_or(0);
+        self.peak_reported_bytes.fetch_max(peak, Ordering::Relaxed);
+        let attempt = Attempt { repeat, live: Some(live), ..attempt };
+        bench.log.write(Record::Attempt(Box::new(attempt))).await?;
+        Ok(failure)
+    }
+
+    /// A files-only engine gets the turn when it ends.
+    async fn hand_over(&self, audio: &Audio, timeline: &mut Timeline, limit: Duration) -> Outcome {
+        let (seat, end) = (&self.seat, timeline.end());
+        let clock = &seat.bench.clock;
+        let lead = self.handshake_allowance(CONNECT_LEAD).unwrap_or(Duration::MAX);
+        let connect_at = end - lead.min(Duration::from_secs(1)).min(end - timeline.start);
+        clock.sleep_until(connect_at).await;
+        let began = Instant::now();
+        let request = match connected(limit, seat.engine.prepare(audio, seat.language())).await {
+            Ok(request) => request,
+            Err(failure) => return Outcome::unsent(failure, connect_at),
+        };
+        let handshake = self.note_handshake(began);
+        clock.sleep_until(end).await;
+        timeline.offered(end.max(connect_at + handshake));
+        let outcome = seat.call(request, end, limit).await;
+        if let Ok(answer) = &outcome.result {
+            let text = answer.text.clone();
+            let updates = vec![Update { segment: 0, text, is_final: true, audio_s: None }];
+            let at_ns = clock.ns(outcome.received);
+            seat.bench
+                .log
+                .event(Event { turn: timeline.id, at_ns, raw: String::new(), updates })
+                .await;
+        }
+        outcome
+    }
+
+    /// When the caller begins to speak, after a handshake that `began` and has just ended.
+    /// Connecting is free only as far as it is as quick as it can be: a caller does not wait for
+    /// an engine that keeps its queue at the door.
+    pub(super) fn speaking_from(&self, began: Instant) -> Instant {
+        let allowance = self.handshake_allowance(HANDSHAKE_SLACK).unwrap_or(Duration::MAX);
+        began + self.note_handshake(began).min(allowance)
+    }
+
+    fn handshake_allowance(&self, slack: Duration) -> Option<Duration> {
+        let fastest_ns = self.fastest_connect_ns.load(Ordering::Relaxed);
+        (fastest_ns < u64::MAX).then(|| 2 * Duration::from_nanos(fastest_ns) + slack)
+    }
+
+    fn note_handshake(&self, began: Instant) -> Duration {
+        let took = began.elapsed();
+        self.fastest_connect_ns.fetch_min(took.as_nanos() as u64, Ordering::Relaxed);
+        took
+    }
+}

@@ -1,0 +1,159 @@
+//! An engine on this machine whose delays are known, against which the harness checks itself.
+//!
+//! One port answers any HTTP upload with `{"text": ...}`, and speaks LinTO's WebSocket protocol.
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use asrmark_audio::seconds;
+use bytes::Bytes;
+use futures_util::{SinkExt, StreamExt};
+use http_body_util::{BodyExt, Full};
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Request, Response};
+use hyper_util::rt::TokioIo;
+use serde_json::json;
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::runtime::{Builder, Runtime};
+use tokio::time::Instant;
+use tokio_tungstenite::accept_async_with_config;
+use tokio_tungstenite::tungstenite::protocol::{Message, WebSocketConfig};
+
+use crate::clock::Clock;
+
+type Served = Result<(), Box<dyn std::error::Error>>;
+
+#[derive(Debug, Clone, Default)]
+pub struct Behaviour {
+    /// What it hears in any audio.
+    pub text: String,
+    /// From the last byte of audio to the final text.
+    pub delay: Duration,
+    /// A partial text follows each time this much more audio has come.
+    pub partial_every: Option<Duration>,
+    /// How long it reads nothing at the start of a live turn.
+    pub stall: Duration,
+    /// With more live calls than this, a turn suffers `overload_delay` and `overload_text`.
+    pub capacity: Option<u32>,
+    pub overload_delay: Duration,
+    pub overload_text: Option<String>,
+}
+
+/// Serves on a thread of its own until it is dropped.
+pub struct Loopback {
+    pub address: SocketAddr,
+    _runtime: Runtime,
+}
+
+struct Server {
+    behaviour: Behaviour,
+    clock: Clock,
+    calls: AtomicU32,
+}
+
+impl Loopback {
+    /// Listens on a free port of 127.0.0.1.
+    pub fn start(behaviour: Behaviour) -> io::Result<Self> {
+        let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+        let listener = runtime.block_on(async {
+            let socket = TcpSocket::new_v4()?;
+            socket.bind((Ipv4Addr::LOCALHOST, 0).into())?;
+            socket.listen(4096)
+        })?;
+        let address = listener.local_addr()?;
+        let server = Server { behaviour, clock: Clock::start(), calls: AtomicU32::new(0) };
+        runtime.spawn(Arc::new(server).accept(listener));
+        Ok(Self { address, _runtime: runtime })
+    }
+}
+
+impl Server {
+    async fn accept(self: Arc<Self>, listener: TcpListener) {
+        loop {
+            let Ok((socket, _)) = listener.accept().await else {
+                tokio::time::sleep(Duration::from_millis(10)).await;
+                continue;
+            };
+            let server = self.clone();
+            // The client reports a connection that breaks.
+            tokio::spawn(async move { drop(server.serve(socket).await) });
+        }
+    }
+
+    async fn serve(&self, socket: TcpStream) -> Served {
+        socket.set_nodelay(true)?;
+        let mut method = [0];
+        socket.peek(&mut method).await?;
+        if method == *b"G" {
+            return self.live_turn(socket).await;
+        }
+        let service = service_fn(|request| self.whole_file(request));
+        Ok(http1::Builder::new().serve_connection(TokioIo::new(socket), service).await?)
+    }
+
+    async fn whole_file(
+        &self,
+        mut request: Request<Incoming>,
+    ) -> hyper::Result<Response<Full<Bytes>>> {
+        while request.body_mut().frame().await.transpose()?.is_some() {}
+        self.clock.sleep_until(Instant::now() + self.behaviour.delay).await;
+        let mut response = Response::new(json!({ "text": self.behaviour.text }).to_string().into());
+        let json = hyper::header::HeaderValue::from_static("application/json");
+        response.headers_mut().insert(hyper::header::CONTENT_TYPE, json);
+        Ok(response)
+    }
+
+    async fn live_turn(&self, socket: TcpStream) -> Served {
+        let behaviour = &self.behaviour;
+        let config = WebSocketConfig::default().read_buffer_size(4096).write_buffer_size(0);
+        let mut socket = accept_async_with_config(socket, Some(config)).await?;
+        let call = Call::begin(&self.calls);
+        self.clock.sleep_until(Instant::now() + behaviour.stall).await;
+        let (mut samples, mut partials, mut overloaded) = (0, 0, false);
+        loop {
+            overloaded |= behaviour.capacity.is_some_and(|most| call.at_once() > most);
+            match socket.next().await.ok_or("the caller hung up")?? {
+                Message::Binary(audio) => samples += audio.len() as u64 / 2,
+                Message::Text(text) if text.contains("eof") => break,
+                _ => {}
+            }
+            let heard = Duration::from_secs_f64(seconds(samples));
+            if behaviour.partial_every.is_some_and(|every| heard >= every * (partials + 1)) {
+                partials += 1;
+                let words: Vec<_> = behaviour.text.split(' ').take(partials as usize).collect();
+                socket.send(json!({ "partial": words.join(" ") }).to_string().into()).await?;
+            }
+        }
+        let extra = if overloaded { behaviour.overload_delay } else { Duration::ZERO };
+        self.clock.sleep_until(Instant::now() + behaviour.delay + extra).await;
+        drop(call);
+        let text = behaviour.overload_text.as_ref().filter(|_| overloaded);
+        socket.send(json!({ "text": text.unwrap_or(&behaviour.text) }).to_string().into()).await?;
+        Ok(socket.close(None).await?)
+    }
+}
+
+/// Counts as a live call while it exists.
+struct Call<'a>(&'a AtomicU32);
+
+impl<'a> Call<'a> {
+    fn begin(calls: &'a AtomicU32) -> Self {
+        calls.fetch_add(1, Ordering::Relaxed);
+        Self(calls)
+    }
+
+    fn at_once(&self) -> u32 {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+impl Drop for Call<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,159 @@
+//! One engine's turn at the bench: its calls, and when to give it up.
+
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use asrmark_engines::{Answer, Ends, Engine, Failure, Request};
+use asrmark_journal::Model;
+use tokio::time::{Instant, timeout};
+use tokio_util::sync::CancellationToken;
+
+use crate::attempt::{Outcome, model_on_record};
+use crate::{Bench, Clip, Result, cost, lock};
+
+/// An engine is dead after this many recordings in a row, beyond those in flight, with no answer.
+const SILENT_RECORDINGS: u32 = 5;
+
+/// Why an engine was called no more.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Stop {
+    #[error("{0}")]
+    Failed(String),
+    #[error("its model is now {now}, and its earlier results came from {before}")]
+    OtherModel { now: String, before: String },
+    #[error("the next call would pass --max-cost")]
+    OutOfFunds,
+}
+
+pub struct Seat {
+    pub(crate) bench: Arc<Bench>,
+    pub(crate) engine: Engine,
+    pub(crate) halted: CancellationToken,
+    stop: OnceLock<Stop>,
+    /// All that is known of the model, from earlier results too.
+    model: Mutex<Model>,
+    silent_streak: AtomicU32,
+    finished: AtomicU64,
+}
+
+impl Seat {
+    pub fn new(bench: &Arc<Bench>, engine: &Engine, model: Model) -> Arc<Self> {
+        Arc::new(Self {
+            bench: bench.clone(),
+            engine: engine.clone(),
+            halted: CancellationToken::new(),
+            stop: OnceLock::new(),
+            model: Mutex::new(model),
+            silent_streak: AtomicU32::new(0),
+            finished: AtomicU64::new(0),
+        })
+    }
+
+    pub fn stopped(&self) -> Option<&Stop> {
+        self.stop.get()
+    }
+
+    /// How many recordings have had their last try.
+    pub fn finished(&self) -> u64 {
+        self.finished.load(Ordering::Relaxed)
+    }
+
+    /// Loads a model that lives in this process. A failure stops the engine.
+    pub async fn open(self: Arc<Self>) {
+        if let Err(failure) = self.engine.open().await {
+            self.halt(Stop::Failed(failure.message));
+        }
+    }
+
+    /// Frees the machine for the next engine, and puts this one's results on disk.
+    pub async fn leave(self: Arc<Self>) -> Result<()> {
+        self.engine.settle().await;
+        self.engine.close().await;
+        self.bench.log.sync().await
+    }
+
+    pub(crate) fn halt(&self, stop: Stop) {
+        let _ = self.stop.set(stop);
+        self.halted.cancel();
+    }
+
+    pub(crate) fn language(&self) -> Option<&str> {
+        self.bench.terms.language.as_deref()
+    }
+
+    /// Whether the engine may be sent `clip`, which is then paid for.
+    pub(crate) fn admits(&self, clip: &Clip) -> bool {
+        let price = self.engine.spec().price_per_hour().unwrap_or(0.0);
+        if self.stopped().is_none() && !self.bench.spend(cost(clip.duration_s(), price)) {
+            self.halt(Stop::OutOfFunds);
+        }
+        self.stopped().is_none()
+    }
+
+    /// The timed call. One that runs out of time has really stopped when this returns.
+    pub(crate) async fn call(
+        &self,
+        mut request: Request,
+        due: Instant,
+        limit: Duration,
+    ) -> Outcome {
+        let sent = Instant::now();
+        let (result, received) = match timeout(limit, request.call()).await {
+            Ok(Ok(received)) => (request.parse().and_then(|answer| self.vetted(answer)), received),
+            Ok(Err(failure)) => (Err(failure), Instant::now()),
+            Err(_) => {
+                let (given_up, raw) = (Instant::now(), request.abandon().map(Box::new));
+                self.engine.settle().await;
+                (Err(Failure { raw, ..timed_out(limit) }), given_up)
+            }
+        };
+        Outcome { result, due, sent, received }
+    }
+
+    /// One name is never pooled across models, so an answer from another is a failure.
+    fn vetted(&self, answer: Answer) -> Result<Answer, Failure> {
+        let Some(now) = answer.model.clone().map(model_on_record) else { return Ok(answer) };
+        let mut known = lock(&self.model);
+        if !now.conflicts_with(&known) {
+            known.fill_from(now);
+            return Ok(answer);
+        }
+        let stop = Stop::OtherModel { now: now.to_string(), before: known.to_string() };
+        let failure = Failure::new(Ends::Engine, stop.to_string());
+        self.halt(stop);
+        Err(Failure { raw: answer.raw.map(Box::new), ..failure })
+    }
+
+    /// Takes note of a recording's last try, with up to `in_flight` calls at once.
+    pub(crate) fn conclude(&self, failure: Option<&Failure>, in_flight: u32) {
+        self.finished.fetch_add(1, Ordering::Relaxed);
+        let silent = |failure: &&Failure| failure.raw.is_none() && failure.ends != Ends::Recording;
+        let Some(failure) =
+            failure.filter(|failure| failure.ends == Ends::Engine || silent(failure))
+        else {
+            return self.silent_streak.store(0, Ordering::Relaxed);
+        };
+        let streak = self.silent_streak.fetch_add(1, Ordering::Relaxed) + 1;
+        // Under load a refusal may mean full rather than dead, until every call meets one.
+        let dead = failure.ends == Ends::Unreachable && streak >= in_flight;
+        if dead || failure.ends == Ends::Engine {
+            self.halt(Stop::Failed(failure.message.clone()));
+        } else if streak >= in_flight.saturating_add(SILENT_RECORDINGS) {
+            self.halt(Stop::Failed(format!("{streak} recordings in a row failed: {failure}")));
+        }
+    }
+}
+
+pub(crate) fn timed_out(limit: Duration) -> Failure {
+    let seconds = (limit.as_secs_f64() * 1e3).round() / 1e3;
+    Failure::new(Ends::Try, format!("timed out after {seconds} s; --timeout sets the limit"))
+}
+
+/// Gives connecting a time limit too.
+pub(crate) async fn connected<T>(
+    limit: Duration,
+    connecting: impl Future<Output = Result<T, Failure>>,
+) -> Result<T, Failure> {
+    timeout(limit, connecting).await.unwrap_or_else(|_| Err(timed_out(limit)))
+}
