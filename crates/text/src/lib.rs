@@ -1,1 +1,8 @@
-//! Text rules, error counts, terms and statistics.
+//! Text rules, error counts, terms and statistics. No I/O.
+
+pub mod compare;
+pub mod flags;
+mod phrases;
+pub mod rules;
+pub mod stats;
+pub mod terms;

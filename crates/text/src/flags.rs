@@ -1,0 +1,95 @@
+//! Faults of a hypothesis that an error rate would hide.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
+/// The longest phrase, in words, whose repeats are looked for.
+const LONGEST_PERIOD: usize = 60;
+
+/// A word of this many bytes may be a loop with no spaces in it.
+const LONG_WORD: usize = 40;
+
+/// Whether the hypothesis says something over and over that the reference does not: a word five
+/// times in a row, two or three words four times, or a longer phrase three times. Both texts are
+/// normalised. A loop takes several word errors or one long word, so most pairs need not be asked.
+pub fn is_loop(reference: &str, hypothesis: &str) -> bool {
+    if reference == hypothesis {
+        return false;
+    }
+    let heard = looping_words(hypothesis);
+    let repeats_words = heard > 0 && heard >= 2 * repeated_words(&hashes(reference), |_| 2);
+    repeats_words || (has_looping_word(hypothesis) && !has_looping_word(reference))
+}
+
+fn hashes(text: &str) -> Vec<u64> {
+    let hasher = FixedState::default();
+    text.split_ascii_whitespace().map(|word| hasher.hash_one(word)).collect()
+}
+
+fn looping_words(text: &str) -> usize {
+    repeated_words(&hashes(text), |period| match period {
+        1 => 5,
+        2 | 3 => 4,
+        _ => 3,
+    })
+}
+
+fn has_looping_word(text: &str) -> bool {
+    text.split_ascii_whitespace().filter(|word| word.len() >= LONG_WORD).any(|word| {
+        let letters: Vec<char> = word.chars().collect();
+        repeated_words(&letters, |period| (20 / period).max(5)) > 0
+    })
+}
+
+/// The most items that only repeat what stands just before them, in a stretch where some period
+/// comes at least `least_times(period)` times. Zero if there is no such stretch.
+fn repeated_words<T: PartialEq>(items: &[T], least_times: impl Fn(usize) -> usize) -> usize {
+    let mut most = 0;
+    for period in 1..=LONGEST_PERIOD.min(items.len() / 2) {
+        let needed = period * (least_times(period) - 1);
+        let repeats = |&at: &usize| items[at] == items[at - period];
+        // A stretch of `needed` repeats cannot lie between two probes that far apart.
+        let mut probe = period + needed - 1;
+        while probe < items.len() {
+            let after = (probe..items.len()).take_while(repeats).count();
+            if after > 0 {
+                let length = after + (period..probe).rev().take_while(repeats).count();
+                most = most.max(if length >= needed { length } else { 0 });
+            }
+            probe += after + needed;
+        }
+    }
+    most
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_heard_six_times_is_a_loop() {
+        assert!(is_loop("stop", "stop stop stop stop stop stop"));
+        assert!(!is_loop("stop", "stop stop stop"));
+    }
+
+    #[test]
+    fn a_repeated_phrase_is_a_loop_wherever_it_stands() {
+        for lead in ["", "a ", "a b ", "a b c d e f g "] {
+            let heard = format!("{lead}{}the end", "thanks for your time ".repeat(3));
+            assert!(is_loop("thanks for your time the end", &heard), "{heard}");
+        }
+    }
+
+    #[test]
+    fn what_the_speaker_repeated_is_no_loop() {
+        assert!(!is_loop("no no no no i said", "no no no no no i said"));
+        assert!(is_loop("no no no i said", &"no ".repeat(30)));
+    }
+
+    #[test]
+    fn a_loop_may_have_no_spaces() {
+        assert!(is_loop("hello", &"ha".repeat(40)));
+        assert!(!is_loop("a", "donaudampfschifffahrtsgesellschaftskapitaenswitwe"));
+    }
+}

@@ -1,0 +1,158 @@
+//! The user's own replacements and fillers.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashMapExt};
+use regex::{Captures, Regex, RegexBuilder};
+use sha2::{Digest, Sha256};
+
+use super::Rules;
+use super::spacing::{push_word, words};
+use crate::phrases::PhraseSet;
+
+const ARROWS: [&str; 4] = ["=>", "->", "→", "\t"];
+const MOST_MARKERS: usize = 1000;
+const LONGEST_MARKER: usize = 200;
+
+#[derive(Debug, thiserror::Error)]
+pub enum CustomRulesError {
+    #[error(
+        "line {line}: cannot tell what {text:?} asks for; write `FROM => TO` to replace words, \
+         or `FROM =>` to drop them"
+    )]
+    Unclear { line: usize, text: String },
+    #[error("line {line}: {from:?} has another replacement on line {first}; keep one of the two")]
+    Conflict { line: usize, first: usize, from: String },
+    #[error(
+        "line {line}: at most {MOST_MARKERS} markers in brackets are allowed, each of up to \
+         {LONGEST_MARKER} bytes"
+    )]
+    TooManyMarkers { line: usize },
+    #[error("there are no rules in it; write one a line, such as `gonna => going to` or `uh =>`")]
+    Empty,
+}
+
+/// Pairs of what to look for and what to put in its place. A filler is replaced by nothing.
+#[derive(Clone, Debug)]
+pub struct CustomRules(Vec<(String, String)>);
+
+impl CustomRules {
+    /// Reads one rule a line: `FROM => TO`, `FROM =>`, or one word alone, which is a filler.
+    pub fn parse(text: &str) -> Result<Self, CustomRulesError> {
+        let mut rules: Vec<(String, String)> = Vec::new();
+        let mut seen = HashMap::new();
+        let mut markers = 0;
+        for (line, text) in (1..).zip(text.lines().map(str::trim)) {
+            if text.is_empty() || text.starts_with('#') {
+                continue;
+            }
+            let unclear = || CustomRulesError::Unclear { line, text: text.to_owned() };
+            let (from, to) = parse_line(text).ok_or_else(unclear)?;
+            let &mut (first, index) = seen.entry(from.clone()).or_insert((line, rules.len()));
+            if first != line && rules[index].1 != to {
+                return Err(CustomRulesError::Conflict { line, first, from });
+            }
+            markers += usize::from(is_marker(&from));
+            if is_marker(&from) && (markers > MOST_MARKERS || from.len() > LONGEST_MARKER) {
+                return Err(CustomRulesError::TooManyMarkers { line });
+            }
+            if first == line {
+                rules.push((from, to));
+            }
+        }
+        if rules.is_empty() { Err(CustomRulesError::Empty) } else { Ok(Self(rules)) }
+    }
+
+    /// A short hash of the rules, which comments and spacing do not change.
+    pub(super) fn fingerprint(&self) -> String {
+        let mut hash = Sha256::new();
+        for (from, to) in &self.0 {
+            hash.update(format!("{from}\t{to}\n"));
+        }
+        hash.finalize()[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
+fn parse_line(text: &str) -> Option<(String, String)> {
+    let tidy = |side: &str| words(side).collect::<Vec<_>>().join(" ");
+    let Some((from, to)) = ARROWS.iter().find_map(|arrow| text.split_once(arrow)) else {
+        let is_one_word = !text.contains([' ', ',', ';', '=', ':', '|']);
+        return (is_one_word || is_marker(text)).then(|| (tidy(text), String::new()));
+    };
+    let has_second_arrow = ARROWS.iter().any(|arrow| to.trim().contains(arrow));
+    (!from.trim().is_empty() && !has_second_arrow).then(|| (tidy(from), tidy(to)))
+}
+
+/// A marker such as `[noise]` is looked for as written. Normalised, it would be the word "noise".
+fn is_marker(from: &str) -> bool {
+    let brackets = [('[', ']'), ('(', ')'), ('{', '}'), ('<', '>')];
+    brackets.iter().any(|&(open, close)| from.starts_with(open) && from.ends_with(close))
+}
+
+/// Custom rules, made ready for one rule set.
+#[derive(Debug)]
+pub(super) struct Replacer {
+    source: CustomRules,
+    markers: Option<Regex>,
+    marker_replacements: HashMap<String, String>,
+    phrases: PhraseSet,
+    replacements: Vec<String>,
+}
+
+impl Replacer {
+    pub fn new(source: CustomRules, base: &Rules) -> Self {
+        let (markers, plain): (Vec<_>, Vec<_>) =
+            source.0.iter().partition(|rule| is_marker(&rule.0));
+        let pattern: Vec<String> = markers.iter().map(|(from, _)| regex::escape(from)).collect();
+        let regex = (!markers.is_empty()).then(|| {
+            let mut builder = RegexBuilder::new(&pattern.join("|"));
+            builder.case_insensitive(true).size_limit(usize::MAX).build().expect("escaped text")
+        });
+        let spaced = |(from, to): &(String, String)| (from.to_lowercase(), format!(" {to} "));
+        Self {
+            markers: regex,
+            marker_replacements: markers.into_iter().map(spaced).collect(),
+            // Compounds are not joined here: the filler "uhm" must leave "u hm" alone.
+            phrases: PhraseSet::new(
+                plain.iter().map(|(from, _)| base.normalize(from)),
+                base.flexible_half_space(),
+                false,
+            ),
+            replacements: plain.iter().map(|(_, to)| base.normalize(to)).collect(),
+            source,
+        }
+    }
+
+    pub fn source(&self) -> &CustomRules {
+        &self.source
+    }
+
+    pub fn replace_markers<'a>(&self, raw: &'a str) -> Cow<'a, str> {
+        let Some(markers) = &self.markers else { return raw.into() };
+        markers.replace_all(raw, |found: &Captures| {
+            let replacement = self.marker_replacements.get(&found[0].to_lowercase());
+            replacement.map_or(&found[0], String::as_str).to_owned()
+        })
+    }
+
+    /// One pass from the left, in which the longest phrase wins and no result is replaced again.
+    pub fn replace_words(&self, normalised: &mut String) {
+        let mut found = self.phrases.find(normalised);
+        found.retain(|found| found.whole_words);
+        if found.is_empty() {
+            return;
+        }
+        found.sort_by_key(|found| (found.start, std::cmp::Reverse(found.end)));
+        let mut replaced = String::with_capacity(normalised.len());
+        let mut done = 0;
+        for found in found {
+            if found.start >= done {
+                push_word(&mut replaced, normalised[done..found.start].trim_matches(' '));
+                push_word(&mut replaced, &self.replacements[found.phrase]);
+                done = found.end;
+            }
+        }
+        push_word(&mut replaced, normalised[done..].trim_matches(' '));
+        *normalised = replaced;
+    }
+}

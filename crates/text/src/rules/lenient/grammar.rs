@@ -1,0 +1,273 @@
+//! Reading one number from words. It takes only words that make a well-formed number, so
+//! "fifty four" is 54, while "four fifty" and "one two" stay two numbers each.
+
+use super::lexicon::{Entry, Lexicon, Meaning};
+
+/// Digits beyond this are no amount, and keeping to it rules out overflow.
+const MOST_DIGITS: usize = 15;
+
+pub(super) struct Word<'a> {
+    pub text: &'a str,
+    pub entry: Option<Entry>,
+}
+
+/// A number, and the index of the word after it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Number {
+    /// The value with its decimal point left out.
+    pub digits: u128,
+    pub decimals: u32,
+    pub is_ordinal: bool,
+    pub end: usize,
+}
+
+impl Number {
+    fn whole(digits: u128, end: usize) -> Self {
+        Self { digits, decimals: 0, is_ordinal: false, end }
+    }
+
+    fn plus(self, rest: Self) -> Self {
+        Self { digits: self.digits + rest.digits, ..rest }
+    }
+
+    fn times(self, scale: Self) -> Self {
+        let mut product =
+            Self { digits: self.digits * scale.digits, decimals: self.decimals, ..scale };
+        while product.decimals > 0 && product.digits.is_multiple_of(10) {
+            (product.digits, product.decimals) = (product.digits / 10, product.decimals - 1);
+        }
+        product
+    }
+
+    fn with_fraction(self, fraction: u128, decimals: u32, end: usize) -> Self {
+        Self {
+            digits: self.digits * 10_u128.pow(decimals) + fraction,
+            decimals,
+            is_ordinal: false,
+            end,
+        }
+    }
+
+    /// Reads `12` or `2.5`, but not `007`.
+    pub fn from_digits(word: &str, end: usize) -> Option<Self> {
+        let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
+        let is_plain = word.len() <= MOST_DIGITS
+            && word.starts_with(|c: char| c.is_ascii_digit())
+            && (whole == "0" || !whole.starts_with('0'));
+        let digits = is_plain.then(|| format!("{whole}{fraction}").parse().ok())??;
+        Some(Self { decimals: fraction.len() as u32, ..Self::whole(digits, end) })
+    }
+}
+
+pub(super) struct Reader<'a> {
+    pub words: &'a [Word<'a>],
+    pub lexicon: &'a Lexicon,
+}
+
+impl Reader<'_> {
+    pub fn meaning(&self, at: usize) -> Option<Meaning> {
+        Some(self.words.get(at)?.entry?.meaning)
+    }
+
+    /// The number that starts at this word.
+    pub fn number(&self, at: usize) -> Option<Number> {
+        if let Some(year) = self.year(at) {
+            return Some(year);
+        }
+        let first = match self.meaning(at) {
+            Some(Meaning::OneAndAHalf) => Number::whole(1, at).with_fraction(5, 1, at + 1),
+            Some(Meaning::Scale(_)) => Number::whole(1, at),
+            Some(Meaning::Article) if self.scale(at + 1).is_some() => Number::whole(1, at + 1),
+            Some(_) => self.group(at)?,
+            None => Number::from_digits(self.words[at].text, at + 1)?,
+        };
+        Some(self.grown(first))
+    }
+
+    /// A number's first part with the scales, lower parts and fraction that follow it.
+    pub fn grown(&self, first: Number) -> Number {
+        let number = if first.decimals == 0 { self.with_scales(first) } else { first };
+        if number.is_ordinal {
+            return number;
+        }
+        let is_small = number.decimals == 0 && number.digits < 10_u128.pow(MOST_DIGITS as u32);
+        let number = is_small.then(|| self.with_decimals(number)).flatten().unwrap_or(number);
+        match self.scale(number.end) {
+            Some(scale) if number.decimals > 0 => number.times(scale),
+            _ => number,
+        }
+    }
+
+    fn with_scales(&self, first: Number) -> Number {
+        let Some(mut scale) = self.scale(first.end).filter(|_| !first.is_ordinal) else {
+            return first;
+        };
+        let mut total = first.times(scale);
+        // "Two thousand million" multiplies again.
+        if let Some(larger) = self
+            .scale(total.end)
+            .filter(|larger| !total.is_ordinal && scale.digits == 1000 && larger.digits > 1000)
+        {
+            (total, scale) = (total.times(larger), larger);
+        }
+        while let Some(group) =
+            self.next_part(total, |at| self.group(at).or_else(|| self.digit_group(at)))
+        {
+            match self.scale(group.end).filter(|_| !group.is_ordinal) {
+                None if group.digits < scale.digits => return total.plus(group),
+                Some(next) if group.times(next).digits < scale.digits => {
+                    (total, scale) = (total.plus(group.times(next)), next);
+                }
+                _ => break,
+            }
+        }
+        total
+    }
+
+    /// What `read` finds after a number and any "and", if that can be a further part of it.
+    fn next_part(&self, number: Number, read: impl Fn(usize) -> Option<Number>) -> Option<Number> {
+        let has_and = self.meaning(number.end) == Some(Meaning::And);
+        let may_go_on = !number.is_ordinal && (has_and || !self.lexicon.needs_and);
+        may_go_on.then(|| read(number.end + usize::from(has_and)))?.filter(|part| part.digits > 0)
+    }
+
+    fn word(&self, at: usize, value: impl Fn(Meaning) -> Option<u128>) -> Option<Number> {
+        let Entry { meaning, is_ordinal } = self.words.get(at)?.entry?;
+        Some(Number { is_ordinal, ..Number::whole(value(meaning)?, at + 1) })
+    }
+
+    fn value(&self, at: usize, range: std::ops::Range<u128>) -> Option<Number> {
+        self.word(at, |meaning| match meaning {
+            Meaning::Value(value) if range.contains(&value) => Some(value),
+            _ => None,
+        })
+    }
+
+    fn scale(&self, at: usize) -> Option<Number> {
+        self.word(
+            at,
+            |meaning| if let Meaning::Scale(scale) = meaning { Some(scale) } else { None },
+        )
+    }
+
+    fn hundred(&self, at: usize) -> Option<Number> {
+        self.word(at, |meaning| (meaning == Meaning::Hundred).then_some(100))
+    }
+
+    fn digit_group(&self, at: usize) -> Option<Number> {
+        let group = Number::from_digits(self.words.get(at)?.text, at + 1)?;
+        (group.decimals == 0 && group.digits < 1000).then_some(group)
+    }
+
+    fn below_hundred(&self, at: usize) -> Option<Number> {
+        let first = self.value(at, 0..100)?;
+        // English has no "and" here: "between twenty and five" holds two numbers.
+        let has_stray_and =
+            self.lexicon.is_english && self.meaning(first.end) == Some(Meaning::And);
+        let unit = self.next_part(first, |at| self.value(at, 1..10));
+        Some(
+            unit.filter(|_| first.digits >= 20 && !has_stray_and)
+                .map_or(first, |unit| first.plus(unit)),
+        )
+    }
+
+    /// Hundreds, tens and units.
+    fn group(&self, at: usize) -> Option<Number> {
+        let hundreds = match (self.meaning(at)?, self.below_hundred(at)) {
+            (Meaning::Article, _) => self.hundred(at + 1)?,
+            (_, Some(count)) => {
+                // English counts up to "ninety nine hundred", Persian to nine.
+                let most = if self.lexicon.is_english { 99 } else { 9 };
+                let counts = !count.is_ordinal && (1..=most).contains(&count.digits);
+                match self.hundred(count.end).filter(|_| counts) {
+                    Some(hundred) => count.times(hundred),
+                    None => return Some(count),
+                }
+            }
+            _ => self.hundred(at).or_else(|| self.value(at, 100..u128::MAX))?,
+        };
+        let rest = self.next_part(hundreds, |at| self.below_hundred(at));
+        Some(
+            rest.filter(|rest| self.hundred(rest.end).is_none())
+                .map_or(hundreds, |rest| hundreds.plus(rest)),
+        )
+    }
+
+    fn with_decimals(&self, whole: Number) -> Option<Number> {
+        let (at, half) = (whole.end, self.lexicon.and_a_half);
+        if self
+            .words
+            .get(at..)?
+            .iter()
+            .map(|word| word.text)
+            .take(half.len())
+            .eq(half.iter().copied())
+        {
+            // After a scale it would be half of that scale.
+            return (!whole.digits.is_multiple_of(1000))
+                .then(|| whole.with_fraction(5, 1, at + half.len()));
+        }
+        match self.meaning(at)? {
+            Meaning::Point => self.after_point(whole, at + 1),
+            Meaning::Wholes => {
+                let fraction = self.group(at + 1)?;
+                let unit =
+                    self.value(fraction.end, 10..101).or_else(|| self.scale(fraction.end))?;
+                let fits = unit.is_ordinal
+                    && [10, 100, 1000].contains(&unit.digits)
+                    && fraction.digits < unit.digits;
+                fits.then(|| whole.with_fraction(fraction.digits, unit.digits.ilog10(), unit.end))
+            }
+            _ => None,
+        }
+    }
+
+    /// Digits read out one by one, or as one number.
+    fn after_point(&self, whole: Number, start: usize) -> Option<Number> {
+        let digit = |at: usize| match self.meaning(at)? {
+            Meaning::Oh => Some(0),
+            _ => self.value(at, 0..10).filter(|digit| !digit.is_ordinal).map(|digit| digit.digits),
+        };
+        let digits: Vec<u128> = (start..start + 9).map_while(digit).collect();
+        if digits.is_empty() {
+            let fraction = self
+                .value(start, 10..1000)
+                .and_then(|_| self.group(start))
+                .filter(|group| !group.is_ordinal)?;
+            return Some(whole.with_fraction(
+                fraction.digits,
+                fraction.digits.ilog10() + 1,
+                fraction.end,
+            ));
+        }
+        let fraction = digits.iter().fold(0, |sum, digit| sum * 10 + digit);
+        Some(whole.with_fraction(fraction, digits.len() as u32, start + digits.len()))
+    }
+
+    /// An English year from 1701 to 2029 read as a pair, with no other number word beside it.
+    fn year(&self, at: usize) -> Option<Number> {
+        let century = self
+            .value(at, 17..21)
+            .filter(|century| self.lexicon.is_english && !century.is_ordinal)?;
+        let rest = match self.meaning(at + 1)? {
+            Meaning::Oh => self.value(at + 2, 1..10)?,
+            _ => self.below_hundred(at + 1).filter(|rest| rest.digits >= 10)?,
+        };
+        let year = Number::whole(century.digits * 100 + rest.digits, rest.end);
+        let is_number = |at| {
+            matches!(
+                self.meaning(at),
+                Some(
+                    Meaning::Value(_)
+                        | Meaning::Hundred
+                        | Meaning::Scale(_)
+                        | Meaning::Percent
+                        | Meaning::Dollars
+                )
+            )
+        };
+        let is_alone =
+            !is_number(year.end) && at.checked_sub(1).is_none_or(|before| !is_number(before));
+        (is_alone && !rest.is_ordinal && year.digits < 2030).then_some(year)
+    }
+}

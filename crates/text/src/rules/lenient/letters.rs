@@ -1,0 +1,47 @@
+//! Letters that look the same and are not.
+
+use std::borrow::Cow;
+
+use crate::rules::rewrite::rewrite;
+
+fn is_cyrillic(c: char) -> bool {
+    ('\u{400}'..='\u{4FF}').contains(&c)
+}
+
+/// Letters, and the marks and soft hyphens that may stand between them.
+fn is_in_word(c: char) -> bool {
+    c.is_alphabetic() || matches!(c, '\u{300}'..='\u{36F}' | '\u{AD}')
+}
+
+fn cyrillic_twin(latin: char) -> Option<char> {
+    let twins = "aceopxyëABCEHKMOPTXYË".chars().zip("асеорхуёАВСЕНКМОРТХУЁ".chars());
+    twins.into_iter().find(|&(letter, _)| letter == latin).map(|(_, twin)| twin)
+}
+
+/// In a Cyrillic word whose other letters all look Cyrillic, makes them so. It needs the text's
+/// own case, since B, H, K, M and T have twins only as capitals.
+pub(super) fn fold_look_alikes(text: &str) -> Cow<'_, str> {
+    let may_be_latin = |byte: u8| byte.is_ascii_alphabetic() || byte == 0xC3;
+    if text.is_ascii() || !text.bytes().any(may_be_latin) {
+        return text.into();
+    }
+    let fold = |c| if is_cyrillic(c) || !c.is_alphabetic() { Some(c) } else { cyrillic_twin(c) };
+    let words = text.split_inclusive(|c| !is_in_word(c)).map(|word| {
+        let folded = word.contains(is_cyrillic).then(|| word.chars().map(fold).collect());
+        folded.flatten().map_or(Cow::Borrowed(word), Cow::Owned)
+    });
+    Cow::Owned(words.collect())
+}
+
+/// Full-width letters and digits, as Chinese and Japanese text has them, become ASCII.
+pub(super) fn fold_widths(text: &str) -> Cow<'_, str> {
+    rewrite(
+        text,
+        |byte| byte == 0xEF,
+        |_, rest| {
+            let wide = rest.chars().next().filter(|c| ('０'..='ｚ').contains(c))?;
+            let narrow = char::from_u32(wide as u32 - ('０' as u32 - '0' as u32))?;
+            narrow.is_ascii_alphanumeric().then(|| (wide.len_utf8(), narrow.to_string()))
+        },
+    )
+}

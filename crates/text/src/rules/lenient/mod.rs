@@ -1,0 +1,27 @@
+//! The `lenient` rules: `standard`, and what users often do not care about.
+//!
+//! Joined and split compounds are forgiven when texts are compared, not here.
+
+mod grammar;
+mod letters;
+mod lexicon;
+mod numbers;
+mod persian;
+mod russian;
+
+use super::language::Language;
+use super::standard;
+use lexicon::Lexicon;
+
+/// Writes the words of `text` to the empty `out`.
+pub(super) fn normalize(text: &str, language: &Language, out: &mut String) {
+    let text = letters::fold_look_alikes(text);
+    let text = letters::fold_widths(&text);
+    standard::normalize(&russian::drop_number_endings(&text), language, out);
+    if out.contains('ё') {
+        *out = out.replace('ё', "е");
+    }
+    for lexicon in Lexicon::all_for(language.code.as_deref()) {
+        numbers::to_digits(out, lexicon);
+    }
+}

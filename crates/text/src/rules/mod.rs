@@ -1,0 +1,188 @@
+//! Named, versioned text rules: what is forgiven before words are compared.
+
+mod custom;
+mod detect;
+mod english;
+mod language;
+mod lenient;
+mod rewrite;
+mod spacing;
+mod standard;
+#[cfg(test)]
+mod tests;
+mod whisper_en;
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use custom::Replacer;
+pub use custom::{CustomRules, CustomRulesError};
+pub use detect::{detect_language, is_unspaced};
+use language::Language;
+pub use language::language_code;
+pub use spacing::is_space;
+pub use whisper_en::Spellings;
+
+/// The Persian half-space (zero-width non-joiner).
+pub const HALF_SPACE: char = '\u{200C}';
+
+/// Raise this with any change that alters what some text normalises to.
+const VERSION: u32 = 1;
+
+/// A named set of text rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum RuleSet {
+    /// Split on whitespace and do nothing else.
+    None,
+    /// Forgive case, punctuation and other ways to write the same text.
+    #[default]
+    Standard,
+    /// Also forgive ё, look-alike letters, numbers in words and split compounds.
+    Lenient,
+    /// Whisper's English normaliser, as leaderboards use it.
+    WhisperEn,
+}
+
+impl RuleSet {
+    pub const ALL: [Self; 4] = [Self::None, Self::Standard, Self::Lenient, Self::WhisperEn];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Standard => "standard",
+            Self::Lenient => "lenient",
+            Self::WhisperEn => "whisper-en",
+        }
+    }
+
+    /// Whether the rules differ from one language to another.
+    pub fn uses_language(self) -> bool {
+        matches!(self, Self::Standard | Self::Lenient)
+    }
+}
+
+impl fmt::Display for RuleSet {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("there are no text rules named {0:?}; use none, standard, lenient or whisper-en")]
+pub struct UnknownRuleSet(String);
+
+impl FromStr for RuleSet {
+    type Err = UnknownRuleSet;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let wanted = name.trim().to_ascii_lowercase().replace('_', "-");
+        let found = Self::ALL.into_iter().find(|set| set.name() == wanted);
+        found.ok_or_else(|| UnknownRuleSet(name.to_owned()))
+    }
+}
+
+/// A rule set with its language and the user's own replacements. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    rule_set: RuleSet,
+    language: Language,
+    spellings: Arc<Spellings>,
+    custom: Option<Arc<Replacer>>,
+}
+
+impl Rules {
+    /// `language` is taken as people give it: `ru`, `ru-RU`, `fa_IR`, `fas`, `Persian`.
+    pub fn new(rule_set: RuleSet, language: Option<&str>) -> Self {
+        Self {
+            rule_set,
+            language: Language::new(language),
+            spellings: Arc::default(),
+            custom: None,
+        }
+    }
+
+    /// Gives `whisper-en` its table of British and American spellings.
+    pub fn with_spellings(self, spellings: Arc<Spellings>) -> Self {
+        Self { spellings, ..self }.with_recompiled_custom()
+    }
+
+    /// Adds the user's replacements and fillers.
+    pub fn with_custom(mut self, custom: CustomRules) -> Self {
+        self.custom = None;
+        self.custom = Some(Arc::new(Replacer::new(custom, &self)));
+        self
+    }
+
+    /// Another rule set for the same language and the same custom rules.
+    pub fn with_rule_set(&self, rule_set: RuleSet) -> Self {
+        Self { rule_set, ..self.clone() }.with_recompiled_custom()
+    }
+
+    /// Custom rules match normalised text, so they follow any change to the rules beneath them.
+    fn with_recompiled_custom(self) -> Self {
+        match self.custom.as_ref().map(|replacer| replacer.source().clone()) {
+            Some(custom) => self.with_custom(custom),
+            None => self,
+        }
+    }
+
+    /// The name and version that stand beside every figure, such as `standard/ru@1`.
+    pub fn label(&self) -> String {
+        let language = self.language().filter(|_| self.rule_set.uses_language());
+        let language = language.map(|code| format!("/{code}")).unwrap_or_default();
+        let custom = self.custom.as_ref().map(|replacer| replacer.source().fingerprint());
+        let custom = custom.map(|hash| format!("+custom:{hash}")).unwrap_or_default();
+        format!("{}{language}@{VERSION}{custom}", self.rule_set)
+    }
+
+    pub fn rule_set(&self) -> RuleSet {
+        self.rule_set
+    }
+
+    pub fn language(&self) -> Option<&str> {
+        self.language.code.as_deref()
+    }
+
+    /// Whether a half-space, on either side, matches a space or nothing.
+    pub fn flexible_half_space(&self) -> bool {
+        self.rule_set.uses_language()
+    }
+
+    /// Whether a compound matches its parts written apart.
+    pub fn joins_compounds(&self) -> bool {
+        self.rule_set == RuleSet::Lenient
+    }
+
+    /// The words of `text`, joined by single spaces. A half-space stays inside its word.
+    pub fn normalize(&self, text: &str) -> String {
+        let mut normalised = String::new();
+        self.normalize_into(text, &mut normalised);
+        normalised
+    }
+
+    /// As [`Self::normalize`], replacing what `out` held and reusing its memory.
+    pub fn normalize_into(&self, text: &str, out: &mut String) {
+        match &self.custom {
+            None => self.apply_rule_set(text, out),
+            Some(replacer) => {
+                self.apply_rule_set(&replacer.replace_markers(text), out);
+                replacer.replace_words(out);
+            }
+        }
+    }
+
+    fn apply_rule_set(&self, text: &str, out: &mut String) {
+        out.clear();
+        match self.rule_set {
+            RuleSet::None => spacing::tidy(text, out),
+            RuleSet::Standard => standard::normalize(text, &self.language, out),
+            RuleSet::Lenient => lenient::normalize(text, &self.language, out),
+            RuleSet::WhisperEn => whisper_en::normalize(text, &self.spellings, out),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! The first steps of the `standard` rules, which most texts do not need: invisible characters and
+//! optional marks go, and the rest is brought to NFC.
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use super::classes::{Class, classify, is_presentation_form};
+use crate::rules::language::Spelling;
+
+const GRAVE: char = '\u{300}';
+const ACUTE: char = '\u{301}';
+const DOT_ABOVE: char = '\u{307}';
+const HAMZA_ABOVE: char = '\u{654}';
+
+pub(super) fn compose(text: &str, spelling: Spelling) -> String {
+    let mut visible = String::with_capacity(text.len());
+    let mut keep = |c: char| {
+        if !is_optional(c, &visible, spelling) {
+            visible.push(c);
+        }
+    };
+    for c in text.chars() {
+        if is_presentation_form(c) {
+            // An isolated vowel mark decomposes to a space and the mark; it parts no words.
+            let is_mark = ('\u{FE70}'..='\u{FE7F}').contains(&c);
+            c.nfkc().filter(|&part| !(is_mark && part == ' ')).for_each(&mut keep);
+        } else {
+            keep(c);
+        }
+    }
+    let mut composed = if is_nfc(&visible) { visible } else { visible.nfc().collect() };
+    if spelling == Spelling::Persian {
+        // Only now, since on yeh the hamza has become part of a letter.
+        composed.retain(|c| c != HAMZA_ABOVE);
+    }
+    composed
+}
+
+fn is_optional(c: char, before: &str, spelling: Spelling) -> bool {
+    let follows = |bases: fn(char) -> bool| before.ends_with(bases);
+    match c {
+        ACUTE | GRAVE => {
+            spelling == Spelling::Russian
+                && follows(|base| matches!(base, '\u{400}'..='\u{45F}' | '\u{308}'))
+        }
+        // What other tools leave behind when they lower the case of İ.
+        DOT_ABOVE => follows(|base| base == 'i'),
+        ' '..='~' | 'А'..='я' | '\u{621}'..='\u{63F}' | '\u{641}'..='\u{64A}' => false,
+        _ => classify(c, spelling) == Class::Invisible,
+    }
+}

@@ -1,0 +1,75 @@
+//! Kinds of character, as Python's regular expressions tell them, and the folding of accents.
+
+use std::borrow::Cow;
+
+use unicode_normalization::char::decompose_compatible;
+use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
+
+pub(super) const CURRENCIES: [char; 4] = ['$', '£', '€', '¢'];
+
+/// Whether a byte may be the first of a currency sign.
+pub(super) fn may_be_currency(byte: u8) -> bool {
+    matches!(byte, b'$' | 0xC2 | 0xE2)
+}
+
+pub(super) fn is_word(c: char) -> bool {
+    use GeneralCategoryGroup::{Letter, Number};
+    match c {
+        '\0'..='\x7F' => c.is_ascii_alphanumeric() || c == '_',
+        _ => matches!(c.general_category_group(), Letter | Number),
+    }
+}
+
+/// A decimal digit of any script.
+pub(super) fn is_digit(c: char) -> bool {
+    c.is_ascii_digit() || (!c.is_ascii() && c.general_category() == GeneralCategory::DecimalNumber)
+}
+
+/// Unicode sets out each script's digits from zero to nine, so a digit's place is its value.
+pub(super) fn ascii_digit(digit: char) -> char {
+    let lower = ('\0'..digit).rev().take_while(|&c| is_digit(c)).count();
+    char::from(b'0' + (lower % 10) as u8)
+}
+
+/// What follows `word`, if the text starts with it and no longer word.
+pub(super) fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    text.strip_prefix(word).filter(|rest| !rest.starts_with(is_word))
+}
+
+/// Drops accents, and makes a space of each sign that cannot belong to a number.
+pub(super) fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_ascii() {
+            folded.push(fold_ascii(c));
+        } else {
+            decompose_compatible(c, |part| folded.push_str(&fold_other(part)));
+        }
+    }
+    folded
+}
+
+fn fold_ascii(c: char) -> char {
+    if c.is_ascii_punctuation() && !matches!(c, '.' | '%' | '$') { ' ' } else { c }
+}
+
+fn fold_other(c: char) -> Cow<'static, str> {
+    use GeneralCategoryGroup::{Mark, Punctuation, Symbol};
+    Cow::Borrowed(match c {
+        '\0'..='\x7F' => return fold_ascii(c).to_string().into(),
+        '£' | '€' | '¢' => return c.to_string().into(),
+        'æ' => "ae",
+        'Æ' => "AE",
+        'œ' => "oe",
+        'Œ' => "OE",
+        'ø' => "o",
+        'Ø' => "O",
+        'ß' => "ss",
+        'đ' | 'ð' => "d",
+        'þ' => "th",
+        'ł' => "l",
+        _ if c.general_category() == GeneralCategory::NonspacingMark => "",
+        _ if matches!(c.general_category_group(), Mark | Punctuation | Symbol) => " ",
+        _ => return c.to_string().into(),
+    })
+}
