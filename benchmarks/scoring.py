@@ -1,0 +1,207 @@
+"""Scoring speed beside rapidfuzz and jiwer, from Python and from the command line.
+
+Needs the asrmark wheel, jiwer, rapidfuzz and the built program. Every contender finds the
+alignment, not only the distance, and their totals must agree.
+"""
+
+from __future__ import annotations
+
+import itertools
+import json
+import random
+import tempfile
+import timeit
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import asrmark
+import asrmark.jiwer
+import harness
+import jiwer
+from rapidfuzz.distance import Levenshtein
+
+ROUNDS = 3
+UTTERANCE_SETS = ("en-librispeech-test-clean", "fa-fleurs", "ru-golos-crowd")
+
+Pair = tuple[str, str]
+Texts = tuple[list[str], list[str]]
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    metric: str
+    pairs: list[Pair]
+    rounds: int = ROUNDS
+
+    def texts(self) -> Texts:
+        """New strings each time, so that no round gains from the UTF-8 that Python caches."""
+        said, heard = zip(*self.pairs, strict=True)
+        return "\n".join([*said, ""]).split("\n")[:-1], "\n".join([*heard, ""]).split("\n")[:-1]
+
+
+def read(path: Path) -> dict[str, str]:
+    """A Kaldi text in lower case, with punctuation other than apostrophes made into spaces."""
+    text = path.read_text(encoding="utf-8").lower()
+    marks = {c for c in set(text) if unicodedata.category(c).startswith("P") and c != "'"}
+    spaces = str.maketrans(dict.fromkeys(marks, " "))
+    rows = (line.partition(" ") for line in text.split("\n") if line)
+    return {key: " ".join(words.translate(spaces).split()) for key, _, words in rows}
+
+
+def pairs(name: str, system: str = "*") -> Iterator[Pair]:
+    folder = harness.data(f"transcripts/{name}")
+    references = read(folder / "ref.txt")
+    for heard in map(read, sorted(folder.glob(f"hyp.{system}.txt"))):
+        yield from ((said, heard.get(key, "")) for key, said in references.items() if said)
+
+
+def repeated(some: list[Pair], count: int) -> list[Pair]:
+    return list(itertools.islice(itertools.cycle(some), count))
+
+
+def joined(some: list[Pair]) -> list[Pair]:
+    return [(" ".join(said for said, _ in some), " ".join(heard for _, heard in some))]
+
+
+def million_words(calls: list[Pair]) -> list[Pair]:
+    """Words drawn from the calls; one in twenty is deleted, replaced or followed by another."""
+    rng, words = random.Random(1), joined(calls)[0][0].split()
+    said, heard = rng.choices(words, k=1_000_000), []
+    for word in said:
+        wrong = rng.random() < 0.05
+        heard += rng.choice([[], [rng.choice(words)], [word, "uh"]]) if wrong else [word]
+    return [(" ".join(said), " ".join(heard))]
+
+
+def workloads() -> list[Workload]:
+    utterances = repeated([pair for name in UTTERANCE_SETS for pair in pairs(name)], 100_000)
+    calls = list(pairs("en-earnings21-eval10", "google"))
+    return [
+        Workload("100,000 utterances, WER", "wer", utterances),
+        Workload("100,000 utterances, CER", "cer", utterances),
+        Workload("11 calls, WER", "wer", calls),
+        Workload("11 calls, CER", "cer", calls),
+        Workload("one pair of 132,318 words", "wer", joined(repeated(calls, 14))),
+        Workload("one pair of a million words", "wer", million_words(calls), rounds=1),
+    ]
+
+
+def compare(
+    work: Workload, peer: Callable[[], float], ours: Callable[[list[str], list[str]], float]
+) -> list[str]:
+    """A table row for the two, which must give the same figure."""
+    figures: set[float] = set()
+    copies = [work.texts() for _ in range(work.rounds)]
+    fresh = iter(copies)
+    contenders = {
+        "peer": lambda: figures.add(peer()),
+        "ours": lambda: figures.add(ours(*next(fresh))),
+    }
+    theirs, own = harness.race(contenders, work.rounds).values()
+    if len(figures) != 1:
+        raise SystemExit(f"{work.name}: the results differ: {figures}")
+    ratios = [f"{theirs.wall_s / own.wall_s:.1f}x", f"{theirs.cpu_s / own.cpu_s:.1f}x"]
+    return [work.name, milliseconds(theirs), milliseconds(own), *ratios]
+
+
+def milliseconds(cost: harness.Cost) -> str:
+    return f"{cost.wall_s * 1e3:,.1f} ({cost.cpu_s * 1e3:,.1f})"
+
+
+def beside_rapidfuzz(work: Workload) -> list[str]:
+    said, heard = work.texts()
+    if work.metric == "cer":
+        # asrmark leaves spaces out as it goes. For rapidfuzz that is done here, untimed.
+        said, heard = ([text.replace(" ", "") for text in side] for side in (said, heard))
+
+    def peer() -> int:
+        sides = (map(str.split, side) if work.metric == "wer" else side for side in (said, heard))
+        return sum(
+            len(Levenshtein.editops(r, h, score_hint=64)) for r, h in zip(*sides, strict=True)
+        )
+
+    def ours(references: list[str], hypotheses: list[str]) -> int:
+        result = asrmark.score(references, hypotheses, normalize="none", metrics=(work.metric,))
+        return int(getattr(result, work.metric).errors)
+
+    return compare(work, peer, ours)
+
+
+def beside_jiwer(work: Workload) -> list[str]:
+    peer = partial(getattr(jiwer, work.metric), *work.texts())
+    return compare(work, peer, getattr(asrmark.jiwer, work.metric))
+
+
+def one_short_pair(name: str) -> list[str]:
+    pair = (
+        "please open the old gate before the cars arrive",
+        "please open a gate before the car arrives",
+    )
+    calls = [partial(getattr(module, name), *pair) for module in (jiwer, asrmark.jiwer)]
+    if calls[0]() != calls[1]():
+        raise SystemExit(f"{name}: the results differ")
+    theirs, own = (min(timeit.repeat(call, number=2000, repeat=5)) / 2000 * 1e6 for call in calls)
+    return [f"`{name}`", f"{theirs:.1f}", f"{own:.1f}", f"{theirs / own:.1f}x"]
+
+
+def command_line(work: Workload) -> list[str]:
+    """The command with no rules, and with its default rules, counting the same metric."""
+    with tempfile.TemporaryDirectory() as folder:
+        files = Path(folder, "ref.txt"), Path(folder, "hyp.txt")
+        for file, texts in zip(files, work.texts(), strict=True):
+            file.write_text("".join(f"u{n} {text}\n" for n, text in enumerate(texts)), "utf-8")
+        score = ["score", f"--ref={files[0]}", f"--hyp={files[1]}", "--format=kaldi", "--json"]
+
+        def quickest(*flags: str) -> harness.Finished:
+            runs = [harness.run(harness.ASRMARK, *score, *flags) for _ in range(work.rounds)]
+            return min(runs, key=lambda run: run.wall_s)
+
+        bare = quickest("--metrics", work.metric, "--normalize", "none")
+        ruled, default = quickest("--metrics", work.metric), quickest()
+    expected = asrmark.score(*work.texts(), normalize="none", metrics=(work.metric,))
+    if (
+        json.loads(bare.stdout)["engines"][0][work.metric]["errors"]
+        != getattr(expected, work.metric).errors
+    ):
+        raise SystemExit(f"{work.name}: the command and the module differ")
+    ratio = f"{ruled.wall_s / bare.wall_s:.1f}x"
+    return [
+        work.name,
+        *map(milliseconds, (bare, ruled)),
+        ratio,
+        milliseconds(default),
+        f"{default.peak_mb:.0f}",
+    ]
+
+
+def main() -> None:
+    loads = workloads()
+    ratios = ["faster by, wall", "faster by, CPU"]
+    harness.table(
+        "`asrmark.score` with no rules, beside rapidfuzz: ms of wall (CPU) time",
+        ["workload", "`editops`, `score_hint=64`", "`asrmark.score`", *ratios],
+        [beside_rapidfuzz(work) for work in loads],
+    )
+    harness.table(
+        "`asrmark.jiwer` beside jiwer: ms of wall (CPU) time",
+        ["workload", "jiwer", "`asrmark.jiwer`", *ratios],
+        [beside_jiwer(work) for work in loads[:-1]],
+    )
+    harness.table(
+        "One short pair: µs a call",
+        ["function", "jiwer", "`asrmark.jiwer`", "faster by"],
+        [one_short_pair(name) for name in ("wer", "cer", "process_words")],
+    )
+    harness.table(
+        "`asrmark score`, from start to exit: ms of wall (CPU) time",
+        ["workload", "no rules", "`standard`", "slower by", "default: WER and CER", "its peak MB"],
+        [command_line(work) for work in loads],
+    )
+
+
+if __name__ == "__main__":
+    main()
