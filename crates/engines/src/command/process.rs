@@ -53,7 +53,7 @@ impl Process {
         let (report, reaped) = oneshot::channel();
         let process = Process { unreaped: unreaped.clone(), reaped, dying: dying.clone() };
         // A thread of its own, since waiting for a pool's thread would move the moment of exit.
-        std::thread::Builder::new().spawn(move || drop(report.send(reap(pid, &unreaped))))?;
+        std::thread::Builder::new().spawn(move || report.send(reap(pid, &unreaped)).is_ok())?;
         let (stdout, stderr) =
             child.stdout.take().zip(child.stderr.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         Ok((process, ChildStdout::from_std(stdout)?, ChildStderr::from_std(stderr)?))

@@ -21,7 +21,9 @@ impl<T: AsyncRead + AsyncWrite + Send + Sync + Unpin + 'static> Io for T {}
 pub(crate) type Socket = Box<dyn Io>;
 
 static TLS: LazyLock<Result<TlsConnector, rustls::Error>> = LazyLock::new(|| {
-    let config = ClientConfig::builder().with_platform_verifier()?;
+    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+    let builder = ClientConfig::builder_with_provider(provider);
+    let config = builder.with_safe_default_protocol_versions()?.with_platform_verifier()?;
     Ok(Arc::new(config.with_no_client_auth()).into())
 });
 

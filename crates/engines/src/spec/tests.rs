@@ -1,1 +1,97 @@
+use serde_json::json;
 
+use super::*;
+
+fn spec(text: &str) -> EngineSpec {
+    text.parse().unwrap()
+}
+
+#[test]
+fn a_comma_starts_an_option_only_before_a_key() {
+    let parsed = spec("a=OpenAI:http://h:1/v1?x=1,2, model=m,prompt=JSON, YAML,x.y[]=a=b");
+    assert_eq!((parsed.kind, parsed.target.as_str()), (Kind::OpenAi, "http://h:1/v1?x=1,2"));
+    let options = parsed.options.iter().map(|(key, value)| format!("{key}:{value}"));
+    assert_eq!(options.collect::<Vec<_>>(), ["model:m", "prompt:JSON, YAML", "x.y[]:a=b"]);
+    assert_eq!(spec("whisper:openai/whisper-tiny").name, "whisper");
+}
+
+#[test]
+fn a_table_and_a_flag_go_on_record_alike() {
+    let table = json!({"kind": "command", "target": ["asr", "it's", "a b", "{audio}"], "beam": 5, "env": {"A": true}});
+    let from_table = EngineSpec::from_table("c", &table).unwrap();
+    let from_flag =
+        spec(r#"c=command:asr "it's" 'a b'  {audio},env.A=true,beam=5,pid=7,price_per_hour=2"#);
+    assert_eq!(shlex::split(&from_table.target).unwrap(), ["asr", "it's", "a b", "{audio}"]);
+    assert_eq!(from_table.target_on_record(), from_flag.target_on_record());
+    assert_eq!(from_table.options_on_record(), from_flag.options_on_record());
+    assert_eq!((from_flag.pid(), from_flag.price_per_hour()), (Some(7), Some(2.0)));
+}
+
+#[test]
+fn a_mistake_is_named_and_no_key_is_repeated() {
+    for (text, cause) in [
+        ("tiny", "NAME=KIND:TARGET"),
+        ("a=http://h/?key=Zq7", "a kind must stand before the URL"),
+        ("a=wisper:tiny", "did you mean whisper?"),
+        ("a=riva:h", "the kinds are whisper, openai"),
+        ("=whisper:tiny", "name"),
+        ("a=openai:", "target is empty"),
+        ("a=openai:localhost:8000/?key=Zq7", "must be a URL"),
+        ("a=wyoming:tcp://h", "tcp://127.0.0.1:10300"),
+        ("a=openai:http://h/v1,verbose", "key=value"),
+        ("a=openai:http://h,modle=m", "did you mean model?"),
+        ("a=openai:http://h,langauge=ru", "did you mean language?"),
+        ("a=vosk:ws://h,price-per-hour=1", "did you mean price_per_hour?"),
+        ("a=worker:http://h,keyenv=K", "did you mean key_env?"),
+        ("a=openai:http://h,api_key=Zq7", "key_env="),
+        ("a=openai:http://h,price_per_hour=0,36", "such as 0.36"),
+        ("a=openai:http://h,price_per_hour=-1", "price_per_hour"),
+        ("a=openai:http://h,send=mp3", "wav"),
+    ] {
+        let error = text.parse::<EngineSpec>().unwrap_err().0;
+        assert!(error.contains(cause) && !error.contains("Zq7"), "{text}: {error}");
+    }
+    let error = EngineSpec::from_table("a", &json!({"kind": "vosk", "url": "ws://h"})).unwrap_err();
+    assert!(error.0.contains("`target` is missing"));
+    assert!(read_key("ASRMARK_UNSET_KEY").unwrap_err().contains("ASRMARK_UNSET_KEY"));
+    assert!(!read_key("sk-Zq7").unwrap_err().contains("Zq7"));
+}
+
+#[test]
+fn options_that_would_spoil_the_measurement_are_refused() {
+    for (text, cause) in [
+        ("a=openai:http://h,response_format=srt", "json"),
+        ("a=openai:http://h,stream=true", "realtime"),
+        ("a=vosk:ws://h,sample_rate=8000", "sample_rate=16000"),
+        ("a=deepgram:wss://h/v1/listen?encoding=mulaw", "encoding=linear16"),
+        ("a=http:http://h,text=result.text", "JSON path"),
+        ("a=http:http://h,header.X-Key={key}", "key_env="),
+        ("a=http:http://h,header.X=a\r\nB: c", "forbids"),
+    ] {
+        let error = crate::Engine::remote(&spec(text)).err().unwrap().0;
+        assert!(error.contains(cause), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_dry_run_can_tell_where_audio_goes_and_how_much_fits() {
+    let hosted = spec("a=openai:https://me:Zq7secret@api.groq.com/openai/v1/?model=m&key=Zq7");
+    assert_eq!(hosted.destination().unwrap(), "api.groq.com:443");
+    assert_eq!(hosted.max_bytes(), Some(25 << 20));
+    assert_eq!(
+        hosted.target_on_record(),
+        "https://[hidden]@api.groq.com/openai/v1/?model=m&key=[hidden]"
+    );
+    assert_eq!(spec("a=openai:http://h,max_mb=0.5").max_bytes(), Some(1 << 19));
+    assert_eq!(
+        (spec("a=openai:http://h").max_bytes(), spec("c=command:x").destination()),
+        (None, None)
+    );
+}
+
+#[test]
+fn every_example_is_a_valid_engine_of_its_kind() {
+    for kind in Kind::ALL {
+        assert_eq!(spec(kind.about().example).kind, kind);
+    }
+}

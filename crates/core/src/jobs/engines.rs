@@ -1,0 +1,87 @@
+//! `engines`: trying engines on one short clip, before a whole run depends on them.
+
+use std::time::Duration;
+
+use asrmark_engines::{Answer, Audio, Ends, Engine, EngineSpec, Failure, Model};
+use asrmark_measure::Harness;
+use serde::Serialize;
+use tokio::time::{Instant, timeout};
+
+use crate::{Error, Observer, Result, registry, sample};
+
+/// What came of one call on the built-in English clip.
+#[derive(Debug, Default, Serialize)]
+pub struct Trial {
+    pub engine: String,
+    pub ok: bool,
+    pub text: Option<String>,
+    pub error: Option<String>,
+    pub audio_s: f64,
+    /// Of a first call, so a server's start-up may be in it.
+    pub request_ms: Option<f64>,
+    pub decode_ms: Option<f64>,
+    /// `verified`, `mismatch` or `unverified`, where there is a text.
+    pub input_check: Option<&'static str>,
+    pub model: Option<Model>,
+    /// Whether `live` would stream to the engine.
+    pub streams: bool,
+}
+
+/// Every description is checked before any engine is called.
+pub fn try_engines(
+    specs: &[EngineSpec],
+    limit: Duration,
+    observer: &dyn Observer,
+) -> Result<Vec<Trial>> {
+    let engines = specs.iter().map(|spec| registry::build(spec, observer));
+    let engines = engines.collect::<Result<Vec<_>>>()?;
+    let audio = Audio::new(sample::speech());
+    let trials = async move {
+        let mut trials = Vec::new();
+        for engine in engines {
+            trials.push(trial(&engine, &audio, limit).await);
+        }
+        trials
+    };
+    let finished = Harness::new(1).run(trials, || !observer.cancelled());
+    finished.map_err(|_| Error::cancelled("not every engine was tried"))
+}
+
+async fn trial(engine: &Engine, audio: &Audio, limit: Duration) -> Trial {
+    let outcome = timeout(limit, call(engine, audio)).await.unwrap_or_else(|_| {
+        let seconds = limit.as_secs_f64();
+        Err(Failure::new(Ends::Try, format!("no answer in {seconds} s; --timeout sets the limit")))
+    });
+    engine.settle().await;
+    engine.close().await;
+    let trial = Trial {
+        engine: engine.name().to_owned(),
+        audio_s: audio.pcm().duration_s(),
+        streams: engine.streams(),
+        ..Trial::default()
+    };
+    match outcome {
+        Ok((answer, took)) => Trial {
+            ok: true,
+            text: Some(answer.text),
+            request_ms: Some(took.as_secs_f64() * 1e3),
+            decode_ms: answer.decode_ms,
+            input_check: Some(match answer.input_sha256 {
+                Some(hash) if hash == audio.pcm().sha256() => "verified",
+                Some(_) => "mismatch",
+                None => "unverified",
+            }),
+            model: answer.model,
+            ..trial
+        },
+        Err(failure) => Trial { error: Some(failure.message), ..trial },
+    }
+}
+
+async fn call(engine: &Engine, audio: &Audio) -> Result<(Answer, Duration), Failure> {
+    engine.open().await?;
+    let mut request = engine.prepare(audio, Some("en")).await?;
+    let sent = Instant::now();
+    let received = request.call().await?;
+    Ok((request.parse()?, received - sent))
+}

@@ -1,0 +1,11 @@
+//! Every adapter against loopback mocks that answer well and badly.
+
+mod command;
+mod connections;
+mod keys;
+mod mock;
+mod own_thread;
+mod streams;
+mod uploads;
+mod worker;
+mod wyoming;

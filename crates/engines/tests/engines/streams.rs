@@ -1,0 +1,290 @@
+use std::sync::{Arc, Mutex};
+
+use asrmark_engines::{Answer, Ends, Event, Failure, Format, Segment};
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use futures_util::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio_tungstenite::tungstenite::Message as Frame;
+use tokio_tungstenite::tungstenite::handshake::server::{Request, Response};
+use tokio_tungstenite::tungstenite::protocol::CloseFrame;
+
+use crate::mock::{audio, call, engine, listen, raw_text, reply};
+
+/// In a script, closes the socket with the code that follows.
+const CLOSE: &str = "close ";
+
+#[derive(Default)]
+struct Seen {
+    route: String,
+    texts: Vec<String>,
+    audio: Vec<u8>,
+}
+
+/// A server that reads a whole turn, and then plays `script`.
+async fn server(script: &[&str]) -> (String, Arc<Mutex<Seen>>) {
+    let script: Vec<String> = script.iter().map(ToString::to_string).collect();
+    let seen = Arc::<Mutex<Seen>>::default();
+    let log = seen.clone();
+    let address = listen(move |stream| {
+        let (script, log) = (script.clone(), log.clone());
+        async move {
+            let note = |request: &Request, response: Response| {
+                log.lock().unwrap().route = request.uri().to_string();
+                Ok(response)
+            };
+            let mut socket = tokio_tungstenite::accept_hdr_async(stream, note).await.unwrap();
+            while let Some(Ok(frame)) = socket.next().await {
+                let text = log.lock().unwrap().note(frame);
+                if text.contains("session.update") {
+                    socket.send(r#"{"type":"session.updated"}"#.into()).await.unwrap();
+                } else if ["eof", "CloseStream", "commit"].iter().any(|end| text.contains(end)) {
+                    for line in &script {
+                        let _ = socket.send(frame_of(line)).await;
+                    }
+                }
+            }
+        }
+    });
+    (format!("ws://{}", address.await), seen)
+}
+
+impl Seen {
+    /// Returns the frame's text, unless it is audio.
+    fn note(&mut self, frame: Frame) -> String {
+        let Frame::Text(text) = frame else {
+            if let Frame::Binary(samples) = frame {
+                self.audio.extend(samples);
+            }
+            return String::new();
+        };
+        if let Some(audio) = serde_json::from_str::<Value>(&text).unwrap()["audio"].as_str() {
+            self.audio.extend(BASE64_STANDARD.decode(audio).unwrap());
+            return String::new();
+        }
+        self.texts.push(text.to_string());
+        text.to_string()
+    }
+}
+
+fn frame_of(line: &str) -> Frame {
+    let Some(code) = line.strip_prefix(CLOSE) else { return line.into() };
+    Frame::Close(Some(CloseFrame {
+        code: code.parse::<u16>().unwrap().into(),
+        reason: "bye".into(),
+    }))
+}
+
+async fn run(kind: &str, script: &[&str]) -> Result<Answer, Failure> {
+    call(&format!("a={kind}:{}", server(script).await.0)).await
+}
+
+/// The events of a live turn in two chunks.
+async fn events(spec: &str) -> Vec<Event> {
+    let (mut sender, mut receiver) = engine(spec).connect(&audio(), Some("ru")).await.unwrap();
+    sender.send(0..1601).await.unwrap();
+    sender.send(1601..8000).await.unwrap();
+    sender.finish().await.unwrap();
+    let mut events = Vec::new();
+    while !events.last().is_some_and(Event::ends_turn) {
+        events.extend(receiver.receive().await.unwrap().events);
+    }
+    events
+}
+
+fn segment(number: u32, text: &str, audio_s: Option<f64>) -> Segment {
+    Segment { number, text: text.to_owned(), audio_s }
+}
+
+fn result(text: &str, is_final: bool) -> String {
+    let channel = json!({"alternatives": [{"transcript": text}]});
+    json!({"type": "Results", "start": 1, "duration": 0.5, "is_final": is_final, "channel": channel}).to_string()
+}
+
+fn item(kind: &str, id: &str, text: &str) -> String {
+    let family = if ["delta", "completed", "failed"].contains(&kind) {
+        "conversation.item.input_audio_transcription"
+    } else {
+        "input_audio_buffer"
+    };
+    json!({"type": format!("{family}.{kind}"), "item_id": id, "delta": text, "transcript": text})
+        .to_string()
+}
+
+const METADATA: &str = r#"{"type":"Metadata"}"#;
+
+#[tokio::test]
+async fn vosk_is_done_at_the_reply_after_the_last_chunks() {
+    let script = [r#"{"partial":"a"}"#, r#"{"text":"a b"}"#, r#"{"alternatives":[{"text":"c"}]}"#];
+    let (url, seen) = server(&script).await;
+    assert_eq!(
+        events(&format!("v=vosk:{url},max_alternatives=1")).await,
+        [
+            Event::Partial(segment(0, "a", Some(1601.0 / 16000.0))),
+            Event::Final(segment(0, "a b", Some(0.5))),
+            Event::Final(segment(1, "c", None)),
+            Event::Done,
+        ]
+    );
+    let seen = seen.lock().unwrap();
+    assert_eq!(
+        seen.texts,
+        [r#"{"config":{"max_alternatives":1,"sample_rate":16000}}"#, r#"{"eof" : 1}"#]
+    );
+    assert_eq!(seen.audio, audio().pcm().le_bytes());
+}
+
+#[tokio::test]
+async fn linto_is_done_when_it_closes_after_a_final_text() {
+    let twice_encoded = json!(r#"{"text": "c"}"#).to_string();
+    let script =
+        [r#"{"text":"a"}"#, r#"{"text":""}"#, r#"{"partial":"b"}"#, &twice_encoded, "close 1000"];
+    let (url, seen) = server(&script).await;
+    let answer = call(&format!("l=linto:{url},language=fr")).await.unwrap();
+    assert_eq!(answer.text, "a c");
+    assert_eq!(answer.raw.unwrap().body, script[..4].join("\n") + "\n");
+    assert_eq!(
+        seen.lock().unwrap().texts[0],
+        r#"{"config":{"sample_rate":16000,"language":"fr"}}"#
+    );
+    assert_eq!(events(&format!("l=linto:{url}")).await.last(), Some(&Event::Closed));
+}
+
+#[tokio::test]
+async fn deepgram_joins_finals_and_reads_past_an_opening_metadata() {
+    let speech = r#"{"type":"SpeechStarted","channel":[0,1]}"#;
+    let script =
+        [METADATA, speech, &result("a", false), &result("a b", true), &result("c", true), METADATA];
+    let (url, seen) = server(&script).await;
+    assert_eq!(
+        events(&format!(r#"d=deepgram:{url},keyterm=["x","y z"]"#)).await,
+        [
+            Event::Partial(segment(0, "a", Some(1.5))),
+            Event::Final(segment(0, "a b", Some(1.5))),
+            Event::Final(segment(1, "c", Some(1.5))),
+            Event::Done,
+        ]
+    );
+    let audio = "encoding=linear16&sample_rate=16000&channels=1";
+    let route =
+        format!("/v1/listen?keyterm=x&keyterm=y+z&{audio}&interim_results=true&language=ru");
+    assert_eq!(seen.lock().unwrap().route, route);
+    assert_eq!(run("deepgram", &[&result("", true), "close 1000"]).await.unwrap().text, "");
+}
+
+#[tokio::test]
+async fn realtime_gets_24_khz_and_its_deltas_add_up() {
+    let script = [
+        item("committed", "x", ""),
+        item("delta", "x", "a"),
+        item("delta", "x", " b"),
+        item("completed", "x", "A b."),
+    ];
+    let (url, seen) = server(&script.each_ref().map(String::as_str)).await;
+    assert_eq!(
+        events(&format!("r=realtime:{url},model=m,noise_reduction.type=far_field")).await,
+        [
+            Event::Partial(segment(0, "a", None)),
+            Event::Partial(segment(0, "a b", None)),
+            Event::Final(segment(0, "A b.", None)),
+            Event::Done,
+        ]
+    );
+    let seen = seen.lock().unwrap();
+    assert_eq!(seen.route, "/v1/realtime?intent=transcription");
+    assert_eq!(
+        (seen.audio.len(), &seen.audio[..]),
+        (24_000, &audio().payload(Format::Pcm24k).bytes[..])
+    );
+    let input = json!({
+        "format": {"type": "audio/pcm", "rate": 24000},
+        "transcription": {"model": "m", "language": "ru"},
+        "turn_detection": null,
+        "noise_reduction": {"type": "far_field"},
+    });
+    let session = json!({"type": "transcription", "audio": {"input": input}});
+    assert_eq!(serde_json::from_str::<Value>(&seen.texts[0]).unwrap()["session"], session);
+}
+
+#[tokio::test]
+async fn realtime_waits_for_every_item_and_keeps_the_order_of_the_speech() {
+    let detected = |id| [item("speech_stopped", id, ""), item("committed", id, "")];
+    let empty = r#"{"type":"error","error":{"code":"input_audio_buffer_commit_empty"}}"#;
+    let script = [
+        &detected("x")[..],
+        &[item("completed", "x", "a")],
+        &detected("y"),
+        &detected("z"),
+        &[empty.to_owned(), item("completed", "z", "c"), item("completed", "y", "b")],
+    ];
+    let script = script.concat();
+    let script: Vec<&str> = script.iter().map(String::as_str).collect();
+    assert_eq!(run("realtime", &script).await.unwrap().text, "a b c");
+    assert!(run("realtime", &[empty]).await.is_err());
+}
+
+#[tokio::test]
+async fn a_bad_stream_is_a_failure_and_its_messages_are_kept() {
+    let (partial, text) = (r#"{"partial":"a"}"#, r#"{"text":"a"}"#);
+    let cases: [(&str, &[&str], &str); 14] = [
+        ("vosk", &["close 1000"], "before its final text (code 1000 bye)"),
+        ("vosk", &[text, partial, "close 1000"], "before its final text"),
+        ("linto", &[partial, "close 1000"], "before its final text"),
+        ("linto", &[text, "close 1011"], "1011"),
+        ("vosk", &[r#"{"text":null}"#], "no text"),
+        ("vosk", &[r#"{"words":[]}"#], "no text"),
+        ("vosk", &[r#"{"error":"no model"}"#], "no model"),
+        ("linto", &["<html>"], "not JSON"),
+        ("deepgram", &[METADATA, "close 1000"], "before its final text"),
+        (
+            "deepgram",
+            &[&result("a", true), &result("b", false), "close 1000"],
+            "before its final text",
+        ),
+        ("deepgram", &[r#"{"type":"Results","is_final":true}"#], "no text"),
+        ("deepgram", &[r#"{"type":"Error","description":"no VAC"}"#], "no VAC"),
+        ("realtime", &[&item("committed", "x", ""), "close 1000"], "before its final text"),
+        ("realtime", &[&item("committed", "x", ""), &item("failed", "x", "")], "reports an error"),
+    ];
+    for (kind, script, cause) in cases {
+        let failure = run(kind, script).await.unwrap_err();
+        assert!(failure.message.contains(cause), "{kind} {script:?}: {failure}");
+        for line in script {
+            assert!(raw_text(&failure).contains(line.trim_start_matches(CLOSE)), "{failure:?}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn messages_are_bounded_in_size_and_in_sum() {
+    let partial = |bytes| json!({"partial": "a".repeat(bytes)}).to_string();
+    let failure = run("vosk", &[&partial(5 << 20)]).await.unwrap_err();
+    assert!(failure.message.contains("too long"), "{failure}");
+    let failure = run("vosk", &[partial(1 << 20).as_str(); 40]).await.unwrap_err();
+    assert!(failure.message.contains("over 32 MB"), "{failure}");
+}
+
+#[tokio::test]
+async fn a_refused_handshake_says_what_it_ends() {
+    for (head, ends) in
+        [("401", Ends::Engine), ("400", Ends::Engine), ("429\r\nRetry-After: 2", Ends::Try)]
+    {
+        let address = listen(move |mut stream| async move {
+            stream.read_buf(&mut Vec::with_capacity(4096)).await.unwrap();
+            stream.write_all(&reply(head, "not now")).await.unwrap();
+        });
+        let failure = call(&format!("d=deepgram:ws://{}", address.await)).await.unwrap_err();
+        assert_eq!((failure.ends, raw_text(&failure).as_str()), (ends, "not now"));
+        assert_eq!(failure.retry_after.is_some(), ends == Ends::Try);
+    }
+}
+
+#[tokio::test]
+async fn a_key_that_a_stream_echoes_is_hidden() {
+    let (url, _) = server(&[r#"{"partial":"Zq7secret"}"#, r#"{"error":"Zq7secret"}"#]).await;
+    let engine = engine(&format!("v=vosk:{url}/?token=Zq7secret"));
+    let (mut sender, mut receiver) = engine.connect(&audio(), None).await.unwrap();
+    sender.finish().await.unwrap();
+    let shown = format!("{:?}", [receiver.receive().await, receiver.receive().await]);
+    assert_eq!((shown.matches("[hidden]").count(), shown.contains("Zq7")), (4, false), "{shown}");
+}

@@ -1,0 +1,225 @@
+use std::time::{Duration, SystemTime};
+
+use asrmark_engines::{Audio, Ends, Format, Model};
+use bytes::Bytes;
+
+use crate::mock::{Http, Received, audio, call, engine, raw_text, transcribe};
+
+const HTTP_KINDS: [&str; 5] = ["openai", "worker", "linto", "http", "deepgram"];
+
+/// Each part's name and content.
+fn form(request: &Received) -> Vec<(String, Vec<u8>)> {
+    let boundary = request.header("Content-Type").unwrap().split_once("boundary=").unwrap().1;
+    let part = format!(
+        r#"(?s-u)Content-Disposition: form-data; name="([^"]+)".*?\r\n\r\n(.*?)\r\n--{boundary}"#
+    );
+    assert!(request.body.starts_with(format!("--{boundary}\r\n").as_bytes()));
+    assert!(request.body.ends_with(format!("--{boundary}--\r\n").as_bytes()));
+    let part = regex::bytes::Regex::new(&part).unwrap();
+    let parts = part.captures_iter(&request.body);
+    parts.map(|part| (String::from_utf8(part[1].to_vec()).unwrap(), part[2].to_vec())).collect()
+}
+
+/// The text fields of a form whose last part is the test audio, named `file`.
+fn fields(request: &Received, file: &str) -> Vec<String> {
+    let mut parts = form(request);
+    assert_eq!(parts.pop(), Some((file.to_owned(), audio().pcm().to_wav().to_vec())));
+    parts.iter().map(|(name, value)| format!("{name}={}", String::from_utf8_lossy(value))).collect()
+}
+
+#[tokio::test]
+async fn openai_gets_a_form_with_the_extra_options() {
+    let server = Http::answering("200", r#"{"text":" привет\n"}"#).await;
+    let options = r#"model=m,prompt=JSON, YAML,timestamp_granularities[]=["word","segment"],price_per_hour=1"#;
+    let answer = call(&format!("a=openai:{}/v1/,{options}", server.url)).await.unwrap();
+    assert_eq!(answer.text, "привет");
+    assert_eq!(answer.raw.unwrap().body, r#"{"text":" привет\n"}"#);
+    assert_eq!(server.last().line(), "POST /v1/audio/transcriptions");
+    let granularity = "timestamp_granularities[]";
+    let (word, segment) = (format!("{granularity}=word"), format!("{granularity}=segment"));
+    assert_eq!(
+        fields(&server.last(), "file"),
+        ["model=m", "prompt=JSON, YAML", &word, &segment, "response_format=json", "language=ru"]
+    );
+}
+
+#[tokio::test]
+async fn a_host_a_base_and_a_full_url_lead_to_the_same_route() {
+    let server = Http::answering("200", "{}").await;
+    for (kind, tail, route) in [
+        ("openai", "", "/v1/audio/transcriptions"),
+        ("openai", "/openai/v1", "/openai/v1/audio/transcriptions"),
+        ("openai", "/v1/audio/transcriptions?v=1", "/v1/audio/transcriptions?v=1"),
+        ("openai", ",path=/inference", "/inference"),
+        ("openai", "/inference", "/inference"),
+        ("openai", "/v1,path=/v1/audio/translations", "/v1/audio/translations"),
+        ("worker", "/gpu0/", "/gpu0/v1/decode?language=ru"),
+        ("worker", "/v1,language=none", "/v1/decode"),
+        ("linto", "/transcribe", "/transcribe"),
+        ("deepgram", ",model=nova-3", "/v1/listen?model=nova-3&language=ru-RU"),
+        ("deepgram", "/v1/listen?language=fa", "/v1/listen?language=fa"),
+        ("http", "/asr", "/asr"),
+        ("http", "/asr,language=fa,hint=a&b c", "/asr?hint=a%26b+c&language=fa"),
+        ("http", "/{language}/asr?l={language}", "/ru/asr?l=ru"),
+    ] {
+        call(&format!("a={kind}:{}{tail}", server.url)).await.unwrap_err();
+        assert_eq!(server.last().line(), format!("POST {route}"), "{kind}:{tail}");
+    }
+}
+
+#[tokio::test]
+async fn a_worker_reports_its_timings_hash_and_model() {
+    let body = r#"{"text":"hi","input_sha256":"AB12","model_calls":2,
+        "timings":{"asr":{"worker_decode_ms":412.5,"queue_ms":0,"prepare_ms":"1.9"}},
+        "model":{"name":"m","version":3,"device":null,"load_ms":830}}"#;
+    let server = Http::answering("200", body).await;
+    let answer = call(&format!("w=worker:{}", server.url)).await.unwrap();
+    assert_eq!([answer.decode_ms, answer.queue_ms, answer.prepare_ms], [412.5, 0.0, 1.9].map(Some));
+    assert_eq!((answer.input_sha256.as_deref(), answer.model_calls), (Some("ab12"), Some(2)));
+    let (name, version) = (Some("m".into()), Some("3".into()));
+    assert_eq!(
+        answer.model,
+        Some(Model { name, version, load_ms: Some(830.0), ..Model::default() })
+    );
+    assert_eq!(server.last().body, audio().pcm().to_wav());
+}
+
+#[tokio::test]
+async fn an_impossible_decode_time_is_not_a_time() {
+    for time in ["0", "-3", "\"NaN\"", "null", "\"fast\""] {
+        let server =
+            Http::answering("200", format!(r#"{{"text":"","recognition_ms":{time}}}"#)).await;
+        assert_eq!(call(&format!("l=linto:{}", server.url)).await.unwrap().decode_ms, None);
+    }
+}
+
+#[tokio::test]
+async fn linto_is_told_a_language_only_on_request() {
+    let server = Http::answering("200", r#"{"text":"да","recognition_ms":12}"#).await;
+    let answer = call(&format!("l=linto:{}", server.url)).await.unwrap();
+    assert_eq!((answer.text.as_str(), answer.decode_ms), ("да", Some(12.0)));
+    assert_eq!(server.last().header("Accept"), Some("application/json"));
+    assert!(fields(&server.last(), "file").is_empty());
+    call(&format!("l=linto:{},language=fr", server.url)).await.unwrap();
+    assert_eq!(fields(&server.last(), "file"), ["language=fr"]);
+}
+
+#[tokio::test]
+async fn deepgram_gives_its_best_alternative() {
+    let body =
+        r#"{"results":{"channels":[{"alternatives":[{"transcript":"a"},{"transcript":"b"}]}]}}"#;
+    let server = Http::answering("200", body).await;
+    assert_eq!(call(&format!("d=deepgram:{}", server.url)).await.unwrap().text, "a");
+    assert_eq!(server.last().header("Content-Type"), Some("audio/wav"));
+}
+
+#[tokio::test]
+async fn any_http_service_is_described_by_options() {
+    let body = r#"{"parts":[{"t":" a"},{"t":"b "}],"none":[],"took":7,"hash":"cd"}"#;
+    let server = Http::answering("200", body).await;
+    let paths = "text=$.parts[*].t,decode_ms=$.took,input_sha256=$.hash";
+    let request = "field=sound,method=put,header.X-Team=red,lang={language}";
+    let answer = call(&format!("h=http:{},{paths},{request}", server.url)).await.unwrap();
+    assert_eq!((answer.text.as_str(), answer.decode_ms), ("a b", Some(7.0)));
+    assert_eq!(answer.input_sha256.as_deref(), Some("cd"));
+    assert_eq!((server.last().line(), server.last().header("X-Team")), ("PUT /", Some("red")));
+    assert_eq!(fields(&server.last(), "sound"), ["lang=ru"]);
+
+    let text_at = async |path: &str| call(&format!("h=http:{},text={path}", server.url)).await;
+    assert_eq!(text_at("$.none[*].t").await.unwrap().text, "");
+    assert!(text_at("$.parts[*].text").await.unwrap_err().message.contains("$.parts[*].text"));
+    assert!(text_at("plain").await.unwrap_err().message.contains("is JSON"));
+}
+
+#[tokio::test]
+async fn opus_goes_as_it_is_unless_wav_is_asked_for() {
+    let server = Http::answering("200", r#"{"text":""}"#).await;
+    let opus = Audio::opus(Bytes::from_static(b"OggS packets"), audio().pcm().clone());
+    let wav = opus.payload(Format::Wav).bytes.clone();
+    for (option, content_type, body) in
+        [("", "audio/ogg", &b"OggS packets"[..]), (",send=wav", "audio/wav", &wav)]
+    {
+        let engine = engine(&format!("w=worker:{}{option}", server.url));
+        transcribe(&engine, &opus).await.unwrap();
+        assert_eq!(server.last().header("Content-Type"), Some(content_type));
+        assert_eq!(server.last().body, body);
+        let sent = engine.prepare(&opus, None).await.unwrap().sent().sha256.clone();
+        assert_eq!(sent, asrmark_audio::sha256_hex(body));
+    }
+}
+
+#[tokio::test]
+async fn an_empty_text_is_a_success() {
+    for body in [r#"{"text":""}"#, "\u{feff}{\"text\":\"\",\"error\":null,\"errors\":[]}"] {
+        let server = Http::answering("200", body).await;
+        assert_eq!(call(&format!("a=openai:{}", server.url)).await.unwrap().text, "");
+    }
+}
+
+#[tokio::test]
+async fn a_bad_answer_with_status_200_is_a_failure_and_is_kept() {
+    let answers: [(&[u8], &str); 10] = [
+        (br#"{"error":"failed to read audio data"}"#, "failed to read audio data"),
+        (br#"{"text":"","error":{"message":"out of memory"}}"#, "out of memory"),
+        (br#"{"text":"","status":"error"}"#, "reports an error"),
+        (b"<html><body>Sign in</body></html>", "not JSON"),
+        (b"{\"text\":\"\xcf\xf0\xe8\"}", "not UTF-8"),
+        (br#"{"result":"hi"}"#, "no text"),
+        (br#"{"text":null}"#, "no text"),
+        (br#"{"text":["hi"]}"#, "no text"),
+        (br#"{"text":"hi"#, "not JSON"),
+        (b"", "empty"),
+    ];
+    for (body, cause) in answers {
+        let server = Http::answering("200\r\nX-Request-Id: 7", body).await;
+        for kind in HTTP_KINDS {
+            let failure = call(&format!("a={kind}:{}", server.url)).await.unwrap_err();
+            assert!(failure.message.contains(cause), "{kind}: {failure}");
+            let raw = failure.raw.unwrap();
+            assert_eq!((raw.status, &raw.body[..]), (Some(200), body));
+            assert!(raw.headers.contains(&("x-request-id".into(), "7".into())));
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_status_says_what_it_ends() {
+    for (head, body, ends) in [
+        ("400", "bad audio", Ends::Recording),
+        ("413", "too large", Ends::Recording),
+        ("401", "who?", Ends::Engine),
+        ("403", "no", Ends::Engine),
+        ("404", "no such model", Ends::Engine),
+        ("429", r#"{"error":{"code":"insufficient_quota"}}"#, Ends::Engine),
+        ("429", "slow down", Ends::Try),
+        ("408", "late", Ends::Try),
+        ("503", r#"{"text":"hi"}"#, Ends::Try),
+        ("500\r\nx-should-retry: false", "never", Ends::Recording),
+    ] {
+        let server = Http::answering(head, body).await;
+        let failure = call(&format!("a=openai:{}", server.url)).await.unwrap_err();
+        assert_eq!((failure.ends, raw_text(&failure).as_str()), (ends, body), "{head}");
+        assert!(failure.message.contains(&head[..3]) && failure.message.contains(body));
+    }
+}
+
+#[tokio::test]
+async fn retry_after_is_read_in_every_form() {
+    let wait = async |headers: &str| {
+        let server = Http::answering(&format!("429\r\n{headers}"), "").await;
+        call(&format!("a=openai:{}", server.url)).await.unwrap_err().retry_after
+    };
+    assert_eq!(wait("Retry-After: 3").await, Some(Duration::from_secs(3)));
+    assert_eq!(wait("Retry-After: 0.25").await, Some(Duration::from_millis(250)));
+    assert_eq!(
+        wait("Retry-After: 9\r\nretry-after-ms: 500").await,
+        Some(Duration::from_millis(500))
+    );
+    assert_eq!(wait("Retry-After: Sun, 06 Nov 1994 08:49:37 GMT").await, Some(Duration::ZERO));
+    let in_an_hour = httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(3600));
+    let seconds = wait(&format!("Retry-After: {in_an_hour}")).await.unwrap().as_secs();
+    assert!((3500..=3600).contains(&seconds), "{seconds}");
+    for nonsense in ["soon", "-1", "NaN", "1e300"] {
+        assert_eq!(wait(&format!("Retry-After: {nonsense}")).await, None);
+    }
+}

@@ -1,0 +1,89 @@
+use asrmark_engines::{Answer, Event, Failure};
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+
+use crate::mock::{audio, call, engine, listen, raw_text};
+
+/// A server that checks a whole turn, answers a byte at a time, and hangs up.
+async fn spec(answer: String) -> String {
+    let address = listen(move |stream| {
+        let answer = answer.clone();
+        async move {
+            let (mut stream, mut events, mut samples) = (BufReader::new(stream), vec![], vec![]);
+            while events.last().is_none_or(|event: &Value| event["type"] != "audio-stop") {
+                let mut line = String::new();
+                stream.read_line(&mut line).await.unwrap();
+                let event: Value = serde_json::from_str(&line).unwrap();
+                let length = event["payload_length"].as_u64().unwrap_or(0);
+                (&mut stream).take(length).read_to_end(&mut samples).await.unwrap();
+                events.push(event);
+            }
+            assert_eq!(
+                events[0],
+                json!({"type": "transcribe", "data": {"name": "m", "language": "ru"}})
+            );
+            assert_eq!(events[1]["type"], "audio-start");
+            let format = json!({"rate": 16000, "width": 2, "channels": 1});
+            assert!(events[1..events.len() - 1].iter().all(|event| event["data"] == format));
+            assert_eq!(samples, audio().pcm().le_bytes());
+            for byte in answer.bytes() {
+                let _ = stream.write_u8(byte).await;
+                tokio::task::yield_now().await;
+            }
+        }
+    });
+    format!("w=wyoming:tcp://{},model=m", address.await)
+}
+
+async fn run(answer: &str) -> Result<Answer, Failure> {
+    call(&spec(answer.to_owned()).await).await
+}
+
+fn event(kind: &str, version: &str, text: &str) -> String {
+    let data = json!({"text": text}).to_string();
+    format!("{}\n{data}", json!({"type": kind, "version": version, "data_length": data.len()}))
+}
+
+#[tokio::test]
+async fn data_may_be_inline_or_follow_the_line() {
+    let other = "{\"type\":\"other\",\"payload_length\":3}\n\n\n\n";
+    let answer = run(&format!("{other}{}", event("transcript", "1.5.0", " سلام"))).await.unwrap();
+    assert_eq!(answer.text, "سلام");
+    assert_eq!(run("{\"type\":\"transcript\",\"data\":{\"text\":\"\"}}\n").await.unwrap().text, "");
+}
+
+#[tokio::test]
+async fn chunks_append_or_replace_as_the_servers_library_has_it() {
+    for (version, chunks) in
+        [("1.7.0", ["a", " b"]), ("1.7.0", ["a", "a b"]), ("1.11.0", ["the", "a b"])]
+    {
+        let answer = chunks.map(|text| event("transcript-chunk", version, text)).concat();
+        let engine = engine(&spec(answer).await);
+        let (mut sender, mut receiver) = engine.connect(&audio(), Some("ru")).await.unwrap();
+        sender.send(0..8000).await.unwrap();
+        sender.finish().await.unwrap();
+        receiver.receive().await.unwrap();
+        let events = receiver.receive().await.unwrap().events;
+        assert!(
+            matches!(&events[..], [Event::Partial(so_far)] if so_far.text == "a b"),
+            "{events:?}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_bad_answer_is_a_failure_and_is_kept() {
+    for (answer, cause) in [
+        (&*event("transcript-chunk", "1.11.0", "a"), "without a transcript"),
+        (&event("error", "1.11.0", "no such model"), "no such model"),
+        ("{\"type\":\"transcript\",\"data\":{\"text\":null}}\n", "no text"),
+        ("{\"type\":\"transcript\",\"data_length\":40}\n{\"text\":", "without a transcript"),
+        ("{\"type\":\"transcript\",\"data_length\":99999999999}\n", "over 4 MB"),
+        ("HTTP/1.1 400 Bad Request\r\n", "not JSON"),
+        ("[]\n", "no Wyoming event"),
+    ] {
+        let failure = run(answer).await.unwrap_err();
+        assert!(failure.message.contains(cause), "{answer}: {failure}");
+        assert!(raw_text(&failure).contains(answer.trim()), "{failure:?}");
+    }
+}
