@@ -18,7 +18,7 @@ pub struct Pause {
     pub end_s: f64,
 }
 
-fn energy(frame: &[i16]) -> f64 {
+pub(crate) fn energy(frame: &[i16]) -> f64 {
     frame.iter().map(|&x| u64::from((i32::from(x) * i32::from(x)) as u32)).sum::<u64>() as f64
 }
 

@@ -17,7 +17,7 @@ pub use activity::{Pause, is_silent};
 pub use decode::{AudioFile, Part, Sink, Spool, Streamed, collect, decode_bytes, decode_file};
 pub use error::{Error, Result};
 pub use g711::{Law, telephone};
-pub use mix::{Mix, Mixer, noise_alone};
+pub use mix::{Mixer, noise_alone};
 pub use noise::{Noise, NoiseKind};
 pub use pcm::{Pcm, PcmHasher, SAMPLE_RATE, le_bytes, seconds, sha256_hex, wav_header};
 pub use resample::resample;

@@ -1,8 +1,8 @@
 //! Speech and noise at a signal-to-noise ratio.
 
-use crate::activity::active_power;
+use crate::activity::{active_power, energy};
 use crate::error::{Error, Result};
-use crate::noise::{Noise, Stretch};
+use crate::noise::{Noise, Stretch, correlation};
 use crate::pcm::{FULL_SCALE, Pcm, quantize};
 
 /// The highest sample of a mix that had to be scaled down.
@@ -12,16 +12,16 @@ const ROUNDING_MATTERS: f64 = 75.0;
 /// 0.02 dB as a ratio of powers.
 const TOLERANCE: f64 = 0.0046;
 const CORRECTIONS: usize = 40;
+/// A correlation this small moves an SNR of 0 dB, however it is measured, by about 0.02 dB.
+const UNRELATED: f64 = 0.002;
 
-/// Speech in noise.
-#[derive(Debug)]
-pub struct Mix {
-    pub pcm: Pcm,
+struct Mix {
+    pcm: Pcm,
     /// What the whole was multiplied by so as not to clip; 1 for most.
-    pub scale: f32,
+    scale: f32,
 }
 
-/// Speech and one stretch of noise, measured once and mixed at any number of levels.
+/// Speech and a stretch of noise, measured once and mixed at any number of levels.
 pub struct Mixer<'a> {
     speech: &'a [i16],
     speech_power: f64,
@@ -33,25 +33,23 @@ impl<'a> Mixer<'a> {
     pub fn new(speech: &'a Pcm, noise: &'a Noise, seed: u64) -> Result<Self> {
         let speech = speech.samples();
         let speech_power = active_power(speech).ok_or(Error::Silent)?;
-        Ok(Self { speech, speech_power, noise: noise.stretch(speech.len(), seed) })
+        Ok(Self { speech, speech_power, noise: unrelated_stretch(speech, noise, seed) })
     }
 
     /// `snr_db` is the power of the active speech over the power of the noise, as written.
-    pub fn at(&self, snr_db: f64) -> Result<Mix> {
+    pub fn at(&self, snr_db: f64) -> Result<Pcm> {
         let wanted = self.speech_power / libm::exp10(snr_db / 10.0);
         let mut gain = (wanted / self.noise.power).sqrt();
         for _ in 0..CORRECTIONS {
             let mix = self.with_gain(gain as f32);
-            let squared_scale = f64::from(mix.scale * mix.scale);
-            if wanted * squared_scale > ROUNDING_MATTERS {
-                return Ok(mix);
-            }
-            let excess = self.added_power(&mix) / (wanted * squared_scale);
+            let wanted = wanted * f64::from(mix.scale * mix.scale);
+            let excess =
+                if wanted > ROUNDING_MATTERS { 1.0 } else { self.added_power(&mix) / wanted };
             if (excess - 1.0).abs() < TOLERANCE {
-                return Ok(mix);
+                return Ok(mix.pcm);
             }
             // Short steps: near one bit, the rounded power grows much faster than the gain.
-            gain /= excess.clamp(0.1, 10.0).sqrt().sqrt().sqrt();
+            gain /= libm::pow(excess.clamp(0.1, 10.0), 0.125);
         }
         Err(Error::TooQuiet(snr_db))
     }
@@ -70,14 +68,13 @@ impl<'a> Mixer<'a> {
     fn render(&self, gain: f32, scale: f32) -> (Vec<i16>, f32) {
         let mut samples = self.speech.to_vec();
         // The bits of positive floats sort as the floats do, and an integer maximum vectorises.
-        let (mut peak_bits, mut at) = (0, 0);
-        for piece in &self.noise.pieces {
-            for (sample, noise) in samples[at..].iter_mut().zip(*piece) {
+        let mut peak_bits = 0;
+        for (place, piece) in &self.noise.pieces {
+            for (sample, noise) in samples[place.clone()].iter_mut().zip(*piece) {
                 let sum = (f32::from(*sample) + gain * noise) * scale;
                 peak_bits = peak_bits.max(sum.abs().to_bits() as i32);
                 *sample = quantize(sum);
             }
-            at += piece.len();
         }
         (samples, f32::from_bits(peak_bits as u32))
     }
@@ -91,9 +88,31 @@ impl<'a> Mixer<'a> {
     }
 }
 
+/// Low noise can run in step with a short clip by chance, and would then strengthen or cancel the
+/// speech by tenths of a decibel. This takes the first stretch that does not, or else the best.
+fn unrelated_stretch<'a>(speech: &[i16], noise: &'a Noise, seed: u64) -> Stretch<'a> {
+    let scale = energy(speech) * speech.len() as f64;
+    let mut best: Option<(f64, Stretch)> = None;
+    for stretch in noise.stretches(speech.len(), seed) {
+        let shared: f64 = stretch
+            .pieces
+            .iter()
+            .map(|(place, piece)| correlation(&speech[place.clone()], piece))
+            .sum();
+        let likeness = shared.abs() / (scale * stretch.power).sqrt();
+        if likeness < UNRELATED {
+            return stretch;
+        }
+        if best.as_ref().is_none_or(|(least, _)| likeness < *least) {
+            best = Some((likeness, stretch));
+        }
+    }
+    best.expect("there is at least one stretch").1
+}
+
 /// Noise with no speech, at an RMS level relative to full scale, or lower if that would clip.
 pub fn noise_alone(noise: &Noise, samples: usize, level_dbfs: f64, seed: u64) -> Pcm {
-    let stretch = noise.stretch(samples, seed);
+    let stretch = noise.stretches(samples, seed).next().expect("there is at least one stretch");
     let gain = f64::from(FULL_SCALE) * libm::exp10(level_dbfs / 20.0) / stretch.power.sqrt();
     Mixer { speech: &vec![0; samples], speech_power: 0.0, noise: stretch }
         .with_gain(gain as f32)

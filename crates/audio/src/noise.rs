@@ -1,6 +1,7 @@
 //! Noise to mix with speech: a loop, from which each recording takes a seeded stretch.
 
 use std::f32::consts::TAU;
+use std::ops::Range;
 
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
@@ -21,7 +22,7 @@ const FAN_HARMONICS: usize = 8;
 const RUMBLE_CORNER_HZ: f32 = 220.0;
 /// Turns of the rumble's level in one loop, about one a second; even, so that the loop closes.
 const RUMBLE_TURNS: usize = 32;
-const STRETCHES_TRIED: usize = 64;
+const STRETCHES_TRIED: usize = 100;
 
 /// The synthetic noises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,25 +106,27 @@ impl Noise {
         Self(samples)
     }
 
-    /// A seeded stretch. A near-silent gap of a recorded noise is passed over, since raising it to
-    /// the wanted level would give hiss in the noise's name.
-    pub(crate) fn stretch(&self, length: usize, seed: u64) -> Stretch<'_> {
+    /// Seeded stretches, at least one. A near-silent gap of a recorded noise is passed over, since
+    /// raising it to the wanted level would give hiss in the noise's name.
+    pub(crate) fn stretches(&self, length: usize, seed: u64) -> impl Iterator<Item = Stretch<'_>> {
         let mut random = crate::seeded(seed);
-        for _ in 0..STRETCHES_TRIED {
-            let stretch =
-                Stretch::new(&self.0, random.random_range(0..self.0.len() as u64) as usize, length);
-            if stretch.power > 0.01 {
-                return stretch;
-            }
-        }
-        let loudest = (0..self.0.len()).max_by_key(|&at| self.0[at].abs().to_bits());
-        Stretch::new(&self.0, loudest.unwrap_or(0), length)
+        let starts =
+            (0..STRETCHES_TRIED).map(move |_| random.random_range(0..self.0.len() as u64) as usize);
+        let loudest = std::iter::once_with(move || {
+            let start = (0..self.0.len()).max_by_key(|&at| self.0[at].abs().to_bits());
+            Stretch::new(&self.0, start.unwrap_or(0), length)
+        });
+        starts
+            .map(move |start| Stretch::new(&self.0, start, length))
+            .filter(|stretch| stretch.power > 0.01)
+            .chain(loudest)
     }
 }
 
 /// Part of a loop, which may go round it many times.
 pub(crate) struct Stretch<'a> {
-    pub pieces: Vec<&'a [f32]>,
+    /// Each with its place in the stretch.
+    pub pieces: Vec<(Range<usize>, &'a [f32])>,
     pub power: f64,
 }
 
@@ -132,24 +135,34 @@ impl<'a> Stretch<'a> {
         let (mut pieces, mut left) = (Vec::new(), length);
         while left > 0 {
             let piece = &noise[start..noise.len().min(start + left)];
-            pieces.push(piece);
+            pieces.push((length - left..length - left + piece.len(), piece));
             (start, left) = (0, left - piece.len());
         }
-        let power = pieces.iter().map(|piece| energy(piece)).sum::<f64>() / length.max(1) as f64;
+        let power =
+            pieces.iter().map(|(_, piece)| energy(piece)).sum::<f64>() / length.max(1) as f64;
         Self { pieces, power }
     }
 }
 
-/// The sum of squares, in a fixed order that vectorises.
-pub(crate) fn energy(samples: &[f32]) -> f64 {
-    let (chunks, rest) = samples.as_chunks::<8>();
-    let mut sums = [0.0; 8];
-    for chunk in chunks {
-        for (sum, &sample) in sums.iter_mut().zip(chunk) {
-            *sum += f64::from(sample) * f64::from(sample);
+fn energy(samples: &[f32]) -> f64 {
+    correlation(samples, samples)
+}
+
+/// The sum of products, in a fixed order that vectorises.
+pub(crate) fn correlation<T: Copy + Into<f32>>(a: &[T], b: &[f32]) -> f64 {
+    // Single precision is kept to blocks short enough for it.
+    let block = |(a, b): (&[T], &[f32])| {
+        let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
+        let mut sums = [0.0; 16];
+        for (a, b) in a.iter().zip(b) {
+            for lane in 0..16 {
+                sums[lane] += a[lane].into() * b[lane];
+            }
         }
-    }
-    sums.iter().sum::<f64>() + rest.iter().map(|&x| f64::from(x) * f64::from(x)).sum::<f64>()
+        let rest = a_rest.iter().zip(b_rest).map(|(&a, b)| a.into() * b);
+        sums.into_iter().chain(rest).map(f64::from).sum::<f64>()
+    };
+    a.chunks(4096).zip(b.chunks(4096)).map(block).sum()
 }
 
 /// Adds harmonics that fall 6 dB an octave and together hold as much power as the rest.
@@ -163,17 +176,18 @@ fn add_hum(bins: &mut [Complex32], random: &mut ChaCha8Rng) {
     }
 }
 
-/// Swings the level smoothly between 4.5 to 7 dB above its middle and as far below.
+/// Swings the level smoothly between 6 to 8 dB above its middle and as far below.
 fn wander(samples: &mut [f32], random: &mut ChaCha8Rng) {
     let gains: Vec<f32> = (0..RUMBLE_TURNS)
-        .map(|turn| (4.5 + 2.5 * random.random::<f32>()) * if turn % 2 == 0 { 1.0 } else { -1.0 })
+        .map(|turn| (6.0 + 2.0 * random.random::<f32>()) * if turn % 2 == 0 { 1.0 } else { -1.0 })
         .map(|level_db| libm::exp10f(level_db / 20.0))
         .collect();
     let length = LOOP_SAMPLES / RUMBLE_TURNS;
     for (turn, span) in samples.chunks_mut(length).enumerate() {
         let (from, to) = (gains[turn], gains[(turn + 1) % RUMBLE_TURNS]);
         for (at, sample) in span.iter_mut().enumerate() {
-            let t = at as f32 / length as f32;
+            // It moves in the middle third, so that the swing shows over half-second spans too.
+            let t = (3.0 * at as f32 / length as f32 - 1.0).clamp(0.0, 1.0);
             *sample *= from + (to - from) * t * t * (3.0 - 2.0 * t);
         }
     }

@@ -88,9 +88,22 @@ impl Condition {
     /// The same `seed` and `source` take the same stretch of noise at every SNR, so that only the
     /// level differs between them. The error does not name the recording.
     pub fn apply(&self, speech: &Pcm, seed: u64, source: &str) -> audio::Result<Pcm> {
+        self.apply_reusing(&mut None, speech, seed, source)
+    }
+
+    /// As [`Self::apply`], keeping in `last` what serves the same speech and noise at another SNR.
+    pub(crate) fn apply_reusing<'a>(
+        &'a self,
+        last: &mut Option<(&'a str, Mixer<'a>)>,
+        speech: &'a Pcm,
+        seed: u64,
+        source: &str,
+    ) -> audio::Result<Pcm> {
         let Some((noise, snr_db)) = &self.0 else { return Ok(speech.clone()) };
-        Ok(Mixer::new(speech, &noise.sound, seed_for(seed, &[&noise.name, source]))?
-            .at(*snr_db)?
-            .pcm)
+        let mixer = match last.take() {
+            Some((name, mixer)) if name == noise.name => mixer,
+            _ => Mixer::new(speech, &noise.sound, seed_for(seed, &[&noise.name, source]))?,
+        };
+        last.insert((&noise.name, mixer)).1.at(*snr_db)
     }
 }

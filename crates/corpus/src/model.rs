@@ -19,7 +19,7 @@ pub const MANIFEST_NAME: &str = "corpus.json";
 pub type Tags = BTreeMap<String, Value>;
 
 /// Recordings and what was said in each.
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Corpus {
     #[serde(default = "current_format")]
@@ -90,7 +90,19 @@ impl Recording {
 
 impl Corpus {
     pub fn new(name: impl Into<String>, recordings: Vec<Recording>) -> Self {
-        Self { format: FORMAT, name: name.into(), recordings, ..Self::default() }
+        Self {
+            format: FORMAT,
+            schema: None,
+            name: name.into(),
+            description: None,
+            language: None,
+            synthetic: false,
+            provenance: Value::Null,
+            recordings,
+            root: PathBuf::new(),
+            warnings: Vec::new(),
+            spools: Spools::default(),
+        }
     }
 
     pub fn audio_path(&self, recording: &Recording) -> PathBuf {

@@ -18,7 +18,7 @@ impl Trim {
     pub fn read(source: &mut (impl Read + Seek), start: &[u8]) -> io::Result<Self> {
         let whole = 0..source.seek(SeekFrom::End(0))?;
         let trim = if start.get(4..8) == Some(b"ftyp") {
-            mp4_edit(source, whole)
+            mp4_trim(source, whole)
         } else if start.starts_with(b"\x1A\x45\xDF\xA3") {
             matroska_padding_s(source, whole).map(|padding_s| Self { padding_s, ..Self::default() })
         } else {
@@ -37,7 +37,7 @@ fn number(source: &mut (impl Read + Seek), at: u64, bytes: u64) -> Option<u64> {
     Some(u64::from_be_bytes(buffer))
 }
 
-/// The content of the first MP4 box at `path`, and where the search may go on.
+/// The content of the first MP4 box at `path`.
 fn find_box(
     source: &mut (impl Read + Seek),
     within: Range<u64>,
@@ -51,7 +51,7 @@ fn find_box(
             1 => (16, number(source, at + 8, 8)?),
             size => (8, size),
         };
-        let end = at.checked_add(size.max(header))?;
+        let end = at.checked_add(size.max(header)).filter(|&end| end <= within.end)?;
         if number(source, at + 4, 4)? == u64::from(u32::from_be_bytes(**name)) {
             return find_box(source, at + header..end, rest);
         }
@@ -86,11 +86,46 @@ fn sound_track(source: &mut (impl Read + Seek), mut movie: Range<u64>) -> Option
     }
 }
 
-/// The sound track's edit list (ISO/IEC 14496-12), where it plays one stretch of the media.
-fn mp4_edit(source: &mut (impl Read + Seek), whole: Range<u64>) -> Option<Trim> {
+fn mp4_trim(source: &mut (impl Read + Seek), whole: Range<u64>) -> Option<Trim> {
     let movie = find_box(source, whole, &[b"moov"])?;
     let track = sound_track(source, movie.clone())?;
-    let list = find_box(source, track.clone(), &[b"edts", b"elst"])?;
+    let rate = timescale(source, track.clone(), &[b"mdia", b"mdhd"])?;
+    itunes_trim(source, movie.clone(), rate).or_else(|| edit_list(source, movie, track, rate))
+}
+
+/// Apple's encoders write an `iTunSMPB` tag: 0, delay, padding and length, as samples in hex.
+fn itunes_trim(source: &mut (impl Read + Seek), movie: Range<u64>, rate: f64) -> Option<Trim> {
+    let meta = find_box(source, movie, &[b"udta", b"meta"])?;
+    let mut tags = find_box(source, meta.start + 4..meta.end, &[b"ilst"])?;
+    let data = loop {
+        let tag = find_box(source, tags.clone(), &[b"----"])?;
+        let name = find_box(source, tag.clone(), &[b"name"])?;
+        if number(source, name.start + 4, 8)? == u64::from_be_bytes(*b"iTunSMPB") {
+            break find_box(source, tag, &[b"data"])?;
+        }
+        tags.start = tag.end;
+    };
+    let mut text = String::new();
+    source.seek(SeekFrom::Start(data.start + 8)).ok()?;
+    source.take((data.end - data.start).clamp(8, 256) - 8).read_to_string(&mut text).ok()?;
+    let seconds = |field| {
+        Some(u64::from_str_radix(text.split_whitespace().nth(field)?, 16).ok()? as f64 / rate)
+    };
+    Some(Trim {
+        delay_s: seconds(1)?,
+        length_s: seconds(3).filter(|&length_s| length_s > 0.0),
+        padding_s: 0.0,
+    })
+}
+
+/// The track's edit list (ISO/IEC 14496-12), where it plays one stretch of the media.
+fn edit_list(
+    source: &mut (impl Read + Seek),
+    movie: Range<u64>,
+    track: Range<u64>,
+    rate: f64,
+) -> Option<Trim> {
+    let list = find_box(source, track, &[b"edts", b"elst"])?;
     let width = time_bytes(source, &list)?;
     let entries = number(source, list.start + 4, 4).filter(|entries| (1..=2).contains(entries))?;
     // A media time of -1 marks an empty edit, which only delays the track.
@@ -103,7 +138,7 @@ fn mp4_edit(source: &mut (impl Read + Seek), whole: Range<u64>) -> Option<Trim> 
     let delay = number(source, entry + width, width).filter(|&time| time != empty)?;
     let length_s = length as f64 / timescale(source, movie, &[b"mvhd"])?;
     Some(Trim {
-        delay_s: delay as f64 / timescale(source, track, &[b"mdia", b"mdhd"])?,
+        delay_s: delay as f64 / rate,
         length_s: (length > 0).then_some(length_s),
         padding_s: 0.0,
     })

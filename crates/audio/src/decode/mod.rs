@@ -6,6 +6,7 @@ mod gapless;
 mod part;
 mod prepare;
 mod spool;
+mod stream;
 mod wav;
 
 use std::fs::File;
@@ -100,7 +101,7 @@ impl AudioFile {
         forms::refuse_known(&start)?;
         let header = wav::Header::read(&mut source, &start)?;
         let frames: Box<dyn Frames> = match header {
-            Some(header) => Box::new(wav::Reader::new(source, header)),
+            Some(header) => Box::new(wav::Reader::new(source, header)?),
             None => {
                 source.rewind()?;
                 Box::new(container::Reader::new(source, &start)?)

@@ -11,6 +11,7 @@ use crate::g711::Law;
 use crate::pcm::FULL_SCALE;
 
 const BLOCK_BYTES: u64 = 1 << 15;
+const FLOAT_BLOCKS_SAMPLED: usize = 32;
 const MOST_CHUNKS: usize = 1000;
 const EXTENSIBLE: u16 = 0xFFFE;
 /// Microsoft and IMA ADPCM, which symphonia decodes.
@@ -19,7 +20,8 @@ const ADPCM: [u16; 2] = [0x02, 0x11];
 #[derive(Clone, Copy)]
 enum Encoding {
     Integer,
-    Float,
+    /// With the factor that brings full scale to 1.
+    Float(f32),
     Companded(Law),
 }
 
@@ -59,7 +61,7 @@ impl Format {
         let sample_bytes = usize::from((frame_bytes / layout.channels).max(bits.div_ceil(8)));
         let encoding = match (codec, sample_bytes) {
             (1, 1..=4) => Encoding::Integer,
-            (3, 4 | 8) => Encoding::Float,
+            (3, 4 | 8) => Encoding::Float(1.0),
             (6, 1) => Encoding::Companded(Law::A),
             (7, 1) => Encoding::Companded(Law::Mu),
             _ if ADPCM.contains(&codec) => return Ok(None),
@@ -92,13 +94,15 @@ impl Format {
             }
             (Encoding::Integer, 3) => each(bytes, samples, |[a, b, c]| wide([0, a, b, c])),
             (Encoding::Integer, _) => each(bytes, samples, wide),
-            (Encoding::Float, 4) => each(bytes, samples, f32::from_le_bytes),
-            (Encoding::Float, _) => each(bytes, samples, |x| f64::from_le_bytes(x) as f32),
+            (Encoding::Float(gain), 4) => each(bytes, samples, |x| f32::from_le_bytes(x) * gain),
+            (Encoding::Float(gain), _) => {
+                each(bytes, samples, |x| f64::from_le_bytes(x) as f32 * gain)
+            }
             (Encoding::Companded(law), _) => {
                 each(bytes, samples, |[a]| f32::from(law.expand(a)) / FULL_SCALE)
             }
         }
-        if matches!(self.encoding, Encoding::Float) { check_floats(samples) } else { Ok(()) }
+        if matches!(self.encoding, Encoding::Float(_)) { check_floats(samples) } else { Ok(()) }
     }
 }
 
@@ -189,8 +193,22 @@ pub(super) struct Reader {
 
 impl Reader {
     /// `source` stands where [`Header::read`] left it, at the first sample.
-    pub fn new(source: Box<dyn MediaSource>, header: Header) -> Self {
-        Self { source, frames_left: header.frames, header, bytes: Vec::new(), samples: Vec::new() }
+    pub fn new(source: Box<dyn MediaSource>, header: Header) -> Result<Self> {
+        let mut reader = Self {
+            source,
+            frames_left: header.frames,
+            header,
+            bytes: Vec::new(),
+            samples: Vec::new(),
+        };
+        if matches!(reader.header.format.encoding, Encoding::Float(_)) {
+            // Scripts often save floats that still run to 32,768.
+            if (0..FLOAT_BLOCKS_SAMPLED).any(|_| reader.next_block().is_err()) {
+                reader.header.format.encoding = Encoding::Float(1.0 / FULL_SCALE);
+            }
+            reader.seek(0)?;
+        }
+        Ok(reader)
     }
 }
 

@@ -18,7 +18,8 @@ pub(crate) struct Head {
 }
 
 impl Head {
-    pub fn parse(packet: &[u8]) -> Result<Self> {
+    /// MP4 holds the same fields as Ogg and WebM, but `big_endian`.
+    pub fn parse(packet: &[u8], big_endian: bool) -> Result<Self> {
         let Some(head) = packet.first_chunk::<19>().filter(|head| head.starts_with(b"OpusHead"))
         else {
             return Err(Error::Damaged("its Opus header is missing".into()));
@@ -27,10 +28,11 @@ impl Head {
         if streams != 1 || !(1..=2).contains(&head[9]) {
             return Err(Error::Unsupported(format!("multi-stream Opus of {} channels", head[9])));
         }
-        let gain_db = f32::from(i16::from_le_bytes([head[16], head[17]])) / 256.0;
+        let read = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
+        let gain_db = f32::from(read([head[16], head[17]]) as i16) / 256.0;
         Ok(Self {
             channels: head[9].into(),
-            pre_skip: u64::from(u16::from_le_bytes([head[10], head[11]])) / TICKS_PER_SAMPLE,
+            pre_skip: u64::from(read([head[10], head[11]])) / TICKS_PER_SAMPLE,
             gain: libm::exp10f(gain_db / 20.0),
         })
     }
@@ -45,8 +47,12 @@ pub(crate) struct Decoder {
 
 impl Decoder {
     pub fn new(channels: usize) -> Result<Self> {
-        let state = OpusDecoder::new(SAMPLE_RATE as i32, channels).map_err(damaged)?;
-        Ok(Self { state: Box::new(state), channels, output: vec![0.0; LONGEST_PACKET * channels] })
+        // Built in place: the state is too large for a worker's stack.
+        let mut slot = Box::new_uninit();
+        OpusDecoder::init(&mut slot, SAMPLE_RATE as i32, channels).map_err(damaged)?;
+        // SAFETY: `init` has filled the slot.
+        let state = unsafe { slot.assume_init() };
+        Ok(Self { state, channels, output: vec![0.0; LONGEST_PACKET * channels] })
     }
 
     pub fn decode(&mut self, packet: &[u8]) -> Result<&[f32]> {

@@ -4,8 +4,9 @@
 use std::ops::RangeInclusive;
 
 use unsafe_libopus::{
-    OPUS_APPLICATION_VOIP, OPUS_SET_BITRATE_REQUEST, OpusEncoder, opus_encode, opus_encoder_create,
-    opus_encoder_ctl, opus_encoder_destroy,
+    OPUS_APPLICATION_RESTRICTED_LOWDELAY, OPUS_APPLICATION_VOIP, OPUS_SET_BITRATE_REQUEST,
+    OPUS_SET_COMPLEXITY_REQUEST, OpusEncoder, opus_encode, opus_encoder_create, opus_encoder_ctl,
+    opus_encoder_destroy,
 };
 
 use crate::error::{Error, Result};
@@ -15,14 +16,28 @@ use crate::pcm::SAMPLE_RATE;
 pub const BITRATES: RangeInclusive<u32> = 6_000..=510_000;
 /// Samples in a packet: 20 ms.
 pub(super) const FRAME: usize = 320;
-/// The encoder's look-ahead in samples: 6.5 ms.
-pub(super) const DELAY: usize = 104;
 const LARGEST_PACKET: usize = 1276;
 
+#[derive(Clone, Copy)]
+pub(super) struct Mode {
+    application: i32,
+    complexity: i32,
+    /// The encoder's look-ahead in samples.
+    pub delay: usize,
+}
+
+impl Mode {
+    /// libopus's defaults for speech.
+    pub const VOIP: Self = Self { application: OPUS_APPLICATION_VOIP, complexity: 9, delay: 104 };
+    /// The CELT layer alone, with no search.
+    pub const QUICK: Self =
+        Self { application: OPUS_APPLICATION_RESTRICTED_LOWDELAY, complexity: 0, delay: 40 };
+}
+
 /// Encodes the samples, and enough silence after them to flush the look-ahead.
-pub(super) fn encode(samples: &[i16], bitrate: u32) -> Result<Vec<Vec<u8>>> {
-    let mut encoder = Encoder::new(bitrate)?;
-    (0..samples.len() + DELAY)
+pub(super) fn encode(samples: &[i16], bitrate: u32, mode: Mode) -> Result<Vec<Vec<u8>>> {
+    let mut encoder = Encoder::new(bitrate, mode)?;
+    (0..samples.len() + mode.delay)
         .step_by(FRAME)
         .map(|start| {
             let mut frame = [0; FRAME];
@@ -35,19 +50,23 @@ pub(super) fn encode(samples: &[i16], bitrate: u32) -> Result<Vec<Vec<u8>>> {
 struct Encoder(*mut OpusEncoder);
 
 impl Encoder {
-    fn new(bitrate: u32) -> Result<Self> {
+    fn new(bitrate: u32, mode: Mode) -> Result<Self> {
         if !BITRATES.contains(&bitrate) {
             return Err(Error::Bitrate(bitrate));
         }
         let mut status = 0;
         // SAFETY: `status` outlives the call.
-        let state = unsafe {
-            opus_encoder_create(SAMPLE_RATE as i32, 1, OPUS_APPLICATION_VOIP, &mut status)
-        };
+        let state =
+            unsafe { opus_encoder_create(SAMPLE_RATE as i32, 1, mode.application, &mut status) };
         checked(status)?;
         let encoder = Self(state);
-        // SAFETY: the state is live, and this request takes one `i32`.
-        checked(unsafe { opus_encoder_ctl!(state, OPUS_SET_BITRATE_REQUEST, bitrate as i32) })?;
+        for (request, value) in [
+            (OPUS_SET_BITRATE_REQUEST, bitrate as i32),
+            (OPUS_SET_COMPLEXITY_REQUEST, mode.complexity),
+        ] {
+            // SAFETY: the state is live, and both requests take one `i32`.
+            checked(unsafe { opus_encoder_ctl!(state, request, value) })?;
+        }
         Ok(encoder)
     }
 

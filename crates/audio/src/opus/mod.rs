@@ -9,7 +9,7 @@ use rand::RngExt;
 
 pub(crate) use decoder::{Decoder, Head};
 pub use encoder::BITRATES;
-use encoder::{DELAY, FRAME};
+use encoder::{FRAME, Mode};
 
 use crate::error::Result;
 use crate::pcm::{Pcm, SAMPLE_RATE};
@@ -23,8 +23,17 @@ const STREAM_SERIAL: u32 = 1;
 /// Encodes 20 ms VoIP frames at `bitrate` bit/s as an Ogg Opus file (RFC 7845) that decodes to
 /// the same length. The same audio gives the same bytes.
 pub fn encode_ogg(pcm: &Pcm, bitrate: u32) -> Result<Bytes> {
-    let packets = encoder::encode(pcm.samples(), bitrate)?;
-    let pre_skip = (DELAY as u64 * TICKS_PER_SAMPLE) as u16;
+    write_ogg(pcm, bitrate, Mode::VOIP)
+}
+
+/// As [`encode_ogg`], many times faster and less good: for listening, not for engines.
+pub fn encode_ogg_quickly(pcm: &Pcm, bitrate: u32) -> Result<Bytes> {
+    write_ogg(pcm, bitrate, Mode::QUICK)
+}
+
+fn write_ogg(pcm: &Pcm, bitrate: u32, mode: Mode) -> Result<Bytes> {
+    let packets = encoder::encode(pcm.samples(), bitrate, mode)?;
+    let pre_skip = (mode.delay as u64 * TICKS_PER_SAMPLE) as u16;
     let head =
         [&b"OpusHead\x01\x01"[..], &pre_skip.to_le_bytes(), &SAMPLE_RATE.to_le_bytes(), &[0; 3]]
             .concat();
@@ -41,7 +50,7 @@ pub fn encode_ogg(pcm: &Pcm, bitrate: u32) -> Result<Bytes> {
             _ if number % PACKETS_PER_PAGE == 0 => PacketWriteEndInfo::EndPage,
             _ => PacketWriteEndInfo::NormalPacket,
         };
-        let samples = (number * FRAME).min(pcm.samples().len() + DELAY);
+        let samples = (number * FRAME).min(pcm.samples().len() + mode.delay);
         writer.write_packet(packet, STREAM_SERIAL, end, samples as u64 * TICKS_PER_SAMPLE)?;
     }
     Ok(writer.into_inner().into())
@@ -53,7 +62,7 @@ pub fn transmit(pcm: &Pcm, bitrate: u32, loss: f64, seed: u64) -> Result<Pcm> {
     let mut random = crate::seeded(seed);
     let mut decoder = Decoder::new(1)?;
     let mut heard = Vec::new();
-    for packet in encoder::encode(pcm.samples(), bitrate)? {
+    for packet in encoder::encode(pcm.samples(), bitrate, Mode::VOIP)? {
         let lost = random.random::<f64>() < loss;
         heard.extend_from_slice(if lost {
             decoder.conceal(FRAME)?
@@ -61,5 +70,5 @@ pub fn transmit(pcm: &Pcm, bitrate: u32, loss: f64, seed: u64) -> Result<Pcm> {
             decoder.decode(&packet)?
         });
     }
-    Ok(Pcm::from_f32(&heard[DELAY..][..pcm.samples().len()]))
+    Ok(Pcm::from_f32(&heard[Mode::VOIP.delay..][..pcm.samples().len()]))
 }

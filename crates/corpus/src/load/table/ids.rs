@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use asrmark_formats::Table;
+use asrmark_formats::{Row, Table};
 
 use crate::Recording;
 use crate::error::Result;
@@ -16,7 +16,7 @@ pub(super) fn fill(
 ) -> Result<()> {
     let ids = match column {
         Some(column) => {
-            let id = |row: asrmark_formats::Row| {
+            let id = |row: Row| {
                 row.filled(column)
                     .map(str::to_owned)
                     .ok_or_else(|| row.error("its id is empty; give it one"))

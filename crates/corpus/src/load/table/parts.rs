@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use asrmark_formats::{Table, excerpt};
+use asrmark_formats::{Row, Table, excerpt};
 
 use crate::Recording;
 use crate::error::Result;
@@ -83,7 +83,13 @@ impl Reader<'_> {
                 self.used.push(column);
                 Ok(times)
             }
-            Err(error) if needed => Err(error.into()),
+            Err(error) if needed => {
+                self.used.push(column);
+                let time = |row: Row| {
+                    row.filled(column).map_or(Some(None), |cell| clock_time_s(cell).map(Some))
+                };
+                Ok(self.table.rows().map(time).collect::<Option<_>>().ok_or(error)?)
+            }
             Err(_) => Ok(Vec::new()),
         }
     }
@@ -96,7 +102,7 @@ impl Reader<'_> {
         if !self.table.rows().any(|row| row.filled(column).and_then(channel_number).is_some()) {
             return Ok(Vec::new());
         }
-        let channel = |row: asrmark_formats::Row| {
+        let channel = |row: Row| {
             let Some(cell) = row.filled(column) else { return Ok(None) };
             let unknown = || {
                 row.error(format!(
@@ -108,6 +114,23 @@ impl Reader<'_> {
         };
         self.table.rows().map(channel).collect()
     }
+}
+
+/// `1:05.5` or `00:01:05,500`.
+fn clock_time_s(cell: &str) -> Option<f64> {
+    let mut fields = cell.split(':').map(|field| field.replace(',', ".").parse::<f64>().ok());
+    let time_s = fields.try_fold(0.0, |time_s, field| Some(time_s * 60.0 + field?));
+    time_s.filter(|_| matches!(cell.matches(':').count(), 1 | 2))
+}
+
+/// Says so if a column that might be a range's start was made a tag.
+pub(super) fn doubt(table: &Table, used: &[usize]) -> Option<String> {
+    let column = table.column(VAGUE_START).filter(|column| !used.contains(column))?;
+    Some(format!(
+        "the column {} was taken for a label, not a place in the audio; for a range, name the \
+         columns start_s and end_s",
+        excerpt(&table.columns()[column])
+    ))
 }
 
 fn channel_number(cell: &str) -> Option<u16> {

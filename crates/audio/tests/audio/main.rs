@@ -1,0 +1,5 @@
+mod compressed;
+mod noise;
+mod signal;
+mod support;
+mod wav;

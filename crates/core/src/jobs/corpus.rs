@@ -1,0 +1,98 @@
+//! `corpus import`, `degrade` and `verify`, and the reading of a corpus for other jobs.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use asrmark_corpus::{
+    Checked, Corpus, DegradeSettings, ImportOptions, MANIFEST_NAME, Verification,
+};
+use asrmark_text::rules::{RuleSet, Rules, detect_language};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{Error, Observer, Result, Unit};
+
+impl From<asrmark_corpus::Error> for Error {
+    fn from(error: asrmark_corpus::Error) -> Self {
+        use asrmark_corpus::Error::{Cancelled, Exists, Setting, Write};
+        match &error {
+            Setting(_) | Exists(_) => Self::usage(error),
+            Write { path, cause } => Self::output(path, cause),
+            Cancelled => Self::cancelled(error),
+            _ => Self::input(error),
+        }
+    }
+}
+
+/// A corpus that has been written.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Written {
+    pub name: String,
+    /// Its `corpus.json`.
+    pub path: PathBuf,
+    pub language: Option<String>,
+    pub synthetic: bool,
+    pub recordings: usize,
+    pub audio_s: f64,
+    /// The names of its recordings' tags.
+    pub tags: BTreeSet<String>,
+}
+
+impl Written {
+    pub fn of(corpus: &Corpus) -> Self {
+        let recordings = corpus.recordings.iter();
+        let tags: BTreeSet<_> =
+            recordings.clone().flat_map(|recording| recording.tags.keys()).collect();
+        Self {
+            name: corpus.name.clone(),
+            path: corpus.root.join(MANIFEST_NAME),
+            language: corpus.language.clone(),
+            synthetic: corpus.synthetic,
+            recordings: recordings.len(),
+            audio_s: recordings.filter_map(|recording| recording.duration_s).sum(),
+            tags: tags.into_iter().cloned().collect(),
+        }
+    }
+}
+
+/// Reads anything importable, without decoding its audio.
+pub fn load(path: &Path, options: &ImportOptions, observer: &dyn Observer) -> Result<Corpus> {
+    let corpus = Corpus::load(path, options)?;
+    warn(&corpus.warnings, observer);
+    Ok(corpus)
+}
+
+/// Decodes and hashes every recording; one error names all the bad ones.
+pub fn check(corpus: &Corpus, observer: &dyn Observer) -> Result<Vec<Checked>> {
+    let checked = corpus.check(&observer.stage("checking audio", Unit::Items))?;
+    warn(&corpus.audio_warnings(checked.iter().map(Checked::streamed)), observer);
+    Ok(checked)
+}
+
+pub fn import(source: &Corpus, out: &Path, observer: &dyn Observer) -> Result<Written> {
+    let corpus = source.import(out, &observer.stage("importing", Unit::Items))?;
+    warn(&corpus.warnings, observer);
+    Ok(Written::of(&corpus))
+}
+
+pub fn degrade(
+    source: &Corpus,
+    settings: &DegradeSettings,
+    out: &Path,
+    observer: &dyn Observer,
+) -> Result<Written> {
+    let corpus = source.degrade(settings, out, &observer.stage("degrading", Unit::Items))?;
+    warn(&corpus.warnings, observer);
+    Ok(Written::of(&corpus))
+}
+
+pub fn verify(corpus: &Corpus, observer: &dyn Observer) -> Result<Verification> {
+    let texts = corpus.recordings.iter().map(|recording| recording.text.as_str());
+    let language = corpus.language.as_deref().or_else(|| detect_language(texts));
+    let rules = Rules::new(RuleSet::Standard, language);
+    Ok(corpus.verify(&rules, &observer.stage("verifying", Unit::Items))?)
+}
+
+fn warn(warnings: &[String], observer: &dyn Observer) {
+    warnings.iter().for_each(|warning| observer.warn(warning));
+}

@@ -1,0 +1,158 @@
+//! A corpus under noise, telephone lines and Opus.
+
+mod line;
+mod no_speech;
+mod settings;
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use asrmark_audio::Streamed;
+use serde_json::json;
+
+use line::Line;
+pub use settings::DegradeSettings;
+
+use crate::condition::{Condition, NamedNoise, seed_for};
+use crate::error::{Error, Result, some_of};
+use crate::read::Clip;
+use crate::{Corpus, CorpusWriter, Progress, Recording, Tags};
+
+const MOST_RECORDINGS: usize = 5_000_000;
+
+/// The settings, checked and multiplied out.
+struct Plan {
+    noises: Vec<Arc<NamedNoise>>,
+    conditions: Vec<Condition>,
+    lines: Vec<Line>,
+    seed: u64,
+    /// The source is itself degraded, so its `source` tags already name the clean recordings.
+    keeps_sources: bool,
+}
+
+impl Plan {
+    fn new(source: &Corpus, settings: &DegradeSettings) -> Result<Self> {
+        let lines = settings.lines()?;
+        let noises = settings.load_noises()?;
+        let conditions = settings.conditions(&noises)?;
+        let speech = source.recordings.len().saturating_mul(conditions.len());
+        let empty =
+            settings.noise_only.saturating_mul(noises.len()).saturating_add(settings.silence_only);
+        if speech.saturating_add(empty).saturating_mul(lines.len()) > MOST_RECORDINGS {
+            return Err(Error::Setting(format!(
+                "that would make over {MOST_RECORDINGS} recordings; ask for fewer conditions"
+            )));
+        }
+        let keeps_sources = source.provenance.get("degrade").is_some();
+        let plan = Self { noises, conditions, lines, seed: settings.seed, keeps_sources };
+        let mut seen = HashSet::new();
+        match plan.labels().into_iter().find(|label| !seen.insert(label.clone())) {
+            Some(label) => Err(Error::Setting(format!(
+                "the condition {label} is asked for twice; give each once, and noise files names of their own"
+            ))),
+            None => Ok(plan),
+        }
+    }
+
+    fn labels(&self) -> Vec<String> {
+        let with_lines = |condition| self.lines.iter().map(move |line| label(condition, line));
+        self.conditions.iter().flat_map(with_lines).collect()
+    }
+
+    fn degrade(&self, clip: &Clip, writer: &CorpusWriter) -> Result<(Vec<Recording>, Streamed)> {
+        let (speech, streamed) = clip.pcm()?;
+        let id = &clip.recording.id;
+        let (mut made, mut mixer) = (Vec::new(), None);
+        for condition in &self.conditions {
+            let noisy = condition
+                .apply_reusing(&mut mixer, &speech, self.seed, id)
+                .map_err(|error| clip.fault(error))?;
+            for line in &self.lines {
+                let heard = line.apply(noisy.clone(), seed_for(self.seed, &["loss", id]));
+                let recording = self.describe(clip.recording, condition, line);
+                made.push(writer.add(recording, &heard.map_err(|error| clip.fault(error))?)?);
+            }
+        }
+        Ok((made, streamed))
+    }
+
+    fn describe(&self, source: &Recording, condition: &Condition, line: &Line) -> Recording {
+        let mut recording =
+            Recording { id: format!("{}_{}", source.id, label(condition, line)), ..source.clone() };
+        let tags = &mut recording.tags;
+        if !(self.keeps_sources && tags.contains_key("source")) {
+            keep_as_earlier(tags, "source");
+            tags.insert("source".into(), source.id.as_str().into());
+        }
+        if !condition.is_clean() {
+            keep_as_earlier(tags, "noise");
+            keep_as_earlier(tags, "snr_db");
+            condition.tag(tags);
+        }
+        for name in ["noise", "snr_db"] {
+            tags.entry(name.into()).or_default();
+        }
+        line.tag(tags);
+        recording
+    }
+}
+
+fn label(condition: &Condition, line: &Line) -> String {
+    let labels: Vec<_> = (!condition.is_clean())
+        .then(|| condition.label())
+        .into_iter()
+        .chain(line.labels())
+        .collect();
+    if labels.is_empty() { condition.label() } else { labels.join("_") }
+}
+
+/// Moves a tag that is about to be replaced to `earlier_NAME`.
+fn keep_as_earlier(tags: &mut Tags, name: &str) {
+    if let Some(value) = tags.remove(name).filter(|value| !value.is_null()) {
+        tags.insert(format!("earlier_{name}"), value);
+    }
+}
+
+impl Corpus {
+    /// Writes to `out` each recording under each condition. The same seed gives the same bytes.
+    pub fn degrade(
+        &self,
+        settings: &DegradeSettings,
+        out: &Path,
+        progress: Progress,
+    ) -> Result<Self> {
+        let writer = CorpusWriter::create(out)?;
+        let plan = Plan::new(self, settings)?;
+        let (made, found): (Vec<_>, Vec<_>) =
+            self.each(progress, |clip| plan.degrade(clip, &writer))?.into_iter().unzip();
+        let empty = no_speech::add(&plan, settings, &self.name, &writer)?;
+        let mut corpus = self.with_recordings(made.into_iter().flatten().chain(empty).collect());
+        corpus.name = format!("{}-degraded", self.name);
+        corpus.provenance = json!({"degrade": {
+            "asrmark": env!("CARGO_PKG_VERSION"),
+            "seed": settings.seed,
+            "conditions": plan.labels(),
+            "noises": plan.noises.iter().map(|noise| noise.on_record()).collect::<Vec<_>>(),
+            "source": {"name": self.name, "provenance": self.provenance},
+        }});
+        corpus.warnings = self.audio_warnings(found);
+        if !plan.conditions.iter().all(Condition::is_clean) {
+            corpus.warnings.extend(self.already_noisy());
+        }
+        writer.finish(corpus)
+    }
+
+    fn already_noisy(&self) -> Option<String> {
+        let is_noisy =
+            |recording: &&Recording| recording.tags.get("snr_db").is_some_and(|snr| !snr.is_null());
+        let ids: Vec<_> =
+            self.recordings.iter().filter(is_noisy).map(|recording| &recording.id).collect();
+        (!ids.is_empty()).then(|| {
+            format!(
+                "noise was added over earlier noise, which snr_db counts as speech and earlier_snr_db records, in: {}",
+                some_of(&ids)
+            )
+        })
+    }
+}
