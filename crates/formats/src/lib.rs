@@ -3,6 +3,7 @@
 mod error;
 mod join;
 mod keyed;
+mod notes;
 mod number;
 mod table;
 mod text;

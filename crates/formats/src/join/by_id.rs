@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::System;
 use crate::keyed::repeated_id;
+use crate::notes::Notes;
 use crate::transcript::Transcript;
 use crate::{Error, Result, Utterance, excerpt};
 
@@ -26,7 +27,7 @@ impl<'a> Index<'a> {
         Ok(Self { reference, exact: places(reference, as_written)? })
     }
 
-    pub(super) fn join(&self, hypothesis: Transcript, notes: &mut Vec<String>) -> Result<System> {
+    pub(super) fn join(&self, hypothesis: Transcript, notes: &mut Notes) -> Result<System> {
         let references = &self.reference.utterances;
         if hypothesis.utterances.iter().map(|row| &row.id).eq(references.iter().map(|row| &row.id))
         {
@@ -51,10 +52,10 @@ impl<'a> Index<'a> {
                     &hypothesis.utterances[0].id,
                 )
             })?;
-            notes.push(format!(
-                "{}: its ids were joined by file name, without folders and audio extensions",
-                hypothesis.path.display()
-            ));
+            notes.add(
+                &hypothesis.path,
+                "its ids were joined by file name, without folders and audio extensions",
+            );
         }
         let mut system =
             System { hypotheses: vec![None; self.reference.utterances.len()], extra: Vec::new() };

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::System;
+use crate::notes::Notes;
 use crate::table::no_rows;
 use crate::transcript::{Identity, Transcript};
 use crate::{Error, Format, Result, Wording};
@@ -43,11 +44,7 @@ impl<'a> CommonRows<'a> {
         Self { reference, extents: vec![Extent::of(reference)] }
     }
 
-    pub(super) fn join(
-        &mut self,
-        hypothesis: Transcript,
-        notes: &mut Vec<String>,
-    ) -> Result<System> {
+    pub(super) fn join(&mut self, hypothesis: Transcript, notes: &mut Notes) -> Result<System> {
         // The order of rows with ids may mean nothing, as a folder's does not.
         if let (Identity::Ids, [first, _, ..]) = (hypothesis.identity, &hypothesis.utterances[..]) {
             return Err(Error::at_line(
@@ -64,10 +61,10 @@ impl<'a> CommonRows<'a> {
             hypothesis.format == Format::Lines && self.reference.format == Format::Lines;
         if !both_lines && hypothesis.path != self.reference.path && hypothesis.utterances.len() > 1
         {
-            notes.push(format!(
-                "{}: it has no ids, so its rows were paired with the references in order",
-                hypothesis.path.display()
-            ));
+            notes.add(
+                &hypothesis.path,
+                "it has no ids, so its rows were paired with the references in order",
+            );
         }
         self.extents.push(Extent::of(&hypothesis));
         Ok(System::in_order(hypothesis))

@@ -4,6 +4,7 @@ mod by_id;
 mod by_position;
 mod by_time;
 
+use crate::notes::Notes;
 use crate::transcript::{self, Identity, Transcript};
 use crate::{Format, ReadOptions, Result, Source, Utterance, Wording};
 
@@ -41,7 +42,7 @@ pub fn read_pairs(
     hypotheses: &[Source],
     options: &ReadOptions,
 ) -> Result<Joined> {
-    let mut notes = Vec::new();
+    let mut notes = Notes::default();
     let mut reference = transcript::read(reference, options, None, &mut notes)?;
     let index = by_id::Index::new(&reference)?;
     let mut systems = Vec::new();
@@ -62,5 +63,5 @@ pub fn read_pairs(
     let rows = common_rows.count()?;
     reference.utterances.truncate(rows);
     systems.iter_mut().for_each(|system| system.hypotheses.truncate(rows));
-    Ok(Joined { references: reference.utterances, systems, notes })
+    Ok(Joined { references: reference.utterances, systems, notes: notes.into_lines() })
 }

@@ -12,6 +12,9 @@ use crate::{Error, Result, excerpt, filled_lines};
 /// In order of preference, where the header leaves a choice.
 const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b'|'];
 
+/// Room for more columns than a table may have.
+const HEADER_BYTES_SEARCHED: usize = 1 << 20;
+
 #[derive(Clone, Copy)]
 struct Dialect {
     separator: u8,
@@ -40,6 +43,7 @@ fn find_header(text: &str, separator: u8, options: &TableOptions) -> Option<Head
         .take(ROWS_SEARCHED)
         .filter_map(|(line, _)| {
             let untrimmed = text.lines().nth(line as usize - 1)?;
+            let untrimmed = &untrimmed[..untrimmed.floor_char_boundary(HEADER_BYTES_SEARCHED)];
             let record = reader(untrimmed, Dialect { separator, quoted: true })
                 .into_records()
                 .next()?

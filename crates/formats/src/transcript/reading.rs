@@ -7,6 +7,7 @@ use super::nlp::SpokenForms;
 use super::{Format, Identity, NormJson, ReadOptions, Source, Transcript, Utterance, Wording};
 use super::{ctm, detect, nlp, stm, subtitles, trn};
 use crate::keyed::split_keyed;
+use crate::notes::Notes;
 use crate::table::no_rows;
 use crate::text::trim;
 use crate::{Error, Result, TableKind, excerpt, filled_lines, read_text};
@@ -33,7 +34,7 @@ pub(super) struct Reading<'a> {
     pub source: &'a Source,
     pub options: &'a ReadOptions,
     pub side: Side,
-    notes: &'a mut Vec<String>,
+    notes: &'a mut Notes,
 }
 
 /// Reads references or, given those, hypotheses. What is decided on the way is added to `notes`.
@@ -41,7 +42,7 @@ pub(crate) fn read(
     source: &Source,
     options: &ReadOptions,
     reference: Option<&Transcript>,
-    notes: &mut Vec<String>,
+    notes: &mut Notes,
 ) -> Result<Transcript> {
     let own_table = reference
         .filter(|reference| reference.path == source.path)
@@ -199,10 +200,7 @@ impl Reading<'_> {
     }
 
     pub(super) fn note(&mut self, note: impl Display) {
-        let note = format!("{}: {note}", self.source.path.display());
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
-        }
+        self.notes.add(&self.source.path, note);
     }
 }
 

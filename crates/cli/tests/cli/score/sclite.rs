@@ -18,7 +18,7 @@ fn in_lower_case<'a>(folder: &Path, case: &'a Value, scratch: &Scratch) -> [&'a 
 }
 
 #[test]
-fn word_errors_are_sclites() {
+fn word_totals_are_sclites() {
     let Some(folder) = shared_data("formats") else { return };
     let (expected, scratch) = (read_json(&folder.join("expected.json")), Scratch::new());
     for (name, case) in
@@ -31,10 +31,7 @@ fn word_errors_are_sclites() {
         let [errors, length] = totals(&summary["engines"][0]["wer"]);
         assert_eq!(summary["corpus"]["recordings"], case["sentences"], "{name}");
         assert_eq!(errors, case["errors"], "{name}");
-        // Here readings of different lengths tie in errors, and sclite's weights choose among them.
-        if name != "lvc" {
-            assert_eq!(length, case["reference_length"], "{name}");
-        }
+        assert_eq!(length, case["reference_length"], "{name}");
     }
 }
 
