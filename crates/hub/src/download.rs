@@ -1,11 +1,11 @@
-//! One request to the hub, followed through its redirects.
+//! One file from the hub, followed through its redirects.
 
 use std::io::{self, Read, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
-use ureq::http::Response;
+use ureq::http::{Method, Response};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 use url::Url;
@@ -14,6 +14,8 @@ use crate::name::{is_commit, is_hex, is_plain_name};
 use crate::settings::Settings;
 use crate::{Cause, Progress};
 
+/// On a redirect to storage, the ETag of the file that it leads to.
+const LINKED_ETAG: &str = "x-linked-etag";
 const MAX_REDIRECTS: usize = 10;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 /// Long, because a mirror may fetch the whole file before it sends the first byte.
@@ -27,55 +29,69 @@ pub struct Remote {
     body: Body,
 }
 
+/// Asks what the file is, and then for that very commit of it. Mirrors describe a file only in
+/// answer to `HEAD`.
 pub fn open(settings: &Settings, repo: &str, revision: &str, file: &str) -> Result<Remote, Cause> {
-    let endpoint = settings.endpoint.trim_end_matches('/');
-    let revision = revision.replace('/', "%2F");
-    let mut url = Url::parse(&format!("{endpoint}/{repo}/resolve/{revision}/{file}"))
-        .map_err(|_| Cause::NotAHub("the endpoint is not a URL"))?;
-    let (agent, hub) = (agent(), url.origin());
-    let (mut commit, mut etag) = (None, None);
-    for _ in 0..MAX_REDIRECTS {
-        let mut request = agent.get(url.as_str());
-        // Large files are served from another host, which must not see the token.
-        if let Some(token) = settings.token.as_ref().filter(|_| url.origin() == hub) {
-            request = request.header("authorization", format!("Bearer {token}"));
-        }
-        let response = request.call().map_err(|error| Cause::Network(error.to_string()))?;
-        commit = commit.or_else(|| header(&response, "x-repo-commit"));
-        etag = etag.or_else(|| header(&response, "x-linked-etag"));
-        match response.status().as_u16() {
-            200 => return Remote::new(commit, etag, response),
-            300..=399 => {
-                url = header(&response, "location")
-                    .and_then(|location| url.join(&location).ok())
-                    .ok_or(Cause::NotAHub("a redirect leads nowhere"))?;
+    let client = Client { agent: agent(), settings };
+    let head = client.follow(Method::HEAD, repo, revision, file)?;
+    let commit = header(&head, "x-repo-commit")
+        .filter(|commit| is_commit(commit))
+        .ok_or(Cause::NotAHub("it names no commit"))?;
+    let etag = header(&head, LINKED_ETAG)
+        .or_else(|| header(&head, "etag"))
+        .map(|etag| etag.trim_start_matches("W/").trim_matches('"').to_owned())
+        .filter(|etag| is_plain_name(etag))
+        .ok_or(Cause::NotAHub("it has no ETag"))?;
+    let body = client.follow(Method::GET, repo, &commit, file)?.into_body();
+    Ok(Remote { commit, etag, body })
+}
+
+struct Client<'a> {
+    agent: Agent,
+    settings: &'a Settings,
+}
+
+impl Client<'_> {
+    fn follow(
+        &self,
+        method: Method,
+        repo: &str,
+        revision: &str,
+        file: &str,
+    ) -> Result<Response<Body>, Cause> {
+        let endpoint = self.settings.endpoint.trim_end_matches('/');
+        let revision = revision.replace('/', "%2F");
+        let mut url = Url::parse(&format!("{endpoint}/{repo}/resolve/{revision}/{file}"))
+            .map_err(|_| Cause::NotAHub("the endpoint is not a URL"))?;
+        let (hub, is_head) = (url.origin(), method == Method::HEAD);
+        for _ in 0..MAX_REDIRECTS {
+            let mut request =
+                if is_head { self.agent.head(url.as_str()) } else { self.agent.get(url.as_str()) };
+            // Large files are served from another host, which must not see the token.
+            if let Some(token) = self.settings.token.as_ref().filter(|_| url.origin() == hub) {
+                request = request.header("authorization", format!("Bearer {token}"));
             }
-            404 => return Err(Cause::NotFound),
-            status @ (401 | 403) => return Err(Cause::Refused(status)),
-            status => return Err(Cause::Status(status)),
+            let response = request.call().map_err(|error| Cause::Network(error.to_string()))?;
+            match response.status().as_u16() {
+                200 => return Ok(response),
+                300..=399 if is_head && response.headers().contains_key(LINKED_ETAG) => {
+                    return Ok(response);
+                }
+                300..=399 => {
+                    url = header(&response, "location")
+                        .and_then(|location| url.join(&location).ok())
+                        .ok_or(Cause::NotAHub("a redirect leads nowhere"))?;
+                }
+                404 => return Err(Cause::NotFound),
+                status @ (401 | 403) => return Err(Cause::Refused(status)),
+                status => return Err(Cause::Status(status)),
+            }
         }
+        Err(Cause::NotAHub("too many redirects"))
     }
-    Err(Cause::NotAHub("too many redirects"))
 }
 
 impl Remote {
-    fn new(
-        commit: Option<String>,
-        linked_etag: Option<String>,
-        response: Response<Body>,
-    ) -> Result<Self, Cause> {
-        let commit = commit.filter(|commit| is_commit(commit));
-        let etag = linked_etag
-            .or_else(|| header(&response, "etag"))
-            .map(|etag| etag.trim_start_matches("W/").trim_matches('"').to_owned())
-            .filter(|etag| is_plain_name(etag));
-        Ok(Self {
-            commit: commit.ok_or(Cause::NotAHub("it names no commit"))?,
-            etag: etag.ok_or(Cause::NotAHub("it has no ETag"))?,
-            body: response.into_body(),
-        })
-    }
-
     pub fn copy_to(
         self,
         file: &mut impl Write,
@@ -107,14 +123,10 @@ impl Remote {
     }
 }
 
-#[expect(
-    deprecated,
-    reason = "ring has no post-quantum key exchange, but is small and quick to build"
-)]
 fn agent() -> Agent {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()))
         .build();
     Agent::config_builder()
         .tls_config(tls)

@@ -35,8 +35,10 @@ fn answer(status: u16, headers: &str, body: &str) -> String {
     )
 }
 
-fn file_answer(etag: &str, body: &str) -> String {
-    answer(200, &format!("x-repo-commit: {COMMIT}\r\netag: \"{etag}\"\r\n"), body)
+/// The answers to `HEAD` and to `GET`.
+fn file_answers(etag: &str, body: &str) -> Vec<String> {
+    let described = format!("x-repo-commit: {COMMIT}\r\netag: \"{etag}\"\r\n");
+    vec![answer(200, &described, ""), answer(200, "", body)]
 }
 
 fn sha256(body: &str) -> String {
@@ -52,7 +54,7 @@ fn repo(name: &str, cache: &Path, endpoint: &str, offline: bool) -> Repo {
 #[test]
 fn a_download_lands_in_the_shared_layout_and_then_works_offline() {
     let cache = tempfile::tempdir().unwrap();
-    let (hub, requests) = serve(vec![file_answer("abc", "one"), file_answer("def", "two")]);
+    let (hub, requests) = serve([file_answers("abc", "one"), file_answers("def", "two")].concat());
     let online = repo("me/model", cache.path(), &hub, false);
     let fetched = online.fetch("deep/a.json", GO_ON).unwrap();
     online.fetch("b.json", GO_ON).unwrap();
@@ -61,8 +63,8 @@ fn a_download_lands_in_the_shared_layout_and_then_works_offline() {
     assert_eq!(fetched.path, folder.join("snapshots").join(COMMIT).join("deep/a.json"));
     assert_eq!(fs::read_to_string(&fetched.path).unwrap(), "one");
     assert_eq!(fs::read_to_string(folder.join("refs/main")).unwrap(), COMMIT);
-    assert!(requests.recv().unwrap().starts_with("GET /me/model/resolve/main/deep/a.json "));
-    assert!(requests.recv().unwrap().starts_with(&format!("GET /me/model/resolve/{COMMIT}/b")));
+    assert!(requests.recv().unwrap().starts_with("HEAD /me/model/resolve/main/deep/a.json "));
+    assert_eq!(requests.iter().filter(|head| head.contains(COMMIT)).count(), 3);
 
     let offline = repo(&format!("me/model@{COMMIT}"), cache.path(), &hub, true);
     assert_eq!(offline.fetch("deep/a.json", GO_ON).unwrap(), fetched);
@@ -78,27 +80,28 @@ fn the_token_goes_to_the_hub_and_not_where_it_redirects() {
         sha256("weights")
     );
     let renamed = answer(307, "location: /new/name/resolve/main/w\r\n", "");
-    let (hub, hub_requests) = serve(vec![renamed, answer(302, &linked, "")]);
+    let (hub, hub_requests) =
+        serve(vec![renamed, answer(302, &linked, ""), answer(302, &linked, "")]);
 
     let fetched = repo("me/model", cache.path(), &hub, false).fetch("w", GO_ON).unwrap();
 
     assert_eq!(fs::read_to_string(fetched.path).unwrap(), "weights");
-    assert_eq!(hub_requests.iter().filter(|head| head.contains("Bearer secret")).count(), 2);
+    assert_eq!(hub_requests.iter().filter(|head| head.contains("Bearer secret")).count(), 3);
     assert!(!storage_requests.recv().unwrap().contains("secret"));
 }
 
 #[test]
 fn a_bad_or_cancelled_download_leaves_nothing() {
-    let whole = file_answer("abc", "weights");
-    let cases: [(String, Progress, &str); 4] = [
-        (whole[..whole.len() - 2].to_owned(), GO_ON, "download failed"),
-        (file_answer(&sha256("weights"), "changed"), GO_ON, "SHA-256"),
-        (file_answer("../../escape", "weights"), GO_ON, "not a hub's"),
+    let whole = file_answers("abc", "weights");
+    let cases: [(Vec<String>, Progress, &str); 4] = [
+        (vec![whole[0].clone(), whole[1].replace("weights", "wei")], GO_ON, "download failed"),
+        (file_answers(&sha256("weights"), "changed"), GO_ON, "SHA-256"),
+        (file_answers("../../escape", "weights"), GO_ON, "not a hub's"),
         (whole, &|_, _| false, "cancelled"),
     ];
-    for (answer, progress, expected) in cases {
+    for (answers, progress, expected) in cases {
         let cache = tempfile::tempdir().unwrap();
-        let repo = repo("me/model", cache.path(), &serve(vec![answer]).0, false);
+        let repo = repo("me/model", cache.path(), &serve(answers).0, false);
         let error = repo.fetch("w", progress).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
         assert_eq!(repo.cached("w"), None);
@@ -110,7 +113,7 @@ fn a_bad_or_cancelled_download_leaves_nothing() {
 #[test]
 fn an_absent_file_is_remembered() {
     let cache = tempfile::tempdir().unwrap();
-    let (hub, _) = serve(vec![file_answer("abc", "{}"), answer(404, "", "")]);
+    let (hub, _) = serve([file_answers("abc", "{}"), vec![answer(404, "", "")]].concat());
     let online = repo("me/model", cache.path(), &hub, false);
     online.fetch("config.json", GO_ON).unwrap();
     assert_eq!(online.fetch_optional("extra.json", GO_ON).unwrap(), None);

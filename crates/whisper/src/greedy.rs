@@ -5,6 +5,7 @@ use rten_vecmath::MaxNum;
 
 use crate::files::Suppression;
 use crate::network::Decoding;
+use crate::timestamps::Timestamps;
 use crate::vocabulary::{Language, Token};
 use crate::{Cancelled, Error, loops};
 
@@ -21,6 +22,7 @@ pub enum Ending {
 pub struct Greedy<'a> {
     pub suppression: &'a Suppression,
     pub end: Token,
+    pub timestamps: Option<&'a Timestamps>,
     pub cancelled: Cancelled<'a>,
 }
 
@@ -31,17 +33,20 @@ impl Greedy<'_> {
         mut decoding: Decoding,
         seconds: f64,
     ) -> Result<(Vec<Token>, Ending), Error> {
-        let mut tokens = Vec::new();
+        let (mut tokens, mut text) = (Vec::new(), Vec::new());
         loop {
             if (self.cancelled)() {
                 return Err(Error::Cancelled);
             }
-            let token = self.choose(decoding.logits(), tokens.is_empty())?;
+            let token = self.choose(decoding.logits(), &tokens)?;
             if token == self.end {
                 return Ok((tokens, Ending::Finished));
             }
             tokens.push(token);
-            if loops::is_stuck(&tokens, seconds) {
+            if !self.timestamps.is_some_and(|timestamps| timestamps.is_timestamp(token)) {
+                text.push(token);
+            }
+            if loops::is_stuck(&text, seconds) {
                 return Ok((tokens, Ending::Loop));
             }
             if decoding.is_full() {
@@ -51,13 +56,16 @@ impl Greedy<'_> {
         }
     }
 
-    fn choose(&self, mut logits: Vec<f32>, is_first: bool) -> Result<Token, Error> {
+    fn choose(&self, mut logits: Vec<f32>, tokens: &[Token]) -> Result<Token, Error> {
         let Suppression { suppress_tokens, begin_suppress_tokens } = self.suppression;
-        let at_first = begin_suppress_tokens.iter().filter(|_| is_first);
+        let at_first = begin_suppress_tokens.iter().filter(|_| tokens.is_empty());
         for &token in suppress_tokens.iter().chain(at_first).flatten() {
             if let Some(logit) = logits.get_mut(token) {
                 *logit = f32::NEG_INFINITY;
             }
+        }
+        if let Some(timestamps) = self.timestamps {
+            timestamps.constrain(&mut logits, tokens);
         }
         let best = MaxNum::new(&logits).dispatch();
         logits.iter().position(|&logit| logit == best).ok_or(Error::NotANumber)

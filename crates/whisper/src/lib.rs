@@ -3,6 +3,7 @@
 //! [`ModelFiles::locate`] finds or downloads a model, [`Whisper::load`] loads it, and
 //! [`Whisper::transcribe`] blocks until a whole recording is text.
 
+mod call;
 mod error;
 mod files;
 mod greedy;
@@ -10,6 +11,7 @@ mod loops;
 mod mel;
 mod model;
 mod network;
+mod timestamps;
 mod vocabulary;
 mod windows;
 

@@ -1,4 +1,4 @@
-//! A loaded model, and the path from samples to text.
+//! A loaded model.
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -7,23 +7,20 @@ use std::time::{Duration, Instant};
 use asrmark_audio::Pcm;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::call::Call;
 use crate::files::{Suppression, WeightFiles};
-use crate::greedy::{Ending, Greedy, detect_language};
-use crate::mel::{MelFrontEnd, SAMPLE_RATE};
-use crate::network::{Decoder, Decoding, Encoder};
-use crate::vocabulary::{Language, Vocabulary};
-use crate::{Cancelled, Error, ModelFiles, windows};
-
-/// No speech this short fills the decoder, so cutting it up would find no more words.
-const SHORTEST_TO_HALVE_S: f64 = 10.0;
+use crate::mel::MelFrontEnd;
+use crate::network::{Decoder, Encoder};
+use crate::vocabulary::Vocabulary;
+use crate::{Cancelled, Error, ModelFiles};
 
 pub struct Whisper {
-    front_end: MelFrontEnd,
-    encoder: Encoder,
-    decoder: Decoder,
-    vocabulary: Arc<Vocabulary>,
-    suppression: Suppression,
-    is_multilingual: bool,
+    pub(crate) front_end: MelFrontEnd,
+    pub(crate) encoder: Encoder,
+    pub(crate) decoder: Decoder,
+    pub(crate) vocabulary: Arc<Vocabulary>,
+    pub(crate) suppression: Suppression,
+    pub(crate) is_multilingual: bool,
     pool: ThreadPool,
     load_time: Duration,
 }
@@ -96,9 +93,7 @@ impl Whisper {
             cancelled,
             transcript: Transcript::default(),
         };
-        self.pool.install(|| {
-            windows::split(audio.samples()).into_iter().try_for_each(|window| call.hear(window))
-        })?;
+        self.pool.install(|| call.hear(audio.samples()))?;
         Ok(Transcript {
             decode_time: started.elapsed(),
             text: call.transcript.text.trim().to_owned(),
@@ -106,46 +101,5 @@ impl Whisper {
             input_sha256: audio.sha256().to_owned(),
             ..call.transcript
         })
-    }
-}
-
-/// A transcription under way.
-struct Call<'a> {
-    model: &'a Whisper,
-    language: Option<&'a Language>,
-    cancelled: Cancelled<'a>,
-    transcript: Transcript,
-}
-
-impl Call<'_> {
-    fn hear(&mut self, window: &[i16]) -> Result<(), Error> {
-        let Whisper { front_end, encoder, decoder, vocabulary, suppression, .. } = self.model;
-        let seconds = window.len() as f64 / SAMPLE_RATE as f64;
-        let mut decoding =
-            decoder.start(&encoder.encode(&front_end.spectrogram(window), self.cancelled)?);
-        self.prompt(&mut decoding);
-        let greedy = Greedy { suppression, end: vocabulary.end, cancelled: self.cancelled };
-        let (tokens, ending) = greedy.decode(decoding, seconds)?;
-        // Scripts that take several tokens a letter can fill the decoder before the speech ends.
-        if ending == Ending::Full && seconds > SHORTEST_TO_HALVE_S {
-            return windows::halve(window).into_iter().try_for_each(|half| self.hear(half));
-        }
-        self.transcript.text += &vocabulary.text(&tokens);
-        self.transcript.windows += 1;
-        self.transcript.tokens += tokens.len();
-        self.transcript.loops_stopped += usize::from(ending == Ending::Loop);
-        Ok(())
-    }
-
-    fn prompt(&mut self, decoding: &mut Decoding) {
-        let vocabulary = &self.model.vocabulary;
-        decoding.feed(vocabulary.start);
-        if self.model.is_multilingual {
-            let detect = || detect_language(decoding, &vocabulary.languages);
-            let language = self.language.get_or_insert_with(detect);
-            decoding.feed(language.token);
-            decoding.feed(vocabulary.transcribe);
-        }
-        decoding.feed(vocabulary.no_timestamps);
     }
 }

@@ -5,19 +5,20 @@
 
 use std::ops::Range;
 
-use crate::mel::{SAMPLE_RATE, WINDOW_SAMPLES};
+use crate::mel::SAMPLE_RATE;
 
 const STEP: usize = SAMPLE_RATE / 100;
 /// Longer than the silence of a stop consonant, which is inside a word.
 const PAUSE_STEPS: usize = 30;
+/// Timestamps are rough, so less sound than this may belong to the text beside it.
+const SPEECH_STEPS: usize = 100;
+/// About -70 dBFS.
+const QUIET_ENERGY: i64 = 100 * STEP as i64;
 const SHORTEST: usize = 12 * SAMPLE_RATE;
 /// Whisper leaves out a sentence that seems to run on past its window, so some silence follows.
 const LONGEST: usize = 26 * SAMPLE_RATE;
 
 pub fn split(mut samples: &[i16]) -> Vec<&[i16]> {
-    if samples.len() <= WINDOW_SAMPLES {
-        return vec![samples];
-    }
     let mut windows = Vec::new();
     while samples.len() > LONGEST {
         let cut = quietest(samples, SHORTEST..LONGEST.min(samples.len() - SHORTEST));
@@ -36,16 +37,30 @@ pub fn halve(samples: &[i16]) -> [&[i16]; 2] {
 
 /// The middle of the quietest stretch in `range`; of equals, the last.
 fn quietest(samples: &[i16], range: Range<usize>) -> usize {
-    let energy = |step: &[i16]| step.iter().map(|&sample| i64::from(sample).pow(2)).sum();
-    let energies: Vec<i64> = samples[range.clone()].chunks_exact(STEP).map(energy).collect();
+    let energies = energies(&samples[range.clone()]);
     let stretches = energies.windows(PAUSE_STEPS).enumerate().rev();
     let best = stretches.min_by_key(|(_, stretch)| stretch.iter().sum::<i64>());
     best.map_or(range.start, |(first, _)| range.start + (first + PAUSE_STEPS / 2) * STEP)
 }
 
+/// Whether a stretch has a second of sound that stands out from its own background, as syllables do.
+pub fn holds_speech(samples: &[i16]) -> bool {
+    let mut energies = energies(samples);
+    energies.sort_unstable();
+    let background =
+        energies.get(energies.len() / 10).map_or(0, |&energy| energy.max(QUIET_ENERGY));
+    energies.iter().filter(|&&energy| energy > 10 * background).count() >= SPEECH_STEPS
+}
+
+fn energies(samples: &[i16]) -> Vec<i64> {
+    let energy = |step: &[i16]| step.iter().map(|&sample| i64::from(sample).pow(2)).sum();
+    samples.chunks_exact(STEP).map(energy).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::mel::WINDOW_SAMPLES;
 
     #[test]
     fn every_sample_is_in_one_window_that_fits() {
@@ -54,8 +69,15 @@ mod tests {
             let windows = split(&samples);
             assert_eq!(windows.concat(), samples);
             assert!(windows.iter().all(|window| window.len() <= WINDOW_SAMPLES));
-            assert_eq!(windows.len() == 1, length <= WINDOW_SAMPLES);
         }
+    }
+
+    #[test]
+    fn syllables_are_speech_and_a_steady_sound_is_not() {
+        let syllable = [vec![2000; 20 * STEP], vec![50; 10 * STEP]].concat();
+        assert!(holds_speech(&syllable.repeat(8)));
+        assert!(!holds_speech(&syllable.repeat(2)));
+        assert!(!holds_speech(&[2000; 5 * SAMPLE_RATE]) && !holds_speech(&[]));
     }
 
     #[test]

@@ -1,0 +1,107 @@
+//! One recording's way through the model, window by window.
+
+use asrmark_audio::is_silent;
+
+use crate::greedy::{Ending, Greedy, detect_language};
+use crate::mel::{SAMPLE_RATE, WINDOW_SAMPLES};
+use crate::network::Decoding;
+use crate::timestamps::Timestamps;
+use crate::vocabulary::{Language, Token};
+use crate::{Cancelled, Error, Transcript, Whisper, windows};
+
+/// No speech this short fills the decoder, so cutting it up would find no more words.
+const SHORTEST_TO_HALVE_S: f64 = 10.0;
+
+/// A transcription under way.
+pub struct Call<'a> {
+    pub model: &'a Whisper,
+    pub language: Option<&'a Language>,
+    pub cancelled: Cancelled<'a>,
+    pub transcript: Transcript,
+}
+
+impl Call<'_> {
+    pub fn hear(&mut self, samples: &[i16]) -> Result<(), Error> {
+        if samples.len() <= WINDOW_SAMPLES {
+            return self.hear_plainly(samples);
+        }
+        let mut windows = windows::split(samples).into_iter().filter(|window| !is_silent(window));
+        windows.try_for_each(|window| self.hear_with_times(window))
+    }
+
+    fn hear_plainly(&mut self, window: &[i16]) -> Result<(), Error> {
+        match self.decode(window, None)? {
+            Some(tokens) => self.write(&tokens),
+            None => {
+                windows::halve(window).into_iter().try_for_each(|half| self.hear_plainly(half))?
+            }
+        }
+        Ok(())
+    }
+
+    /// Whisper is apt to pass over a second speaker, or to stop early. Its timestamps show where
+    /// it did, and those stretches get a window to themselves.
+    fn hear_with_times(&mut self, window: &[i16]) -> Result<(), Error> {
+        let timestamps = Timestamps::new(&self.model.vocabulary);
+        let Some(tokens) = self.decode(window, Some(&timestamps))? else {
+            return windows::halve(window)
+                .into_iter()
+                .try_for_each(|half| self.hear_with_times(half));
+        };
+        let mut covered = 0;
+        for segment in timestamps.segments(&tokens, window.len()) {
+            self.hear_gap(&window[covered..segment.samples.start])?;
+            self.write(segment.tokens);
+            covered = segment.samples.end;
+        }
+        self.hear_gap(&window[covered..])
+    }
+
+    fn hear_gap(&mut self, gap: &[i16]) -> Result<(), Error> {
+        if windows::holds_speech(gap) {
+            self.hear_plainly(gap)?;
+        }
+        Ok(())
+    }
+
+    /// `None` if the text broke off and left speech unheard, so that the window should be halved.
+    /// Scripts that take several tokens a letter can fill the decoder.
+    fn decode(
+        &mut self,
+        window: &[i16],
+        timestamps: Option<&Timestamps>,
+    ) -> Result<Option<Vec<Token>>, Error> {
+        let Whisper { front_end, encoder, decoder, vocabulary, suppression, .. } = self.model;
+        let seconds = window.len() as f64 / SAMPLE_RATE as f64;
+        let audio = encoder.encode(&front_end.spectrogram(window), self.cancelled)?;
+        let mut decoding = decoder.start(&audio);
+        self.prompt(&mut decoding);
+        if timestamps.is_none() {
+            decoding.feed(vocabulary.no_timestamps);
+        }
+        let greedy =
+            Greedy { suppression, end: vocabulary.end, timestamps, cancelled: self.cancelled };
+        let (tokens, ending) = greedy.decode(decoding, seconds)?;
+        self.transcript.windows += 1;
+        self.transcript.tokens += tokens.len();
+        self.transcript.loops_stopped += usize::from(ending == Ending::Loop);
+        // A short recording's loop is the model's answer; in a long one it would cost other speech.
+        let broke_off = ending == Ending::Full || (ending == Ending::Loop && timestamps.is_some());
+        Ok((!broke_off || seconds <= SHORTEST_TO_HALVE_S).then_some(tokens))
+    }
+
+    fn prompt(&mut self, decoding: &mut Decoding) {
+        let vocabulary = &self.model.vocabulary;
+        decoding.feed(vocabulary.start);
+        if self.model.is_multilingual {
+            let detect = || detect_language(decoding, &vocabulary.languages);
+            let language = self.language.get_or_insert_with(detect);
+            decoding.feed(language.token);
+            decoding.feed(vocabulary.transcribe);
+        }
+    }
+
+    fn write(&mut self, tokens: &[Token]) {
+        self.transcript.text += &self.model.vocabulary.text(tokens);
+    }
+}
