@@ -2,7 +2,8 @@
 
 const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Syriac}\p{Script=Thaana}]/u;
 const LETTER = /\p{L}/u;
-const WORDS_AT_FIRST = 120;
+const WORDS_AT_FIRST = 60;
+const LETTERS_IN_STACK = 32;
 const WORDS_IN_PARAGRAPH = 150;
 
 // Controls, and the overrides that would make a transcript read backwards.
@@ -31,6 +32,22 @@ function wordsOf(diff) {
   return diff.flatMap((run) => (typeof run === "string" ? run.split(/\s+/) : [run]));
 }
 
+// Neighbouring insertions share a stack, and so do deletions, as long as it would fit a phone.
+function joinGaps(words) {
+  const joined = [];
+  for (const word of words) {
+    const last = joined.at(-1);
+    const side = [0, 1].find((side) => [word, last].every((w) => Array.isArray(w) && !w[1 - side]));
+    const fits = side !== undefined && last[side].length + word[side].length < LETTERS_IN_STACK;
+    if (fits && directionOfWord(last[side]) === directionOfWord(word[side])) {
+      joined[joined.length - 1] = last.with(side, `${last[side]} ${word[side]}`);
+    } else {
+      joined.push(word);
+    }
+  }
+  return joined;
+}
+
 function drawWord(word) {
   if (typeof word === "string") return clean(word);
   const [reference, hypothesis] = word;
@@ -46,7 +63,7 @@ function drawWord(word) {
 function drawParagraph(words, dir) {
   const paragraph = element("p", { dir });
   let parent = paragraph;
-  for (const word of words) {
+  for (const word of joinGaps(words)) {
     const own = directionOfWord(typeof word === "string" ? word : word[0] || word[1]);
     if (own === dir) parent = paragraph;
     if (parent.hasChildNodes()) parent.append(" ");

@@ -19,8 +19,9 @@ const FILTERS = {
   audio: ["With audio", (r) => clipOf(r) !== null],
 };
 
-function rateOf(r, engines) {
-  return errorsOf(r, engines) / sum(engines, (engine) => Math.max(engine.length[r], 1));
+// The recordings are stored worst first for all the engines together.
+function badnessOf(r, [engine, ...others]) {
+  return others.length ? -r : engine.errors[r] / Math.max(engine.length[r], 1);
 }
 
 function spreadOf(r, engines) {
@@ -35,8 +36,8 @@ const highest = (key) => (recordings, engines) => {
 };
 
 const ORDERS = {
-  worst: ["Worst first", highest(rateOf)],
-  best: ["Best first", highest((r, engines) => -rateOf(r, engines))],
+  worst: ["Worst first", highest(badnessOf)],
+  best: ["Best first", highest((r, engines) => -badnessOf(r, engines))],
   errors: ["Most errors", highest(errorsOf)],
   spread: ["Engines differ most", highest((r) => spreadOf(r, index.engines))],
   longest: ["Longest", highest((r, engines) => index.seconds[r] ?? engines[0].length[r])],

@@ -40,6 +40,11 @@ pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     }
 }
 
+/// Whether the text has a letter of the Hebrew or Arabic blocks, or of those between them.
+pub fn has_right_to_left(text: &str) -> bool {
+    text.contains(|c| matches!(c, '\u{590}'..='\u{8ff}'))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -7,6 +7,7 @@ use asrmark_text::compare::Counts;
 use serde_json::Value;
 
 use crate::clean::clean;
+use crate::content::is_live;
 use crate::figures;
 
 /// Without it Excel reads the file in the system's code page, and garbles Russian and Persian.
@@ -62,7 +63,7 @@ pub fn report(report: &Report) -> Result<Vec<u8>, csv::Error> {
 fn header(report: &Report, tags: &BTreeSet<&String>, cells_for_a_text: usize) -> Vec<String> {
     let summary = &report.summary;
     let time = match summary.boundary {
-        _ if summary.engines.iter().any(|engine| engine.live.is_some()) => "final_ms".into(),
+        _ if is_live(summary) => "final_ms".into(),
         Some(boundary) => format!("{boundary}_ms").replace('-', "_"),
         None => "time_ms".into(),
     };

@@ -1,5 +1,6 @@
 //! How numbers and lists are written, so that every output writes them alike.
 
+pub use asrmark_summary::wording::count;
 use serde_json::Value;
 
 use crate::clean::shorten;
@@ -63,7 +64,7 @@ pub fn time(ms: f64) -> String {
 }
 
 pub fn minutes(seconds: f64) -> String {
-    format!("{} min", number(seconds / 60.0))
+    format!("{:.*} min", if seconds < 60.0 { 2 } else { 1 }, seconds / 60.0)
 }
 
 pub fn bytes(bytes: u64) -> String {
@@ -71,11 +72,6 @@ pub fn bytes(bytes: u64) -> String {
         mebibytes @ ..1024.0 => format!("{} MiB", number(mebibytes)),
         mebibytes => format!("{} GiB", number(mebibytes / 1024.0)),
     }
-}
-
-/// "1 recording", "2 recordings".
-pub fn count(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// "a", "a and b", "a, b and c", and past five names "a, b, c, d, e and 7 more".

@@ -4,7 +4,7 @@ use asrmark_text::compare::{Edit, EditKind};
 use unicode_width::UnicodeWidthStr;
 
 use crate::clean::{clean_line, shorten};
-use crate::document::{Column, Table};
+use crate::document::{Cell, Column, Table};
 
 pub const WIDTH: usize = 100;
 const GAP: &str = "  ";
@@ -43,23 +43,15 @@ fn padding(text: &str, width: usize) -> String {
 
 /// The table, with its widest column of text wrapped if that brings it within `width`.
 pub fn table(table: &Table, width: usize) -> String {
-    let mut columns: Vec<Vec<Vec<String>>> = table.columns.iter().map(lines_of_cells).collect();
-    let widest = |cells: &Vec<Vec<String>>| {
-        cells.iter().flatten().map(|line| line.width()).max().unwrap_or(0)
-    };
+    let mut columns: Vec<_> = table.columns.iter().map(|c| lines_of_cells(c, usize::MAX)).collect();
     let excess =
         columns.iter().map(|cells| widest(cells) + GAP.len()).sum::<usize>().saturating_sub(width);
-    let prose = table
-        .columns
-        .iter()
-        .zip(&mut columns)
-        .skip(table.naming_column() + 1)
-        .filter(|(c, _)| !c.holds_figures);
-    if let Some((_, cells)) = prose.max_by_key(|(_, cells)| widest(cells)) {
-        let room = widest(cells).saturating_sub(excess).max(NARROWEST);
-        cells.iter_mut().skip(1).for_each(|lines| *lines = wrap(&lines[0], room));
+    let prose = table.columns.iter().zip(&mut columns).skip(table.naming_column() + 1);
+    let prose = prose.filter(|(column, _)| !column.holds_figures && excess > 0);
+    if let Some((column, cells)) = prose.max_by_key(|(_, cells)| widest(cells)) {
+        *cells = lines_of_cells(column, widest(cells).saturating_sub(excess).max(NARROWEST));
     }
-    let widths: Vec<usize> = columns.iter().map(widest).collect();
+    let widths: Vec<usize> = columns.iter().map(|cells| widest(cells)).collect();
     for (cells, width) in columns.iter_mut().zip(&widths) {
         cells.insert(1, vec!["─".repeat(*width)]);
     }
@@ -81,12 +73,26 @@ pub fn table(table: &Table, width: usize) -> String {
     out
 }
 
-/// The header's lines, then each cell's.
-fn lines_of_cells(column: &Column) -> Vec<Vec<String>> {
+fn widest(cells: &[Vec<String>]) -> usize {
+    cells.iter().flatten().map(|line| line.width()).max().unwrap_or(0)
+}
+
+/// The header's lines, then each cell's. A list breaks between its items, and prose between words.
+fn lines_of_cells(column: &Column, width: usize) -> Vec<Vec<String>> {
     let header = [&column.title, &column.qualifier].into_iter().filter(|line| !line.is_empty());
     let header = header.map(|line| clean_line(line).into_owned()).collect();
-    let cells = column.cells.iter().map(|cell| vec![clean_line(&cell.plain()).into_owned()]);
-    std::iter::once(header).chain(cells).collect()
+    let lines = |cell: &Cell| {
+        if cell.0.len() < 2 {
+            return wrap(&clean_line(&cell.plain()), width);
+        }
+        let items: Vec<String> =
+            cell.0.iter().map(|item| clean_line(&item.plain()).into_owned()).collect();
+        break_lines(&items, width, |item| item.width() + 1)
+            .iter()
+            .map(|line| line.join(", "))
+            .collect()
+    };
+    std::iter::once(header).chain(column.cells.iter().map(lines)).collect()
 }
 
 /// The reference over the hypothesis, word under word, with each error in brackets.

@@ -151,22 +151,31 @@ fn run_facts(run: &RunInfo) -> Vec<(&'static str, Option<String>)> {
                 .map(|s| format!("{} of {}", s.count as usize - s.missing.len(), s.count)),
         ),
         ("Settings", settings(&run.settings)),
-        ("Started", run.started_at.clone()),
+        ("Started", run.started_at.as_deref().map(to_the_second)),
         ("asrmark", Some(run.asrmark_versions.join(", "))),
     ];
     facts.extend(run.hardware.iter().map(|machine| ("Harness hardware", Some(hardware(machine)))));
     facts
 }
 
+/// An RFC 3339 time, as a person would write it.
+fn to_the_second(time: &str) -> String {
+    match (time.get(..19), time.ends_with('Z')) {
+        (Some(start), true) => format!("{} UTC", start.replace('T', " ")),
+        _ => time.into(),
+    }
+}
+
 fn engines(summary: &Summary) -> Vec<Block> {
     by_engine(summary, |engine| engine.setup.as_ref())
         .text("Kind", |(_, setup)| setup.kind.clone())
         .text("Target", |(_, setup)| setup.target.clone())
-        .text("Model, version, type, device", |(engine, _)| {
-            model(engine).unwrap_or("not reported".into())
-        })
+        .text("Model", |(_, setup)| setup.model.as_ref()?.name.clone())
+        .text("Version", |(_, setup)| setup.model.as_ref()?.version.clone())
+        .text("Data type", |(_, setup)| setup.model.as_ref()?.dtype.clone())
+        .text("Device", |(_, setup)| setup.model.as_ref()?.device.clone())
         .text("Options", |(_, setup)| settings(&setup.options))
-        .titled("Engines", "")
+        .titled("Engines", "Models are as each engine reported them.")
 }
 
 fn limits(summary: &Summary) -> Vec<String> {

@@ -13,7 +13,7 @@ mod worst;
 use asrmark_summary::{Engine, Errors, Rates, Report, Statistics, Summary};
 
 pub use comparison::comparison;
-pub use speed::{TIME_PARTS, declared};
+pub use speed::{TIME_PARTS, declared, includes_load, warm_ms};
 pub use worst::{confusions, counts, worst_first};
 
 use crate::document::{Section, Table, TableBuilder};
@@ -71,6 +71,10 @@ pub fn title(summary: &Summary) -> String {
         "" => "Speech recognition report".into(),
         name => format!("Speech recognition on {name}"),
     }
+}
+
+pub fn is_live(summary: &Summary) -> bool {
+    summary.engines.iter().any(|engine| engine.live.is_some())
 }
 
 /// The name of the rate that ranks: CER only where WER was not scored.

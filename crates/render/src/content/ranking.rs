@@ -58,7 +58,10 @@ pub fn table(summary: &Summary) -> Vec<Block> {
         })
         .best(|engine| engine.rank == Some(1));
 
-    let mut note = format!("Rates are pooled, under the rules {}.", summary.rules);
+    let mut note = format!(
+        "WER and CER are errors per word and per character, pooled, under the rules {}.",
+        summary.rules
+    );
     if summary.engines.iter().any(|engine| times(engine).is_some()) {
         note += " RTF total is all processing time over all audio time: lower is faster.";
         note += speed::load_note(summary);

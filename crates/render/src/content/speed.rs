@@ -3,7 +3,7 @@
 use asrmark_journal::Boundary;
 use asrmark_summary::{Engine, Summary, TimeParts, Times};
 
-use super::{by_engine, headline_rate, metric};
+use super::{by_engine, headline_rate, is_live, metric};
 use crate::document::{Block, TableBuilder};
 use crate::figures::{bytes, number, percent, time};
 
@@ -26,17 +26,16 @@ pub fn declared(summary: &Summary, engine: &Engine) -> Option<Times> {
     engine.timing.as_ref()?.at(summary.boundary?).copied()
 }
 
+pub fn includes_load(engine: &Engine) -> bool {
+    engine.setup.as_ref().is_some_and(|setup| setup.times_include_load)
+}
+
 pub fn load_mark(engine: &Engine) -> &'static str {
-    if engine.setup.as_ref().is_some_and(|setup| setup.times_include_load) { "†" } else { "" }
+    if includes_load(engine) { "†" } else { "" }
 }
 
 pub fn load_note(summary: &Summary) -> &'static str {
-    let marked = summary.engines.iter().any(|engine| !load_mark(engine).is_empty());
-    if marked {
-        " † Times include load: the engine starts afresh for each recording."
-    } else {
-        ""
-    }
+    if summary.engines.iter().any(includes_load) { " † Includes loading the model." } else { "" }
 }
 
 pub fn blocks(summary: &Summary) -> Vec<Block> {
@@ -74,11 +73,7 @@ pub fn meaning(boundary: Boundary) -> &'static str {
 }
 
 fn at_boundary(summary: &Summary, boundary: Boundary, note: &str) -> Vec<Block> {
-    let whole_files = if summary.engines.iter().any(|e| e.live.is_some()) {
-        "Single-file speed"
-    } else {
-        "Speed"
-    };
+    let whole_files = if is_live(summary) { "Single-file speed" } else { "Speed" };
     with_errors(summary, |engine| engine.timing.as_ref()?.at(boundary))
         .figures("Median", "", |(engine, times)| time(times.spread.median_ms) + load_mark(engine))
         .figures("p95", "", |(_, times)| times.spread.p95_ms.map(time))
@@ -91,14 +86,17 @@ fn at_boundary(summary: &Summary, boundary: Boundary, note: &str) -> Vec<Block> 
         .titled(&format!("{whole_files} at the {boundary} boundary ({})", meaning(boundary)), note)
 }
 
+/// The median request, for an engine that stays loaded between calls.
+pub fn warm_ms(engine: &Engine) -> Option<f64> {
+    let request = engine.timing.as_ref()?.request.filter(|_| !includes_load(engine))?;
+    Some(request.spread.median_ms)
+}
+
 fn cold(summary: &Summary) -> Vec<Block> {
-    let later = |engine: &Engine| {
-        Some(time(engine.timing.as_ref()?.request?.spread.median_ms) + load_mark(engine))
-    };
     by_engine(summary, |engine| engine.cold)
         .figures("Model load", "cold", |(_, cold)| cold.load_ms.map(time))
         .figures("First call", "cold, request", |(_, cold)| cold.first_ms.map(time))
-        .figures("Median call", "warm, request", |(engine, _)| later(engine))
+        .figures("Median call", "warm, request", |(engine, _)| warm_ms(engine).map(time))
         .titled("Cold start", "")
 }
 

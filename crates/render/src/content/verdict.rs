@@ -2,6 +2,8 @@
 
 use asrmark_summary::{DecidedBy, Engine, Summary};
 
+use asrmark_text::stats::FEWEST_GROUPS;
+
 use super::{Depth, cautions, engine, groups, headline_rate, live, metric, rate, speed};
 use crate::document::{Block, Item};
 use crate::figures::{
@@ -75,7 +77,7 @@ fn certainty(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
     let groups = groups(&summary.statistics);
     match summary.verdict.too_close_to_call.as_deref() {
         None => format!(
-            "Whether the lead is real cannot be tested on {groups}: a test needs five or more."
+            "Whether the lead is real cannot be tested on {groups}: a test needs {FEWEST_GROUPS} or more."
         ),
         Some([]) => format!("The lead is real, by a paired test over {groups}{}.", gap(runner_up)),
         Some(close) => format!(
@@ -91,9 +93,9 @@ fn gap(engine: &Engine) -> String {
     let described = engine.versus_winner.and_then(|test| {
         let p = p_value(test.p?);
         Some(format!(
-            ": {} is at {} points (95% interval {}, p {})",
+            ": the gap to {} is {} points (95% interval {}, p {})",
             engine.name,
-            points(test.wer_difference?),
+            points(test.wer_difference?).trim_start_matches('+'),
             points_interval(test.wer_difference_ci95?),
             p.strip_prefix('<').map_or(format!("= {p}"), |bound| format!("< {bound}")),
         ))

@@ -1,37 +1,35 @@
 //! What the errors look like: the worst recordings as diffs, and the commonest confusions.
 
-use std::ops::RangeInclusive;
+use std::cmp::Ordering;
 
 use asrmark_summary::{Confusion, Details, Report, Summary};
 use asrmark_text::compare::{Counts, Edit, EditKind};
 
 use super::{by_engine, metric};
-use crate::clean::shorten;
+use crate::clean::{has_right_to_left, shorten};
 use crate::document::{Block, Cell, Diff, Item};
 use crate::figures::{count, percent};
 
-const WORDS_IN_EXCERPT: usize = 60;
-const MOST_CONFUSIONS: usize = 6;
-/// The Hebrew and Arabic blocks, and those between them.
-const RIGHT_TO_LEFT: RangeInclusive<char> = '\u{590}'..='\u{8ff}';
+const WORDS_IN_EXCERPT: usize = 40;
+const MOST_CONFUSIONS: usize = 8;
 
-/// The recordings' indices, by the error rate of all engines together and then by errors.
+/// The recordings' indices, by the engines' mean error rate.
+///
+/// Each rate counts as 100% at most, or the loops of one weak engine would fill the top of the
+/// list. The uncapped rates, and then the errors, break ties.
 pub fn worst_first(details: &Details) -> Vec<usize> {
-    let badness: Vec<(f64, u64)> = (0..details.transcripts.items.len())
-        .map(|recording| {
-            let all: Counts =
-                (0..details.outcomes.len()).filter_map(|e| counts(details, e, recording)).sum();
-            (
-                all.errors() as f64
-                    / all.reference.max(details.outcomes.len() as u64).max(1) as f64,
-                all.errors(),
-            )
+    let badness = |recording: usize| {
+        let all =
+            (0..details.outcomes.len()).filter_map(|engine| counts(details, engine, recording));
+        all.fold([0.0; 3], |[capped, uncapped, errors], counts| {
+            let own = counts.errors() as f64;
+            let rate = own / counts.reference.max(1) as f64;
+            [capped + rate.min(1.0), uncapped + rate, errors + own]
         })
-        .collect();
+    };
+    let badness: Vec<[f64; 3]> = (0..details.transcripts.items.len()).map(badness).collect();
     let mut order: Vec<usize> = (0..badness.len()).collect();
-    order.sort_by(|&a, &b| {
-        badness[b].0.total_cmp(&badness[a].0).then(badness[b].1.cmp(&badness[a].1))
-    });
+    order.sort_by(|&a, &b| badness[b].partial_cmp(&badness[a]).unwrap_or(Ordering::Equal));
     order
 }
 
@@ -85,13 +83,8 @@ pub fn confusions(summary: &Summary) -> Vec<Block> {
         |text: &str| if text.is_empty() { "∅".into() } else { shorten(text, 40).into_owned() };
     let item = |confusion: &Confusion| {
         // Left-to-right marks keep the arrow's meaning between two Persian words.
-        let runs_leftwards = |text: &String| text.contains(|c| RIGHT_TO_LEFT.contains(&c));
-        let mark = if [&confusion.reference, &confusion.hypothesis].into_iter().any(runs_leftwards)
-        {
-            "\u{200e}"
-        } else {
-            ""
-        };
+        let sides = [&confusion.reference, &confusion.hypothesis];
+        let mark = if sides.iter().any(|text| has_right_to_left(text)) { "\u{200e}" } else { "" };
         let (reference, hypothesis) = (word(&confusion.reference), word(&confusion.hypothesis));
         Item::new(
             format!("{mark}{reference}{mark} → {hypothesis}{mark}"),

@@ -5,7 +5,9 @@ use asrmark_summary::{Engine, Report, Summary, TagRow, TagTable};
 use super::chart::{Bar, BarGroup, Bars, Drawing, Figure, Guide, Plot, Point, Scale, Series};
 use super::live_charts;
 use crate::clean::shorten;
-use crate::content::{TIME_PARTS, declared, headline_rate, metric, part_metric};
+use crate::content::{
+    TIME_PARTS, declared, headline_rate, includes_load, is_live, metric, part_metric, warm_ms,
+};
 use crate::figures::{SNR_TAG, count, interval, number, percent, round, tag_value, time};
 
 /// Past this, a tag's bars cannot be taken in; its table has every value.
@@ -59,12 +61,11 @@ fn round_percent(rate: f64) -> String {
 }
 
 fn errors_against_speed(summary: &Summary) -> Option<Figure> {
-    let is_live = summary.engines.iter().any(|engine| engine.live.is_some());
     let speed = |engine: &Engine| match &engine.live {
         Some(live) => Some(live.load.final_text?.median_ms),
         None => Some(declared(summary, engine)?.speed.rtf_total.0),
     };
-    let x_title = match is_live {
+    let x_title = match is_live(summary) {
         true => "Median wait for the final text, ms".to_owned(),
         false => format!("RTF total, {} boundary", summary.boundary?),
     };
@@ -213,8 +214,8 @@ fn times_by_engine(
                 hollow: name.starts_with("Cold"),
             })
         };
-        let includes_load = engine.setup.as_ref().is_some_and(|setup| setup.times_include_load);
-        let aside = if includes_load { "every call includes load" } else { "" };
+
+        let aside = if includes_load(engine) { "every call includes load" } else { "" };
         BarGroup {
             name: engine.name.clone(),
             aside: aside.into(),
@@ -238,15 +239,10 @@ fn time_parts(summary: &Summary) -> Option<Figure> {
 fn cold_and_warm(summary: &Summary) -> Option<Figure> {
     let groups = times_by_engine(summary, |engine| {
         let Some(cold) = engine.cold else { return Vec::new() };
-        let warm = engine
-            .timing
-            .as_ref()
-            .and_then(|timing| timing.request)
-            .map(|times| times.spread.median_ms);
         vec![
             ("Cold: model load", cold.load_ms),
             ("Cold: first call", cold.first_ms),
-            ("Warm: median call", warm),
+            ("Warm: median call", warm_ms(engine)),
         ]
     });
     let caption = "Calls are timed at the request boundary. The first call is usually the warm-up, on audio of another length.";

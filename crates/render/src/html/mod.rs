@@ -71,11 +71,9 @@ pub fn report(report: &Report, clips: &[Clip]) -> std::io::Result<String> {
         sections: Sections::of(report, Depth::Full, WORST_WITHOUT_SCRIPT),
         confusions: content::confusions(summary),
         figures: charts::all(report),
-        times: summary.boundary.map(|boundary| {
-            match summary.engines.iter().any(|e| e.live.is_some()) {
-                true => "the wait for the final text".into(),
-                false => format!("at the {boundary} boundary"),
-            }
+        times: summary.boundary.map(|boundary| match content::is_live(summary) {
+            true => "the wait for the final text".into(),
+            false => format!("at the {boundary} boundary"),
         }),
         markdown_base64: BASE64_STANDARD.encode(markdown::report(report)),
         index: data::index(report, &order)?,

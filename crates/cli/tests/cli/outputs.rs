@@ -1,0 +1,94 @@
+//! What a person reads: the terminal's text, the Markdown and the CSV, and where they may be saved.
+
+use serde_json::json;
+
+use crate::support::{Outcome, Scratch};
+
+const HOSTILE: &str =
+    "=cmd|' /C calc'!A0 \x1b[2J\u{9b}1m\u{202e} ``` <img src=x> [a](b)\n| x | y |";
+
+fn score(scratch: &Scratch, pairs: &[[&str; 3]], flags: &[&str]) -> Outcome {
+    for (name, side) in [("ref.jsonl", 1), ("hyp.jsonl", 2)] {
+        let lines =
+            pairs.iter().map(|pair| json!({"id": pair[0], "text": pair[side]}).to_string() + "\n");
+        scratch.write(name, lines.collect::<String>());
+    }
+    scratch.run(["score", "--ref=ref.jsonl", "--hyp=a|*b*=hyp.jsonl"].iter().chain(flags))
+}
+
+fn score_hostile(scratch: &Scratch, flags: &[&str]) -> Outcome {
+    let flags = [flags, &["--normalize=none"]].concat();
+    score(
+        scratch,
+        &[[HOSTILE, "one two", HOSTILE], ["u2", "-ещё «раз»", "می\u{200c}روم, \"بله\""]],
+        &flags,
+    )
+    .exits(0)
+}
+
+#[test]
+fn no_escape_sequence_reaches_the_terminal() {
+    let outcome = score_hostile(&Scratch::new(), &[]);
+    assert!(outcome.stdout.contains("␛[2J"), "{}", outcome.stdout);
+    assert!(!outcome.stdout.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}'));
+}
+
+#[test]
+fn the_terminal_shows_the_worst_recording_word_under_word() {
+    let pairs =
+        [["good", "all is well", "all is well"], ["bad", "open the garden gate", "open a garden"]];
+    let outcome = score(&Scratch::new(), &pairs, &["--worst=1"]).exits(0);
+    let diff = "  ref open [the] garden [gate]\n  hyp open [a]   garden []\n";
+    assert!(outcome.stdout.contains(diff), "{}", outcome.stdout);
+    assert!(outcome.stdout.lines().all(|line| line.chars().count() <= 100));
+}
+
+#[test]
+fn markdown_keeps_its_tables_and_gains_no_markup() {
+    let scratch = Scratch::new();
+    score_hostile(&scratch, &["--markdown=report.md"]);
+    let markdown = scratch.read("report.md");
+    assert!(markdown.contains(r"| **a\|\*b\*** |"), "{markdown}");
+
+    let outside_fences = markdown.split("````").step_by(2);
+    for paragraph in outside_fences.flat_map(|part| part.split("\n\n")) {
+        assert!(!paragraph.contains("<img") && !paragraph.contains("[a]"), "{paragraph}");
+        let borders = |line: &str| line.replace(r"\\", "").replace(r"\|", "").matches('|').count();
+        let columns: Vec<usize> = paragraph.trim().lines().map(borders).collect();
+        assert!(columns.iter().all(|count| *count == columns[0]), "{paragraph}");
+    }
+}
+
+#[test]
+fn the_csv_opens_in_a_spreadsheet_and_fires_no_formula() {
+    let scratch = Scratch::new();
+    score_hostile(&scratch, &["--csv=rows.csv"]);
+    let text = scratch.read("rows.csv");
+    let mut reader = csv::Reader::from_reader(text.strip_prefix('\u{feff}').unwrap().as_bytes());
+    let rows: Vec<std::collections::HashMap<String, String>> =
+        reader.deserialize().map(Result::unwrap).collect();
+
+    assert_eq!(rows.len(), 2);
+    assert!(rows[0]["hypothesis"].starts_with("'=cmd|"));
+    assert!(
+        rows.iter()
+            .flat_map(|row| row.values())
+            .all(|cell| !cell.starts_with(['=', '+', '-', '@']))
+    );
+    let cells = ["engine", "recording", "word_errors", "reference", "hypothesis"]
+        .map(|name| &rows[1][name]);
+    assert_eq!(cells, ["a|*b*", "u2", "2", "'-ещё «раз»", "می\u{200c}روم, \"بله\""]);
+}
+
+#[test]
+fn an_output_never_replaces_an_input_a_journal_or_another_output() {
+    let scratch = Scratch::new();
+    let pairs = [["u", "a b", "a c"]];
+    scratch.write("run/raw.jsonl", "kept");
+    score(&scratch, &pairs, &["--csv=run/../ref.jsonl"]).refused(&["ref.jsonl", "input"]);
+    score(&scratch, &pairs, &["--html=run/raw.jsonl"]).refused(&["journal"]);
+    score(&scratch, &pairs, &["--html=x", "--csv=./x"]).refused(&["two outputs"]);
+    score(&scratch, &pairs, &["--html=run"]).refused(&["folder"]);
+    assert_eq!(scratch.read("run/raw.jsonl"), "kept");
+    assert!(scratch.read("ref.jsonl").contains("a b"));
+}

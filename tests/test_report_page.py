@@ -1,0 +1,262 @@
+"""report.html in a real browser. Needs Playwright for Python, and Chromium on PATH."""
+
+import array
+import json
+import math
+import re
+import shutil
+import threading
+import wave
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
+expect.set_options(timeout=30_000)
+
+HOSTILE = (
+    "</script><script>window.attacked=1</script><!--<script>"
+    '<img src=x onerror="window.attacked=1">\'"><svg onload=window.attacked=1>'
+)
+# Each recording is a tone whose length tells the engine below which one it is.
+RECORDINGS = {
+    1: ("right", "open the gate", "open the gate", "anna"),
+    2: ("half", "close the red door", "close a bed door", "boris"),
+    3: ("wrong", "ещё один", "совсем другое", "anna"),
+}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        pytest.skip("Chromium is not on PATH")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page offline, and fails the test on any script error, policy breach or request."""
+    context = browser.new_context(offline=True)
+    faults = []
+
+    def open_page(path):
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: faults.append(message.text))
+        own = (path.as_uri(), "data:")
+        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        page.goto(path.as_uri())
+        expect(page.locator(".recording").first).to_be_visible()
+        return page
+
+    yield open_page
+    context.close()
+    assert faults == []
+
+
+class Engine(BaseHTTPRequestHandler):
+    """A worker that hears by the table above under /fair, and fails rudely under /rude."""
+
+    def do_POST(self):
+        seconds = round(len(self.rfile.read(int(self.headers["Content-Length"]))) / 32_000)
+        text = RECORDINGS[seconds][2] if seconds in RECORDINGS else "warm"
+        status, body = 200, json.dumps({"text": text}).encode()
+        if self.path.startswith("/rude"):
+            hostile = json.dumps({"text": HOSTILE, "model": {"name": HOSTILE}})
+            status, body = (400, HOSTILE.encode()) if seconds == 2 else (200, hostile.encode())
+        self.send_response(status)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+def write_tone(path, seconds, pitch=440):
+    steps = range(16_000 * seconds)
+    samples = array.array("h", (int(8000 * math.sin(math.tau * pitch * n / 16_000)) for n in steps))
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, 16_000, 0, "NONE", ""))
+        file.writeframes(samples.tobytes())
+
+
+@pytest.fixture
+def measure(cli, tmp_path):
+    """Runs the three recordings through the engine's routes, and returns the finished process."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Engine)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+
+    def run(*routes, suffix=""):
+        recordings = []
+        for seconds, (name, text, _, voice) in RECORDINGS.items():
+            write_tone(tmp_path / f"{name}.wav", seconds)
+            tags = {f"voice{suffix}": voice + suffix}
+            text, terms = f"{text} {suffix}".strip(), [f"gate{suffix}"]
+            audio = f"{name}.wav"
+            recordings.append(
+                dict(id=name + suffix, audio=audio, text=text, tags=tags, terms=terms)
+            )
+        corpus = {"name": f"tones{suffix}", "recordings": recordings}
+        (tmp_path / "corpus.json").write_text(json.dumps(corpus))
+        base = f"http://127.0.0.1:{server.server_port}"
+        engines = [f"--engine={route}=worker:{base}/{route}" for route in routes]
+        return cli("run", "--corpus=corpus.json", "--out=run", "--warmup=0", *engines, cwd=tmp_path)
+
+    yield run
+    server.shutdown()
+
+
+@pytest.fixture
+def scored(cli, tmp_path, visit):
+    """Opens the page of `score`, given each recording's reference and each engine's text."""
+
+    def score(references, hypotheses):
+        def write(name, texts):
+            lines = (json.dumps({"id": key, "text": text}) + "\n" for key, text in texts.items())
+            (tmp_path / name).write_text("".join(lines))
+            return name
+
+        engines = enumerate(hypotheses.items())
+        flags = [f"--hyp={name}={write(f'{n}.jsonl', texts)}" for n, (name, texts) in engines]
+        cli("score", "--ref", write("ref.jsonl", references), *flags, "--html=p.html", cwd=tmp_path)
+        return visit(tmp_path / "p.html")
+
+    return score
+
+
+def expect_listed(page, *ids):
+    expect(page.locator(".recording h3")).to_have_text(list(ids))
+
+
+def test_the_sections_come_in_order_and_fit_a_phone(measure, visit, tmp_path):
+    measure("fair")
+    page = visit(tmp_path / "run/report.html")
+    sections = page.locator("section").evaluate_all("all => all.map(section => section.id)")
+    assert sections == ["verdict", "ranking", "charts", "terms", "recordings", "method"]
+    expect(page.locator("#verdict")).to_contain_text("fair has a WER of 44.4%")
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_recordings_are_filtered_and_sorted(measure, visit, tmp_path):
+    measure("fair")
+    page = visit(tmp_path / "run/report.html")
+    expect_listed(page, "wrong", "half", "right")
+    page.select_option("#sort", label="Best first")
+    expect_listed(page, "right", "half", "wrong")
+    page.select_option("#sort", label="By id")
+    expect_listed(page, "half", "right", "wrong")
+    page.select_option("[data-tag=voice]", label="anna")
+    expect_listed(page, "right", "wrong")
+    page.select_option("#show", label="With errors")
+    expect_listed(page, "wrong")
+    page.fill("#search", "gate")
+    expect(page.locator("#count")).to_have_text("No recording matches.")
+    page.fill("#search", "ЕЩЕ")
+    expect_listed(page, "wrong")
+
+
+def test_the_diff_shows_each_kind_of_error(scored):
+    page = scored({"u": "one two three four five"}, {"a": {"u": "one too three five six seven"}})
+    errors = page.locator(".recording .edit")
+    expect(errors).to_have_count(4)
+    expect(errors.first.locator("del")).to_have_text("two")
+    expect(errors.first.locator("ins")).to_have_text("too")
+    expect(page.locator(".recording")).to_contain_text("WER 80.0%")
+    page.select_option("#view", label="As written")
+    expect(page.locator(".recording .words").last).to_have_text("one too three five six seven")
+
+
+def test_audio_plays_from_the_keyboard(measure, visit, tmp_path):
+    assert "holds audio for 3 of 3" in measure("fair").stderr
+    player = visit(tmp_path / "run/report.html").locator(".recording audio").first
+    expect(player).to_have_js_property("readyState", 4)
+    assert player.evaluate("audio => audio.duration") == pytest.approx(3, abs=0.05)
+    player.press("Space")
+    expect(player).to_have_js_property("ended", True)
+
+
+def test_only_the_audio_that_was_measured_is_held(measure, cli, visit, tmp_path):
+    measure("fair")
+
+    def heard(*flags):
+        result = cli("report", "run", "--html=again.html", *flags, cwd=tmp_path)
+        titles = visit(tmp_path / "again.html").locator(".recording:has(audio) h3")
+        return titles.all_inner_texts(), result.stderr
+
+    assert heard("--no-audio") == ([], "")
+    assert heard("--audio-mb=0.02")[0] == ["wrong"]
+    write_tone(tmp_path / "half.wav", 2, pitch=880)
+    ids, message = heard()
+    assert ids == ["wrong", "right"]
+    assert "leaves out 1 recording" in message
+
+
+def test_hostile_text_stays_text(measure, visit, tmp_path):
+    measure("fair", "rude", suffix=HOSTILE)
+    page = visit(tmp_path / "run/report.html")
+    page.select_option("#view", label="As written")
+    for place in ["h1", "#charts", "#recordings .words >> nth=2", ".recording h3 >> nth=0"]:
+        expect(page.locator(place)).to_contain_text(HOSTILE)
+    expect(page.locator("#method tr", has_text="status 400")).to_contain_text(HOSTILE)
+    assert page.locator("img, [onload], [onerror]").count() == 0
+    assert page.evaluate("window.attacked") is None
+
+
+def test_a_hostile_engine_name_stays_text(scored):
+    name = "<img src><b>x"
+    page = scored({"u": "a b"}, {name: {"u": "a b"}, "other": {"u": "a"}})
+    for place in ["#verdict", "#ranking", "#charts", "#engine", ".recording"]:
+        expect(page.locator(place)).to_contain_text(name)
+    assert page.locator("img").count() == 0
+
+
+def test_persian_runs_right_to_left_with_latin_terms_in_their_places(scored):
+    reference = "Visual Studio Code را باز کن"
+    page = scored({"u": reference}, {"a": {"u": "fisual studio code را ساز کن"}})
+    left_edges = """(paragraph, words) => words.map(word => {
+        const texts = document.createTreeWalker(paragraph, NodeFilter.SHOW_TEXT);
+        while (!texts.nextNode().data.includes(word));
+        const range = new Range(), start = texts.currentNode.data.indexOf(word);
+        range.setStart(texts.currentNode, start);
+        range.setEnd(texts.currentNode, start + word.length);
+        return range.getBoundingClientRect().left;
+    })"""
+    from_the_left = ["کن", "ساز", "را", "fisual", "studio", "code"]
+    edges = page.locator(".recording .words p").last.evaluate(left_edges, from_the_left)
+    assert edges == sorted(edges)
+
+
+def test_search_and_paging_reach_every_recording(scored):
+    references = {f"u{n}": f"word{n}. and some more" for n in range(600)}
+    hypotheses = {**references, "u599": "nothing like it"}
+    page = scored(references, {"a": hypotheses})
+    expect(page.locator(".recording h3").first).to_have_text("u599")
+    page.click("#next")
+    expect(page.locator("#count")).to_have_text("Recordings 21–40 of 600")
+    page.fill("#search", "word598.")
+    expect_listed(page, "u598")
+
+
+def test_a_long_transcript_opens_whole(scored):
+    words = [f"w{n}" for n in range(10_000)]
+    page = scored({"call": " ".join(words)}, {"a": {"call": " ".join([*words[:-1], "last"])}})
+    line = page.locator(".recording .line").last
+    expect(line.locator(".edit")).to_have_count(0)
+    line.get_by_role("button").press("Enter")
+    line.locator(".edit").scroll_into_view_if_needed()
+    expect(line.locator(".edit ins")).to_have_text("last")
+
+
+def test_the_link_saves_the_markdown(measure, visit, tmp_path):
+    measure("fair")
+    page = visit(tmp_path / "run/report.html")
+    with page.expect_download() as download:
+        page.get_by_role("link", name=re.compile("Markdown")).click()
+    assert download.value.path().read_bytes() == (tmp_path / "run/report.md").read_bytes()
