@@ -1,1 +1,31 @@
-//! Python bindings for asrmark.
+//! Python bindings for asrmark. They convert arguments and results; the work is `asrmark_core`'s.
+
+mod convert;
+mod errors;
+mod function;
+mod jiwer;
+mod job;
+mod report;
+mod run;
+mod score;
+mod threads;
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+
+/// Runs the `asrmark` program and gives its exit status.
+#[pyfunction]
+fn main(py: Python, args: Vec<OsString>) -> u8 {
+    py.detach(|| asrmark::main(args))
+}
+
+#[pymodule]
+fn _native(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_function(wrap_pyfunction!(main, module)?)?;
+    score::register(module)?;
+    report::register(module)?;
+    module.add_function(wrap_pyfunction!(run::measure, module)?)?;
+    jiwer::register(module)
+}

@@ -13,3 +13,4 @@ pub mod schema;
 pub mod score;
 pub mod serve;
 pub mod synth;
+pub mod texts;

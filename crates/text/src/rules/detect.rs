@@ -4,8 +4,8 @@ use unicode_script::{Script, UnicodeScript};
 
 use super::HALF_SPACE;
 
-const SAMPLED_TEXTS: usize = 1000;
-const SAMPLED_CHARACTERS: usize = 2000;
+const SAMPLED_TEXTS: usize = 250;
+const SAMPLED_CHARACTERS: usize = 1000;
 
 /// The starts of texts spread evenly over the whole set.
 fn sample<'a>(

@@ -153,6 +153,11 @@ impl Rules {
         self.rule_set.uses_language()
     }
 
+    /// Whether normalising does nothing but tidy whitespace.
+    pub fn is_whitespace_only(&self) -> bool {
+        self.rule_set == RuleSet::None && self.custom.is_none()
+    }
+
     /// Whether a compound matches its parts written apart.
     pub fn joins_compounds(&self) -> bool {
         self.rule_set == RuleSet::Lenient

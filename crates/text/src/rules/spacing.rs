@@ -1,6 +1,7 @@
 //! Whitespace: all that the `none` rules touch.
 
 /// Whitespace as Python's `str.split` sees it, since published scores are made with that.
+#[inline]
 pub fn is_space(c: char) -> bool {
     c.is_whitespace() || ('\u{1C}'..='\u{1F}').contains(&c)
 }
@@ -10,6 +11,7 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Appends `word` to words that are joined by single spaces.
+#[inline]
 pub(super) fn push_word(out: &mut String, word: &str) {
     if !out.is_empty() && !word.is_empty() {
         out.push(' ');

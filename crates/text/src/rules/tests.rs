@@ -187,7 +187,7 @@ fn persian_numbers_become_digits() {
 #[test]
 fn whisper_en_keeps_the_packages_habits() {
     let spellings = serde_json::from_str(r#"{"colour": "color", "mm": "hmm"}"#).unwrap();
-    let rules = Rules::new(RuleSet::WhisperEn, None).with_spellings(spellings);
+    let rules = Rules::new(RuleSet::WhisperEn, None).with_spellings(Arc::new(spellings));
     let cases = [
         (
             "Um, Mr. Lee [noise] won't say it's the colour (red).",

@@ -5,13 +5,16 @@ use std::borrow::Cow;
 use unicode_normalization::char::decompose_compatible;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
+use crate::rules::rewrite::rewrite;
+
 pub(super) const CURRENCIES: [char; 4] = ['$', '£', '€', '¢'];
 
 /// Whether a byte may be the first of a currency sign.
 pub(super) fn may_be_currency(byte: u8) -> bool {
-    matches!(byte, b'$' | 0xC2 | 0xE2)
+    (byte == b'$') | (byte | 0x20 == 0xE2)
 }
 
+#[inline]
 pub(super) fn is_word(c: char) -> bool {
     use GeneralCategoryGroup::{Letter, Number};
     match c {
@@ -37,27 +40,32 @@ pub(super) fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
 }
 
 /// Drops accents, and makes a space of each sign that cannot belong to a number.
-pub(super) fn fold(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len());
-    for c in text.chars() {
+pub(super) fn fold(text: &str) -> Cow<'_, str> {
+    let may_change = |byte: u8| !((byte.wrapping_sub(b'a') < 26) | (byte == b' '));
+    rewrite(text, may_change, |_, rest| {
+        let c = rest.chars().next()?;
         if c.is_ascii() {
-            folded.push(fold_ascii(c));
-        } else {
-            decompose_compatible(c, |part| folded.push_str(&fold_other(part)));
+            return is_stray_sign(c).then_some((1, Cow::Borrowed(" ")));
         }
-    }
-    folded
+        let mut folded = String::new();
+        decompose_compatible(c, |part| match fold_part(part) {
+            Some(replacement) => folded.push_str(replacement),
+            None => folded.push(part),
+        });
+        Some((c.len_utf8(), folded.into()))
+    })
 }
 
-fn fold_ascii(c: char) -> char {
-    if c.is_ascii_punctuation() && !matches!(c, '.' | '%' | '$') { ' ' } else { c }
+fn is_stray_sign(c: char) -> bool {
+    c.is_ascii_punctuation() && !matches!(c, '.' | '%' | '$')
 }
 
-fn fold_other(c: char) -> Cow<'static, str> {
+/// What a part of a decomposed character becomes, unless it stays.
+fn fold_part(c: char) -> Option<&'static str> {
     use GeneralCategoryGroup::{Mark, Punctuation, Symbol};
-    Cow::Borrowed(match c {
-        '\0'..='\x7F' => return fold_ascii(c).to_string().into(),
-        '£' | '€' | '¢' => return c.to_string().into(),
+    Some(match c {
+        '\0'..='\x7F' => return is_stray_sign(c).then_some(" "),
+        '£' | '€' | '¢' => return None,
         'æ' => "ae",
         'Æ' => "AE",
         'œ' => "oe",
@@ -70,6 +78,6 @@ fn fold_other(c: char) -> Cow<'static, str> {
         'ł' => "l",
         _ if c.general_category() == GeneralCategory::NonspacingMark => "",
         _ if matches!(c.general_category_group(), Mark | Punctuation | Symbol) => " ",
-        _ => return c.to_string().into(),
+        _ => return None,
     })
 }

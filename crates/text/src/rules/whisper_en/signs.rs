@@ -38,7 +38,7 @@ pub(super) fn drop_commas_in_numbers(text: &str) -> Cow<'_, str> {
 pub(super) fn drop_signs_before_words<'a>(text: &'a str, signs: &[char]) -> Cow<'a, str> {
     rewrite(
         text,
-        |byte| byte == b'.' || may_be_currency(byte),
+        |byte| (byte == b'.') | may_be_currency(byte),
         |_, rest| {
             let after = rest.strip_prefix(signs)?;
             let next = after.chars().next().filter(|c| !c.is_ascii_digit())?;

@@ -27,8 +27,8 @@ const ENDINGS: [(&str, &str); 7] = [
 
 /// Takes text in lower case. Each step sees what the one before it left, so their order matters.
 pub(super) fn write_out(text: &str) -> String {
-    let text = drop_enclosed(text, b"<[", &['>', ']'], 0);
-    let text = drop_enclosed(&text, b"(", &[')'], 1);
+    let text = drop_enclosed(text, [b'<', b'['], ['>', ']'], 0);
+    let text = drop_enclosed(&text, [b'('; 2], [')'; 2], 1);
     let text = replace_words(&text, |word, _| {
         matches!(word, "hmm" | "mhm" | "mm" | "mmm" | "uh" | "um").then_some((0, ""))
     });
@@ -36,16 +36,15 @@ pub(super) fn write_out(text: &str) -> String {
     let text = replace_words(&text, |word, rest| {
         contraction(word, rest).or_else(|| short_form(word).map(|long| (0, long)))
     });
-    let text = replace_endings(&text, b'\'', &PERFECT_TENSES);
-    let text = replace_endings(&text, b'n', &[("n't", " not")]);
-    replace_endings(&text, b'\'', &ENDINGS).into_owned()
+    let text = replace_endings(&text, &PERFECT_TENSES);
+    replace_endings(&split_off_not(&text), &ENDINGS).into_owned()
 }
 
-fn drop_enclosed<'a>(text: &'a str, open: &[u8], close: &[char], shortest: usize) -> Cow<'a, str> {
+fn drop_enclosed(text: &str, open: [u8; 2], close: [char; 2], shortest: usize) -> Cow<'_, str> {
     let mut none_closes = false;
     rewrite(
         text,
-        |byte| open.contains(&byte),
+        |byte| (byte == open[0]) | (byte == open[1]),
         |_, rest| {
             if none_closes {
                 return None;
@@ -85,15 +84,27 @@ fn close_up_apostrophes(text: &str) -> String {
     out
 }
 
-fn replace_endings<'a>(text: &'a str, first: u8, endings: &[(&str, &'static str)]) -> Cow<'a, str> {
+fn replace_endings<'a>(text: &'a str, endings: &[(&str, &'static str)]) -> Cow<'a, str> {
     rewrite(
         text,
-        |byte| byte == first,
+        |byte| byte == b'\'',
         |_, rest| {
             let ending = endings.iter().find(|(short, _)| after_word(rest, short).is_some());
             ending.map(|&(short, long)| (short.len(), long))
         },
     )
+}
+
+fn split_off_not(text: &str) -> String {
+    let mut out = String::with_capacity(text.len() + text.len() / 8);
+    let mut copied = 0;
+    for at in memchr::memchr_iter(b'\'', text.as_bytes()) {
+        if text[..at].ends_with('n') && after_word(&text[at..], "'t").is_some() {
+            out.extend([&text[copied..at - 1], " not"]);
+            copied = at + 2;
+        }
+    }
+    out + &text[copied..]
 }
 
 fn contraction(word: &str, rest: &str) -> Option<(usize, &'static str)> {

@@ -1,0 +1,95 @@
+"""Whatever holds the user's texts, as lists in the order of the references."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Set
+from typing import Any
+
+from ._console import warn
+from .errors import InputError
+
+
+def as_list(values: Any, what: str) -> list[Any]:
+    """A string is one utterance, never a list of its letters."""
+    if type(values) is list:
+        return values
+    if isinstance(values, str):
+        return [values]
+    if (
+        isinstance(values, (bytes, Mapping, Set))
+        or not isinstance(values, Iterable)
+        or is_table(values)
+    ):
+        kind = type(values).__name__
+        raise TypeError(f"the {what} are of type {kind}; give a str, or a list with one for each")
+    return list(values.tolist() if hasattr(values, "tolist") else values)
+
+
+def is_table(values: Any) -> bool:
+    return hasattr(values, "columns") and hasattr(values, "items")
+
+
+class References:
+    """The references. A dict's keys are ids, by which the other arguments are joined to it."""
+
+    def __init__(self, references: Any) -> None:
+        self.ids = list(references) if isinstance(references, Mapping) else None
+        self.texts = as_list(references if self.ids is None else references.values(), "references")
+        self._index = _index_of(references)
+
+    def names_systems(self, hypotheses: Any) -> bool:
+        """Whether the keys of `hypotheses` are names of systems, and not ids."""
+        if not isinstance(hypotheses, Mapping):
+            return is_table(hypotheses)
+        return self.ids is None or any(isinstance(texts, Mapping) for texts in hypotheses.values())
+
+    def matching(self, values: Any, what: str) -> list[Any]:
+        """One value for each reference; `None` where an id has none."""
+        if self.ids is None:
+            self._check_order(values, what)
+            return as_list(values, what)
+        if not isinstance(values, Mapping):
+            raise TypeError(f"the references are a dict by id, so the {what} must be one too")
+        if self.ids and not any(id in values for id in self.ids):
+            raise InputError(f"the references and the {what} have no id in common")
+        return [values.get(id) for id in self.ids]
+
+    def hypotheses(self, values: Any, what: str) -> list[Any]:
+        texts = self.matching(values, what)
+        if self.ids is not None and (extra := values.keys() - self.ids):
+            warn(
+                f"{len(extra)} of the {what} have no reference and are not scored: {some_of(extra)}"
+            )
+        return texts
+
+    def groups(self, values: Any) -> list[str] | None:
+        if values is None:
+            return None
+        groups = self.matching(values, "groups")
+        for at, group in enumerate(groups):
+            # NaN differs from itself, and pandas' NA gives no truth value at all.
+            if group is None or type(group).__name__ == "NAType" or group != group:
+                name = at if self.ids is None else repr(self.ids[at])
+                raise InputError(f"utterance {name} has no group; give each one a group")
+        return [str(group) for group in groups]
+
+    def _check_order(self, values: Any, what: str) -> None:
+        """Position and index would pair these differently, and either may be meant."""
+        ours, theirs = self._index, _index_of(values)
+        if ours is None or theirs is None or ours.equals(theirs):
+            return
+        if set(ours) == set(theirs):
+            raise InputError(
+                f"the references and the {what} have the same index in another order; give "
+                ".to_dict() of each to join them by index, or .tolist() to pair them by position"
+            )
+
+
+def _index_of(values: Any) -> Any:
+    index = getattr(values, "index", None)
+    return index if hasattr(index, "equals") else None
+
+
+def some_of(ids: Iterable[Any]) -> str:
+    names = [str(id) for id in ids]
+    return ", ".join(names[:5]) + (" and more" if len(names) > 5 else "")

@@ -1,0 +1,63 @@
+from os import PathLike
+from typing import Any, TypeAlias, final
+
+from ._engines import FunctionEngine
+
+_Path: TypeAlias = str | PathLike[str]
+# language, normalize and rules
+_Text: TypeAlias = tuple[str | None, str | None, _Path | None]
+_Fields: TypeAlias = dict[str, Any]
+
+__version__: str
+
+@final
+class Scores:
+    def totals(self) -> _Fields: ...
+    def utterances(self) -> list[_Fields]: ...
+    def diff(self, at: int) -> list[_Fields]: ...
+
+@final
+class Report:
+    def summary(self) -> _Fields: ...
+    def text(self) -> str: ...
+    def markdown(self) -> str: ...
+    def utterances(self) -> list[_Fields]: ...
+    def diff(self, engine: str, id: str) -> list[_Fields] | None: ...
+    def save(self, paths: tuple[_Path | None, ...], audio: bool) -> None: ...
+
+def main(args: list[str]) -> int: ...
+def score(
+    references: list[Any],
+    hypotheses: list[Any],
+    groups: list[str] | None,
+    text: _Text,
+    metrics: tuple[bool, bool],
+) -> Scores: ...
+def rank(
+    references: list[Any],
+    systems: list[tuple[str, list[Any]]],
+    ids: list[str] | None,
+    groups: list[str] | None,
+    terms: str,
+    text: _Text,
+    metrics: tuple[bool, bool],
+) -> Report: ...
+def normalize(texts: list[Any], text: _Text) -> list[str | None]: ...
+def measure(
+    is_live: bool,
+    bench: _Path | None,
+    settings: str,
+    engines: str,
+    functions: list[tuple[str, FunctionEngine]],
+) -> tuple[Report, str] | tuple[_Fields, str]: ...
+def load(dirs: list[_Path], corpus: _Path | None, group_by: list[str], text: _Text) -> Report: ...
+def compare(
+    base: _Path, new: _Path, max_wer_increase: float | None, max_slowdown: float | None, text: _Text
+) -> tuple[_Fields, str, str]: ...
+def jiwer_count_texts(
+    references: list[str], hypotheses: list[str], characters: bool
+) -> list[int] | None: ...
+def jiwer_count_tokens(references: list[list[str]], hypotheses: list[list[str]]) -> list[int]: ...
+def jiwer_align_tokens(
+    references: list[list[str]], hypotheses: list[list[str]]
+) -> list[list[tuple[str, int, int, int, int]]]: ...

@@ -1,0 +1,187 @@
+"""What the package's functions return."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Literal, NoReturn
+
+from . import _native
+from ._records import Edit, Engine, Errors, Pair, Record, Statistics, Utterance
+from ._tables import table
+from .errors import UsageError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+AnyPath = str | PathLike[str]
+
+
+class _Detailed(Record):
+    """Figures whose details stay in Rust until they are asked for. A pickle has only figures."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_fields": self._fields}
+
+    def _lost(self) -> NoReturn:
+        raise UsageError("a pickled result keeps only its totals; score or load it again")
+
+
+class Score(_Detailed):
+    """One system's error rates. A metric that was not asked for is `None`."""
+
+    rules: str
+    wer: Errors
+    cer: Errors
+    statistics: Statistics
+    missing: list[Any]
+
+    _scores: _native.Scores | None = None
+
+    def __init__(self, scores: _native.Scores, ids: Sequence[Any]) -> None:
+        fields = scores.totals()
+        super().__init__(fields | {"missing": [ids[at] for at in fields["missing"]]})
+        self._scores, self._ids = scores, ids
+
+    @cached_property
+    def utterances(self) -> list[Utterance]:
+        """Each pair's counts, in the order of the references."""
+        return [Utterance(row) for row in self._rows()]
+
+    def diff(self, id: Any = 0) -> list[Edit]:
+        """The aligned words of one pair, named by its position or, if it has one, its id."""
+        scores = self._scores or self._lost()
+        if id not in self._ids:
+            raise KeyError(id)
+        return [Edit(edit) for edit in scores.diff(self._ids.index(id))]
+
+    def to_pandas(self) -> DataFrame:
+        """A row for each utterance."""
+        return table(self._rows())
+
+    def _rows(self) -> list[dict[str, Any]]:
+        rows = (self._scores or self._lost()).utterances()
+        for row, id in zip(rows, self._ids, strict=True):
+            row["id"] = id
+        return rows
+
+    def __repr__(self) -> str:
+        lines = [
+            _describe(name, self[name.lower()]) for name in ("WER", "CER") if self[name.lower()]
+        ]
+        method = f"Rules: {self.rules}"
+        if any(errors and errors.ci95 for errors in (self.wer, self.cer)):
+            method += f". Intervals: {self.statistics.method}, {self.statistics.groups} groups"
+        if self.missing:
+            method += f". Missing, and counted as deleted: {len(self.missing)}"
+        return "\n".join([*lines, method])
+
+
+def _describe(name: str, errors: Errors) -> str:
+    rate = "n/a" if errors.rate is None else f"{errors.rate:.2%}"
+    interval = " (95%: {:.2%} to {:.2%})".format(*errors.ci95) if errors.ci95 else ""
+    return (
+        f"{name} {rate}{interval}: {errors.errors} of {errors.reference} ({errors.substitutions} "
+        f"substituted, {errors.deletions} deleted, {errors.insertions} inserted)"
+    )
+
+
+class Report(_Detailed):
+    """A ranking, with the fields of `summary.json`. `engines` is in rank order."""
+
+    rules: str
+    winner: str | None
+    engines: list[Engine]
+    pairs: list[Pair]
+    statistics: Statistics
+    notes: list[str]
+
+    out: str | None = None
+    """The folder that `run` or `live` wrote."""
+
+    _report: _native.Report | None = None
+
+    def __init__(self, report: _native.Report, out: str | None = None) -> None:
+        super().__init__(report.summary())
+        self._report, self.out = report, out
+
+    def engine(self, name: str) -> Engine:
+        """The figures of the engine of this name."""
+        return {engine.name: engine for engine in self.engines}[name]
+
+    @cached_property
+    def utterances(self) -> list[Utterance]:
+        """Each engine's counts on each recording, with `engine`, `time_ms` and `tags`."""
+        return [Utterance(row) for row in (self._report or self._lost()).utterances()]
+
+    def diff(self, engine: str, id: Any) -> list[Edit]:
+        """The aligned words of one engine on one recording."""
+        edits = (self._report or self._lost()).diff(engine, str(id))
+        if edits is None:
+            raise KeyError((engine, id))
+        return [Edit(edit) for edit in edits]
+
+    def to_pandas(self, rows: Literal["engines", "pairs", "utterances"] = "engines") -> DataFrame:
+        """A row for each engine, for each pair of engines, or for each engine and recording."""
+        if rows == "utterances":
+            return table((self._report or self._lost()).utterances())
+        if rows not in ("engines", "pairs"):
+            raise UsageError(f"rows is {rows!r}; use 'engines', 'pairs' or 'utterances'")
+        return table(self._fields[rows])
+
+    def save(
+        self,
+        *,
+        html: AnyPath | None = None,
+        markdown: AnyPath | None = None,
+        csv: AnyPath | None = None,
+        json: AnyPath | None = None,
+        audio: bool = True,
+    ) -> None:
+        """Writes the files that `asrmark report` writes. `audio=False` keeps it out of the page."""
+        (self._report or self._lost()).save((json, markdown, html, csv), audio)
+
+    def __repr__(self) -> str:
+        return self._report.text().rstrip() if self._report else super().__repr__()
+
+    def _repr_markdown_(self) -> str | None:
+        return self._report.markdown() if self._report else None
+
+
+class Plan(Record):
+    """What a dry run would send where, and at what cost."""
+
+    def __init__(self, fields: dict[str, Any], text: str) -> None:
+        super().__init__(fields)
+        self._text = text
+
+    def to_pandas(self) -> DataFrame:
+        """A row for each engine."""
+        return table(self._fields["engines"])
+
+    def __repr__(self) -> str:
+        return self._text.rstrip()
+
+
+class Comparison(Record):
+    """The regression gate's result. It is true if the new run passed."""
+
+    passed: bool
+
+    def __init__(self, fields: dict[str, Any], text: str, markdown: str) -> None:
+        super().__init__(fields)
+        self._text, self._markdown = text, markdown
+
+    def to_pandas(self) -> DataFrame:
+        """A row for each engine."""
+        return table(self._fields["engines"])
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return self._text.rstrip()
+
+    def _repr_markdown_(self) -> str:
+        return self._markdown

@@ -1,0 +1,109 @@
+"""Measuring engines, and reading what was measured."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, overload
+
+from . import _native
+from ._columns import as_list
+from ._engines import Engines, sort_out
+from ._results import AnyPath, Comparison, Plan, Report
+from ._scoring import RuleSet
+
+
+@overload
+def run(
+    corpus: AnyPath | None = None, engines: Engines = (), *, dry_run: Literal[True], **settings: Any
+) -> Plan: ...
+@overload
+def run(
+    corpus: AnyPath | None = None,
+    engines: Engines = (),
+    *,
+    out: AnyPath | None = None,
+    bench: AnyPath | None = None,
+    sync: Callable[[], object] | None = None,
+    **settings: Any,
+) -> Report: ...
+def run(corpus: AnyPath | None = None, engines: Engines = (), **settings: Any) -> Report | Plan:
+    """Sends a corpus to engines, writes the run folder and ranks them, as `asrmark run` does.
+
+    engines: `{name: engine}`, or a list of `NAME=KIND:TARGET` strings. An engine is a function
+        from samples to text, a `FunctionEngine`, `KIND:TARGET`, or a dict as in `BENCH.toml`.
+    out: the run folder. The same folder resumes, and takes new engines.
+    bench: a `BENCH.toml`, over which the other arguments win. It may also come first.
+    sync: called before each clock reading of a function, such as `torch.cuda.synchronize`.
+    settings: the command's flags, such as `boundary="decode"`, `limit=10` or `language="ru"`.
+    """
+    return _measure(False, corpus, engines, **settings)
+
+
+@overload
+def live(
+    corpus: AnyPath | None = None, engines: Engines = (), *, dry_run: Literal[True], **settings: Any
+) -> Plan: ...
+@overload
+def live(corpus: AnyPath | None = None, engines: Engines = (), **settings: Any) -> Report: ...
+def live(corpus: AnyPath | None = None, engines: Engines = (), **settings: Any) -> Report | Plan:
+    """As `run`, at the pace of speech, with the flags of `asrmark live` such as `calls=4`."""
+    return _measure(True, corpus, engines, **settings)
+
+
+def _measure(
+    is_live: bool,
+    corpus: AnyPath | None,
+    engines: Engines,
+    bench: AnyPath | None = None,
+    sync: Callable[[], object] | None = None,
+    **settings: Any,
+) -> Report | Plan:
+    import json
+
+    if bench is None and corpus is not None and os.fspath(corpus).lower().endswith(".toml"):
+        bench, corpus = corpus, None
+    specs, functions = sort_out(engines, sync)
+    given = json.dumps({"corpus": corpus, **settings}, default=_plain)
+    result, text = _native.measure(
+        is_live, bench, given, json.dumps(specs, default=_plain), functions
+    )
+    return Plan(result, text) if isinstance(result, dict) else Report(result, out=text)
+
+
+def _plain(value: Any) -> Any:
+    """A path or a NumPy number, as JSON takes it."""
+    return value.tolist() if hasattr(value, "tolist") else os.fspath(value)
+
+
+def load(
+    folder: AnyPath,
+    *more: AnyPath,
+    corpus: AnyPath | None = None,
+    group_by: str | Iterable[str] = (),
+    language: str | None = None,
+    normalize: RuleSet | None = None,
+    rules: AnyPath | None = None,
+) -> Report:
+    """Judges run folders from their journals alone, as `asrmark report` does.
+
+    Folders measured under the first one's conditions merge with it. `corpus` gives corrected
+    references for the same audio. Text rules that are not given are those of the run.
+    """
+    tags = as_list(group_by, "tags")
+    return Report(_native.load([folder, *more], corpus, tags, (language, normalize, rules)))
+
+
+def compare(
+    base: AnyPath,
+    new: AnyPath,
+    *,
+    max_wer_increase: float | None = None,
+    max_slowdown: float | None = None,
+    language: str | None = None,
+    normalize: RuleSet | None = None,
+    rules: AnyPath | None = None,
+) -> Comparison:
+    """The regression gate between two run folders, as `asrmark compare`."""
+    text = (language, normalize, rules)
+    return Comparison(*_native.compare(base, new, max_wer_increase, max_slowdown, text))

@@ -1,0 +1,155 @@
+"""Scoring and normalising texts that are already in memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, overload
+
+from . import _native
+from ._columns import References, as_list, some_of
+from ._console import warn
+from ._results import AnyPath, Report, Score
+from .errors import UsageError
+
+RuleSet = Literal["none", "standard", "lenient", "whisper-en"]
+Texts = str | Iterable[str | None]
+Terms = Iterable[str | Mapping[str, Any]]
+
+
+@overload
+def score(
+    references: Mapping[Any, str],
+    hypotheses: Mapping[Any, str | None],
+    *,
+    language: str | None = None,
+    normalize: RuleSet = "standard",
+    metrics: str | Iterable[str] = ("wer", "cer"),
+    groups: Iterable[Any] | None = None,
+    rules: AnyPath | None = None,
+) -> Score: ...
+@overload
+def score(  # type: ignore[overload-overlap]
+    references: Texts,
+    hypotheses: Mapping[str, Texts],
+    *,
+    language: str | None = None,
+    normalize: RuleSet = "standard",
+    metrics: str | Iterable[str] = ("wer", "cer"),
+    groups: Iterable[Any] | None = None,
+    rules: AnyPath | None = None,
+    terms: Terms | None = None,
+) -> Report: ...
+@overload
+def score(
+    references: Texts,
+    hypotheses: Texts,
+    *,
+    language: str | None = None,
+    normalize: RuleSet = "standard",
+    metrics: str | Iterable[str] = ("wer", "cer"),
+    groups: Iterable[Any] | None = None,
+    rules: AnyPath | None = None,
+) -> Score: ...
+def score(
+    references: Any,
+    hypotheses: Any,
+    *,
+    language: str | None = None,
+    normalize: RuleSet = "standard",
+    metrics: str | Iterable[str] = ("wer", "cer"),
+    groups: Iterable[Any] | None = None,
+    rules: AnyPath | None = None,
+    terms: Terms | None = None,
+) -> Score | Report:
+    """Scores one system or, given `{name: hypotheses}`, ranks several with every pair tested.
+
+    Texts are a string, which is one utterance; a list, array or series, paired by position; or
+    dicts, joined by id. A hypothesis that is `None` or NaN is missing: its words count as deleted.
+
+    language: a code such as `ru`; without one, Russian and Persian are told from the references.
+    normalize: the text rules. `rules` is a file of your own replacements and fillers.
+    groups: each utterance's speaker or other group, over which intervals and tests are made.
+    terms: for a ranking, strings or `{"written": "JSON", "spoken": ["jason"]}`.
+    """
+    said = References(references)
+    text, wanted = (language, _rule_set(normalize), rules), _metrics(metrics)
+    if said.names_systems(hypotheses):
+        systems = [
+            (str(name), said.hypotheses(texts, f"hypotheses of {name!r}"))
+            for name, texts in hypotheses.items()
+        ]
+        ids = None if said.ids is None else [str(id) for id in said.ids]
+        listed = _terms_json(terms or [])
+        report = Report(
+            _native.rank(said.texts, systems, ids, said.groups(groups), listed, text, wanted)
+        )
+        for engine in report.engines:
+            _warn_of_gaps(f"hypotheses of {engine.name!r}", engine.missing)
+        return report
+    if terms is not None:
+        raise UsageError("terms are part of a ranking; give the hypotheses as {name: hypotheses}")
+    heard = said.hypotheses(hypotheses, "hypotheses")
+    scores = _native.score(said.texts, heard, said.groups(groups), text, wanted)
+    result = Score(scores, said.ids or range(len(heard)))
+    _warn_of_gaps("hypotheses", result.missing)
+    return result
+
+
+@overload
+def normalize(  # type: ignore[overload-overlap]
+    texts: str,
+    *,
+    language: str | None = None,
+    normalize: RuleSet = "standard",
+    rules: AnyPath | None = None,
+) -> str: ...
+@overload
+def normalize(
+    texts: Iterable[str],
+    *,
+    language: str | None = None,
+    normalize: RuleSet = "standard",
+    rules: AnyPath | None = None,
+) -> list[str]: ...
+def normalize(
+    texts: Any,
+    *,
+    language: str | None = None,
+    normalize: RuleSet = "standard",
+    rules: AnyPath | None = None,
+) -> Any:
+    """The words that `score` would compare, joined by single spaces: a string for a string, and
+    otherwise a list. `None` and NaN give `None`."""
+    normalised = _native.normalize(as_list(texts, "texts"), (language, _rule_set(normalize), rules))
+    return normalised[0] if isinstance(texts, str) else normalised
+
+
+def _rule_set(name: object) -> str:
+    """`None` could mean no rules or the default ones, so it is refused like any other non-name."""
+    if not isinstance(name, str):
+        raise UsageError(
+            f"normalize is {name!r}; use 'none', 'standard', 'lenient' or 'whisper-en'"
+        )
+    return name
+
+
+def _metrics(metrics: str | Iterable[str]) -> tuple[bool, bool]:
+    given = metrics.split(",") if isinstance(metrics, str) else metrics
+    names = {str(name).strip().lower() for name in given}
+    if not names or not names <= {"wer", "cer"}:
+        raise UsageError(f"metrics is {metrics!r}; use 'wer', 'cer' or both")
+    return "wer" in names, "cer" in names
+
+
+def _terms_json(terms: Terms) -> str:
+    import json
+
+    return json.dumps(as_list(terms, "terms"))
+
+
+def _warn_of_gaps(what: str, missing: list[Any]) -> None:
+    if missing:
+        warn(
+            f"{len(missing)} of the {what} are missing ({some_of(missing)}), and their words count "
+            'as deleted. For a system that heard nothing, give "".'
+        )
