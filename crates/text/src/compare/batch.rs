@@ -13,26 +13,28 @@ pub fn score_pairs(
     metrics: Metrics,
 ) -> Vec<Scored> {
     assert_eq!(references.len(), hypotheses.len(), "each reference needs one hypothesis");
-    let bytes = hypotheses.iter().map(|text| text.len()).sum();
+    let size = |(reference, hypothesis): (&Reference, &&str)| match reference {
+        Reference::Plain(text) => text.len() + hypothesis.len(),
+        Reference::Pieces(pieces) => pieces.len() + hypothesis.len(),
+    };
+    let bytes = references.iter().zip(hypotheses).map(size).sum();
+    // Characters are counted without whitespace, so tidying it would be wasted on them.
+    let as_written = rules.is_whitespace_only() && !metrics.wer;
     let buffers = || (Comparer::new(rules), String::new(), String::new());
-    map_pairs(
-        references,
-        hypotheses,
-        bytes,
-        buffers,
-        |(comparer, said, heard), reference, hypothesis| {
-            let heard = normalized(rules, hypothesis, heard);
-            match *reference {
-                Reference::Plain(text) => {
-                    comparer.one_reading(normalized(rules, text, said), heard, metrics, None)
-                }
-                pieces => comparer.count(&Prepared::new(rules, pieces), heard, metrics),
+    map_pairs(references, hypotheses, bytes, buffers, |buffers, reference, hypothesis| {
+        let (comparer, said, heard) = buffers;
+        match *reference {
+            Reference::Plain(text) if as_written => {
+                comparer.one_reading(text, hypothesis, metrics, None)
             }
-        },
-    )
-}
-
-fn normalized<'a>(rules: &Rules, text: &'a str, buffer: &'a mut String) -> &'a str {
-    rules.normalize_into(text, buffer);
-    buffer
+            Reference::Plain(text) => {
+                rules.normalize_into(text, said);
+                rules.normalize_into(hypothesis, heard);
+                comparer.one_reading(said, heard, metrics, None)
+            }
+            pieces => {
+                comparer.count(&Prepared::new(rules, pieces), &rules.normalize(hypothesis), metrics)
+            }
+        }
+    })
 }

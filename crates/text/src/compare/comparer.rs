@@ -5,6 +5,7 @@ use std::iter::once;
 use asrmark_align::{EditKind, Interner, Spare};
 
 use super::flexible::{self, Forgiven};
+use super::letters::Letters;
 use super::plain::{count_char_errors, count_word_errors};
 use super::reference::append;
 use super::scan::half_spaces;
@@ -107,8 +108,7 @@ impl Comparer {
     }
 
     fn chars(&mut self, reference: &str, hypothesis: &str, metrics: Metrics) -> Option<Counts> {
-        metrics.cer.then(|| {
-            count_char_errors(&mut self.aligner, reference, hypothesis, self.forgiven.half_spaces)
-        })
+        let letters = Letters { skip_half_spaces: self.forgiven.half_spaces };
+        metrics.cer.then(|| count_char_errors(&mut self.aligner, reference, hypothesis, letters))
     }
 }

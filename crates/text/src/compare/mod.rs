@@ -4,6 +4,7 @@ mod batch;
 mod comparer;
 mod counts;
 mod flexible;
+mod letters;
 mod plain;
 mod reference;
 mod scan;

@@ -1,10 +1,10 @@
 //! Counting errors between two normalised texts that can each be read in only one way.
 
-use asrmark_align::{Aligner, Alignment, EditKind, Symbol};
+use asrmark_align::{Aligner, Alignment, EditKind};
 
-use super::scan::{common_end, common_start, count_bytes, count_words, half_spaces, words};
+use super::letters::Letters;
+use super::scan::{common_end, common_start, count_words, words};
 use super::{Counts, OnEdit};
-use crate::rules::HALF_SPACE;
 
 pub fn count_word_errors(
     aligner: &mut Aligner,
@@ -23,22 +23,25 @@ pub fn count_word_errors(
     Counts::of(alignment, count_words(reference))
 }
 
-/// Spaces are left out, and so are half-spaces if `skip_half_spaces`.
+/// The texts' whitespace need not be tidy.
 pub fn count_char_errors(
     aligner: &mut Aligner,
     reference: &str,
     hypothesis: &str,
-    skip_half_spaces: bool,
+    letters: Letters,
 ) -> Counts {
+    let length = letters.count(reference);
+    if reference == hypothesis {
+        return Counts { reference: length as u64, ..Counts::default() };
+    }
     let start = reference.floor_char_boundary(common_start(reference, hypothesis));
     let end = common_end(&reference[start..], &hypothesis[start..]);
     let end = reference.len() - reference.ceil_char_boundary(reference.len() - end);
-    let skipped = if skip_half_spaces { HALF_SPACE } else { ' ' };
     let alignment = aligner.align(|said, heard| {
-        letters(middle(reference, start, end), skipped, said);
-        letters(middle(hypothesis, start, end), skipped, heard);
+        letters.decode(middle(reference, start, end), said);
+        letters.decode(middle(hypothesis, start, end), heard);
     });
-    Counts::of(alignment, count_letters(reference, skip_half_spaces))
+    Counts::of(alignment, length)
 }
 
 fn middle(text: &str, start: usize, end: usize) -> &str {
@@ -71,21 +74,4 @@ fn report(alignment: Alignment, reference: &str, hypothesis: &str, on_edit: OnEd
             on_edit(run.kind, said.next().unwrap_or(""), heard.next().unwrap_or(""));
         }
     }
-}
-
-/// Fills `symbols` with the characters other than spaces and `skipped`. Every one is written and
-/// only some are kept, since a branch at each space would be mispredicted.
-fn letters(text: &str, skipped: char, symbols: &mut Vec<Symbol>) {
-    symbols.resize(text.len(), 0);
-    let mut kept = 0;
-    for letter in text.chars() {
-        symbols[kept] = letter.into();
-        kept += usize::from(letter != ' ' && letter != skipped);
-    }
-    symbols.truncate(kept);
-}
-
-fn count_letters(text: &str, skip_half_spaces: bool) -> usize {
-    let skipped = if skip_half_spaces { half_spaces(text).count() } else { 0 };
-    count_bytes(text, |byte| byte != b' ' && byte & 0xC0 != 0x80) - skipped
 }

@@ -7,15 +7,15 @@ const WINDOW: usize = 64;
 #[inline]
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     // Finding the spaces of a whole window at once spares a mispredicted branch for each word.
-    let (mut start, mut window, mut spaces) = (0, 0, space_bits(text.as_bytes()));
+    let (mut start, mut window_start, mut spaces) = (0, 0, space_bits(window(text, 0)));
     std::iter::from_fn(move || {
         while start < text.len() {
             if spaces == 0 {
-                window += WINDOW;
-                spaces = space_bits(&text.as_bytes()[window..]);
+                window_start += WINDOW;
+                spaces = space_bits(window(text, window_start));
                 continue;
             }
-            let word = &text[start..window + spaces.trailing_zeros() as usize];
+            let word = &text[start..window_start + spaces.trailing_zeros() as usize];
             spaces &= spaces - 1;
             start += word.len() + 1;
             if !word.is_empty() {
@@ -26,12 +26,26 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// A bit for each of the first `WINDOW` bytes that is a space or lies past the end.
+/// The text in windows of one size, each with its start. Spaces fill the last.
 #[inline]
-fn space_bits(bytes: &[u8]) -> u64 {
+pub fn windows(text: &str) -> impl Iterator<Item = (usize, [u8; WINDOW])> {
+    (0..text.len()).step_by(WINDOW).map(|start| (start, window(text, start)))
+}
+
+#[inline]
+fn window(text: &str, start: usize) -> [u8; WINDOW] {
+    let rest = &text.as_bytes()[start..];
+    rest.first_chunk().copied().unwrap_or_else(|| {
+        let mut window = [b' '; WINDOW];
+        window[..rest.len()].copy_from_slice(rest);
+        window
+    })
+}
+
+/// A bit for each space.
+#[inline]
+fn space_bits(window: [u8; WINDOW]) -> u64 {
     const EACH: u64 = u64::from_le_bytes([1; 8]);
-    let (mut window, length) = ([b' '; WINDOW], bytes.len().min(WINDOW));
-    window[..length].copy_from_slice(&bytes[..length]);
     window.as_chunks().0.iter().rfold(0, |bits, &eight| {
         let differences = u64::from_le_bytes(eight) ^ (EACH * u64::from(b' '));
         let is_zero = !(((differences & (EACH * 0x7F)) + EACH * 0x7F) | differences) >> 7 & EACH;
@@ -66,14 +80,7 @@ pub fn offset_in(text: &str, slice: &str) -> usize {
 }
 
 pub fn count_words(text: &str) -> usize {
-    count_bytes(text, |byte| byte == b' ') + usize::from(!text.is_empty())
-}
-
-/// Sums in bytes, which the compiler turns into vector instructions.
-#[inline(always)]
-pub fn count_bytes(text: &str, is_counted: impl Fn(u8) -> bool) -> usize {
-    let count = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(is_counted(byte))).sum::<u8>();
-    text.as_bytes().chunks(240).map(|chunk| usize::from(count(chunk))).sum()
+    memchr::memchr_iter(b' ', text.as_bytes()).count() + usize::from(!text.is_empty())
 }
 
 /// How many bytes the texts share at the start.
