@@ -6,14 +6,17 @@
 use std::f64::consts::PI;
 use std::sync::{Arc, Mutex, PoisonError};
 
+/// The filter's phases repeat with a period. This many periods are worked on side by side, one in
+/// each SIMD lane, so that the register width never changes the order of a sum.
 const LANES: usize = 32;
+const SHORTEST_PERIOD: u32 = 160;
 /// With this Kaiser window and length, the pass band is flat to 90% of the lower Nyquist
 /// frequency and everything above that frequency is about 80 dB down.
 const KAISER_BETA: f64 = 7.857;
-const ZERO_CROSSINGS: u64 = 50;
+const ZERO_CROSSINGS: usize = 50;
 const CUTOFF: f64 = 0.95;
 /// Odd rates such as 44,101 Hz share phases rather than needing thousands.
-const MOST_PHASES: u64 = 4096;
+const MOST_PHASES: usize = 4096;
 const FILTERS_KEPT: usize = 8;
 
 /// Converts `samples` between rates (both above 0), with no delay. The length is rounded up.
@@ -28,12 +31,13 @@ pub fn resample(samples: &[f32], from: u32, to: u32) -> Vec<f32> {
     output
 }
 
+/// In each period, `down` input samples become `up` output samples.
 struct Filter {
-    up: u64,
-    down: u64,
+    up: usize,
+    down: usize,
     taps: usize,
-    /// For each of the `up` positions between two input samples, where its taps start.
-    rows: Vec<usize>,
+    phases: usize,
+    /// The taps of each phase in turn.
     coefficients: Vec<f32>,
 }
 
@@ -41,37 +45,91 @@ impl Filter {
     fn shared(from: u32, to: u32) -> Arc<Self> {
         static RECENT: Mutex<Vec<Arc<Filter>>> = Mutex::new(Vec::new());
         let divisor = gcd(from, to);
-        let (up, down) = (u64::from(to / divisor), u64::from(from / divisor));
+        let repeats = SHORTEST_PERIOD.div_ceil(to / divisor) as usize;
+        let (up, down) = ((to / divisor) as usize, (from / divisor) as usize);
+        let period = (up * repeats, down * repeats);
         let mut recent = RECENT.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(filter) = recent.iter().find(|filter| (filter.up, filter.down) == (up, down)) {
+        if let Some(filter) = recent.iter().find(|filter| (filter.up, filter.down) == period) {
             return Arc::clone(filter);
         }
-        let filter = Arc::new(Self::design(up, down));
+        let filter = Arc::new(Self::design(period, up.min(MOST_PHASES)));
         recent.insert(0, Arc::clone(&filter));
         recent.truncate(FILTERS_KEPT);
         filter
     }
 
-    fn design(up: u64, down: u64) -> Self {
-        let taps =
-            ((2 * ZERO_CROSSINGS * down.max(up)).div_ceil(up) as usize).next_multiple_of(LANES);
+    fn design((up, down): (usize, usize), phases: usize) -> Self {
+        let half = (ZERO_CROSSINGS * down.max(up)).div_ceil(up);
         let cutoff = CUTOFF * (up as f64 / down as f64).min(1.0);
-        let phases = up.min(MOST_PHASES);
-        let half = (taps / 2) as f64;
-        let mut coefficients = Vec::with_capacity(phases as usize * taps);
+        let mut coefficients = Vec::with_capacity(phases * half * 2);
         for phase in 0..phases {
-            let centre = half - 1.0 + phase as f64 / phases as f64;
-            let row: Vec<f64> = (0..taps)
+            let centre = (half - 1) as f64 + phase as f64 / phases as f64;
+            let row: Vec<f64> = (0..half * 2)
                 .map(|tap| tap as f64 - centre)
-                .map(|offset| sinc(cutoff * offset) * kaiser(offset / half))
+                .map(|offset| sinc(cutoff * offset) * kaiser(offset / half as f64))
                 .collect();
             let gain: f64 = row.iter().sum();
             coefficients.extend(row.iter().map(|value| (value / gain) as f32));
         }
-        let rows = (0..up).map(|phase| (phase * phases / up) as usize * taps).collect();
-        Self { up, down, taps, rows, coefficients }
+        Self { up, down, taps: half * 2, phases, coefficients }
+    }
+
+    /// Turns `LANES` periods of `input` into `output`; `columns` is room to lay them side by side.
+    fn apply(&self, input: &[f32], columns: &mut [Column], output: &mut [f32]) {
+        for lane in 0..LANES {
+            let period = &input[lane * self.down..];
+            columns.iter_mut().zip(period).for_each(|(column, &sample)| column.0[lane] = sample);
+        }
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx512f") {
+            // SAFETY: the CPU has AVX-512.
+            return unsafe { self.convolve_avx512(columns, output) };
+        } else if is_x86_feature_detected!("avx") {
+            // SAFETY: the CPU has AVX.
+            return unsafe { self.convolve_avx(columns, output) };
+        }
+        self.convolve(columns, output);
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx512f")]
+    fn convolve_avx512(&self, columns: &[Column], output: &mut [f32]) {
+        self.convolve(columns, output);
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx")]
+    fn convolve_avx(&self, columns: &[Column], output: &mut [f32]) {
+        self.convolve(columns, output);
+    }
+
+    #[inline(always)]
+    fn convolve(&self, columns: &[Column], output: &mut [f32]) {
+        for place in 0..self.up {
+            let (start, between) = (place * self.down / self.up, place * self.down % self.up);
+            let taps =
+                &self.coefficients[between * self.phases / self.up * self.taps..][..self.taps];
+            let (mut even, mut odd) = ([0.0; LANES], [0.0; LANES]);
+            for ([a, b], [x, y]) in taps.as_chunks().0.iter().zip(columns[start..].as_chunks().0) {
+                for lane in 0..LANES {
+                    even[lane] += a * x.0[lane];
+                    odd[lane] += b * y.0[lane];
+                }
+            }
+            // Without this the compiler shapes the sums after the scattered stores, and loses SIMD.
+            let sums: [f32; LANES] =
+                std::hint::black_box(std::array::from_fn(|lane| even[lane] + odd[lane]));
+            for (lane, sum) in sums.into_iter().enumerate() {
+                output[lane * self.up + place] = sum;
+            }
+        }
     }
 }
+
+/// The sample at one place in each of `LANES` periods.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Column([f32; LANES]);
 
 fn gcd(a: u32, b: u32) -> u32 {
     if b == 0 { a } else { gcd(b, a % b) }
@@ -97,73 +155,44 @@ pub(crate) struct Resampler {
     filter: Arc<Filter>,
     /// Input from the first tap of the next output sample on.
     pending: Vec<f32>,
-    phase: u64,
+    columns: Vec<Column>,
 }
 
 impl Resampler {
     pub fn new(from: u32, to: u32) -> Self {
         let filter = Filter::shared(from, to);
-        Self { pending: vec![0.0; filter.taps / 2 - 1], phase: 0, filter }
+        let columns = vec![Column([0.0; LANES]); filter.down + filter.taps];
+        Self { pending: vec![0.0; filter.taps / 2 - 1], columns, filter }
     }
 
     /// A place to start reading, as input and output positions, from which every sample from
     /// `output` on is what it would be had reading begun at 0.
     pub fn restart_before(&self, output: u64) -> (u64, u64) {
-        let Filter { up, down, taps, .. } = *self.filter;
-        let periods = (output / up).saturating_sub((taps as u64).div_ceil(down));
+        let [up, down, taps] =
+            [self.filter.up, self.filter.down, self.filter.taps].map(|count| count as u64);
+        let periods = (output / up).saturating_sub(taps.div_ceil(down));
         (periods * down, periods * up)
     }
 
     pub fn push(&mut self, input: &[f32], output: &mut Vec<f32>) {
+        let Filter { up, down, taps, .. } = *self.filter;
         self.pending.extend_from_slice(input);
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            // SAFETY: the CPU has AVX2.
-            return unsafe { self.drain_avx2(output) };
+        let mut start = 0;
+        while let Some(periods) = self.pending.get(start..start + LANES * down + taps) {
+            let filled = output.len();
+            output.resize(filled + LANES * up, 0.0);
+            self.filter.apply(periods, &mut self.columns, &mut output[filled..]);
+            start += LANES * down;
         }
-        self.drain(output);
+        self.pending.drain(..start);
     }
 
     pub fn finish(&mut self, output: &mut Vec<f32>) {
-        self.push(&vec![0.0; self.filter.taps / 2], output);
+        let Filter { up, down, taps, .. } = *self.filter;
+        let left = self.pending.len() - (taps / 2 - 1);
+        let length = output.len() + (left * up).div_ceil(down);
+        self.pending.resize(left.next_multiple_of(LANES * down) + taps, 0.0);
+        self.push(&[], output);
+        output.truncate(length);
     }
-
-    /// The same operations in the same order, on wider registers.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn drain_avx2(&mut self, output: &mut Vec<f32>) {
-        self.drain(output);
-    }
-
-    #[inline(always)]
-    fn drain(&mut self, output: &mut Vec<f32>) {
-        let Filter { up, down, taps, ref rows, ref coefficients } = *self.filter;
-        let (whole_step, phase_step) = ((down / up) as usize, down % up);
-        let (mut start, mut phase) = (0, self.phase);
-        while let Some(window) = self.pending.get(start..start + taps) {
-            output.push(dot(window, &coefficients[rows[phase as usize]..][..taps]));
-            start += whole_step;
-            phase += phase_step;
-            if phase >= up {
-                phase -= up;
-                start += 1;
-            }
-        }
-        self.phase = phase;
-        self.pending.drain(..start);
-    }
-}
-
-#[inline(always)]
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let mut sums = [0.0; LANES];
-    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
-        for lane in 0..LANES {
-            sums[lane] += a[lane] * b[lane];
-        }
-    }
-    let eight: [f32; 8] =
-        std::array::from_fn(|i| (sums[i] + sums[i + 8]) + (sums[i + 16] + sums[i + 24]));
-    let four: [f32; 4] = std::array::from_fn(|i| eight[i] + eight[i + 4]);
-    (four[0] + four[2]) + (four[1] + four[3])
 }

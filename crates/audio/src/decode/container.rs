@@ -1,7 +1,6 @@
 //! Compressed audio, through symphonia's readers. Damage is an error, never a shorter recording.
 
 use std::io::{BufReader, ErrorKind, Seek};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use symphonia::core::errors::Error as ReadError;
 use symphonia::core::formats::FormatReader;
@@ -10,6 +9,7 @@ use symphonia::core::io::{MediaSource, MediaSourceStream};
 use symphonia::core::packet::Packet;
 
 use super::gapless::Trim;
+use super::guard::without_panic;
 use super::stream::{Stream, changing_layout, read_error};
 use super::{Frames, Layout};
 use crate::error::{Error, Result};
@@ -134,10 +134,4 @@ fn probe_error(error: ReadError) -> Error {
         }
         other => read_error(other),
     }
-}
-
-/// A decoder that a damaged file brings down must not take the other files' work with it.
-fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(Error::Damaged("the decoder could not go on".into())))
 }

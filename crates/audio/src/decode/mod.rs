@@ -3,6 +3,7 @@
 mod container;
 mod forms;
 mod gapless;
+mod guard;
 mod part;
 mod prepare;
 mod spool;
@@ -24,7 +25,7 @@ pub use spool::Spool;
 use crate::error::{Error, Result};
 use crate::pcm::Pcm;
 
-const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1_000..=768_000;
+const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1_000..=384_000;
 const MOST_CHANNELS: u16 = 64;
 
 /// Decodes part of a file. The error names the file.
@@ -139,11 +140,10 @@ impl AudioFile {
                 sink(window.cut(track.finish())?);
                 break;
             };
-            let samples = window.cut(track.push(block))?;
-            if part.channel.is_none() && !samples.is_empty() {
+            if part.channel.is_none() {
                 comparison.add(block, layout.channels);
             }
-            sink(samples);
+            sink(window.cut(track.push(block))?);
         }
         Ok(Streamed { samples: window.finish()?, mixed_different_channels: comparison.differ() })
     }

@@ -25,7 +25,7 @@ fn decoding_gives_the_same_samples_on_every_machine() {
         .map(|name| decode(&fixture(name)).unwrap().sha256()[..12].to_owned())
         .collect();
     let opus = "0e8b63a9658a";
-    let pinned = ["010c6e056952", "61f5e6ca1842", "a8caf847db02", "65a691111d09", opus, opus, opus];
+    let pinned = ["cde142b67ef0", "991a2e3b4aa4", "d104d7ad53fa", "144ff2932d69", opus, opus, opus];
     assert_eq!(found, pinned[..names.len()]);
 }
 

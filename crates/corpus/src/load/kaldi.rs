@@ -138,11 +138,16 @@ fn tag_speakers(list: &List, recordings: &mut [Recording]) -> Result<()> {
     let speakers: HashMap<_, _> =
         list.lines()?.iter().map(|entry| (entry.id, entry.value)).collect();
     for recording in recordings {
-        if let Some(&speaker) =
-            speakers.get(recording.id.as_str()).filter(|speaker| !speaker.is_empty())
-        {
-            recording.tags.insert("speaker".into(), speaker.into());
-        }
+        let speaker = speakers
+            .get(recording.id.as_str())
+            .filter(|speaker| !speaker.is_empty())
+            .ok_or_else(|| {
+                Error::in_file(
+                    &list.path,
+                    format!("it gives no speaker for {}; add one", excerpt(&recording.id)),
+                )
+            })?;
+        recording.tags.insert("speaker".into(), (*speaker).into());
     }
     Ok(())
 }

@@ -53,6 +53,7 @@ impl Corpus {
             ));
         }
         refuse_bad_recordings(path, &corpus.recordings)?;
+        corpus.warnings.extend(empty_references(&corpus.recordings));
         if corpus.name.is_empty() {
             corpus.name = default_name(path);
         }
@@ -125,6 +126,21 @@ fn default_name(path: &Path) -> String {
         _ => full.file_stem(),
     };
     name.unwrap_or(OsStr::new("corpus")).to_string_lossy().into_owned()
+}
+
+/// A row that nobody has transcribed yet looks just like a recording of silence.
+fn empty_references(recordings: &[Recording]) -> Option<String> {
+    let unexplained = |recording: &&Recording| {
+        recording.text.trim().is_empty() && !recording.tags.contains_key("no_speech")
+    };
+    let ids: Vec<_> =
+        recordings.iter().filter(unexplained).map(|recording| &recording.id).collect();
+    (!ids.is_empty()).then(|| {
+        format!(
+            "the reference is empty, so any word heard is an error, in: {}. Tag them `no_speech` if that is meant",
+            some_of(&ids)
+        )
+    })
 }
 
 fn refuse_bad_recordings(path: &Path, recordings: &[Recording]) -> Result<()> {

@@ -99,7 +99,8 @@ fn ranges_are_cut_to_the_sample() {
     let whole = tone(410.0, 0.2, 2.0);
     for source in ["k", "t.csv", "clock.csv", "m.jsonl"] {
         let out = format!("{source}.out");
-        corpus(&scratch, &format!("import {source} --out {out}")).exits(0);
+        let warning = corpus(&scratch, &format!("import {source} --out {out}")).exits(0).stderr;
+        assert!(warning.contains("the reference is empty"), "{warning}");
         assert_eq!(audio(&scratch, &out, 0).samples(), &whole.samples()[..8000]);
         assert_eq!(audio(&scratch, &out, 1).samples(), &whole.samples()[20_000..]);
         assert_eq!(each(&scratch, &out, "/text"), json!(["one", ""]));
