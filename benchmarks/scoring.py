@@ -180,6 +180,8 @@ def command_line(work: Workload) -> list[str]:
 
 def main() -> None:
     loads = workloads()
+    hour = joined(list(pairs("fa-fleurs", "whisper-large-v3")))
+    persian = Workload("one Persian pair of 9,819 words", "wer", hour)
     ratios = ["faster by, wall", "faster by, CPU"]
     harness.table(
         "`asrmark.score` with no rules, beside rapidfuzz: ms of wall (CPU) time",
@@ -199,7 +201,7 @@ def main() -> None:
     harness.table(
         "`asrmark score`, from start to exit: ms of wall (CPU) time",
         ["workload", "no rules", "`standard`", "slower by", "default: WER and CER", "its peak MB"],
-        [command_line(work) for work in loads],
+        [command_line(work) for work in [*loads, persian]],
     )
 
 

@@ -7,21 +7,24 @@ const FIRST_GUESS: usize = 128;
 pub struct Exceeded(pub usize);
 
 /// Runs `attempt`, a search of `steps` steps, under rising limits above `floor` until one is
-/// enough. Errors are expected to go on at the rate seen, but that is trusted only so far.
+/// enough.
 pub fn rising<T>(floor: usize, steps: usize, attempt: impl Fn(usize) -> Result<T, Exceeded>) -> T {
     let mut allowed = FIRST_GUESS;
     loop {
         match attempt(floor + allowed) {
             Ok(result) => return result,
-            Err(Exceeded(done)) => {
-                // Small steps come first, so that the last failure costs little beside the success.
-                let mut growth = 1.15 * steps as f64 / done.max(1) as f64;
-                while growth > 6.0 {
-                    growth /= 4.0;
-                }
-                let growth = growth.max(1.5);
-                allowed = (allowed as f64 * growth) as usize;
-            }
+            Err(Exceeded(done)) => allowed = (allowed as f64 * growth(done, steps)) as usize,
         }
     }
+}
+
+/// Errors are expected to go on at the rate seen. That is trusted only so far: a large rise is made
+/// in fourfold steps, the odd one first, so that the last failure costs little beside the success.
+fn growth(done: usize, steps: usize) -> f64 {
+    const MARGIN: f64 = 1.15;
+    let mut growth = MARGIN * steps as f64 / done.max(1) as f64;
+    while growth > 6.0 {
+        growth /= 4.0;
+    }
+    growth.max(1.5)
 }
