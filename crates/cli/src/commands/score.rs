@@ -1,3 +1,4 @@
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use asrmark_core::Result;
@@ -139,5 +140,7 @@ pub fn run(args: Args, console: &Console) -> Result<Verdict> {
         options: Options { metrics, ..view.options() },
         outputs: export.over(Outputs::default()),
     };
-    print_report(&score(&settings, console)?, view.worst, console)
+    // The program ends here, and freeing a million rows one by one would only delay that.
+    let report = ManuallyDrop::new(score(&settings, console)?);
+    print_report(&report, view.worst, console)
 }

@@ -59,8 +59,7 @@ impl<'a> CommonRows<'a> {
         }
         let both_lines =
             hypothesis.format == Format::Lines && self.reference.format == Format::Lines;
-        if !both_lines && hypothesis.path != self.reference.path && hypothesis.utterances.len() > 1
-        {
+        if !both_lines && !hypothesis.shares_rows && hypothesis.utterances.len() > 1 {
             notes.add(
                 &hypothesis.path,
                 "it has no ids, so its rows were paired with the references in order",

@@ -94,6 +94,8 @@ pub(crate) struct Transcript {
     pub tracks: Vec<ctm::Track>,
     /// A table, whose other columns may be read next.
     pub table: Option<Table>,
+    /// These are hypotheses from the rows of the references' own table.
+    pub shares_rows: bool,
 }
 
 /// The lines of an sclite file, without its `;;` comments.

@@ -45,7 +45,7 @@ pub(crate) fn read(
     notes: &mut Notes,
 ) -> Result<Transcript> {
     let own_table = reference
-        .filter(|reference| reference.path == source.path)
+        .filter(|reference| is_same_file(&reference.path, &source.path))
         .and_then(|reference| Some((reference.table.as_ref()?, reference.format)));
     let side = match (reference, own_table) {
         (None, _) => Side::Reference,
@@ -122,6 +122,7 @@ impl Reading<'_> {
             segments: Vec::new(),
             tracks: Vec::new(),
             table: None,
+            shares_rows: self.side == Side::HypothesisBesideReference,
         }
     }
 
@@ -209,4 +210,8 @@ fn plain_lines(text: &str) -> Vec<Utterance> {
         .zip(text.lines())
         .map(|(line, text): (u32, _)| Utterance::plain(line, &line.to_string(), trim(text)))
         .collect()
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }

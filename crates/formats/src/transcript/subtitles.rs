@@ -20,6 +20,9 @@ pub(super) fn parse(path: &Path, text: &str, format: Format) -> Result<String> {
     let mut spoken = String::new();
     let mut block = Block::None;
     let mut after_blank = true;
+    // Automatic captions with timed words roll up: a cue shows the line before it again, untimed.
+    let rolls = text.contains("><c>");
+    let mut last_said = String::new();
     let mut lines = (1..).zip(text.lines().map(trim)).peekable();
     while let Some((number, line)) = lines.next() {
         let before_timing = lines.peek().is_some_and(|(_, next)| is_timing(next));
@@ -45,7 +48,11 @@ pub(super) fn parse(path: &Path, text: &str, format: Format) -> Result<String> {
                 "stands outside any cue; put a timing line above it, or name another --format",
             );
         } else {
-            append(&mut spoken, unescape(&without_styling(line)).trim());
+            let said = unescape(&without_styling(line)).trim().to_owned();
+            if !(rolls && said == last_said && !line.contains("<c>")) {
+                append(&mut spoken, &said);
+            }
+            last_said = said;
         }
         after_blank = line.is_empty();
     }

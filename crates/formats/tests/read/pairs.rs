@@ -81,7 +81,10 @@ fn one_manifest_holds_both_sides() {
 #[test]
 fn references_are_never_scored_against_themselves_for_want_of_a_column() {
     let folder = Folder::with(&[("m.csv", "id,text,output\nu1,one,won\n")]);
-    refused(folder.join("m.csv", "m.csv"), 1, "--hyp-column");
+    folder.write("sub/x", "");
+    for same in ["m.csv", "sub/../m.csv"] {
+        refused(folder.join("m.csv", same), 1, "--hyp-column");
+    }
 }
 
 #[test]

@@ -54,3 +54,10 @@ fn folders_join_by_file_name() {
     );
     assert!(shown(folder.join("ref", "srt:hyp"))[0].contains("=> Tom"));
 }
+
+#[test]
+fn rolling_captions_say_each_line_once() {
+    let vtt = "WEBVTT\n\n00:01.000 --> 00:02.000\n \ngo<00:01.500><c> on</c>\n\n00:02.000 --> 00:02.010\ngo on\n \n\n\
+        00:02.010 --> 00:03.000\ngo on\ngo<00:02.500><c> on</c>\n";
+    assert_eq!(shown(join(("whole:a.txt", "go"), ("b.vtt", vtt))), ["go => go on go on"]);
+}
