@@ -17,6 +17,8 @@ mod machine;
 mod seat;
 pub mod select;
 mod shelf;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

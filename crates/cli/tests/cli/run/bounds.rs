@@ -1,0 +1,72 @@
+use super::*;
+
+#[test]
+fn a_dry_run_tells_hours_cost_place_and_size_and_touches_nothing() {
+    let (scratch, worker) = (scratch_with(&[1000, 8000]), Worker::right());
+    let flags = format!(
+        "--dry-run --warmup 0 --repeats 2 {},price_per_hour=100,max_mb=0.1",
+        worker.flag("a")
+    );
+    let plan = run(&scratch, &flags).exits(0).json();
+    let engine = &plan["engines"][0];
+    assert_eq!([&plan["audio_s"], &engine["audio_hours"], &plan["cost"]], [9.0, 0.005, 0.5]);
+    assert_eq!(
+        (&engine["destination"], &engine["over_size_limit"]),
+        (&json!(worker.address), &json!(["r1"]))
+    );
+    assert!(worker.calls() == 0 && !scratch.path("out").exists());
+}
+
+#[test]
+fn max_cost_stops_paid_engines_at_the_same_recording_and_counts_across_resumes() {
+    let scratch = scratch_with(&[1000; 5]);
+    let [a, b, free] = [(); 3].map(|()| Worker::right());
+    let price = ",price_per_hour=3600";
+    let flags =
+        format!("--warmup 0 {}{price}{}{price}{}", a.flag("a"), b.flag("b"), free.flag("c"));
+    for (most, calls) in [(5, 2), (5, 2), (10, 5)] {
+        run(&scratch, &format!("{flags} --max-cost {most}")).exits(0);
+        assert_eq!([a.calls(), b.calls(), free.calls()], [calls, calls, 5]);
+    }
+}
+
+#[test]
+fn only_and_limit_bound_a_run_that_can_grow_later() {
+    let (scratch, a, b) = (scratch_with(&[100; 5]), Worker::right(), Worker::right());
+    let flags = format!("--warmup 0 {}{}", a.flag("a"), b.flag("b"));
+    let summary = run(&scratch, &format!("{flags} --only b --limit 2")).exits(0).json();
+    assert_eq!((a.calls(), b.calls(), &summary["corpus"]["recordings"]), (0, 2, &json!(2)));
+    run(&scratch, &flags).exits(0);
+    assert_eq!((a.calls(), b.calls()), (5, 5));
+}
+
+#[test]
+fn shards_share_the_hours_and_merge_into_one_run() {
+    let scratch = scratch_with(&[100, 600, 200, 100, 200]);
+    let shard = |index: &str, worker: &Worker| {
+        let flags = format!(
+            "run --corpus c --warmup 0 --out {index} --shard {index}/2 {}",
+            worker.flag("a")
+        );
+        scratch.run(flags.split_whitespace())
+    };
+    let worker = Worker::start(|call, _| if call == 2 { (400, json!({})) } else { right() });
+    shard("0", &worker).exits(0);
+    assert_eq!(worker.calls(), 1);
+    shard("1", &worker).exits(1);
+    shard("1", &worker).exits(0);
+    let summary = scratch.run(["report", "0", "1", "--json"]).exits(0).json();
+    assert_eq!([&summary["engines"][0]["covered"], &summary["engines"][0]["attempts"]], [5, 6]);
+}
+
+#[test]
+fn an_open_loop_does_not_wait_for_answers() {
+    let scratch = scratch_with(&[100; 6]);
+    // No call is answered before all six have come.
+    let all = std::sync::Barrier::new(6);
+    let worker = Worker::start(move |_, _| {
+        all.wait();
+        right()
+    });
+    run(&scratch, &format!("--warmup 0 --retries 0 --rate 100 {}", worker.flag("a"))).exits(0);
+}
