@@ -4,6 +4,6 @@ use asrmark_audio::{Pcm, decode_bytes};
 
 /// "A small boat drifted past the quiet harbour."
 pub fn speech() -> Pcm {
-    let flac: &[u8] = include_bytes!("../samples/warm-up.flac");
-    decode_bytes(flac.into()).expect("the built-in clip is valid FLAC")
+    let wav: &[u8] = include_bytes!("../samples/warm-up.wav");
+    decode_bytes(wav.into()).expect("the built-in clip is a valid WAV file")
 }

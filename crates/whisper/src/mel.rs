@@ -95,3 +95,25 @@ fn hertz_to_mel(hertz: f64) -> f64 {
 fn mel_to_hertz(mel: f64) -> f64 {
     if mel < 15.0 { mel / 0.015 } else { 1000.0 * 6.4_f64.powf((mel - 15.0) / 27.0) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The expected values are those of `WhisperFeatureExtractor` in `transformers`.
+    #[test]
+    fn a_chirp_gives_the_reference_spectrogram() {
+        let chirp: Vec<_> = (0..8000).map(|i| (i * i / 40 % 20_001 - 10_000) as i16).collect();
+        let places = [(0, 0), (1, 7), (25, 40), (50, 79), (51, 20), (2999, 3)];
+        for (bands, expected) in [
+            (80, [1.34163, -0.4454, 0.62497, 0.36404, 0.07246, -0.65837]),
+            (128, [1.26587, -0.21669, 0.89209, 0.45123, 0.17112, -0.63656]),
+        ] {
+            let mel = MelFrontEnd::new(bands).spectrogram(&chirp);
+            for ((frame, band), expected) in places.into_iter().zip(expected) {
+                let found = mel[frame * bands + band];
+                assert!((found - expected).abs() < 1e-4, "{bands} bands, frame {frame}: {found}");
+            }
+        }
+    }
+}
