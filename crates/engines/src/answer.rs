@@ -94,18 +94,18 @@ impl Failure {
 
 /// The start of an engine's words, on one line and without control characters, for a message.
 pub(crate) fn excerpt(bytes: &[u8]) -> String {
-    const SHOWN_CHARS: usize = 300;
-    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(16 * SHOWN_CHARS)]);
-    let mut shown = String::new();
-    // Whole words only: a key cut in two would no longer be recognised and hidden.
-    for word in text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|w| !w.is_empty())
-    {
-        if shown.len() + word.len() > 4 * SHOWN_CHARS || shown.chars().count() > SHOWN_CHARS {
-            shown.push_str("...");
-            break;
-        }
-        shown.push_str(word);
-        shown.push(' ');
+    const SHOWN_BYTES: usize = 400;
+    let mut end = bytes.len().min(SHOWN_BYTES);
+    let is_cut = end < bytes.len();
+    if is_cut {
+        // Between words only: a key cut in two would no longer be recognised and hidden.
+        end = bytes[..end].iter().rposition(|byte| b" \n\",<>".contains(byte)).unwrap_or(0);
     }
-    shown.trim_end().to_owned()
+    let text = String::from_utf8_lossy(&bytes[..end]);
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    words
+        .filter(|word| !word.is_empty())
+        .chain(is_cut.then_some("..."))
+        .collect::<Vec<_>>()
+        .join(" ")
 }

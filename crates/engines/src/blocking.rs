@@ -126,7 +126,7 @@ impl FileEngine for OwnThread {
         _: &Payload,
         language: Option<&str>,
     ) -> Result<Box<dyn Call>, Failure> {
-        let language = language.filter(|code| *code != "auto").map(str::to_owned);
+        let language = language.map(str::to_owned);
         let input = Input { pcm: audio.pcm().clone(), language, cancel: Cancel::default() };
         Ok(Box::new(ThreadCall { thread: self.clone(), input, answer: Answer::default() }))
     }

@@ -56,7 +56,7 @@ impl Engine {
         &self.spec.name
     }
 
-    /// Whether [`Engine::connect`] can be used.
+    /// Whether [`Engine::open_stream`] can be used.
     pub fn streams(&self) -> bool {
         self.stream.is_some()
     }
@@ -83,20 +83,21 @@ impl Engine {
         Ok(Request { call, audio: audio.clone(), format, secrets: self.secrets.clone() })
     }
 
-    /// Connects and configures one live turn that will play `audio`.
-    pub async fn connect(
-        &self,
-        audio: &Audio,
-        language: Option<&str>,
-    ) -> Result<(Sender, Receiver), Failure> {
+    pub async fn connect(&self, audio: &Audio, language: Option<&str>) -> Result<(Sender, Receiver), Failure> {
+        let (mut sender, receiver) = self.open_stream(language).await?;
+        sender.payload = Some(audio.payload(self.live_format()).clone());
+        Ok((sender, receiver))
+    }
+
+    /// Connects and configures one live turn.
+    pub async fn open_stream(&self, language: Option<&str>) -> Result<(Sender, Receiver), Failure> {
         let Some(stream) = &self.stream else {
             return Err(Failure::new(crate::Ends::Engine, "this engine takes whole files only"));
         };
-        let payload = audio.payload(self.live_format()).clone();
         let halves = stream.connect(self.spec.language(language)).await;
         let (sink, source) = halves.map_err(|failure| self.secrets.hide_in_failure(failure))?;
         let secrets = self.secrets.clone();
-        Ok((Sender { sink, payload, secrets: secrets.clone() }, Receiver { source, secrets }))
+        Ok((Sender { sink, payload: None, secrets: secrets.clone() }, Receiver { source, secrets }))
     }
 
     /// Waits until every call whose [`Request`] was dropped has really stopped. Call it after
@@ -151,14 +152,14 @@ impl Request {
 /// The sending half of a live turn.
 pub struct Sender {
     sink: Box<dyn AudioSink>,
-    payload: Payload,
+    payload: Option<Payload>,
     secrets: Arc<Secrets>,
 }
 
 impl Sender {
     /// All that the turn sends.
     pub fn sent(&self) -> &Payload {
-        &self.payload
+        self.payload.as_ref().unwrap()
     }
 
     /// Sends the given 16 kHz samples of the turn's audio. Returns when the socket has them.
@@ -167,17 +168,22 @@ impl Sender {
         sent.map_err(|failure| self.secrets.hide_in_failure(failure))
     }
 
+    /// Sends 16-bit samples in [`Engine::live_format`]. Returns when the socket has them.
+    pub async fn send_bytes(&mut self, samples: Bytes) -> Result<(), Failure> {
+        self.sink.send(samples).await.map_err(|failure| self.secrets.hide_in_failure(failure))
+    }
+
     /// Says that the audio has ended.
     pub async fn finish(&mut self) -> Result<(), Failure> {
         self.sink.finish().await.map_err(|failure| self.secrets.hide_in_failure(failure))
     }
 
     fn bytes_of(&self, samples: Range<usize>) -> Bytes {
-        let offset = |sample: usize| match self.payload.format {
+        let offset = |sample: usize| match self.sent().format {
             Format::Pcm24k => sample * 3 / 2 * 2,
             _ => sample * 2,
         };
-        self.payload.bytes.slice(offset(samples.start)..offset(samples.end))
+        self.sent().bytes.slice(offset(samples.start)..offset(samples.end))
     }
 }
 

@@ -32,13 +32,21 @@ pub(crate) fn names_a_secret(name: &str) -> bool {
     WHOLE.contains(&name) || ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
-/// Whether a value is a key whatever it is called: a long unbroken mix of letters and digits.
+/// Whether a value is a key whatever it is called: it starts like one, or is too random for a name.
 pub(crate) fn looks_like_a_secret(value: &str) -> bool {
-    value.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| {
-        run.len() >= 16
-            && run.bytes().any(|byte| byte.is_ascii_digit())
-            && run.bytes().any(|byte| byte.is_ascii_alphabetic())
-    })
+    const PREFIXES: [&str; 7] = ["Bearer ", "Basic ", "Token ", "sk-", "sk_", "gsk_", "hf_"];
+    let count = |text: &str, class: fn(&u8) -> bool| text.bytes().filter(class).count();
+    let is_mixed = |text: &str, digits: usize| {
+        text.len() >= 16
+            && count(text, u8::is_ascii_digit) >= digits
+            && count(text, u8::is_ascii_alphabetic) > 0
+    };
+    let is_one_token =
+        value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    let has_capitals = count(value, u8::is_ascii_uppercase) > 3;
+    PREFIXES.iter().any(|prefix| value.len() > prefix.len() + 5 && value.starts_with(prefix))
+        || value.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| is_mixed(run, 1))
+        || (is_one_token && is_mixed(value, if has_capitals { 1 } else { 11 }))
 }
 
 #[derive(Default)]
@@ -190,7 +198,13 @@ mod tests {
         for name in ["X-Api-Key", "access_token", "Authorization", "apikey", "sig"] {
             assert!(names_a_secret(name), "{name}");
         }
-        assert!(!looks_like_a_secret("gpt-4o-mini-transcribe-2025-12-15"));
-        assert!(looks_like_a_secret("gsk_4f9a0c2b7d1e8f3a"));
+        for name in
+            ["gpt-4o-mini-transcribe-2025-12-15", "Qwen3-ASR", "sk-SK", "Say 25 Words Or So"]
+        {
+            assert!(!looks_like_a_secret(name), "{name}");
+        }
+        for key in ["4f9a0c2b7d1e8f3a", "3e41-9420-bd6d-58a7", "my-TOP-SECRET-v1", "sk-abcdefg"] {
+            assert!(looks_like_a_secret(key), "{key}");
+        }
     }
 }

@@ -34,7 +34,7 @@ impl Wyoming {
 impl StreamEngine for Wyoming {
     async fn connect(&self, language: Option<&str>) -> Result<Halves, Failure> {
         let mut data = self.transcribe.clone();
-        if let Some(language) = language.filter(|code| *code != "auto") {
+        if let Some(language) = language {
             data["language"] = language.into();
         }
         let transcribe = json!({"type": "transcribe", "data": data});

@@ -115,15 +115,25 @@ impl EngineSpec {
 
     /// The language to tell the engine: its own `language=` as written, else the corpus's.
     pub fn language<'a>(&'a self, corpus: Option<&'a str>) -> Option<&'a str> {
-        match (self.option("language"), self.kind) {
-            (Some("none" | ""), _) => None,
-            (Some(own), _) => Some(own),
+        let language = match (self.option("language"), self.kind) {
+            (Some(own), _) => own,
             // LinTO's Kaldi image answers any language with status 500.
-            (None, Kind::Linto) => None,
-            (None, Kind::Deepgram) => corpus,
+            (None, Kind::Linto) => return None,
+            // Told nothing, whisper.cpp takes all speech for English.
+            (None, Kind::OpenAi) if corpus.is_none() && self.is_whisper_cpp() => "auto",
+            (None, Kind::Deepgram) => corpus?,
             // The rest know `pt` and refuse `pt-BR`.
-            (None, _) => corpus?.split(['-', '_']).next(),
+            (None, _) => corpus?.split(['-', '_']).next()?,
+        };
+        match language {
+            "none" | "" => None,
+            "auto" if !matches!(self.kind, Kind::OpenAi | Kind::Http | Kind::Command) => None,
+            code => Some(code),
         }
+    }
+
+    fn is_whisper_cpp(&self) -> bool {
+        self.option("path").unwrap_or(&self.target).ends_with("inference")
     }
 
     pub(crate) fn has_websocket_url(&self) -> bool {
@@ -169,7 +179,7 @@ pub fn read_key(variable: &str) -> Result<String, String> {
     let key = std::env::var_os(variable).unwrap_or_default().to_string_lossy().trim().to_owned();
     let plain_name =
         variable.bytes().all(|b| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b'_')
-            && !crate::secrets::looks_like_a_secret(variable);
+            && variable.split('_').all(|word| !crate::secrets::looks_like_a_secret(word));
     if key.is_empty() && plain_name {
         Err(format!("the environment variable {variable} is not set; export the key in it"))
     } else if key.is_empty() {

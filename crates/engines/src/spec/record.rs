@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::parse::join_words;
@@ -12,18 +13,33 @@ use crate::secrets::{HIDDEN, looks_like_a_secret, names_a_secret};
 const INCIDENTAL_OPTIONS: [&str; 4] = ["key_env", "price_per_hour", "pid", "max_mb"];
 
 /// Puts a mark in each secret's place, and collects the secrets.
-#[derive(Default)]
-struct Redactor(Vec<String>);
+struct Redactor {
+    /// The key that `key_env=` names, in case it is written out somewhere as well.
+    key: Option<String>,
+    found: Vec<String>,
+}
 
 impl Redactor {
+    fn new(spec: &EngineSpec) -> Self {
+        // A short one is a placeholder such as `test`, which may well stand in a URL.
+        let key = spec.read_key().ok().flatten().filter(|key| key.len() >= 8);
+        Redactor { key, found: Vec::new() }
+    }
+
+    fn holds_key(&self, text: &str) -> bool {
+        self.key
+            .as_ref()
+            .is_some_and(|key| percent_decode_str(text).decode_utf8_lossy().contains(key))
+    }
+
     fn hide(&mut self, secret: &str) -> String {
         if secret.contains("{key}") || secret.is_empty() {
             return secret.to_owned();
         }
         // A server may echo `Bearer KEY` whole or only the key, and as sent or decoded.
-        let decoded = percent_encoding::percent_decode_str(secret).decode_utf8_lossy();
+        let decoded = percent_decode_str(secret).decode_utf8_lossy();
         let last_word = secret.rsplit(' ').next().unwrap_or(secret);
-        self.0.extend([secret, &decoded, last_word].map(str::to_owned));
+        self.found.extend([secret, &decoded, last_word].map(str::to_owned));
         HIDDEN.to_owned()
     }
 
@@ -31,7 +47,9 @@ impl Redactor {
         let name = name.rsplit('.').next().unwrap_or(name);
         let identifies_model =
             ["model", "version", "revision"].iter().any(|word| name.contains(word));
-        let secret = names_a_secret(name) || (looks_like_a_secret(value) && !identifies_model);
+        let secret = names_a_secret(name)
+            || self.holds_key(value)
+            || (looks_like_a_secret(value) && !identifies_model);
         if secret { self.hide(value) } else { value.to_owned() }
     }
 
@@ -45,8 +63,15 @@ impl Redactor {
                 format!("{HIDDEN}@")
             }
         };
-        let place = &url[url::Position::BeforeHost..url::Position::AfterPath];
-        let place = if url.query().is_none() { place.trim_end_matches('/') } else { place };
+        let path =
+            if url.query().is_none() { url.path().trim_end_matches('/') } else { url.path() };
+        let segments: Vec<String> =
+            path.split('/').map(|segment| self.named("", segment)).collect();
+        let place = format!(
+            "{}{}",
+            &url[url::Position::BeforeHost..url::Position::AfterPort],
+            segments.join("/")
+        );
         let query = url.query().map(|query| {
             let pairs = query.split('&').map(|pair| match pair.split_once('=') {
                 Some((name, value)) => format!("{name}={}", self.named(name, value)),
@@ -70,6 +95,7 @@ impl Redactor {
                     Some((name, value)) if names_a_secret(name) => {
                         format!("{}{}", &word[..=name.len()], self.hide(value.trim()))
                     }
+                    _ if self.holds_key(word) => self.hide(word),
                     _ => word.clone(),
                 }
             })
@@ -100,20 +126,20 @@ impl Redactor {
 
 impl EngineSpec {
     pub fn target_on_record(&self) -> String {
-        Redactor::default().target(self)
+        Redactor::new(self).target(self)
     }
 
     /// The options that make this engine what it is: all but `key_env`, `price_per_hour`, `pid`
     /// and `max_mb`.
     pub fn options_on_record(&self) -> BTreeMap<String, String> {
-        Redactor::default().options(self)
+        Redactor::new(self).options(self)
     }
 
     /// Keys that were written into the target or the options.
     pub(crate) fn literal_secrets(&self) -> Vec<String> {
-        let mut redactor = Redactor::default();
+        let mut redactor = Redactor::new(self);
         redactor.target(self);
         redactor.options(self);
-        redactor.0
+        redactor.found
     }
 }

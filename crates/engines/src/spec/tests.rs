@@ -95,3 +95,18 @@ fn every_example_is_a_valid_engine_of_its_kind() {
         assert_eq!(spec(kind.about().example).kind, kind);
     }
 }
+
+#[test]
+fn each_kind_is_told_the_language_in_a_form_that_it_takes() {
+    for (text, corpus, told) in [
+        ("openai:http://h", Some("pt-BR"), Some("pt")),
+        ("openai:http://h", None, None),
+        ("openai:http://h,path=/inference", None, Some("auto")),
+        ("openai:http://h,language=none", Some("ru"), None),
+        ("deepgram:http://h", Some("pt-BR"), Some("pt-BR")),
+        ("whisper:tiny,language=fa", Some("ru"), Some("fa")),
+        ("whisper:tiny,language=auto", Some("ru"), None),
+    ] {
+        assert_eq!(spec(text).language(corpus), told, "{text}");
+    }
+}

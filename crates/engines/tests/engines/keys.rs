@@ -14,6 +14,7 @@ async fn a_key_in_a_url_or_header_is_sent_and_then_seen_nowhere() {
         for (target, on_wire) in [
             (format!("{host}/?api_key=Zq7%2Fsecret"), "api_key=Zq7%2Fsecret"),
             (format!("{host}/?k=0123456789Zq7abcdef"), "k=0123456789Zq7abcdef"),
+            (format!("{host}/0123456789Zq7abcdef/asr"), "/0123456789Zq7abcdef/asr"),
             (format!("{host},access_token=Zq7/secret"), "access_token=Zq7%2Fsecret"),
             (
                 format!("{host},header.Authorization=Key Zq7/secret"),

@@ -81,9 +81,11 @@ async fn run(kind: &str, script: &[&str]) -> Result<Answer, Failure> {
 
 /// The events of a live turn in two chunks.
 async fn events(spec: &str) -> Vec<Event> {
-    let (mut sender, mut receiver) = engine(spec).connect(&audio(), Some("ru")).await.unwrap();
-    sender.send(0..1601).await.unwrap();
-    sender.send(1601..8000).await.unwrap();
+    let engine = engine(spec);
+    let samples = audio().payload(engine.live_format()).bytes.clone();
+    let (mut sender, mut receiver) = engine.open_stream(Some("ru")).await.unwrap();
+    sender.send_bytes(samples.slice(..3202)).await.unwrap();
+    sender.send_bytes(samples.slice(3202..)).await.unwrap();
     sender.finish().await.unwrap();
     let mut events = Vec::new();
     while !events.last().is_some_and(Event::ends_turn) {
@@ -283,7 +285,7 @@ async fn a_refused_handshake_says_what_it_ends() {
 async fn a_key_that_a_stream_echoes_is_hidden() {
     let (url, _) = server(&[r#"{"partial":"Zq7secret"}"#, r#"{"error":"Zq7secret"}"#]).await;
     let engine = engine(&format!("v=vosk:{url}/?token=Zq7secret"));
-    let (mut sender, mut receiver) = engine.connect(&audio(), None).await.unwrap();
+    let (mut sender, mut receiver) = engine.open_stream(None).await.unwrap();
     sender.finish().await.unwrap();
     let shown = format!("{:?}", [receiver.receive().await, receiver.receive().await]);
     assert_eq!((shown.matches("[hidden]").count(), shown.contains("Zq7")), (4, false), "{shown}");

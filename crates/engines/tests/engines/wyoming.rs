@@ -59,8 +59,8 @@ async fn chunks_append_or_replace_as_the_servers_library_has_it() {
     {
         let answer = chunks.map(|text| event("transcript-chunk", version, text)).concat();
         let engine = engine(&spec(answer).await);
-        let (mut sender, mut receiver) = engine.connect(&audio(), Some("ru")).await.unwrap();
-        sender.send(0..8000).await.unwrap();
+        let (mut sender, mut receiver) = engine.open_stream(Some("ru")).await.unwrap();
+        sender.send_bytes(audio().pcm().le_bytes()).await.unwrap();
         sender.finish().await.unwrap();
         receiver.receive().await.unwrap();
         let events = receiver.receive().await.unwrap().events;
