@@ -17,11 +17,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import jiwer
+from rapidfuzz.distance import Levenshtein
+
 import asrmark
 import asrmark.jiwer
 import harness
-import jiwer
-from rapidfuzz.distance import Levenshtein
 
 ROUNDS = 3
 UTTERANCE_SETS = ("en-librispeech-test-clean", "fa-fleurs", "ru-golos-crowd")

@@ -13,6 +13,7 @@ import sys
 import threading
 
 import pytest
+
 from asrmark import jiwer as ours
 
 theirs = pytest.importorskip("jiwer")
