@@ -35,6 +35,8 @@ pub enum Error {
     BadRange { start_s: f64, end_s: f64 },
     #[error("is over {0} hours long; cut it into recordings with start_s and end_s")]
     TooLong(u64),
+    #[error("does not fit in memory; cut it into recordings with start_s and end_s")]
+    OutOfMemory,
     #[error("is silent, so it cannot be given an SNR")]
     Silent,
     #[error("is too quiet for an SNR of {0} dB: the weaker signal would vanish in 16-bit samples")]

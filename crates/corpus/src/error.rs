@@ -20,7 +20,7 @@ pub enum Error {
     Exists(PathBuf),
     #[error("cannot write {}: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },
-    #[error("stopped; nothing was written")]
+    #[error("nothing was written")]
     Cancelled,
 }
 

@@ -9,8 +9,10 @@ impl Corpus {
     /// Writes every recording to `out` as prepared audio, with its hash.
     pub fn import(&self, out: &Path, progress: Progress) -> Result<Self> {
         let writer = CorpusWriter::create(out)?;
-        let (recordings, checked): (Vec<_>, Vec<_>) =
-            self.each(progress, |clip| writer.copy(clip))?.into_iter().unzip();
+        let (recordings, checked): (Vec<_>, Vec<_>) = self
+            .each(progress, |clip| writer.copy(clip), |clip| clip.check().map(drop))?
+            .into_iter()
+            .unzip();
         let mut corpus = self.with_recordings(recordings);
         corpus.warnings = self.audio_warnings(checked.iter().map(Checked::streamed));
         writer.finish(corpus)

@@ -1,9 +1,9 @@
 //! Reading a corpus's audio: one recording, or all of them in parallel with each file decoded once.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use asrmark_audio::{AudioFile, Pcm, PcmHasher, Sink, Spool, Streamed, seconds};
+use asrmark_audio::{AudioFile, Pcm, PcmHasher, Sink, Spool, Streamed, collect, seconds};
 use rayon::prelude::*;
 
 use crate::error::{Cause, Error, Fault, Result, some_of};
@@ -42,20 +42,25 @@ impl Clip<'_> {
     /// Hands the samples to `sink`, and holds them against the corpus's hash.
     pub fn stream(&self, sink: Sink) -> Result<Checked> {
         let mut hasher = PcmHasher::default();
-        let Streamed { samples, mixed_different_channels } = self.decode(&mut |block| {
+        let streamed = self.decode(&mut |block| {
             hasher.update(block);
             sink(block);
-        })?;
+        });
+        let Streamed { samples, mixed_different_channels } =
+            streamed.map_err(|error| self.fault(error))?;
         let sha256 = hasher.finish();
         self.check_hash(|| &sha256)?;
         Ok(Checked { sha256, samples, mixed_different_channels })
     }
 
+    pub fn check(&self) -> Result<Checked> {
+        self.stream(&mut |_| {})
+    }
+
     /// The whole recording, held against the corpus's hash.
     pub fn pcm(&self) -> Result<(Pcm, Streamed)> {
-        let mut samples = Vec::new();
-        let streamed = self.decode(&mut |block| samples.extend_from_slice(block))?;
-        let pcm = Pcm::from_samples(samples);
+        let (pcm, streamed) =
+            collect(|sink| self.decode(sink)).map_err(|error| self.fault(error))?;
         self.check_hash(|| pcm.sha256())?;
         Ok((pcm, streamed))
     }
@@ -65,13 +70,12 @@ impl Clip<'_> {
         Error::Recordings(vec![Fault { id, path, cause: cause.into() }])
     }
 
-    fn decode(&self, sink: Sink) -> Result<Streamed> {
+    fn decode(&self, sink: Sink) -> asrmark_audio::Result<Streamed> {
         let part = self.recording.part();
         match self.spool {
             Some(spool) => spool.stream(&part, sink),
             None => AudioFile::open(&self.path).and_then(|file| file.stream(&part, sink)),
         }
-        .map_err(|error| self.fault(error))
     }
 
     fn check_hash<'a>(&self, found: impl Fn() -> &'a str) -> Result<()> {
@@ -95,7 +99,7 @@ impl Corpus {
 
     /// Decodes and hashes every recording. One error names all that are missing, damaged or changed.
     pub fn check(&self, progress: Progress) -> Result<Vec<Checked>> {
-        self.each(progress, |clip| clip.stream(&mut |_| {}))
+        self.each(progress, |clip| clip.check(), |clip| clip.check().map(drop))
     }
 
     /// What the user should know of the audio, given what decoding each recording found.
@@ -135,17 +139,23 @@ impl Corpus {
         Clip { recording, path: self.audio_path(recording), spool }
     }
 
-    /// `work`'s result for each recording, in order. Faults of recordings are gathered into one
-    /// error; any other error stops the rest.
+    /// `work`'s result for each recording, in order. After a recording's fault the work would be
+    /// thrown away, so the rest are only inspected for theirs. Any other error stops at once.
     pub(crate) fn each<T: Send>(
         &self,
         progress: Progress,
         work: impl Fn(&Clip) -> Result<T> + Sync,
+        inspect: impl Fn(&Clip) -> Result<()> + Sync,
     ) -> Result<Vec<T>> {
+        let failed = AtomicBool::new(false);
+        let work_or_inspect = |clip: &Clip| match failed.load(Ordering::Relaxed) {
+            true => inspect(clip).map(|()| None),
+            false => work(clip).map(Some).inspect_err(|_| failed.store(true, Ordering::Relaxed)),
+        };
         let (mut results, mut faults) = (Vec::new(), Vec::new());
-        for outcome in self.outcomes(progress, work)? {
+        for outcome in self.outcomes(progress, work_or_inspect)? {
             match outcome {
-                Ok(result) => results.push(result),
+                Ok(result) => results.extend(result),
                 Err(fault) => faults.push(fault),
             }
         }

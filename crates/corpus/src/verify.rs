@@ -129,8 +129,11 @@ impl Corpus {
 }
 
 fn listen(clip: &Clip) -> Result<Heard> {
-    let (recording, (pcm, streamed)) = (clip.recording, clip.pcm()?);
-    let silent = is_silent(pcm.samples());
+    let (recording, mut silent, mut clipping) = (clip.recording, true, Clipping::default());
+    let checked = clip.stream(&mut |block| {
+        silent = silent && is_silent(block);
+        clipping.add(block);
+    })?;
     let mut findings = Vec::new();
     if silent && !recording.text.trim().is_empty() {
         findings.push(Finding::new(
@@ -139,26 +142,45 @@ fn listen(clip: &Clip) -> Result<Heard> {
             "no sound, but its text is not empty",
         ));
     }
-    let clipped = clipped_share(pcm.samples());
+    let clipped = clipping.samples() as f64 / checked.samples as f64;
     if clipped > MOST_CLIPPED {
         let detail = format!("{:.1}% of its samples are clipped", clipped * 100.0);
         findings.push(Finding::new(recording, FindingKind::Clipped, detail));
     }
-    let sha256 = (!silent).then(|| pcm.sha256().to_owned());
-    Ok(Heard { id: recording.id.clone(), sha256, samples: streamed.samples, findings })
+    let sha256 = (!silent).then_some(checked.sha256);
+    Ok(Heard { id: recording.id.clone(), sha256, samples: checked.samples, findings })
 }
 
-/// Samples at full scale, or in a flat top at the peak, as when clipped audio was turned down.
-fn clipped_share(samples: &[i16]) -> f64 {
-    let peak = samples.iter().map(|sample| sample.unsigned_abs()).max().unwrap_or(0);
-    if peak < LOWEST_CLIPPING_LEVEL {
-        return 0.0;
+/// Counts samples at full scale, and in flat tops at the peak, as when clipped audio was turned down.
+#[derive(Default)]
+struct Clipping {
+    peak: u16,
+    at_full_scale: usize,
+    in_flat_tops: usize,
+}
+
+impl Clipping {
+    fn add(&mut self, block: &[i16]) {
+        let peak = block.iter().map(|sample| sample.unsigned_abs()).max().unwrap_or(0);
+        if peak > self.peak + 1 {
+            (self.peak, self.in_flat_tops) = (peak, 0);
+        }
+        if peak < LOWEST_CLIPPING_LEVEL || peak + 1 < self.peak {
+            return;
+        }
+        for run in block.chunk_by(|a, b| a == b) {
+            let level = run[0].unsigned_abs();
+            if level >= i16::MAX as u16 {
+                self.at_full_scale += run.len();
+            } else if level + 1 >= self.peak && run.len() >= 3 {
+                self.in_flat_tops += run.len();
+            }
+        }
     }
-    let tops = samples.chunk_by(|a, b| a == b).filter(|run| {
-        let level = run[0].unsigned_abs();
-        level >= i16::MAX as u16 || level + 1 >= peak && run.len() >= 3
-    });
-    tops.map(<[i16]>::len).sum::<usize>() as f64 / samples.len() as f64
+
+    fn samples(&self) -> usize {
+        self.at_full_scale + self.in_flat_tops
+    }
 }
 
 fn absent_terms(recording: &Recording, rules: &Rules) -> Vec<Finding> {

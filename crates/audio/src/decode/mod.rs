@@ -23,26 +23,32 @@ use prepare::{ChannelComparison, Track};
 pub use spool::Spool;
 
 use crate::error::{Error, Result};
-use crate::pcm::Pcm;
+use crate::pcm::{Pcm, SAMPLE_RATE};
 
 const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1_000..=384_000;
 const MOST_CHANNELS: u16 = 64;
 
 /// Decodes part of a file. The error names the file.
 pub fn decode_file(path: &Path, part: &Part) -> Result<Pcm> {
-    collect(|sink| AudioFile::open(path)?.stream(part, sink)).map_err(|error| error.in_file(path))
+    let decoded = collect(|sink| AudioFile::open(path)?.stream(part, sink));
+    Ok(decoded.map_err(|error| error.in_file(path))?.0)
 }
 
 /// Decodes a whole file that is in memory, mixing its channels.
 pub fn decode_bytes(bytes: Bytes) -> Result<Pcm> {
-    collect(|sink| AudioFile::from_bytes(bytes)?.stream(&Part::default(), sink))
+    Ok(collect(|sink| AudioFile::from_bytes(bytes)?.stream(&Part::default(), sink))?.0)
 }
 
 /// Gathers the blocks of a stream.
-pub fn collect(stream: impl FnOnce(Sink) -> Result<Streamed>) -> Result<Pcm> {
-    let mut samples = Vec::new();
-    stream(&mut |block| samples.extend_from_slice(block))?;
-    Ok(Pcm::from_samples(samples))
+pub fn collect(stream: impl FnOnce(Sink) -> Result<Streamed>) -> Result<(Pcm, Streamed)> {
+    let (mut samples, mut fits) = (Vec::new(), true);
+    let streamed = stream(&mut |block| {
+        fits = fits && samples.try_reserve(block.len()).is_ok();
+        if fits {
+            samples.extend_from_slice(block);
+        }
+    })?;
+    if fits { Ok((Pcm::from_samples(samples), streamed)) } else { Err(Error::OutOfMemory) }
 }
 
 /// Takes prepared samples a block at a time.
@@ -109,8 +115,13 @@ impl AudioFile {
             }
         };
         let Layout { rate, channels } = frames.layout();
-        if !SAMPLE_RATES.contains(&rate) || !(1..=MOST_CHANNELS).contains(&channels) {
-            return Err(Error::Unsupported(format!("audio of {channels} channels at {rate} Hz")));
+        if !SAMPLE_RATES.contains(&rate) {
+            return Err(Error::Unsupported(format!("sampled at {rate} Hz, outside 1 to 384 kHz")));
+        }
+        if !(1..=MOST_CHANNELS).contains(&channels) {
+            return Err(Error::Unsupported(format!(
+                "in {channels} channels, outside 1 to {MOST_CHANNELS}"
+            )));
         }
         Ok(Self(frames))
     }
@@ -129,7 +140,8 @@ impl AudioFile {
         let layout = self.0.layout();
         let mut track = Track::new(layout, part.channel)?;
         let mut window = Window::new(part)?;
-        if let Some(length) = self.0.seekable_length().filter(|_| window.start() > 0) {
+        if let Some(length) = self.0.seekable_length() {
+            window.refuse_too_long(length / u64::from(layout.rate) * u64::from(SAMPLE_RATE))?;
             let (frame, sample) = track.restart_before(window.start(), length);
             self.0.seek(frame)?;
             window.skip_to(sample);

@@ -59,11 +59,16 @@ impl Window {
         let within = |at: u64| at.saturating_sub(self.position).min(block.len() as u64) as usize;
         let kept = &block[within(self.start)..within(self.end.unwrap_or(u64::MAX))];
         self.position += block.len() as u64;
-        if self.length() > LONGEST { Err(Error::TooLong(LONGEST_HOURS)) } else { Ok(kept) }
+        self.refuse_too_long(self.position).map(|()| kept)
     }
 
-    fn length(&self) -> u64 {
-        self.position.min(self.end.unwrap_or(u64::MAX)).saturating_sub(self.start)
+    /// Refuses the range if it holds too much of a stream of this many samples.
+    pub fn refuse_too_long(&self, samples: u64) -> Result<()> {
+        if self.held_of(samples) > LONGEST { Err(Error::TooLong(LONGEST_HOURS)) } else { Ok(()) }
+    }
+
+    fn held_of(&self, samples: u64) -> u64 {
+        samples.min(self.end.unwrap_or(u64::MAX)).saturating_sub(self.start)
     }
 
     /// The samples that the range held, once the stream has ended or the range is full.
@@ -73,6 +78,6 @@ impl Window {
         if self.position > 0 && (self.start >= self.position || wanted_s > length_s + OVERSHOOT_S) {
             return Err(Error::OutOfRange { wanted_s, length_s });
         }
-        Some(self.length()).filter(|&samples| samples > 0).ok_or(Error::Empty)
+        Some(self.held_of(self.position)).filter(|&samples| samples > 0).ok_or(Error::Empty)
     }
 }

@@ -30,7 +30,7 @@ pub fn open(bytes: &[u8]) -> Result<AudioFile> {
 }
 
 pub fn decode_part(bytes: &[u8], part: Part) -> Result<Pcm> {
-    collect(|sink| open(bytes)?.stream(&part, sink))
+    Ok(collect(|sink| open(bytes)?.stream(&part, sink))?.0)
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Pcm> {

@@ -103,7 +103,7 @@ fn a_range_holds_the_samples_that_it_has_in_the_whole_file() {
             let part = range(start as f64 / 16_000.0, end as f64 / 16_000.0);
             assert_eq!(decode_part(&bytes, part).unwrap().samples(), &whole.samples()[start..end]);
             assert_eq!(
-                collect(|sink| spool.stream(&part, sink)).unwrap().samples(),
+                collect(|sink| spool.stream(&part, sink)).unwrap().0.samples(),
                 &whole.samples()[start..end]
             );
         }

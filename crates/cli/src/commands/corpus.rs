@@ -44,8 +44,8 @@ struct ImportArgs {
 
 /// Copy a corpus under noise, a telephone line or Opus, in every combination given
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  asrmark corpus degrade calls --noise pink --noise cafe.wav \
-                        --snr clean,12,0 --telephone --out noisy")]
+#[command(after_help = "Example:\n  asrmark corpus degrade calls --noise pink,cafe.wav \
+                        --snr clean,12,0 --out noisy")]
 struct DegradeArgs {
     #[command(flatten)]
     source: SourceArgs,

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use asrmark_audio::Streamed;
+use asrmark_audio::{self as audio, Streamed};
 use serde_json::json;
 
 use line::Line;
@@ -19,7 +19,7 @@ use crate::error::{Error, Result, some_of};
 use crate::read::Clip;
 use crate::{Corpus, CorpusWriter, Progress, Recording, Tags};
 
-const MOST_RECORDINGS: usize = 5_000_000;
+const MOST_RECORDINGS: usize = 1_000_000;
 
 /// The settings, checked and multiplied out.
 struct Plan {
@@ -77,6 +77,16 @@ impl Plan {
         Ok((made, streamed))
     }
 
+    fn inspect(&self, clip: &Clip) -> Result<()> {
+        let (speech, _) = clip.pcm()?;
+        let cannot_be_mixed = self.adds_noise() && audio::is_silent(speech.samples());
+        if cannot_be_mixed { Err(clip.fault(audio::Error::Silent)) } else { Ok(()) }
+    }
+
+    fn adds_noise(&self) -> bool {
+        !self.conditions.iter().all(Condition::is_clean)
+    }
+
     fn describe(&self, source: &Recording, condition: &Condition, line: &Line) -> Recording {
         let mut recording =
             Recording { id: format!("{}_{}", source.id, label(condition, line)), ..source.clone() };
@@ -124,8 +134,10 @@ impl Corpus {
     ) -> Result<Self> {
         let writer = CorpusWriter::create(out)?;
         let plan = Plan::new(self, settings)?;
-        let (made, found): (Vec<_>, Vec<_>) =
-            self.each(progress, |clip| plan.degrade(clip, &writer))?.into_iter().unzip();
+        let (made, found): (Vec<_>, Vec<_>) = self
+            .each(progress, |clip| plan.degrade(clip, &writer), |clip| plan.inspect(clip))?
+            .into_iter()
+            .unzip();
         let empty = no_speech::add(&plan, settings, &self.name, &writer)?;
         let mut corpus = self.with_recordings(made.into_iter().flatten().chain(empty).collect());
         corpus.name = format!("{}-degraded", self.name);
@@ -137,7 +149,7 @@ impl Corpus {
             "source": {"name": self.name, "provenance": self.provenance},
         }});
         corpus.warnings = self.audio_warnings(found);
-        if !plan.conditions.iter().all(Condition::is_clean) {
+        if plan.adds_noise() {
             corpus.warnings.extend(self.already_noisy());
         }
         writer.finish(corpus)

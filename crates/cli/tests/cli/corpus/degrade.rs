@@ -95,7 +95,9 @@ fn silence_and_impossible_settings_are_refused() {
     let scratch = source();
     scratch.write("hush.wav", tone(300.0, 0.0, 1.0).to_wav());
     scratch.write("hush.csv", "audio,text\na.wav,one\nhush.wav,two\n");
-    let cases: [(&str, &[&str]); 9] = [
+    scratch.write("both.csv", "id,audio,text\nq1,gone.wav,a\nq2,hush.wav,b\nq3,hush.wav,c\n");
+    let cases: [(&str, &[&str]); 10] = [
+        ("both.csv", &["q1", "q2", "q3"]),
         ("t.csv --noise hush.wav", &["hush.wav", "silent"]),
         ("hush.csv", &["hush.wav", "silent"]),
         ("t.csv --noise pnik", &["pnik", "pink, fan, rumble"]),

@@ -1,3 +1,5 @@
+use asrmark_core::audio::{decode_bytes, opus};
+use asrmark_core::corpus::Corpus;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::json;
@@ -106,6 +108,19 @@ fn ranges_are_cut_to_the_sample() {
         assert_eq!(each(&scratch, &out, "/text"), json!(["one", ""]));
     }
     assert_eq!(each(&scratch, "k.out", "/tags/speaker"), json!(["ann", "bob"]));
+}
+
+#[test]
+fn a_compressed_file_is_decoded_once_for_all_its_ranges() {
+    let scratch = Scratch::new();
+    let ogg = opus::encode_ogg(&tone(410.0, 0.2, 2.0), 24_000).unwrap();
+    let (file, whole) = (scratch.write("call.opus", &ogg), decode_bytes(ogg).unwrap());
+    let table = scratch.write("t.csv", "file,start,end,text\ncall.opus,1,2,two\ncall.opus,0,1,one\n");
+    let source = Corpus::load(&table, &Default::default()).unwrap();
+    let checked = source.check(&|_, _| true).unwrap();
+    assert_eq!(source.pcm(&source.recordings[0]).unwrap().samples(), &whole.samples()[16_000..]);
+    std::fs::remove_file(file).unwrap();
+    assert_eq!(source.pcm(&source.recordings[1]).unwrap().sha256(), checked[1].sha256);
 }
 
 #[test]
@@ -248,7 +263,7 @@ fn damaged_sources_never_panic() {
                 bytes[at] = marks[random.random_range(0..marks.len())];
             }
             let path = scratch.write(name, bytes);
-            let checked = asrmark_core::corpus::Corpus::load(&path, &Default::default())
+            let checked = Corpus::load(&path, &Default::default())
                 .and_then(|corpus| corpus.check(&|_, _| true));
             assert!(checked.map_or_else(
                 |error| !error.to_string().is_empty(),
