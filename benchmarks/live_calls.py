@@ -45,7 +45,9 @@ def drift_ms(journal: Path) -> float:
 def pacing(scratch: Path, address: str, calls: int, seconds: int) -> None:
     corpus = loopback.corpus(scratch / "pacing", 40, TURN_S, files=40)
     flags = ("--calls", str(calls), "--duration", str(seconds))
-    summary, cost = loopback.measure("live", corpus, f"linto:ws://{address}", corpus / "run", *flags)
+    summary, cost = loopback.measure(
+        "live", corpus, f"linto:ws://{address}", corpus / "run", *flags
+    )
     live = summary["live"]
     chunks = live["turns"] * TURN_S * 10
     figures = {

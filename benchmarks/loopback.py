@@ -40,7 +40,9 @@ def corpus(folder: Path, recordings: int, seconds: float, files: int = 1) -> Pat
     return folder
 
 
-def measure(job: str, corpus: Path, spec: str, out: Path, *flags: str) -> tuple[Any, harness.Finished]:
+def measure(
+    job: str, corpus: Path, spec: str, out: Path, *flags: str
+) -> tuple[Any, harness.Finished]:
     """The summary of one engine that answered everything rightly, and what the run cost."""
     arguments = ["--corpus", str(corpus), "--engine", f"loopback={spec}", "--out", str(out)]
     finished = harness.run(harness.ASRMARK, job, *arguments, *flags, "--json")

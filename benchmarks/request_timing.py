@@ -77,7 +77,9 @@ def aiperf_per_s(aiperf: str, address: str, clip: Path, concurrency: int, out: P
 def wall_per_s(journal: Path) -> float:
     """Attempts over the whole time from the first to the last, as AIPerf counts."""
     text = journal.read_text().partition('{"type":"attempt"')[2]
-    due, done = ([int(ns) for ns in re.findall(rf'"{key}":(\d+)', text)] for key in ("due_ns", "done_ns"))
+    due, done = (
+        [int(ns) for ns in re.findall(rf'"{key}":(\d+)', text)] for key in ("due_ns", "done_ns")
+    )
     return len(done) / ((max(done) - min(due)) / 1e9)
 
 
@@ -94,7 +96,9 @@ def throughput(scratch: Path) -> None:
             ours = wall_per_s(out / "raw.jsonl")
             row = [concurrency, f"{ours:,.0f}", f"{cost.cpu_s / recordings / repeats * 1e6:.0f} µs"]
             if aiperf:
-                theirs = aiperf_per_s(aiperf, address, corpus / "0.wav", concurrency, out / "aiperf")
+                theirs = aiperf_per_s(
+                    aiperf, address, corpus / "0.wav", concurrency, out / "aiperf"
+                )
                 rows.append([*row, f"{theirs:,.0f}", f"{ours / theirs:.1f}x"])
             else:
                 rows.append([*row, "not installed", ""])

@@ -1,6 +1,6 @@
 //! Turns what an engine gave into a journal record.
 
-use asrmark_engines::{self as engines, Answer, Failure, Format, Payload};
+use asrmark_engines::{self as engines, Answer, Failure, Format};
 use asrmark_journal::{Attempt, Clock, Model, Raw, Reported, Sent};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use tokio::time::Instant;
@@ -31,7 +31,7 @@ impl Outcome {
         self,
         engine: &str,
         clip: &Clip,
-        payload: &Payload,
+        (format, sha256): (Format, &str),
         clock: &clock::Clock,
     ) -> Attempt {
         let said = self.result.map_or_else(failed, answered);
@@ -40,8 +40,8 @@ impl Outcome {
             recording: clip.id.clone(),
             sent: Sent {
                 audio_s: clip.duration_s(),
-                as_opus: clip.is_opus && payload.format == Format::Opus,
-                bytes_sha256: payload.sha256.clone(),
+                as_opus: clip.is_opus && format == Format::Opus,
+                bytes_sha256: sha256.to_owned(),
                 pcm_sha256: clip.preparation.pcm_sha256.clone(),
             },
             clock: Clock {

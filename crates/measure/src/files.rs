@@ -22,6 +22,8 @@ use crate::{Clip, Result, Seat, Stop, joined};
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(600);
 /// Recordings read back ahead of their calls under load.
 const READ_AHEAD: usize = 4;
+/// An open loop has slots by the thousand, and a dead server must not take that many to be seen.
+const MOST_REFUSALS: u32 = 32;
 
 /// A result that is still wanted.
 #[derive(Clone)]
@@ -68,6 +70,20 @@ impl Seat {
             }
         }
         self.engine.settle().await;
+        Ok(())
+    }
+
+    /// Waits for turns that were given up to leave the engine, by putting a call behind them. An
+    /// engine that the load has brought down is stopped, or it would fail the lighter loads too.
+    pub async fn drain(self: Arc<Self>, clip: Arc<Clip>) -> Result<()> {
+        let audio = clip.clone().audio(self.engine.spec().file_format()).await?;
+        let job = Job { clip, repeat: 0, tries: 0 };
+        if let Ended::Failed(failure) =
+            self.persist(&job, &audio, Instant::now(), Record::Warmup).await?
+            && matches!(failure.ends, Ends::Try | Ends::Unreachable)
+        {
+            self.halt(Stop::Failed(format!("it has not recovered from the load: {failure}")));
+        }
         Ok(())
     }
 
@@ -133,6 +149,7 @@ impl Seat {
         record: fn(Box<Attempt>) -> Record,
     ) -> Result<Ended> {
         let payload = audio.payload(self.engine.spec().file_format());
+        let sent = (payload.format, payload.sha256.as_str());
         let limit = self.bench.terms.file_limit(job.clip.duration_s());
         let mut retry = 0;
         while self.admits(&job.clip) {
@@ -145,7 +162,7 @@ impl Seat {
             let attempt = Attempt {
                 repeat: job.repeat,
                 try_number: job.tries + retry,
-                ..outcome.into_attempt(self.engine.name(), &job.clip, payload, &self.bench.clock)
+                ..outcome.into_attempt(self.engine.name(), &job.clip, sent, &self.bench.clock)
             };
             self.bench.log.write(record(Box::new(attempt))).await?;
 
@@ -171,9 +188,6 @@ impl Seat {
         (hopeful && retry < self.bench.terms.retries).then_some(wait)
     }
 }
-
-/// An open loop has slots by the thousand, and a dead server must not take that many to be seen.
-const MOST_REFUSALS: u32 = 32;
 
 #[derive(PartialEq)]
 enum Ended {

@@ -50,6 +50,11 @@ impl Seat {
         })
     }
 
+    /// A seat for calls whose failures are not to stop the engine here.
+    pub fn aside(&self) -> Arc<Self> {
+        Self::new(&self.bench, &self.engine, lock(&self.model).clone())
+    }
+
     pub fn stopped(&self) -> Option<&Stop> {
         self.stop.get()
     }

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -142,6 +143,45 @@ impl Clip {
     }
 }
 
+/// A clip's bare samples, read a chunk at a time, so that calls on long recordings take no memory.
+pub(crate) struct Tape {
+    pub sha256: String,
+    format: Format,
+    source: TapeSource,
+}
+
+enum TapeSource {
+    Memory(Bytes),
+    Disk(Arc<File>, u64),
+}
+
+impl Tape {
+    pub async fn of(clip: &Arc<Clip>, format: Format) -> Result<Self> {
+        if let (Place::Disk(spilled), Format::Pcm) = (&clip.place, format) {
+            let source = TapeSource::Disk(spilled.file.clone(), spilled.offset);
+            return Ok(Self { sha256: clip.preparation.pcm_sha256.clone(), format, source });
+        }
+        let payload = clip.clone().audio(format).await?.payload(format).clone();
+        Ok(Self { sha256: payload.sha256, format, source: TapeSource::Memory(payload.bytes) })
+    }
+
+    /// The part that the given 16 kHz samples span.
+    pub fn read(&self, samples: Range<usize>) -> io::Result<Bytes> {
+        let [from, to] = [samples.start, samples.end].map(|sample| match self.format {
+            Format::Pcm24k => sample * 3 / 2 * 2,
+            _ => sample * 2,
+        });
+        match &self.source {
+            TapeSource::Memory(bytes) => Ok(bytes.slice(from..to)),
+            TapeSource::Disk(file, offset) => {
+                let mut bytes = vec![0; to - from];
+                file.read_exact_at(&mut bytes, offset + from as u64)?;
+                Ok(bytes.into())
+            }
+        }
+    }
+}
+
 impl Spilled {
     fn read(&self, samples: usize) -> io::Result<Arc<Audio>> {
         let mut in_use = crate::lock(&self.in_use);
@@ -186,6 +226,12 @@ mod tests {
             shelf.bytes.store(MEMORY_BYTES, Ordering::Relaxed);
             for (kept, spilled) in kept.into_iter().zip([0.1, 0.2].map(put)) {
                 assert!(matches!(spilled.place, Place::Disk(_)));
+                for format in [Format::Pcm, Format::Pcm24k] {
+                    let whole = kept.clone().audio(format).await.unwrap().payload(format).clone();
+                    let tape = Tape::of(&spilled, format).await.unwrap();
+                    let chunks = [0..1601, 1601..8000].map(|samples| tape.read(samples).unwrap());
+                    assert!(chunks.concat() == whole.bytes && tape.sha256 == whole.sha256);
+                }
                 let kept = kept.audio(Format::Opus).await.unwrap();
                 let spilled = spilled.audio(Format::Opus).await.unwrap();
                 assert_eq!(kept.pcm(), spilled.pcm());

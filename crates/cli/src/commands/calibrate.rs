@@ -12,11 +12,13 @@ Example:
   asrmark calibrate --max-calls 1000")]
 pub struct Args {
     /// The most calls to try
-    #[arg(long, value_name = "N", default_value_t = 4096, value_parser = value_parser!(u32).range(1..=20_000))]
+    #[arg(long, value_name = "N", default_value_t = 4096)]
+    #[arg(value_parser = value_parser!(u32).range(1..=20_000))]
     max_calls: u32,
 
     /// The length of each call
-    #[arg(long, value_name = "SECONDS", default_value_t = 5, value_parser = value_parser!(u32).range(1..=60))]
+    #[arg(long, value_name = "SECONDS", default_value_t = 5)]
+    #[arg(value_parser = value_parser!(u32).range(1..=60))]
     duration: u32,
 }
 

@@ -9,7 +9,7 @@ use crate::console::Console;
 /// Serve an engine with known delays on 127.0.0.1, for benchmarks, until standard input ends
 #[derive(clap::Args)]
 #[command(after_help = "\
-It prints its address. Reach it as worker:http://ADDRESS, openai:http://ADDRESS or linto:ws://ADDRESS.
+It prints its address. Reach it as openai:http://ADDRESS or linto:ws://ADDRESS.
 
 Example:
   asrmark loopback --delay-ms 50")]

@@ -103,6 +103,10 @@ pub struct BenchArgs {
     #[arg(long, help_heading = "Bounds")]
     dry_run: bool,
 
+    /// Leave the audio out of report.html
+    #[arg(long)]
+    no_audio: bool,
+
     /// Show an aligned diff of this many of the worst recordings
     #[arg(long, value_name = "N", default_value_t = 0)]
     worst: usize,
@@ -133,6 +137,7 @@ impl BenchArgs {
             timeout: self.timeout,
             max_cost: self.max_cost,
             dry_run: self.dry_run.then_some(true),
+            no_audio: self.no_audio.then_some(true),
             seed: self.seed,
             language: self.text.language,
             normalize: self.text.normalize,

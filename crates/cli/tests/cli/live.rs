@@ -91,6 +91,18 @@ fn staying_fast_by_returning_less_text_is_not_credited() {
 }
 
 #[test]
+fn a_dead_server_gets_no_capacity_and_is_searched_once_it_is_up() {
+    let (scratch, dead) = (Scratch::new(), flag("a", &engine(Behaviour::default())));
+    write_corpus(&scratch, &[50]);
+    let flags = format!("{SEARCH} --budget-ms 9000 --max-calls 2 --retries 0");
+    let summary = live(&scratch, &format!("{flags} {dead}")).exits(1).json();
+    assert!(figures(&summary, "a")["capacity"]["calls"].is_null());
+    let up = engine(Behaviour::default());
+    let summary = live(&scratch, &format!("{flags} {}", flag("a", &up))).exits(0).json();
+    assert_eq!(figures(&summary, "a")["capacity"]["calls"], 2);
+}
+
+#[test]
 fn an_engine_that_stops_reading_cannot_hide_its_queue() {
     let stalled = engine(Behaviour { stall: Duration::from_secs(4), ..Behaviour::default() });
     let (_, summary) = live_on(&[1000], &format!("--warmup 0 {}", flag("stalled", &stalled)));

@@ -35,7 +35,7 @@ pub struct Calibration {
     pub final_error_ms: Option<f64>,
     /// The most calls that were paced within 5 ms; 0 if not even the fewest were.
     pub max_calls: u32,
-    /// No level was too many.
+    /// The most calls tried were paced.
     pub at_least: bool,
     pub levels: Vec<Load>,
 }
@@ -58,6 +58,7 @@ pub fn run(max_calls: u32, turn_s: u32, observer: &dyn Observer) -> Result<Calib
             engines: vec![format!("loopback={kind_and_scheme}://{}", engine.address).parse()?],
             corpus: Some(scratch.path().join("corpus.json")),
             out: Some(scratch.path().join(name)),
+            no_audio: Some(true),
             ..Settings::default()
         })
     };
@@ -78,7 +79,8 @@ pub fn run(max_calls: u32, turn_s: u32, observer: &dyn Observer) -> Result<Calib
         let live = Settings { calls: Some(calls), limit: Some(1), ..live };
         let live = measured(jobs::live::run(&live, &[], &quiet)?).and_then(|engine| engine.live);
         levels.extend(live.map(|live| live.load));
-        if !levels.last().is_some_and(is_paced) {
+        // One miss may be another program's doing.
+        if levels.iter().rev().take_while(|load| !is_paced(load)).count() == 2 {
             break;
         }
     }
@@ -89,7 +91,7 @@ pub fn run(max_calls: u32, turn_s: u32, observer: &dyn Observer) -> Result<Calib
         first_text_error_ms: error(|load| Some(load.first_text.as_ref()?.median_ms), FIRST_TEXT_MS),
         final_error_ms: error(|load| Some(load.final_text.as_ref()?.median_ms), DELAY_MS),
         max_calls: levels.iter().rfind(|load| is_paced(load)).map_or(0, |load| load.calls),
-        at_least: levels.iter().all(is_paced),
+        at_least: levels.last().is_some_and(is_paced),
         levels,
     })
 }

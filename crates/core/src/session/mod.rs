@@ -22,7 +22,9 @@ use serde_json::json;
 
 pub use self::plan::{EnginePlan, Plan};
 pub(crate) use self::setup::Setup;
-use crate::{Error, Result, Stage, Unit, jobs, registry, sample};
+use crate::jobs::report::{self, ReportSettings};
+use crate::outputs::Outputs;
+use crate::{Error, Result, Stage, Unit, registry, sample};
 
 /// How `run` or `live` ended.
 pub enum Outcome {
@@ -56,7 +58,7 @@ impl From<measure::Error> for Error {
 pub(crate) struct Ready {
     harness: Harness,
     engines: Vec<(Engine, EngineRecord)>,
-    warm_up: Arc<Clip>,
+    pub warm_up: Arc<Clip>,
     /// By the recording's index.
     pub clips: BTreeMap<usize, Arc<Clip>>,
 }
@@ -193,7 +195,9 @@ impl Session<'_> {
         model.fill_from(record.model.clone().unwrap_or_default());
         let seat = Seat::new(&self.bench, engine, model);
         self.wait_for(seat.clone().open(), || ())?;
-        self.warm_up(&seat, self.setup.settings.warmup())?;
+        let warming =
+            seat.clone().warm_up(self.ready.warm_up.clone(), self.setup.settings.warmup());
+        self.wait_for(warming, || ())??;
         let result = work(&seat)?;
         self.wait_for(seat.clone().leave(), || ())??;
 
@@ -212,10 +216,6 @@ impl Session<'_> {
             None => {}
         }
         Ok(result)
-    }
-
-    pub fn warm_up(&self, seat: &Arc<Seat>, calls: u32) -> Result<()> {
-        Ok(self.wait_for(seat.clone().warm_up(self.ready.warm_up.clone(), calls), || ())??)
     }
 
     /// Runs `work` under a progress bar whose position `done` gives.
@@ -250,9 +250,15 @@ impl Session<'_> {
 
     /// Judges the journal and writes the folder's files, still holding its lock.
     pub fn finish(self, good: impl FnOnce(&Report) -> bool) -> Result<Outcome> {
-        let Self { setup: Setup { out, observer, .. }, ready, bench: _lock, refusal } = self;
+        let Self { setup: Setup { out, observer, settings, .. }, ready, bench: _lock, refusal } =
+            self;
         drop(ready);
-        let report = jobs::report::finish(&out, observer)?;
+        let mut outputs = Outputs::in_folder(&out);
+        if settings.no_audio == Some(true) {
+            outputs.audio_mb = 0.0;
+        }
+        let folder = ReportSettings { dirs: vec![out.clone()], ..ReportSettings::default() };
+        let report = report::run(&folder, &outputs, observer)?;
         match refusal.into_inner() {
             Some(refusal) => Err(refusal),
             None => Ok(Outcome::Measured(Box::new(Measured { good: good(&report), report, out }))),

@@ -1,12 +1,13 @@
 //! What a run would send where, and at what cost.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use asrmark_engines::{EngineSpec, Format};
 use asrmark_journal::{Codec, Recording};
-use asrmark_measure::{OPUS_BITRATE, cost};
+use asrmark_measure::{OPUS_BITRATE, cost, within};
 use asrmark_render::clean_line;
 use asrmark_render::terminal::table;
+use asrmark_summary::wording::some_of;
 use serde::Serialize;
 
 use super::Setup;
@@ -93,23 +94,14 @@ impl Setup<'_> {
 impl Plan {
     /// What would keep the run from covering its corpus.
     pub fn warnings(&self) -> Vec<String> {
-        const SHOWN: usize = 20;
-        let oversize = self.engines.iter().filter_map(|engine| {
-            let (ids, megabytes) = (&engine.over_size_limit, engine.size_limit_bytes? as f64 / 1048576.0);
-            let more = if ids.len() > SHOWN { format!(" and {} more", ids.len() - SHOWN) } else { String::new() };
-            let ids = Some(ids[..ids.len().min(SHOWN)].join(", ")).filter(|ids| !ids.is_empty())?;
-            Some(format!(
-                "over engine {}'s size limit of {megabytes:.3} MB: {ids}{more}. Use --codec opus, or \
-                 shorter recordings",
-                engine.name
-            ))
+        let oversize = self.engines.iter().filter(|engine| !engine.over_size_limit.is_empty());
+        let oversize = oversize.map(|EnginePlan { name, over_size_limit, .. }| {
+            let ids = some_of(over_size_limit);
+            format!("over engine {name}'s size limit: {ids}. Try --codec opus, or cut them")
         });
-        let short = self
-            .cost
-            .zip(self.funds)
-            .filter(|&(cost, funds)| !asrmark_measure::within(cost, funds));
+        let short = self.cost.zip(self.funds).filter(|&(cost, funds)| !within(cost, funds));
         let short = short.map(|(cost, funds)| {
-            format!("the run would cost {cost:.4} and --max-cost leaves {funds:.4}, so it will stop short")
+            format!("it would cost {cost:.4}, so the {funds:.4} left by --max-cost will not reach")
         });
         oversize.chain(short).collect()
     }
@@ -128,10 +120,8 @@ impl fmt::Display for Plan {
         let (recordings, hours, seconds) = (self.recordings, self.audio_hours, self.audio_s);
         writeln!(out, "Dry run: nothing was called or written.")?;
         writeln!(out, "Recordings: {recordings}, {hours:.4} hours ({seconds:.1} s)\n")?;
-        out.write_str(
-            table(&["engine", "kind", "audio goes to", "hours to send", "cost"], &rows).trim_end(),
-        )?;
-        out.write_char('\n')?;
+        let header = ["engine", "kind", "audio goes to", "hours to send", "cost"];
+        writeln!(out, "{}", table(&header, &rows).trim_end())?;
         if self.cost.is_some() {
             writeln!(out, "\nTotal cost, with warm-up and no retries: {}", money(self.cost))?;
         }

@@ -70,6 +70,8 @@ settings! {
     language: String,
     normalize: RuleSet,
     rules: PathBuf,
+    /// Leaves the audio out of `report.html`.
+    no_audio: bool,
 
     boundary: Boundary,
     repeats: u32,
@@ -143,8 +145,11 @@ fn plain_name(name: &str) -> String {
     name.trim().to_lowercase().replace('-', "_")
 }
 
+/// A number or a truth value may stand in quotes.
 fn typed<T: DeserializeOwned>(value: Value) -> Result<T, String> {
-    serde_json::from_value(value).map_err(|error| {
+    let unquoted =
+        |error| value.as_str().and_then(|text| serde_json::from_str(text).ok()).ok_or(error);
+    T::deserialize(&value).or_else(unquoted).map_err(|error: serde_json::Error| {
         let spoken = [("u32", "a whole number"), ("u64", "a whole number"), ("f64", "a number")];
         let message = error.to_string().replace("usize", "u64").replace("variant", "value");
         spoken.iter().fold(message, |message, (rust, words)| message.replace(rust, words))

@@ -14,7 +14,7 @@ use tokio::time::Instant;
 
 use self::memory::Watch;
 pub use self::memory::process_exists;
-use crate::{Clip, Result, Seat, Stop, joined};
+use crate::{Clip, Result, Seat, joined};
 
 const LONGEST_STAGGER_S: f64 = 30.0;
 /// Its multiples fall evenly over the unit interval, however many are taken.
@@ -106,7 +106,7 @@ struct Calls {
 }
 
 impl Seat {
-    /// Plays one stretch, and journals it as a level unless the money ran out first.
+    /// Plays one stretch, and journals it as a level unless the engine was stopped first.
     pub async fn play(self: Arc<Self>, playlist: Arc<Playlist>, stretch: Stretch) -> Result<()> {
         let watch = Watch::start(self.engine.spec());
         let stagger_s = stretch.stagger_s(&playlist.durations_s());
@@ -131,7 +131,7 @@ impl Seat {
         }
 
         let peak = watch.map(Watch::finish).unwrap_or_default();
-        if self.stopped() == Some(&Stop::OutOfFunds) {
+        if self.stopped().is_some() {
             return Ok(());
         }
         let reported = Some(calls.peak_reported_bytes.load(Ordering::Relaxed)).filter(|&b| b > 0);
@@ -165,8 +165,10 @@ impl Calls {
 
             let searching = matches!(self.stretch.until, Until::Counted(..));
             // An overloaded engine may refuse in any way. That fails the level, not the engine.
-            if !searching || self.stretch.calls == 1 {
-                self.seat.conclude(failure.as_ref(), self.stretch.calls.saturating_mul(2));
+            match (searching, self.stretch.calls) {
+                (false, calls) => self.seat.conclude(failure.as_ref(), 2 * calls),
+                (true, 1) => self.seat.conclude(failure.as_ref(), 1),
+                (true, _) => {}
             }
             if failure.is_some() && searching {
                 break;

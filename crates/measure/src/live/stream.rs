@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use asrmark_audio::{SAMPLE_RATE, seconds};
-use asrmark_engines::{Answer, Audio, Ends, Event, Failure, Receiver, Sender, Transcript};
+use asrmark_engines::{Answer, Ends, Event, Failure, Receiver, Sender, Transcript};
 use asrmark_journal::{self as journal, Update};
 use tokio::time::{Instant, timeout_at};
 
@@ -14,6 +14,7 @@ use super::Calls;
 use super::turn::Timeline;
 use crate::attempt::Outcome;
 use crate::seat::{connected, timed_out};
+use crate::shelf::Tape;
 
 /// What a turn may receive before it counts as a flood: a base, and more for each second of audio.
 const MESSAGES: (f64, f64) = (2_000.0, 300.0);
@@ -22,12 +23,12 @@ const MESSAGE_BYTES: (f64, f64) = (4e6, 256e3);
 impl Calls {
     pub(super) async fn stream(
         &self,
-        audio: &Audio,
+        tape: &Tape,
         timeline: &mut Timeline,
         limit: Duration,
     ) -> Outcome {
         let (seat, due) = (&self.seat, timeline.start);
-        let connecting = seat.engine.connect(audio, seat.language());
+        let connecting = seat.engine.open_stream(seat.language());
         let (mut sender, receiver) = match connected(limit, connecting).await {
             Ok(halves) => halves,
             Err(failure) => return Outcome::unsent(failure, due),
@@ -42,7 +43,7 @@ impl Calls {
             tokio::select! {
                 biased;
                 // When a send fails, the other half usually learns why.
-                spoken = self.speak(&mut sender, timeline, &ended) => {
+                spoken = self.speak(&mut sender, tape, timeline, &ended) => {
                     listening.await.and_then(|heard| spoken.map(|()| heard))
                 }
                 heard = &mut listening => heard,
@@ -61,6 +62,7 @@ impl Calls {
     async fn speak(
         &self,
         sender: &mut Sender,
+        tape: &Tape,
         timeline: &mut Timeline,
         ended: &OnceLock<Instant>,
     ) -> Result<(), Failure> {
@@ -71,8 +73,11 @@ impl Calls {
             let to = timeline.samples.min(from + chunk);
             let due = timeline.spoken(to);
             self.seat.bench.clock.sleep_until(due).await;
+            let samples = tape.read(from..to).map_err(|cause| {
+                Failure::new(Ends::Engine, format!("cannot read the prepared audio back: {cause}"))
+            })?;
             timeline.offered(due.max(blocked_until));
-            let (sent, waited) = noting_waits(sender.send(from..to)).await;
+            let (sent, waited) = noting_waits(sender.send_bytes(samples)).await;
             sent?;
             if waited {
                 blocked_until = Instant::now();

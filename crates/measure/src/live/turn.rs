@@ -12,6 +12,7 @@ use tokio::time::Instant;
 use super::Calls;
 use crate::attempt::Outcome;
 use crate::seat::connected;
+use crate::shelf::Tape;
 use crate::{Clip, Result};
 
 /// On top of twice the fastest handshake, so that jitter is not taken for a queue.
@@ -29,6 +30,10 @@ pub(super) struct Timeline {
 }
 
 impl Timeline {
+    fn begin(id: u64, clip: &Clip) -> Self {
+        Self { id, start: Instant::now(), samples: clip.samples, lateness_ns: Vec::new() }
+    }
+
     /// When the first `samples` would have been spoken.
     pub fn spoken(&self, samples: usize) -> Instant {
         self.start + Duration::from_secs(samples as u64) / SAMPLE_RATE
@@ -53,18 +58,21 @@ impl Calls {
         repeat: u32,
     ) -> Result<Option<Failure>> {
         let (engine, bench) = (&self.seat.engine, &self.seat.bench);
-        let format = engine.live_format();
-        let audio = clip.clone().audio(format).await?;
-        let limit = bench.terms.turn_limit(clip.duration_s());
-        let mut timeline = Timeline {
-            id: bench.next_id(),
-            start: Instant::now(),
-            samples: clip.samples,
-            lateness_ns: Vec::new(),
-        };
-        let outcome = match engine.streams() {
-            true => self.stream(&audio, &mut timeline, limit).await,
-            false => self.hand_over(&audio, &mut timeline, limit).await,
+        let (format, limit) = (engine.live_format(), bench.terms.turn_limit(clip.duration_s()));
+        let mut timeline;
+        let (outcome, format, sha256) = if engine.streams() {
+            let tape = Tape::of(clip, format).await?;
+            timeline = Timeline::begin(bench.next_id(), clip);
+            (self.stream(&tape, &mut timeline, limit).await, format, tape.sha256)
+        } else {
+            let audio = clip.clone().audio(format).await?;
+            let payload = audio.payload(format);
+            timeline = Timeline::begin(bench.next_id(), clip);
+            (
+                self.hand_over(&audio, &mut timeline, limit).await,
+                payload.format,
+                payload.sha256.clone(),
+            )
         };
         let failure = outcome.result.as_ref().err().cloned();
         let live = Turn {
@@ -75,8 +83,7 @@ impl Calls {
             audio_end_ns: bench.clock.ns(timeline.end()),
             lateness_ns: timeline.lateness_ns,
         };
-        let attempt =
-            outcome.into_attempt(engine.name(), clip, audio.payload(format), &bench.clock);
+        let attempt = outcome.into_attempt(engine.name(), clip, (format, &sha256), &bench.clock);
         let peak = attempt.reported.peak_memory_bytes.unwrap_or(0);
         self.peak_reported_bytes.fetch_max(peak, Ordering::Relaxed);
         let attempt = Attempt { repeat, live: Some(live), ..attempt };
@@ -104,10 +111,8 @@ impl Calls {
             let text = answer.text.clone();
             let updates = vec![Update { segment: 0, text, is_final: true, audio_s: None }];
             let at_ns = clock.ns(outcome.received);
-            seat.bench
-                .log
-                .event(Event { turn: timeline.id, at_ns, raw: String::new(), updates })
-                .await;
+            let event = Event { turn: timeline.id, at_ns, raw: String::new(), updates };
+            seat.bench.log.event(event).await;
         }
         outcome
     }

@@ -4,8 +4,8 @@ use super::*;
 fn paths_start_at_the_file_flags_win_and_the_command_on_record_repeats_the_run() {
     let scratch = scratch_with(&[100, 100]);
     scratch.write("bench/heard.txt", TEXT);
-    let bench = "\u{feff}corpus = '../c'\r\nout = '../out'\r\nRepeats = 2\r\nboundary = 'decode'\r\n\
-                 chunk-ms = 20\r\n[engines.cat]\r\nkind = 'command'\r\n\
+    let bench = "\u{feff}corpus = '../c'\r\nout = '../out'\r\nRepeats = '2'\r\n\
+                 boundary = 'decode'\r\nchunk-ms = 20\r\n[engines.cat]\r\nkind = 'command'\r\n\
                  target = ['sh', '-c', 'cat heard.txt', '{audio}']\r\n";
     scratch.write("bench/BENCH.toml", bench);
     let summary = scratch

@@ -113,7 +113,8 @@ fn choose_recordings(setup: &mut Setup, search: Option<&Search>, calls: u32) -> 
     if chosen.len() < listed {
         let count = chosen.len();
         setup.observer.note(&format!(
-            "playing a seeded sample of {count} of the {listed} recordings; a longer --duration takes more"
+            "playing a seeded sample of {count} of the {listed} recordings; a longer \
+             --duration takes more"
         ));
     }
     setup.keep(&chosen);

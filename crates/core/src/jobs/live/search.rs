@@ -108,7 +108,7 @@ impl Search {
         };
         let playlist = playlist(session, place, 0..recordings);
         session.take_turn(place, |seat| {
-            time_whole_files(session, place, seat)?;
+            let takes_files = time_whole_files(session, place, &seat.aside())?;
             while seat.stopped().is_none() {
                 play(session, place, seat, &playlist, stretch)?;
                 let levels = judge.levels()?;
@@ -119,7 +119,7 @@ impl Search {
                 setup.observer.note(&describe(judge.engine, level));
                 let Some(next) = self.next(&verdicts(&levels), recordings) else { break };
                 stretch = next;
-                drain(session, seat, level)?;
+                drain(session, seat, takes_files && level.load.failed_turns > 0)?;
             }
             Ok(())
         })
@@ -159,8 +159,9 @@ fn verdicts(levels: &[CapacityLevel]) -> Vec<Verdict> {
     levels.iter().map(verdict).collect()
 }
 
-/// Single-file speed, for what multiplying it would have promised.
-fn time_whole_files(session: &Session, place: usize, seat: &Arc<Seat>) -> Result<()> {
+/// Single-file speed, for what multiplying it would have promised. Returns whether the engine
+/// takes whole files: a server may offer live calls alone.
+fn time_whole_files(session: &Session, place: usize, seat: &Arc<Seat>) -> Result<bool> {
     let past = session.setup.history.engine(&session.setup.specs[place].name);
     let owed = session.ready.clips.values().filter_map(|clip| {
         let tries = past.map(|past| past.calls(&clip.id, 0)).unwrap_or_default();
@@ -170,14 +171,16 @@ fn time_whole_files(session: &Session, place: usize, seat: &Arc<Seat>) -> Result
     let label = format!("{}, whole files", session.setup.label(place));
     let stage = Stage { label: &label, unit: Unit::Items, done: 0, total: jobs.len() as u64 };
     let sending = seat.clone().send(jobs, Schedule::ONE_AT_A_TIME);
-    session.watch(stage, || seat.finished(), sending).map(drop)
+    Ok(session.watch(stage, || seat.finished(), sending)? > 0 || stage.total == 0)
 }
 
-/// Every finished turn has left the engine. One that was given up may not have, so a call is put
-/// behind it in the engine's queue, and awaited.
-fn drain(session: &Session, seat: &Arc<Seat>, level: &CapacityLevel) -> Result<()> {
+/// Every finished turn has left the engine, but a failed one may still be in its queue.
+fn drain(session: &Session, seat: &Arc<Seat>, may_be_busy: bool) -> Result<()> {
     session.wait_for(async { tokio::time::sleep(REST).await }, || ())?;
-    session.warm_up(seat, u32::from(level.load.failed_turns > 0))
+    if may_be_busy {
+        session.wait_for(seat.clone().drain(session.ready.warm_up.clone()), || ())??;
+    }
+    Ok(())
 }
 
 fn describe(engine: &str, level: &CapacityLevel) -> String {
