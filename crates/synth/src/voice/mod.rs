@@ -2,17 +2,13 @@
 
 pub mod espeak;
 mod piper;
-mod piper_files;
-mod seeding;
-mod sentences;
 
 use std::path::Path;
 
 use asrmark_audio::{Pcm, SAMPLE_RATE};
 use asrmark_formats::excerpt;
 use asrmark_hub::Progress;
-use piper::Piper;
-use piper_files::PiperFiles;
+use piper::{Piper, PiperFiles, phonemize};
 use serde_json::{Value, json};
 
 use crate::{Error, Result};
@@ -73,9 +69,7 @@ impl Speaker<'_> {
         let Voice { name, espeak_voice, .. } = self.voice;
         let fault = |cause| Error::voice(name, format!("cannot say {}: {cause}", excerpt(text)));
         let samples = match &self.piper {
-            Some(piper) => {
-                piper.speak(&sentences::phonemize(espeak_voice, text)?).map_err(fault)?
-            }
+            Some(piper) => piper.speak(&phonemize(espeak_voice, text)?).map_err(fault)?,
             None => espeak::speak(espeak_voice, text)?,
         };
         let peak = samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak));

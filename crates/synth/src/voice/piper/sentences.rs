@@ -1,7 +1,7 @@
 //! Text as Piper was trained on it: sentences of phonemes that keep their punctuation.
 
-use super::espeak;
 use crate::Result;
+use crate::voice::espeak;
 
 /// espeak-ng drops punctuation, so it is given a clause at a time and the marks are put back.
 pub fn phonemize(espeak_voice: &str, text: &str) -> Result<Vec<String>> {
