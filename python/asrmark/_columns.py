@@ -1,4 +1,4 @@
-"""Whatever holds the user's texts, as lists in the order of the references."""
+"""Whatever holds the user's texts, as tuples in the order of the references."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ from ._console import warn
 from .errors import InputError
 
 
-def as_list(values: Any, what: str) -> list[Any]:
+def as_tuple(values: Any, what: str) -> tuple[Any, ...]:
     """A string is one utterance, never a list of its letters."""
-    if type(values) is list:
-        return values
+    if type(values) in (list, tuple):
+        return tuple(values)
     if isinstance(values, str):
-        return [values]
+        return (values,)
     if (
         isinstance(values, (bytes, Mapping, Set))
         or not isinstance(values, Iterable)
@@ -22,7 +22,7 @@ def as_list(values: Any, what: str) -> list[Any]:
     ):
         kind = type(values).__name__
         raise TypeError(f"the {what} are of type {kind}; give a str, or a list with one for each")
-    return list(values.tolist() if hasattr(values, "tolist") else values)
+    return tuple(values.tolist() if hasattr(values, "tolist") else values)
 
 
 def is_table(values: Any) -> bool:
@@ -34,7 +34,7 @@ class References:
 
     def __init__(self, references: Any) -> None:
         self.ids = list(references) if isinstance(references, Mapping) else None
-        self.texts = as_list(references if self.ids is None else references.values(), "references")
+        self.texts = as_tuple(references if self.ids is None else references.values(), "references")
         self._index = _index_of(references)
 
     def names_systems(self, hypotheses: Any) -> bool:
@@ -43,18 +43,18 @@ class References:
             return is_table(hypotheses)
         return self.ids is None or any(isinstance(texts, Mapping) for texts in hypotheses.values())
 
-    def matching(self, values: Any, what: str) -> list[Any]:
+    def matching(self, values: Any, what: str) -> tuple[Any, ...]:
         """One value for each reference; `None` where an id has none."""
         if self.ids is None:
             self._check_order(values, what)
-            return as_list(values, what)
+            return as_tuple(values, what)
         if not isinstance(values, Mapping):
             raise TypeError(f"the references are a dict by id, so the {what} must be one too")
         if self.ids and not any(id in values for id in self.ids):
             raise InputError(f"the references and the {what} have no id in common")
-        return [values.get(id) for id in self.ids]
+        return tuple(map(values.get, self.ids))
 
-    def hypotheses(self, values: Any, what: str) -> list[Any]:
+    def hypotheses(self, values: Any, what: str) -> tuple[Any, ...]:
         texts = self.matching(values, what)
         if self.ids is not None and (extra := values.keys() - self.ids):
             warn(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from ._columns import as_list
+from ._columns import as_tuple
 from .errors import UsageError
 
 Transcribe = Callable[[Any], str | Mapping[str, Any]]
@@ -65,7 +65,7 @@ def sort_out(
     specs: list[Any] = []
     functions = []
     if not isinstance(engines, Mapping):
-        listed = [engines] if callable(engines) else as_list(engines, "engines")
+        listed = (engines,) if callable(engines) else as_tuple(engines, "engines")
         if not all(isinstance(spec, str) for spec in listed):
             raise UsageError("an engine needs a name; give the engines as {name: engine}")
         specs, engines = [[spec] for spec in listed], {}

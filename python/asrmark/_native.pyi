@@ -6,6 +6,7 @@ from ._engines import FunctionEngine
 _Path: TypeAlias = str | PathLike[str]
 # language, normalize and rules
 _Text: TypeAlias = tuple[str | None, str | None, _Path | None]
+_Texts: TypeAlias = tuple[Any, ...]
 _Fields: TypeAlias = dict[str, Any]
 
 __version__: str
@@ -27,22 +28,22 @@ class Report:
 
 def main(args: list[str]) -> int: ...
 def score(
-    references: list[Any],
-    hypotheses: list[Any],
+    references: _Texts,
+    hypotheses: _Texts,
     groups: list[str] | None,
     text: _Text,
     metrics: tuple[bool, bool],
 ) -> Scores: ...
 def rank(
-    references: list[Any],
-    systems: list[tuple[str, list[Any]]],
+    references: _Texts,
+    systems: list[tuple[str, _Texts]],
     ids: list[str] | None,
     groups: list[str] | None,
     terms: str,
     text: _Text,
     metrics: tuple[bool, bool],
 ) -> Report: ...
-def normalize(texts: list[Any], text: _Text) -> list[str | None]: ...
+def normalize(texts: _Texts, text: _Text) -> list[str | None]: ...
 def measure(
     is_live: bool,
     bench: _Path | None,
@@ -50,7 +51,9 @@ def measure(
     engines: str,
     functions: list[tuple[str, FunctionEngine]],
 ) -> tuple[Report, str] | tuple[_Fields, str]: ...
-def load(dirs: list[_Path], corpus: _Path | None, group_by: list[str], text: _Text) -> Report: ...
+def load(
+    dirs: list[_Path], corpus: _Path | None, group_by: tuple[str, ...], text: _Text
+) -> Report: ...
 def compare(
     base: _Path, new: _Path, max_wer_increase: float | None, max_slowdown: float | None, text: _Text
 ) -> tuple[_Fields, str, str]: ...

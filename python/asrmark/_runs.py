@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Literal, overload
 
 from . import _native
-from ._columns import as_list
+from ._columns import as_tuple
 from ._engines import Engines, sort_out
 from ._results import AnyPath, Comparison, Plan, Report
 from ._scoring import RuleSet
@@ -90,7 +90,7 @@ def load(
     Folders measured under the first one's conditions merge with it. `corpus` gives corrected
     references for the same audio. Text rules that are not given are those of the run.
     """
-    tags = as_list(group_by, "tags")
+    tags = as_tuple(group_by, "tags")
     return Report(_native.load([folder, *more], corpus, tags, (language, normalize, rules)))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Literal, overload
 
 from . import _native
-from ._columns import References, as_list, some_of
+from ._columns import References, as_tuple, some_of
 from ._console import warn
 from ._results import AnyPath, Report, Score
 from .errors import UsageError
@@ -120,7 +120,9 @@ def normalize(
 ) -> Any:
     """The words that `score` would compare, joined by single spaces: a string for a string, and
     otherwise a list. `None` and NaN give `None`."""
-    normalised = _native.normalize(as_list(texts, "texts"), (language, _rule_set(normalize), rules))
+    normalised = _native.normalize(
+        as_tuple(texts, "texts"), (language, _rule_set(normalize), rules)
+    )
     return normalised[0] if isinstance(texts, str) else normalised
 
 
@@ -144,7 +146,7 @@ def _metrics(metrics: str | Iterable[str]) -> tuple[bool, bool]:
 def _terms_json(terms: Terms) -> str:
     import json
 
-    return json.dumps(as_list(terms, "terms"))
+    return json.dumps(as_tuple(terms, "terms"))
 
 
 def _warn_of_gaps(what: str, missing: list[Any]) -> None:

@@ -7,8 +7,7 @@ use asrmark_core::text::compare::{Counts, Scored};
 use asrmark_core::text_settings::TextSettings;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{PyDict, PyFloat, PyList, PyString};
+use pyo3::types::{PyDict, PyFloat, PyString, PyTuple};
 use pyo3::{IntoPyObjectExt, intern};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -26,12 +25,12 @@ pub fn text_settings((language, normalize, rules_file): TextArgs) -> PyResult<Te
 }
 
 /// Borrows each string's UTF-8. `None`, NaN and pandas' `NA` are gaps.
-pub fn texts(what: &str, list: &Bound<PyList>) -> PyResult<Vec<Option<PyBackedStr>>> {
-    let mut texts = Vec::with_capacity(list.len());
-    for (at, item) in list.iter().enumerate() {
-        texts.push(match item.cast_into::<PyString>() {
-            Ok(text) => Some(text.try_into()?),
-            Err(other) => check_gap(&other.into_inner(), what, at).map(|()| None)?,
+pub fn texts<'a>(what: &str, tuple: &'a Bound<PyTuple>) -> PyResult<Vec<Option<&'a str>>> {
+    let mut texts = Vec::with_capacity(tuple.len());
+    for (at, item) in tuple.iter_borrowed().enumerate() {
+        texts.push(match item.is_instance_of::<PyString>() {
+            true => Some(item.extract()?),
+            false => check_gap(&item, what, at).map(|()| None)?,
         });
     }
     Ok(texts)
@@ -46,10 +45,6 @@ fn check_gap(item: &Bound<PyAny>, what: &str, at: usize) -> PyResult<()> {
     Err(PyTypeError::new_err(format!(
         "item {at} of the {what} is of type {kind}; give one str for each utterance"
     )))
-}
-
-pub fn borrowed(texts: &[Option<PyBackedStr>]) -> Vec<Option<&str>> {
-    texts.iter().map(Option::as_deref).collect()
 }
 
 /// Reads settings that the Python side wrote as JSON.

@@ -7,8 +7,7 @@ use asrmark_core::text::compare::{Metrics, Reference, Scored, diff};
 use asrmark_core::text::rules::Rules;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{PyDict, PyList};
+use pyo3::types::{PyDict, PyTuple};
 
 use crate::convert::{self, TextArgs};
 use crate::errors::{InputError, exception};
@@ -27,8 +26,8 @@ pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
 struct Scores {
     totals: Totals,
     scored: Vec<Scored>,
-    references: Vec<Option<PyBackedStr>>,
-    hypotheses: Vec<Option<PyBackedStr>>,
+    references: Py<PyTuple>,
+    hypotheses: Py<PyTuple>,
     rules: Rules,
 }
 
@@ -39,18 +38,19 @@ impl Scores {
     }
 
     fn utterances<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
+        let hypotheses = convert::texts("hypotheses", self.hypotheses.bind(py))?;
         let utterance = |(at, &scored): (usize, &Scored)| {
             let fields = convert::counts(py, scored)?;
-            fields.set_item(intern!(py, "reference"), &self.references[at])?;
-            fields.set_item(intern!(py, "hypothesis"), &self.hypotheses[at])?;
+            fields.set_item(intern!(py, "reference"), self.references.bind(py).get_item(at)?)?;
+            fields.set_item(intern!(py, "hypothesis"), hypotheses[at])?;
             Ok(fields)
         };
         self.scored.iter().enumerate().map(utterance).collect()
     }
 
     fn diff<'py>(&self, py: Python<'py>, at: usize) -> PyResult<Bound<'py, PyAny>> {
-        let [said, heard] = [&self.references, &self.hypotheses]
-            .map(|texts| texts[at].as_deref().unwrap_or_default());
+        let text = |texts: &Py<PyTuple>| texts.bind(py).get_item(at)?.extract::<String>();
+        let (said, heard) = (&text(&self.references)?, &text(&self.hypotheses).unwrap_or_default());
         let work = || diff(&self.rules, Reference::Plain(said), heard);
         convert::to_python(py, &threads::run(py, said.len() + heard.len(), work)?)
     }
@@ -58,29 +58,28 @@ impl Scores {
 
 #[pyfunction]
 fn score(
-    references: &Bound<PyList>,
-    hypotheses: &Bound<PyList>,
+    references: &Bound<PyTuple>,
+    hypotheses: &Bound<PyTuple>,
     groups: Option<Vec<String>>,
     text: TextArgs,
     metrics: (bool, bool),
 ) -> PyResult<Scores> {
     let py = references.py();
-    let references = convert::texts("references", references)?;
-    let hypotheses = convert::texts("hypotheses", hypotheses)?;
-    let (said, heard) = (without_gaps(&references)?, convert::borrowed(&hypotheses));
+    let (said, heard) = (without_gaps(references)?, convert::texts("hypotheses", hypotheses)?);
     let rules = rules(py, text, said.iter().copied())?;
     let given = References { texts: &said, ids: None, groups: groups.as_deref() };
     let bytes = said.iter().chain(heard.iter().flatten()).map(|text| text.len()).sum();
     let metrics = Metrics { wer: metrics.0, cer: metrics.1 };
     let scores = threads::run(py, bytes, || texts::score(&given, &heard, &rules, metrics))?;
     let (totals, scored) = scores.map_err(exception)?;
+    let (references, hypotheses) = (references.clone().unbind(), hypotheses.clone().unbind());
     Ok(Scores { totals, scored, references, hypotheses, rules })
 }
 
 #[pyfunction]
 fn rank(
-    references: &Bound<PyList>,
-    systems: Vec<(String, Bound<PyList>)>,
+    references: &Bound<PyTuple>,
+    systems: Vec<(String, Bound<PyTuple>)>,
     ids: Option<Vec<String>>,
     groups: Option<Vec<String>>,
     terms: &str,
@@ -88,14 +87,13 @@ fn rank(
     metrics: (bool, bool),
 ) -> PyResult<Report> {
     let py = references.py();
-    let references = convert::texts("references", references)?;
-    let of_system =
-        |(name, list): &(String, _)| convert::texts(&format!("hypotheses of {name:?}"), list);
-    let hypotheses = systems.iter().map(of_system).collect::<PyResult<Vec<_>>>()?;
-    let heard: Vec<_> = hypotheses.iter().map(|texts| convert::borrowed(texts)).collect();
+    let heard = systems
+        .iter()
+        .map(|(name, texts)| convert::texts(&format!("hypotheses of {name:?}"), texts));
+    let heard = heard.collect::<PyResult<Vec<_>>>()?;
     let named: Vec<_> =
         systems.iter().zip(&heard).map(|((name, _), texts)| (&**name, &**texts)).collect();
-    let said = without_gaps(&references)?;
+    let said = without_gaps(references)?;
     let rules = rules(py, text, said.iter().copied())?;
     let given = References { texts: &said, ids: ids.as_deref(), groups: groups.as_deref() };
     let options =
@@ -106,10 +104,9 @@ fn rank(
 
 /// A gap stays a gap.
 #[pyfunction]
-fn normalize(texts: &Bound<PyList>, text: TextArgs) -> PyResult<Vec<Option<String>>> {
+fn normalize(texts: &Bound<PyTuple>, text: TextArgs) -> PyResult<Vec<Option<String>>> {
     let py = texts.py();
     let texts = convert::texts("texts", texts)?;
-    let texts = convert::borrowed(&texts);
     let rules = rules(py, text, texts.iter().flatten().copied())?;
     let bytes = texts.iter().flatten().map(|text| text.len()).sum();
     let each = |_: &mut (), text: &Option<&str>, _: &_| text.map(|text| rules.normalize(text));
@@ -128,9 +125,10 @@ fn rules<'a>(
     job::run_here(py, |observer| settings.rules(references, observer))
 }
 
-fn without_gaps(references: &[Option<PyBackedStr>]) -> PyResult<Vec<&str>> {
+fn without_gaps<'a>(references: &'a Bound<PyTuple>) -> PyResult<Vec<&'a str>> {
+    let references = convert::texts("references", references)?;
     match references.iter().position(Option::is_none) {
-        None => Ok(references.iter().flatten().map(|text| &**text).collect()),
+        None => Ok(references.into_iter().map(Option::unwrap_or_default).collect()),
         Some(at) => Err(InputError::new_err(format!(
             "reference {at} is None or NaN; drop that utterance, or give \"\" if nothing was said"
         ))),

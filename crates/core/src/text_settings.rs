@@ -67,7 +67,8 @@ pub fn rules_of<'a>(
     let rule_set = choice.normalize.as_deref().map(str::parse::<RuleSet>).transpose();
     let rule_set = rule_set.map_err(Error::usage)?.unwrap_or_default();
     let given = choice.language.as_deref().and_then(language_code);
-    let language = given.as_deref().or_else(|| detect_language(references));
+    let detected = || (rule_set != RuleSet::None).then(|| detect_language(references)).flatten();
+    let language = given.as_deref().or_else(detected);
     let mut rules = Rules::new(rule_set, language);
     if rule_set == RuleSet::WhisperEn {
         if let Some(other) = rules.language().filter(|&code| code != "en") {

@@ -4,6 +4,8 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
+use crate::compare::scan::words;
+
 /// The longest phrase, in words, whose repeats are looked for.
 const LONGEST_PERIOD: usize = 60;
 
@@ -12,7 +14,7 @@ const LONG_WORD: usize = 40;
 
 /// Whether the hypothesis says something over and over that the reference does not: a word five
 /// times in a row, two or three words four times, or a longer phrase three times. Both texts are
-/// normalised. A loop takes several word errors or one long word, so most pairs need not be asked.
+/// normalised.
 pub fn is_loop(reference: &str, hypothesis: &str) -> bool {
     if reference == hypothesis {
         return false;
@@ -24,7 +26,9 @@ pub fn is_loop(reference: &str, hypothesis: &str) -> bool {
 
 fn hashes(text: &str) -> Vec<u64> {
     let hasher = FixedState::default();
-    text.split_ascii_whitespace().map(|word| hasher.hash_one(word)).collect()
+    let mut hashes = Vec::with_capacity(text.len() / 3);
+    hashes.extend(words(text).map(|word| hasher.hash_one(word)));
+    hashes
 }
 
 fn looping_words(text: &str) -> usize {
@@ -36,7 +40,13 @@ fn looping_words(text: &str) -> usize {
 }
 
 fn has_looping_word(text: &str) -> bool {
-    text.split_ascii_whitespace().filter(|word| word.len() >= LONG_WORD).any(|word| {
+    // A long word covers one of these blocks whole, and most texts have a space in each.
+    let has_space =
+        |block: &[u8; LONG_WORD / 2]| block.iter().fold(false, |has, &byte| has | (byte == b' '));
+    if text.as_bytes().as_chunks().0.iter().all(has_space) {
+        return false;
+    }
+    words(text).filter(|word| word.len() >= LONG_WORD).any(|word| {
         let letters: Vec<char> = word.chars().collect();
         repeated_words(&letters, |period| (20 / period).max(5)) > 0
     })

@@ -44,21 +44,23 @@ pub fn score(
     let said: Vec<_> = references.texts.iter().map(|text| Reference::Plain(text)).collect();
     let heard: Vec<_> = hypotheses.iter().map(|text| text.unwrap_or_default()).collect();
     let scored = score_pairs(rules, &said, &heard, metrics);
-    let (group_of, groups) = references.group_numbers();
+    let numbers = references.groups.map(group_numbers);
+    let groups = numbers.as_ref().map_or(said.len(), |(_, count)| *count);
     let pool = |counts: fn(&Scored) -> Option<Counts>| {
-        let total: Counts = scored.iter().map(counts).sum::<Option<_>>()?;
-        let mut tallies = vec![Tally::default(); groups];
-        for (&group, counts) in group_of.iter().zip(scored.iter().filter_map(counts)) {
-            tallies[group].errors += counts.errors() as f64;
-            tallies[group].reference += counts.reference as f64;
+        let (mut total, mut tallies) = (Counts::default(), vec![Tally::default(); groups]);
+        for (at, counts) in scored.iter().filter_map(counts).enumerate() {
+            let tally = &mut tallies[numbers.as_ref().map_or(at, |(numbers, _)| numbers[at])];
+            tally.errors += counts.errors() as f64;
+            tally.reference += counts.reference as f64;
+            total += counts;
         }
-        Some(Errors { ci95: stats::rate_interval(&tallies), ..total.into() })
+        Errors { ci95: stats::rate_interval(&tallies), ..total.into() }
     };
     let grouped_by = if references.groups.is_some() { "group" } else { "recording" }.into();
     let totals = Totals {
         rules: rules.label(),
-        wer: pool(|scored| scored.words),
-        cer: pool(|scored| scored.chars),
+        wer: metrics.wer.then(|| pool(|scored| scored.words)),
+        cer: metrics.cer.then(|| pool(|scored| scored.chars)),
         statistics: summary::Statistics {
             method: stats::method(groups).into(),
             grouped_by,
@@ -122,19 +124,16 @@ impl References<'_> {
             ))),
         }
     }
+}
 
-    /// Each text's group as a number, and the count of groups.
-    fn group_numbers(&self) -> (Vec<usize>, usize) {
-        let Some(groups) = self.groups else {
-            return ((0..self.texts.len()).collect(), self.texts.len());
-        };
-        let mut numbers = HashMap::default();
-        let mut number = |group| {
-            let next = numbers.len();
-            *numbers.entry(group).or_insert(next)
-        };
-        (groups.iter().map(&mut number).collect(), numbers.len())
-    }
+/// Each text's group as a number, and the count of groups.
+fn group_numbers(groups: &[String]) -> (Vec<usize>, usize) {
+    let mut numbers = HashMap::default();
+    let mut number = |group| {
+        let next = numbers.len();
+        *numbers.entry(group).or_insert(next)
+    };
+    (groups.iter().map(&mut number).collect(), numbers.len())
 }
 
 fn check_sizes(what: &str, mut sizes: impl Iterator<Item = usize>) -> Result<()> {

@@ -61,7 +61,7 @@ impl Vocabulary {
         edits: impl FnOnce() -> Vec<Edit>,
         tally: &mut TermTally,
     ) {
-        let edits = LazyCell::new(edits);
+        let written = LazyCell::new(|| self.set.written_as(&edits()));
         for outcome in self.set.judge(reference, hypothesis) {
             let term = outcome.term;
             let (counts, wrote) = tally.0.entry(term).or_default();
@@ -74,8 +74,8 @@ impl Vocabulary {
             counts.spoken += outcome.spoken;
             counts.missed += outcome.total - outcome.exact - outcome.spoken;
             if outcome.exact < outcome.total {
-                let texts = self.set.written_as(term, &edits);
-                for text in texts.into_iter().filter(|text| *text != self.normalised[term]) {
+                let texts = written.get(&term).into_iter().flatten().cloned();
+                for text in texts.filter(|text| *text != self.normalised[term]) {
                     *wrote.entry(text).or_default() += 1;
                 }
             }

@@ -7,7 +7,7 @@ mod flexible;
 mod letters;
 mod plain;
 mod reference;
-mod scan;
+pub(crate) mod scan;
 #[cfg(test)]
 mod tests;
 

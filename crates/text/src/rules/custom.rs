@@ -42,12 +42,16 @@ impl CustomRules {
         let mut rules: Vec<(String, String)> = Vec::new();
         let mut seen = HashMap::new();
         let mut markers = 0;
-        for (line, text) in (1..).zip(text.lines().map(str::trim)) {
-            if text.is_empty() || text.starts_with('#') {
+        for (line, text) in (1..).zip(text.lines().map(without_comment)) {
+            if text.is_empty() {
                 continue;
             }
             let unclear = || CustomRulesError::Unclear { line, text: text.to_owned() };
             let (from, to) = parse_line(text).ok_or_else(unclear)?;
+            let is_header = from.eq_ignore_ascii_case("from") && to.eq_ignore_ascii_case("to");
+            if is_header && rules.is_empty() {
+                continue;
+            }
             let &mut (first, index) = seen.entry(from.clone()).or_insert((line, rules.len()));
             if first != line && rules[index].1 != to {
                 return Err(CustomRulesError::Conflict { line, first, from });
@@ -71,6 +75,12 @@ impl CustomRules {
         }
         hash.finalize()[..4].iter().map(|byte| format!("{byte:02x}")).collect()
     }
+}
+
+/// A comment fills its line, or follows a `#` that stands alone: "C#" begins none.
+fn without_comment(line: &str) -> &str {
+    let rule = line.split(" # ").next().unwrap_or_default().trim();
+    if rule.starts_with('#') { "" } else { rule }
 }
 
 fn parse_line(text: &str) -> Option<(String, String)> {

@@ -42,6 +42,15 @@ fn a_number_in_words_matches_no_other_number() {
 }
 
 #[test]
+fn a_number_word_still_joins_its_compound() {
+    let pairs =
+        [("someone came", "some one came"), ("یک\u{200C}روزه", "یک روزه"), ("یکدیگر", "یک دیگر")];
+    for (reference, hypothesis) in pairs {
+        assert_eq!(errors(RuleSet::Lenient, reference, hypothesis).0, 0, "{reference}");
+    }
+}
+
+#[test]
 fn none_only_splits_on_whitespace() {
     assert_gives(
         RuleSet::None,
@@ -148,9 +157,16 @@ fn english_numbers_become_digits() {
             ("in nineteen eighty four and twenty oh five", "in 1984 and 2005"),
             ("eighteen nineteen twenty", "18 19 20"),
             ("five per cent, 5 %, $2 million, two million dollars", "5% 5% $2000000 $2000000"),
+            ("€31 million on May first twenty twenty, q 3", "€31000000 on may 1st 2020 q 3"),
             ("oh the point is 007 or 1.50", "oh the point is 007 or 1.50"),
         ],
     );
+}
+
+#[test]
+fn text_of_no_known_language_gets_only_english_numbers() {
+    lenient("", &[("three or 3", "3 or 3")]);
+    lenient("pl", &[("ten dom", "ten dom")]);
 }
 
 #[test]
@@ -176,8 +192,9 @@ fn persian_numbers_become_digits() {
         &[
             ("هزار و سیصد و پنجاه و هفت", "1357"),
             ("دو میلیون و پانصد هزار", "2500000"),
-            ("پنج و بیست", "5 و 20"),
-            ("بیست پنج", "20 5"),
+            ("یازده و بیست", "11 و 20"),
+            ("بیست پنج ۵", "20 پنج پنج"),
+            ("صد و بیست\u{200C}وسه", "123"),
             ("بیست و پنجم ۲۵\u{200C}ام", "25 25"),
             ("دو و نیم درصد", "2.5%"),
         ],
@@ -232,7 +249,10 @@ fn the_label_names_all_that_changes_the_result() {
     assert_eq!(Rules::new(RuleSet::Standard, Some("ru-RU")).label(), "standard/ru@1");
     assert_eq!(Rules::new(RuleSet::None, Some("ru")).label(), "none@1");
     assert!(with_custom("a => b").label().starts_with("standard/en@1+custom:"));
-    assert_eq!(with_custom("a => b").label(), with_custom("# same\n a->b \n").label());
+    assert_eq!(
+        with_custom("a => b").label(),
+        with_custom("# same\nFrom\tTo\n a->b  # why\n").label()
+    );
     assert_ne!(with_custom("a => b").label(), with_custom("a => c").label());
 }
 

@@ -42,6 +42,10 @@ pub fn rate_interval(groups: &[Tally]) -> Option<[f64; 2]> {
     if pooled.rate == 0.0 {
         return Some([0.0, UNSEEN_ERRORS / pooled.reference]);
     }
+    // A system that gave nothing is wrong on every word, and no luck is in that.
+    if groups.iter().all(|group| group.errors == group.reference) {
+        return Some([1.0; 2]);
+    }
     let error = standard_error(groups.iter().map(|group| pooled.pull(group)), pooled.reference);
     let freedom = freedom(groups.iter().map(|group| pooled.share(group)));
     // Errors are skewed, and the square root of their rate much less so.

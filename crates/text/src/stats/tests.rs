@@ -144,6 +144,7 @@ fn groups_that_agree_exactly_give_no_certainty() {
     let (perfect, one_each) = (tallies(&[0; 10], 10.0), tallies(&[1; 10], 10.0));
     assert!((0.03..0.04).contains(&rate_interval(&perfect).unwrap()[1]));
     assert!((1e-9..0.001).contains(&paired(&one_each, &perfect).unwrap().p));
+    assert_eq!(rate_interval(&tallies(&[10; 10], 10.0)), Some([1.0; 2]));
     assert_eq!(paired(&one_each, &one_each).unwrap().p, 1.0);
 }
 

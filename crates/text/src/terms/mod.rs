@@ -120,8 +120,8 @@ impl TermSet {
         outcomes.filter(|outcome| outcome.total + outcome.false_alarms > 0).collect()
     }
 
-    /// What the hypothesis has in the place of each occurrence of a term in the reference.
-    pub fn written_as(&self, term: usize, edits: &[Edit]) -> Vec<String> {
+    /// For each term in the reference, what the hypothesis has in the place of each occurrence.
+    pub fn written_as(&self, edits: &[Edit]) -> BTreeMap<usize, Vec<String>> {
         let mut reference = String::new();
         let mut ends = Vec::with_capacity(edits.len());
         for edit in edits {
@@ -130,17 +130,16 @@ impl TermSet {
             }
             ends.push(reference.len());
         }
-        let mut said = Vec::new();
+        let mut said: BTreeMap<usize, Vec<Found>> = BTreeMap::new();
         for found in self.phrases.find(reference.trim_end()) {
-            let form = self.forms[found.phrase];
-            if form.term == term && !form.spoken && found.whole_words {
-                push_apart(&mut said, found);
+            let Form { term, spoken } = self.forms[found.phrase];
+            if !spoken && found.whole_words {
+                push_apart(said.entry(term).or_default(), found);
             }
         }
         let edit_at = |byte: usize| ends.partition_point(|&end| end <= byte);
-        said.iter()
-            .map(|found| heard_for(edits, edit_at(found.start), edit_at(found.end)))
-            .collect()
+        let heard = |found: &Found| heard_for(edits, edit_at(found.start), edit_at(found.end));
+        said.into_iter().map(|(term, places)| (term, places.iter().map(heard).collect())).collect()
     }
 }
 

@@ -82,7 +82,7 @@ fn what_was_written_in_a_terms_place_is_shown() {
     let rules = Rules::new(RuleSet::Standard, None);
     let set = TermSet::new(&rules, &[term("SQL", &[])]);
     let edits = diff(&rules, Reference::Plain("SQL or SQL and SQL"), "sql or ess cue ell and");
-    assert_eq!(set.written_as(0, &edits), ["sql", "ess cue ell", ""]);
+    assert_eq!(set.written_as(&edits)[&0], ["sql", "ess cue ell", ""]);
 }
 
 #[test]

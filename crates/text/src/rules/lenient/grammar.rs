@@ -71,6 +71,9 @@ impl Reader<'_> {
 
     /// The number that starts at this word.
     pub fn number(&self, at: usize) -> Option<Number> {
+        if self.lexicon.is_english && self.is_in_compound(at) {
+            return None;
+        }
         if let Some(year) = self.year(at) {
             return Some(year);
         }
@@ -82,6 +85,18 @@ impl Reader<'_> {
             None => Number::from_digits(self.words[at].text, at + 1)?,
         };
         Some(self.grown(first))
+    }
+
+    /// "Some one" and "first hand" stay words, so that they still match their joined spellings.
+    fn is_in_compound(&self, at: usize) -> bool {
+        let text = |at: usize| self.words.get(at).map(|word| word.text);
+        match (at.checked_sub(1).and_then(text), self.words[at].text, text(at + 1)) {
+            (Some("some" | "any" | "every" | "no"), "one", _) => self
+                .meaning(at + 1)
+                .is_none_or(|next| matches!(next, Meaning::And | Meaning::Article)),
+            (_, "first" | "second", Some("hand")) | (_, "one", Some("self")) => true,
+            _ => false,
+        }
     }
 
     /// A number's first part with the scales, lower parts and fraction that follow it.
@@ -114,6 +129,7 @@ impl Reader<'_> {
             self.next_part(total, |at| self.group(at).or_else(|| self.digit_group(at)))
         {
             match self.scale(group.end).filter(|_| !group.is_ordinal) {
+                None if self.meaning(group.end) == Some(Meaning::Percent) => break,
                 None if group.digits < scale.digits => return total.plus(group),
                 Some(next) if group.times(next).digits < scale.digits => {
                     (total, scale) = (total.plus(group.times(next)), next);
@@ -166,8 +182,10 @@ impl Reader<'_> {
             self.lexicon.is_english && self.meaning(first.end) == Some(Meaning::And);
         let unit = self.next_part(first, |at| self.value(at, 1..10));
         Some(
-            unit.filter(|_| first.digits >= 20 && !has_stray_and)
-                .map_or(first, |unit| first.plus(unit)),
+            unit.filter(|_| {
+                first.digits >= 20 && first.digits.is_multiple_of(10) && !has_stray_and
+            })
+            .map_or(first, |unit| first.plus(unit)),
         )
     }
 
@@ -244,7 +262,7 @@ impl Reader<'_> {
         Some(whole.with_fraction(fraction, digits.len() as u32, start + digits.len()))
     }
 
-    /// An English year from 1701 to 2029 read as a pair, with no other number word beside it.
+    /// An English year from 1701 to 2029 read as a pair, with no other count beside it.
     fn year(&self, at: usize) -> Option<Number> {
         let century = self
             .value(at, 17..21)
@@ -254,20 +272,15 @@ impl Reader<'_> {
             _ => self.below_hundred(at + 1).filter(|rest| rest.digits >= 10)?,
         };
         let year = Number::whole(century.digits * 100 + rest.digits, rest.end);
-        let is_number = |at| {
-            matches!(
-                self.meaning(at),
-                Some(
-                    Meaning::Value(_)
-                        | Meaning::Hundred
-                        | Meaning::Scale(_)
-                        | Meaning::Percent
-                        | Meaning::Dollars
-                )
-            )
+        let counts = |at: usize| {
+            use Meaning::{Currency, Hundred, Percent, Scale, Value};
+            let entry =
+                self.words.get(at).and_then(|word| word.entry).filter(|entry| !entry.is_ordinal);
+            entry.is_some_and(|entry| {
+                matches!(entry.meaning, Value(_) | Hundred | Scale(_) | Percent | Currency(_))
+            })
         };
-        let is_alone =
-            !is_number(year.end) && at.checked_sub(1).is_none_or(|before| !is_number(before));
+        let is_alone = !counts(year.end) && !at.checked_sub(1).is_some_and(counts);
         (is_alone && !rest.is_ordinal && year.digits < 2030).then_some(year)
     }
 }

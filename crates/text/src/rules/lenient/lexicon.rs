@@ -28,7 +28,7 @@ pub(super) enum Meaning {
     /// English "a", a one only before a scale.
     Article,
     Percent,
-    Dollars,
+    Currency(char),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,20 +47,24 @@ pub(super) struct Lexicon {
     pub needs_and: bool,
     /// English reads years in pairs and writes an ending on its ordinals.
     pub is_english: bool,
+    /// One, two and so on, where small numbers begin so many compounds that they must stay words.
+    pub small_numbers: &'static [&'static str],
     /// What may follow digits to make them an ordinal, and is dropped.
     pub digit_endings: &'static [&'static str],
 }
 
 impl Lexicon {
-    /// With no language all three apply, since each has its own script.
-    pub fn all_for(language: Option<&str>) -> impl Iterator<Item = &'static Self> {
-        static LEXICONS: [(&str, LazyLock<Lexicon>); 3] = [
-            ("en", LazyLock::new(english)),
-            ("ru", LazyLock::new(russian::lexicon)),
-            ("fa", LazyLock::new(persian::lexicon)),
-        ];
-        let applies = move |code: &str| language.is_none_or(|language| language == code);
-        LEXICONS.iter().filter(move |(code, _)| applies(code)).map(|(_, lexicon)| &**lexicon)
+    /// Text of no known language is read as English, since Russian and Persian are detected.
+    pub fn of(language: Option<&str>) -> Option<&'static Self> {
+        static ENGLISH: LazyLock<Lexicon> = LazyLock::new(english);
+        static RUSSIAN: LazyLock<Lexicon> = LazyLock::new(russian::lexicon);
+        static PERSIAN: LazyLock<Lexicon> = LazyLock::new(persian::lexicon);
+        match language {
+            None | Some("en") => Some(&ENGLISH),
+            Some("ru") => Some(&RUSSIAN),
+            Some("fa") => Some(&PERSIAN),
+            Some(_) => None,
+        }
     }
 
     pub fn look_up(&self, word: &str) -> Option<Entry> {
@@ -103,6 +107,8 @@ fn english() -> Lexicon {
     lexicon.add("and", Meaning::And);
     lexicon.add("point", Meaning::Point);
     lexicon.add("% percent", Meaning::Percent);
-    lexicon.add("dollar dollars", Meaning::Dollars);
+    lexicon.add("dollar dollars", Meaning::Currency('$'));
+    lexicon.add("euro euros", Meaning::Currency('€'));
+    lexicon.add("pound pounds", Meaning::Currency('£'));
     lexicon
 }

@@ -21,7 +21,7 @@ pub(super) fn normalize(text: &str, language: &Language, out: &mut String) {
     if out.contains('ё') {
         *out = out.replace('ё', "е");
     }
-    for lexicon in Lexicon::all_for(language.code.as_deref()) {
+    if let Some(lexicon) = Lexicon::of(language.code.as_deref()) {
         numbers::to_digits(out, lexicon);
     }
 }

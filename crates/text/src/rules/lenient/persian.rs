@@ -47,19 +47,20 @@ pub(super) fn lexicon() -> Lexicon {
     lexicon.and_a_half = &["و", "نیم"];
     lexicon.needs_and = true;
     lexicon.digit_endings = &["امین", "مین", "ام", "م"];
-    let scales = (1..).zip(["هزار", "میلیون ملیون", "میلیارد ملیارد", "تریلیون"]);
-    let scales = scales.map(|(power, words)| (Meaning::Scale(1000_u128.pow(power)), words));
-    let values = VALUES.map(|(value, words)| (Meaning::Value(value), words));
-    for (meaning, words) in values.into_iter().chain(scales).chain([(Meaning::Hundred, "صد")]) {
-        lexicon.add(words, meaning);
-        for word in words.split(' ') {
-            let ordinal = match word {
-                "سه" => "سوم".to_owned(),
-                "سی" => "سیام".to_owned(),
-                _ => format!("{word}م"),
-            };
-            lexicon.add_ordinal(format!("{ordinal}ین"), meaning);
-            lexicon.add_ordinal(ordinal, meaning);
+    lexicon.small_numbers = &["یک", "دو", "سه", "چهار", "پنج", "شش", "هفت", "هشت", "نه", "ده"];
+    for (power, words) in (1..).zip(["هزار", "میلیون ملیون", "میلیارد ملیارد", "تریلیون"])
+    {
+        add_with_ordinals(&mut lexicon, words, Meaning::Scale(1000_u128.pow(power)));
+    }
+    add_with_ordinals(&mut lexicon, "صد", Meaning::Hundred);
+    for (value, words) in VALUES {
+        add_with_ordinals(&mut lexicon, words, Meaning::Value(value));
+    }
+    // Tens and units are often written as one word, with or without half-spaces.
+    for (tens, tens_word) in VALUES.into_iter().filter(|(value, _)| (20..100).contains(value)) {
+        for (unit, unit_word) in (1..10).zip(lexicon.small_numbers) {
+            let word = format!("{tens_word}و{unit_word}");
+            add_with_ordinals(&mut lexicon, &word, Meaning::Value(tens + unit));
         }
     }
     lexicon.add_ordinal("اول".to_owned(), Meaning::Value(1));
@@ -68,4 +69,17 @@ pub(super) fn lexicon() -> Lexicon {
     lexicon.add("ممیز", Meaning::Point);
     lexicon.add("% درصد", Meaning::Percent);
     lexicon
+}
+
+fn add_with_ordinals(lexicon: &mut Lexicon, words: &str, meaning: Meaning) {
+    lexicon.add(words, meaning);
+    for word in words.split(' ') {
+        let ordinal = match word.strip_suffix("سه") {
+            Some(tens) => format!("{tens}سوم"),
+            None if word == "سی" => "سیام".to_owned(),
+            None => format!("{word}م"),
+        };
+        lexicon.add_ordinal(format!("{ordinal}ین"), meaning);
+        lexicon.add_ordinal(ordinal, meaning);
+    }
 }

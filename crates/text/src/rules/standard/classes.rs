@@ -32,7 +32,9 @@ pub(super) fn classify(c: char, spelling: Spelling) -> Class {
         'I' if spelling == Spelling::Turkish => Class::Letter('ı'),
         'a'..='z' | 'A'..='Z' => Class::Letter(c.to_ascii_lowercase()),
         '0'..='9' => Class::Digit(c),
-        ' ' | '.' | ',' => Class::Separator,
+        // The commonest punctuation, which would otherwise cost a search of Unicode's tables.
+        ' ' | '.' | ',' | '«' | '»' | '–' | '—' | '“' | '”' | '…' | '،' | '؟' | '、' | '。'
+        | '，' => Class::Separator,
         '\u{4E00}'..='\u{9FFF}' | 'ぁ'..='ゖ' | 'ァ'..='ヺ' | 'ー' | 'ｰ' => {
             Class::Ideograph(c)
         }
@@ -81,6 +83,10 @@ fn by_language(c: char, spelling: Spelling) -> Option<Class> {
 fn by_category(c: char) -> Class {
     use GeneralCategory::{Control, DecimalNumber, Format, ModifierSymbol, OtherSymbol};
     use GeneralCategoryGroup::{Letter, Mark, Number, Other, Punctuation, Separator, Symbol};
+    // The letters that stand beside a half-space, which is common enough to matter.
+    if matches!(c, '\u{621}'..='\u{64A}' | '\u{671}'..='\u{6D3}') {
+        return Class::Letter(c);
+    }
     match (c.general_category_group(), c.general_category()) {
         (_, Control | Format) => Class::Invisible,
         (_, DecimalNumber) => Class::Digit(c),
