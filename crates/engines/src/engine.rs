@@ -1,6 +1,5 @@
 //! An engine as the rest of the program sees it. Keys are hidden in all that passes through here.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -10,7 +9,7 @@ use crate::blocking::OwnThread;
 use crate::protocols::Adapters;
 use crate::secrets::Secrets;
 use crate::{
-    Answer, Audio, AudioSink, BlockingEngine, Call, EngineSpec, Failure, FileEngine, Format,
+    Answer, Audio, AudioSink, BlockingEngine, Call, Ends, EngineSpec, Failure, FileEngine, Format,
     Message, MessageSource, Model, Payload, Raw, SpecError, StreamEngine,
 };
 
@@ -83,21 +82,15 @@ impl Engine {
         Ok(Request { call, audio: audio.clone(), format, secrets: self.secrets.clone() })
     }
 
-    pub async fn connect(&self, audio: &Audio, language: Option<&str>) -> Result<(Sender, Receiver), Failure> {
-        let (mut sender, receiver) = self.open_stream(language).await?;
-        sender.payload = Some(audio.payload(self.live_format()).clone());
-        Ok((sender, receiver))
-    }
-
     /// Connects and configures one live turn.
     pub async fn open_stream(&self, language: Option<&str>) -> Result<(Sender, Receiver), Failure> {
         let Some(stream) = &self.stream else {
-            return Err(Failure::new(crate::Ends::Engine, "this engine takes whole files only"));
+            return Err(Failure::new(Ends::Engine, "this engine takes whole files only"));
         };
         let halves = stream.connect(self.spec.language(language)).await;
         let (sink, source) = halves.map_err(|failure| self.secrets.hide_in_failure(failure))?;
         let secrets = self.secrets.clone();
-        Ok((Sender { sink, payload: None, secrets: secrets.clone() }, Receiver { source, secrets }))
+        Ok((Sender { sink, secrets: secrets.clone() }, Receiver { source, secrets }))
     }
 
     /// Waits until every call whose [`Request`] was dropped has really stopped. Call it after
@@ -152,22 +145,10 @@ impl Request {
 /// The sending half of a live turn.
 pub struct Sender {
     sink: Box<dyn AudioSink>,
-    payload: Option<Payload>,
     secrets: Arc<Secrets>,
 }
 
 impl Sender {
-    /// All that the turn sends.
-    pub fn sent(&self) -> &Payload {
-        self.payload.as_ref().unwrap()
-    }
-
-    /// Sends the given 16 kHz samples of the turn's audio. Returns when the socket has them.
-    pub async fn send(&mut self, samples: Range<usize>) -> Result<(), Failure> {
-        let sent = self.sink.send(self.bytes_of(samples)).await;
-        sent.map_err(|failure| self.secrets.hide_in_failure(failure))
-    }
-
     /// Sends 16-bit samples in [`Engine::live_format`]. Returns when the socket has them.
     pub async fn send_bytes(&mut self, samples: Bytes) -> Result<(), Failure> {
         self.sink.send(samples).await.map_err(|failure| self.secrets.hide_in_failure(failure))
@@ -176,14 +157,6 @@ impl Sender {
     /// Says that the audio has ended.
     pub async fn finish(&mut self) -> Result<(), Failure> {
         self.sink.finish().await.map_err(|failure| self.secrets.hide_in_failure(failure))
-    }
-
-    fn bytes_of(&self, samples: Range<usize>) -> Bytes {
-        let offset = |sample: usize| match self.sent().format {
-            Format::Pcm24k => sample * 3 / 2 * 2,
-            _ => sample * 2,
-        };
-        self.sent().bytes.slice(offset(samples.start)..offset(samples.end))
     }
 }
 

@@ -31,6 +31,9 @@ impl Template {
                 "no shell reads the command, so {sign} would be an argument; use a script, or write '{sign}' in quotes"
             )));
         }
+        if spec.mentions("{key}") {
+            return Err(spec.error("a key on a command line is there for all to read; let the program take it from its variable"));
+        }
         add_options(spec, &mut words);
         let folder = spec.option("cwd").map(PathBuf::from);
         if let Some(folder) = folder.as_ref().filter(|folder| !folder.is_dir()) {

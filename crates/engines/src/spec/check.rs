@@ -35,7 +35,11 @@ impl EngineSpec {
 
     fn check_name(&self, key: &str) -> Result<(), SpecError> {
         let known = [&COMMON_OPTIONS, self.kind.own_options()].concat();
-        if known.contains(&key) || LOOKALIKES.contains(&key) {
+        let has_place = key != "key" && self.target.contains(&format!("{{{key}}}"));
+        if known.contains(&key)
+            || LOOKALIKES.contains(&key)
+            || (has_place && self.kind == Kind::Command)
+        {
             return Ok(());
         }
         if KEY_OPTIONS.contains(&key.to_lowercase().as_str()) {
@@ -46,16 +50,13 @@ impl EngineSpec {
         }
         let meant = match key {
             "lang" if self.kind != Kind::Http => Some("language"),
+            _ if key.starts_with("headers") => Some("header.NAME"),
             "price" => Some("price_per_hour"),
             "api_key_env" => Some("key_env"),
             _ => closest(&key.to_lowercase(), &known, if key.len() < 9 { 1 } else { 2 }),
         };
-        let meant = meant.map(str::to_owned).or_else(|| {
-            let (_, header) = key.split_once('.').filter(|(head, _)| *head == "headers")?;
-            Some(format!("header.{header}"))
-        });
         match meant {
-            Some(meant) => Err(self.error(format!("unknown option {key}; did you mean {meant}?"))),
+            Some(meant) => Err(self.error(format!("unknown option {key}; did you mean {meant}? To pass it on as it is, write extra.{key}"))),
             None => Ok(()),
         }
     }

@@ -44,14 +44,16 @@ impl EngineSpec {
     }
 
     /// The options other than the common ones and `own`, which are the engine's business.
+    /// `extra.NAME` is such an option whatever NAME is.
     pub fn extra_options<'a>(
         &'a self,
         own: &'a [&str],
     ) -> impl Iterator<Item = (&'a str, &'a str)> {
         let options = self.options.iter().map(|(key, value)| (key.as_str(), value.as_str()));
-        options.filter(|(key, _)| {
+        let extra = options.filter(|(key, _)| {
             !COMMON_OPTIONS.contains(key) && !own.contains(key) && !key.starts_with("header.")
-        })
+        });
+        extra.map(|(key, value)| (key.strip_prefix("extra.").unwrap_or(key), value))
     }
 
     /// The options under `prefix`, such as `header.`, without it.

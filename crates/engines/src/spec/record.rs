@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use asrmark_audio::sha256_hex;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
@@ -47,10 +48,14 @@ impl Redactor {
         let name = name.rsplit('.').next().unwrap_or(name);
         let identifies_model =
             ["model", "version", "revision"].iter().any(|word| name.contains(word));
-        let secret = names_a_secret(name)
-            || self.holds_key(value)
-            || (looks_like_a_secret(value) && !identifies_model);
-        if secret { self.hide(value) } else { value.to_owned() }
+        if names_a_secret(name) || self.holds_key(value) {
+            self.hide(value)
+        } else if looks_like_a_secret(value) && !identifies_model && self.hide(value) == HIDDEN {
+            // It may be a setting after all, and then a change of it must show.
+            format!("{HIDDEN}{}", &sha256_hex(value.as_bytes())[..4])
+        } else {
+            value.to_owned()
+        }
     }
 
     fn url(&mut self, text: &str) -> String {

@@ -110,3 +110,10 @@ fn each_kind_is_told_the_language_in_a_form_that_it_takes() {
         assert_eq!(spec(text).language(corpus), told, "{text}");
     }
 }
+
+#[test]
+fn a_new_key_is_the_same_engine_but_a_new_setting_that_looks_like_one_is_not() {
+    let on_record = |tail: &str| spec(&format!("http:http://h/{tail}")).target_on_record();
+    assert_eq!(on_record("?token=one"), on_record("?token=two"));
+    assert_ne!(on_record("Whisper-Large-V2-Turbo"), on_record("Whisper-Large-V3-Turbo"));
+}

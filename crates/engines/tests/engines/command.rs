@@ -66,6 +66,7 @@ fn a_command_that_cannot_work_is_refused_at_once() {
     for (command, cause) in [
         ("no-such-recogniser {audio}", "no-such-recogniser"),
         ("cat {audio} | wc", "no shell"),
+        ("echo {key}", "its variable"),
         ("echo 'a", "unclosed quote"),
         ("true,cwd=/no/such/folder", "/no/such/folder"),
     ] {

@@ -60,6 +60,7 @@ async fn a_host_a_base_and_a_full_url_lead_to_the_same_route() {
         ("deepgram", "/v1/listen?language=fa", "/v1/listen?language=fa"),
         ("http", "/asr", "/asr"),
         ("http", "/asr,language=fa,hint=a&b c", "/asr?hint=a%26b+c&language=fa"),
+        ("http", "/asr,extra.text=1,extra.uid=2", "/asr?text=1&uid=2"),
         ("http", "/{language}/asr?l={language}", "/ru/asr?l=ru"),
     ] {
         call(&format!("a={kind}:{}{tail}", server.url)).await.unwrap_err();

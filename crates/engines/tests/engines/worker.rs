@@ -106,3 +106,13 @@ async fn a_bad_request_is_refused_with_its_cause() {
         "{failure}"
     );
 }
+
+#[tokio::test]
+async fn a_client_that_hangs_up_frees_the_worker() {
+    let address = serve("c=command:sh -c '[ $0 = ru ] || sleep 600' {language}", None);
+    let worker = engine(&format!("w=worker:http://{address}"));
+    let mut stuck = worker.prepare(&audio(), Some("xx")).await.unwrap();
+    assert!(tokio::time::timeout(Duration::from_millis(300), stuck.call()).await.is_err());
+    drop(stuck);
+    assert!(transcribe(&worker, &audio()).await.is_ok());
+}
