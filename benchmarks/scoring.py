@@ -12,6 +12,7 @@ import random
 import tempfile
 import timeit
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -92,10 +93,10 @@ def workloads() -> list[Workload]:
 
 
 def compare(
-    work: Workload, peer: Callable[[], float], ours: Callable[[list[str], list[str]], float]
+    work: Workload, peer: Callable[[], object], ours: Callable[[list[str], list[str]], object]
 ) -> list[str]:
     """A table row for the two, which must give the same figure."""
-    figures: set[float] = set()
+    figures: set[object] = set()
     copies = [work.texts() for _ in range(work.rounds)]
     fresh = iter(copies)
     contenders = {
@@ -113,23 +114,28 @@ def milliseconds(cost: harness.Cost) -> str:
     return f"{cost.wall_s * 1e3:,.1f} ({cost.cpu_s * 1e3:,.1f})"
 
 
-def beside_rapidfuzz(work: Workload) -> list[str]:
+def beside_rapidfuzz(work: Workload, split: bool = False) -> list[str]:
+    """Only with `split` must rapidfuzz's caller count each kind of edit, as asrmark always does."""
     said, heard = work.texts()
     if work.metric == "cer":
         # asrmark leaves spaces out as it goes. For rapidfuzz that is done here, untimed.
         said, heard = ([text.replace(" ", "") for text in side] for side in (said, heard))
 
-    def peer() -> int:
+    def peer() -> object:
         sides = (map(str.split, side) if work.metric == "wer" else side for side in (said, heard))
-        return sum(
-            len(Levenshtein.editops(r, h, score_hint=64)) for r, h in zip(*sides, strict=True)
-        )
+        edits = (Levenshtein.editops(r, h, score_hint=64) for r, h in zip(*sides, strict=True))
+        if not split:
+            return sum(map(len, edits))
+        kinds = Counter(edit[0] for some in edits for edit in some.as_list())
+        return kinds["replace"], kinds["delete"], kinds["insert"]
 
-    def ours(references: list[str], hypotheses: list[str]) -> int:
+    def ours(references: list[str], hypotheses: list[str]) -> object:
         result = asrmark.score(references, hypotheses, normalize="none", metrics=(work.metric,))
-        return int(getattr(result, work.metric).errors)
+        found = getattr(result, work.metric)
+        return (found.substitutions, found.deletions, found.insertions) if split else found.errors
 
-    return compare(work, peer, ours)
+    name, *cells = compare(work, peer, ours)
+    return [f"{name}, counting S, D and I" if split else name, *cells]
 
 
 def beside_jiwer(work: Workload) -> list[str]:
@@ -187,7 +193,8 @@ def main() -> None:
     harness.table(
         "`asrmark.score` with no rules, beside rapidfuzz: ms of wall (CPU) time",
         ["workload", "`editops`, `score_hint=64`", "`asrmark.score`", *ratios],
-        [beside_rapidfuzz(work) for work in loads],
+        [beside_rapidfuzz(work, split=True) for work in loads[:2]]
+        + [beside_rapidfuzz(work) for work in loads],
     )
     harness.table(
         "`asrmark.jiwer` beside jiwer: ms of wall (CPU) time",
