@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use asrmark_corpus::{
     Checked, Corpus, DegradeSettings, ImportOptions, MANIFEST_NAME, Verification,
 };
-use asrmark_text::rules::{RuleSet, Rules, detect_language};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::text_settings::TextSettings;
 use crate::{Error, Observer, Result, Unit};
 
 impl From<asrmark_corpus::Error> for Error {
@@ -70,6 +70,8 @@ pub fn check(corpus: &Corpus, observer: &dyn Observer) -> Result<Vec<Checked>> {
 }
 
 pub fn import(source: &Corpus, out: &Path, observer: &dyn Observer) -> Result<Written> {
+    // A language that scoring would refuse is refused before it is stored.
+    text_settings(source).choice(&Default::default())?;
     let corpus = source.import(out, &observer.stage("importing", Unit::Items))?;
     warn(&corpus.warnings, observer);
     Ok(Written::of(&corpus))
@@ -88,9 +90,12 @@ pub fn degrade(
 
 pub fn verify(corpus: &Corpus, observer: &dyn Observer) -> Result<Verification> {
     let texts = corpus.recordings.iter().map(|recording| recording.text.as_str());
-    let language = corpus.language.as_deref().or_else(|| detect_language(texts));
-    let rules = Rules::new(RuleSet::Standard, language);
+    let rules = text_settings(corpus).rules(texts, observer)?;
     Ok(corpus.verify(&rules, &observer.stage("verifying", Unit::Items))?)
+}
+
+fn text_settings(corpus: &Corpus) -> TextSettings {
+    TextSettings { language: corpus.language.clone(), ..TextSettings::default() }
 }
 
 fn warn(warnings: &[String], observer: &dyn Observer) {

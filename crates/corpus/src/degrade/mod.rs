@@ -162,7 +162,8 @@ impl Corpus {
             self.recordings.iter().filter(is_noisy).map(|recording| &recording.id).collect();
         (!ids.is_empty()).then(|| {
             format!(
-                "noise was added over earlier noise, which snr_db counts as speech and earlier_snr_db records, in: {}",
+                "noise was added over earlier noise, which snr_db counts as speech and \
+                 earlier_snr_db records, in: {}",
                 some_of(&ids)
             )
         })

@@ -54,7 +54,8 @@ pub(super) fn read(folder: &Path, options: &ImportOptions) -> Result<Option<Corp
         .collect();
     if !left.is_empty() {
         let message = format!(
-            "this audio has no transcript; put a .txt beside each (empty if nothing is said), or move it away:{}",
+            "this audio has no transcript; put a .txt beside each (empty if nothing is said), \
+             or move it away:{}",
             left.concat()
         );
         return Err(Error::in_file(folder, message));

@@ -137,7 +137,8 @@ fn empty_references(recordings: &[Recording]) -> Option<String> {
         recordings.iter().filter(unexplained).map(|recording| &recording.id).collect();
     (!ids.is_empty()).then(|| {
         format!(
-            "the reference is empty, so any word heard is an error, in: {}. Tag them `no_speech` if that is meant",
+            "the reference is empty, so any word heard is an error, in: {}. \
+             Tag them `no_speech` if that is meant",
             some_of(&ids)
         )
     })

@@ -115,7 +115,8 @@ fn a_compressed_file_is_decoded_once_for_all_its_ranges() {
     let scratch = Scratch::new();
     let ogg = opus::encode_ogg(&tone(410.0, 0.2, 2.0), 24_000).unwrap();
     let (file, whole) = (scratch.write("call.opus", &ogg), decode_bytes(ogg).unwrap());
-    let table = scratch.write("t.csv", "file,start,end,text\ncall.opus,1,2,two\ncall.opus,0,1,one\n");
+    let table =
+        scratch.write("t.csv", "file,start,end,text\ncall.opus,1,2,two\ncall.opus,0,1,one\n");
     let source = Corpus::load(&table, &Default::default()).unwrap();
     let checked = source.check(&|_, _| true).unwrap();
     assert_eq!(source.pcm(&source.recordings[0]).unwrap().samples(), &whole.samples()[16_000..]);
@@ -207,7 +208,13 @@ fn bad_sources_are_refused_with_the_place_and_the_way_out() {
     let one = |fields: &str| {
         format!("{{\"recordings\": [\n{{\"id\": \"a\", \"audio\": \"a.wav\", {fields}}}]}}")
     };
-    let cases: [(&str, String, &[&str]); 12] = [
+    let cases: [(&str, String, &[&str]); 14] = [
+        (
+            "corpus.json",
+            one(r#""text": "x""#).replacen('{', r#"{"language": "rusian","#, 1),
+            &["rusian"],
+        ),
+        ("t.csv", "clip,words\na.wav,x\n".into(), &["no header", "--audio-column"]),
         ("corpus.json", one(r#""txet": "x""#), &["line 2", "`txet`", "did you mean `text`"]),
         ("corpus.json", one(r#""terms": []"#), &["line 2", "missing field `text`"]),
         ("corpus.json", one(r#""text": "x","#), &["line 2", "not valid JSON"]),

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use asrmark_formats::{Row, Table, TableOptions, excerpt};
+use asrmark_text::rules::language_code;
 use asrmark_text::terms::Term;
 use serde_json::Value;
 
@@ -27,7 +28,12 @@ pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Corpus> {
         unnamed: &["audio", "text"],
         ..TableOptions::default()
     };
-    let table = Table::read(path, &table_options)?;
+    let table = Table::read(path, &table_options).map_err(|mut error| {
+        if error.message.starts_with("no header row") {
+            error.message += ". For other names, use `corpus import --audio-column --text-column`";
+        }
+        error
+    })?;
     let columns = Columns::find(&table, options)?;
     let names =
         table.rows().map(|row| audio_name(&row, columns.audio)).collect::<Result<Vec<_>>>()?;
@@ -105,14 +111,10 @@ fn terms(row: &Row, column: usize) -> Result<Vec<Term>> {
         .map_err(|error| row.error(format!("its terms cannot be read: {error}")))?)
 }
 
-/// The column's value, if it is the same language code in every row.
+/// The column's value, if it is the same language in every row.
 fn one_language(table: &Table, column: usize) -> Option<String> {
     let code = table.rows().next()?.filled(column)?;
-    let language = code.split(['-', '_']).next()?;
-    let is_code = matches!(language.len(), 2 | 3)
-        && language.bytes().all(|letter| letter.is_ascii_alphabetic());
-    (is_code && table.rows().all(|row| row.filled(column) == Some(code)))
-        .then(|| language.to_lowercase())
+    language_code(code).filter(|_| table.rows().all(|row| row.filled(column) == Some(code)))
 }
 
 fn refuse_repeated_ids(table: &Table, recordings: &[Recording]) -> Result<()> {
