@@ -100,7 +100,7 @@ def measure(cli, tmp_path):
             text, terms = f"{text} {suffix}".strip(), [f"gate{suffix}"]
             audio = f"{name}.wav"
             recordings.append(
-                dict(id=name + suffix, audio=audio, text=text, tags=tags, terms=terms)
+                {"id": name + suffix, "audio": audio, "text": text, "tags": tags, "terms": terms}
             )
         corpus = {"name": f"tones{suffix}", "recordings": recordings}
         (tmp_path / "corpus.json").write_text(json.dumps(corpus))
@@ -218,8 +218,8 @@ def test_a_hostile_engine_name_stays_text(scored):
 
 
 def test_persian_runs_right_to_left_with_latin_terms_in_their_places(scored):
-    reference = "Visual Studio Code را باز کن"
-    page = scored({"u": reference}, {"a": {"u": "fisual studio code را ساز کن"}})
+    reference = "Visual Studio Code را باز کن با C++."
+    page = scored({"u": reference}, {"a": {"u": "fisual studio code را ساز کن با C++"}})
     left_edges = """(paragraph, words) => words.map(word => {
         const texts = document.createTreeWalker(paragraph, NodeFilter.SHOW_TEXT);
         while (!texts.nextNode().data.includes(word));
@@ -230,6 +230,10 @@ def test_persian_runs_right_to_left_with_latin_terms_in_their_places(scored):
     })"""
     from_the_left = ["کن", "ساز", "را", "fisual", "studio", "code"]
     edges = page.locator(".recording .words p").last.evaluate(left_edges, from_the_left)
+    assert edges == sorted(edges)
+    edges = page.locator(".recording .words p").first.evaluate(
+        left_edges, [".", "++", "کن", "Code"]
+    )
     assert edges == sorted(edges)
 
 

@@ -64,7 +64,7 @@ function drawParagraph(words, dir) {
   const paragraph = element("p", { dir });
   let parent = paragraph;
   for (const word of joinGaps(words)) {
-    const own = directionOfWord(typeof word === "string" ? word : word[0] || word[1]);
+    const own = directionOfWord(typeof word === "string" ? word : word[1] || word[0]);
     if (own === dir) parent = paragraph;
     if (parent.hasChildNodes()) parent.append(" ");
     if (own && own !== dir && parent === paragraph) {
@@ -73,7 +73,19 @@ function drawParagraph(words, dir) {
     parent.append(drawWord(word));
   }
   paragraph.normalize();
+  paragraph.querySelectorAll("bdi").forEach(freePunctuation);
   return paragraph;
+}
+
+// The full stop after a Latin term, and quotation marks around it, belong to the Persian sentence.
+function freePunctuation(run) {
+  const { firstChild, lastChild } = run;
+  const end = lastChild.data?.search(/[.,:;!?»،؛؟]{1,9}$/);
+  if (end > 0) run.after(lastChild.splitText(end));
+  if (firstChild.data?.startsWith("«")) {
+    firstChild.splitText(1);
+    run.before(firstChild);
+  }
 }
 
 function drawWhole(words, dir) {
@@ -86,7 +98,7 @@ function drawWhole(words, dir) {
 
 function drawDiff(diff, dir) {
   const words = wordsOf(diff);
-  const box = element("div", { className: "words" });
+  const box = element("div", { className: "words", lang: index.language ?? "" });
   if (words.length <= WORDS_AT_FIRST * 2) {
     box.append(drawParagraph(words, dir));
     return box;

@@ -78,7 +78,7 @@ function drawText(text, dir) {
 
 function drawHeader(r) {
   const tags = tagsOf(r).map(([name, value]) =>
-    element("span", {}, element("bdi", {}, name), " ", element("bdi", {}, value)),
+    element("span", {}, element("bdi", {}, name), ": ", element("bdi", {}, value)),
   );
   if (index.seconds[r] !== null) tags.unshift(element("span", {}, `${index.seconds[r].toFixed(1)} s`));
   const title = element("h3", {}, element("bdi", {}, index.ids[r]));

@@ -7,6 +7,8 @@ use crate::content::{self, Depth, Sections};
 use crate::document::{Block, Cell, Column, Section, Table};
 use crate::layout::{self, WIDTH};
 
+const SCREEN_LINES: usize = 50;
+
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Options {
     /// How many of the worst recordings to show as diffs, with the commonest confusions.
@@ -15,7 +17,13 @@ pub struct Options {
 
 /// The verdict, the ranking and what qualifies them. The page and the Markdown hold the rest.
 pub fn report(report: &Report, options: &Options) -> String {
-    draw(&Sections::of(report, Depth::Glance, options.worst).in_order())
+    let sections = Sections::of(report, Depth::Glance, options.worst).in_order();
+    let mut text = draw(&sections);
+    // The end is what stays on the screen, so the answer is said again where it has scrolled away.
+    if let Some(lead) = sections[0].blocks.first().filter(|_| text.lines().count() > SCREEN_LINES) {
+        text += &format!("\n{}", draw_block(lead));
+    }
+    text
 }
 
 pub fn comparison(comparison: &Comparison) -> String {

@@ -25,7 +25,9 @@ fn verdict(comparison: &Comparison) -> Vec<Block> {
         _ if comparison.passed => "Passed: no regression.".into(),
         engines => format!("Failed: a regression in {}.", names(&engines)),
     };
-    let reasons: Vec<String> = regressed.flat_map(|engine| engine.regressions.clone()).collect();
+    let reasons: Vec<String> = regressed
+        .flat_map(|engine| engine.regressions.iter().map(|why| format!("{}: {why}", engine.name)))
+        .collect();
     let mut blocks = vec![Block::Lead(lead)];
     blocks.extend((!reasons.is_empty()).then_some(Block::List(reasons)));
     blocks.push(Block::Note(gate(comparison)));

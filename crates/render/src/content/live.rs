@@ -35,15 +35,15 @@ fn latency(summary: &Summary) -> Vec<Block> {
         .figures("Turns", "", |(_, load)| load.turns.to_string())
         .figures("Failed", "", |(_, load)| load.failed_turns.to_string())
         .figures("WER", "", |(_, load)| rate(load.wer))
-        .figures("First text", "median", |(_, load)| median(load.first_text))
-        .figures("First text", "max", |(_, load)| max(load.first_text))
+        .figures("First",  "median", |(_, load)| median(load.first_text))
+        .figures("First",  "max", |(_, load)| max(load.first_text))
         .figures("Final", "median", |(_, load)| median(load.final_text))
         .figures("Final", "p95", |(_, load)| p95(load.final_text))
         .figures("Final", "max", |(_, load)| max(load.final_text))
         .figures("Within", "budget", |(_, load)| load.within_budget.map(percent))
         .titled(
             "Live latency",
-            "First text counts from the start of a turn's audio, and final from its end.",
+            "First is the wait for any text, from the start of a turn's audio; final is from its end.",
         )
 }
 
@@ -93,7 +93,7 @@ fn capacity(engine: &Engine) -> Vec<Block> {
         .figures("Turns", "", |level| level.load.turns.to_string())
         .figures("Failed", "", |level| level.load.failed_turns.to_string())
         .figures("WER", "", |level| rate(level.load.wer))
-        .figures("First text", "median", |level| median(level.load.first_text))
+        .figures("First", "median", |level| median(level.load.first_text))
         .figures("Final", "median", |level| median(level.load.final_text))
         .figures("Final", "p95", |level| p95(level.load.final_text))
         .figures("Final", "max", |level| max(level.load.final_text))

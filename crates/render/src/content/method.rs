@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use asrmark_journal::{Hardware, Raw};
+use asrmark_journal::Hardware;
 use asrmark_summary::{Engine, Failure, InputCheck, Report, RunInfo, Summary};
 use serde_json::Value;
 
@@ -13,7 +13,7 @@ use crate::figures::{bytes, count, minutes, names, value};
 
 pub fn blocks(Report { summary, details }: &Report, depth: Depth) -> Vec<Block> {
     let mut blocks = failures(&details.failures, depth);
-    blocks.extend(summary.apart.iter().flat_map(apart));
+    blocks.extend(summary.apart.iter().flat_map(|other| apart(other, depth)));
     if depth == Depth::Glance {
         blocks.extend(summary.run.as_ref().map(|run| Block::Facts(setting_in_brief(summary, run))));
         return blocks;
@@ -21,12 +21,20 @@ pub fn blocks(Report { summary, details }: &Report, depth: Depth) -> Vec<Block> 
     blocks.extend([Block::Heading("As it was run".into()), Block::Facts(facts(summary))]);
     blocks.extend(engines(summary));
     blocks.extend([Block::Heading("What this does not show".into()), Block::List(limits(summary))]);
-    let commands = summary.run.iter().flat_map(|run| &run.commands);
-    let commands: Vec<_> = commands
-        .filter_map(|words| shlex::try_join(words.iter().map(String::as_str)).ok())
-        .collect();
-    blocks.extend((!commands.is_empty()).then(|| Block::Heading("To repeat it".into())));
-    blocks.extend(commands.into_iter().map(Block::Command));
+    blocks.extend(summary.run.iter().flat_map(commands));
+    blocks
+}
+
+fn commands(run: &RunInfo) -> Vec<Block> {
+    let quoted = |words: &Vec<String>| shlex::try_join(words.iter().map(String::as_str)).ok();
+    let commands = run.commands.iter().filter(|words| !words.is_empty()).filter_map(quoted);
+    let mut blocks: Vec<Block> = commands.map(Block::Command).collect();
+    if !blocks.is_empty() {
+        blocks.insert(0, Block::Heading("To repeat it".into()));
+        blocks.push(Block::Note(
+            "Give --out a new folder to measure again; the same one resumes.".into(),
+        ));
+    }
     blocks
 }
 
@@ -52,7 +60,7 @@ fn failures(failures: &[Failure], depth: Depth) -> Vec<Block> {
         .figures("Attempts", "", |kind| kind.len().to_string())
         .text("Error", |kind| shorten(&kind[0].error, 300).into_owned())
         .text("Recordings", |kind| full.then(|| recordings(kind)))
-        .text("First answer", |kind| kind[0].raw.as_ref().filter(|_| full).and_then(answer))
+        .text("First answer", |kind| answer(kind[0]).filter(|_| full))
         .titled("Failed attempts", &note)
 }
 
@@ -64,25 +72,27 @@ fn recordings(failures: &[&Failure]) -> String {
     names(&ids)
 }
 
-fn answer(raw: &Raw) -> Option<String> {
-    let status = raw.status.map(|status| format!("status {status}"));
-    let parts = [status.as_deref(), Some(&raw.body), raw.stderr.as_deref()];
+/// What came back, unless the error already quotes it.
+fn answer(failure: &Failure) -> Option<String> {
+    let raw = failure.raw.as_ref()?;
+
+    let parts = [Some(raw.body.as_str()), raw.stderr.as_deref()];
     let parts: Vec<_> = parts
         .into_iter()
         .flatten()
-        .filter(|part| !part.trim().is_empty())
+        .filter(|part| !failure.error.contains(part.trim()))
         .map(|part| shorten(part.trim(), 300))
         .collect();
-    (!parts.is_empty()).then(|| parts.join(": "))
+    (!parts.is_empty()).then(|| parts.join(" "))
 }
 
-fn apart(summary: &Summary) -> Vec<Block> {
+fn apart(summary: &Summary, depth: Depth) -> Vec<Block> {
     let why = summary.apart_because.as_deref().unwrap_or("other conditions");
     let mut blocks = vec![
         Block::Heading(format!("Kept apart: {}", why.trim_end_matches('.'))),
         Block::Note(verdict::scope(summary)),
     ];
-    blocks.extend(ranking::table(summary));
+    blocks.extend(ranking::table(summary, depth));
     blocks.extend(super::cautions::block(summary));
     blocks
 }

@@ -46,7 +46,7 @@ impl Sections {
             verdict: section("Verdict", verdict::blocks(summary, depth)),
             ranking: section("Ranking", ranking::blocks(summary, depth)),
             more_figures: section("More figures", ranking::more_figures(summary, depth)),
-            by_tag: section("Rates by tag", ranking::by_tag(summary)),
+            by_tag: section("Rates on parts of the corpus", ranking::by_tag(summary)),
             terms: section("Terms", terms::blocks(summary, &details.terms, depth)),
             worst: section("Worst recordings", worst::blocks(report, worst)),
             method: section("Method", method::blocks(report, depth)),

@@ -1,6 +1,6 @@
 //! The ranking, and the tables of errors that stand behind it.
 
-use asrmark_summary::{Engine, Errors, InputCheck, Summary, TagTable};
+use asrmark_summary::{Engine, Errors, InputCheck, Summary};
 
 use super::{Depth, by_engine, cautions, groups, live, metric, part_metric, rate, speed};
 use crate::document::{Block, NOT_MEASURED, Table};
@@ -8,31 +8,29 @@ use crate::figures::{
     count, interval, number, p_value, percent, points, points_interval, tag_value, time,
 };
 
+/// Past this many pairs, a terminal shows only the winner's.
+const MOST_PAIRS_AT_A_GLANCE: usize = 15;
+
 pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
-    let mut blocks = table(summary);
+    let mut blocks = table(summary, depth);
     blocks.extend(cautions::findings(summary));
     blocks.extend(common(summary));
     blocks.extend(live::blocks(summary, depth));
     blocks.extend(speed::blocks(summary));
-    // The verdict already gives the one test of two engines.
-    if summary.pairs.len() > 1 {
-        blocks.extend(pairs(summary, depth));
-    }
     blocks
 }
 
-/// What few readers need. Transcripts alone leave a terminal room for the kinds of error.
+/// What fewer readers need. A terminal has room for the kinds of error only where nothing was timed.
 pub fn more_figures(summary: &Summary, depth: Depth) -> Vec<Block> {
-    match depth {
-        Depth::Full => {
-            error_kinds(summary).into_iter().chain(speed::other_boundaries(summary)).collect()
-        }
-        Depth::Glance if summary.run.is_none() => error_kinds(summary),
-        Depth::Glance => Vec::new(),
+    let mut blocks = pairs(summary, depth);
+    if depth == Depth::Full || summary.run.is_none() {
+        blocks.extend(error_kinds(summary));
     }
+    blocks.extend(speed::more_figures(summary, depth));
+    blocks
 }
 
-pub fn table(summary: &Summary) -> Vec<Block> {
+pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
     let boundary = summary.boundary.map(|boundary| boundary.to_string()).unwrap_or_default();
     let times =
         |engine: &Engine| speed::declared(summary, engine).filter(|_| engine.live.is_none());
@@ -48,13 +46,15 @@ pub fn table(summary: &Summary) -> Vec<Block> {
         .figures("Failed", "attempts", |e| e.failed_attempts.map(|failed| failed.to_string()))
         .text("Input", |e| e.input_check.map(input_check))
         .figures("Median", &boundary, |e| {
-            times(e).map(|t| time(t.spread.median_ms) + speed::load_mark(e))
+            times(e)
+                .filter(|_| depth == Depth::Full)
+                .map(|t| time(t.spread.median_ms) + speed::load_mark(e))
         })
         .figures("RTF total ↓", &boundary, |e| {
             times(e).map(|t| number(t.speed.rtf_total.0) + speed::load_mark(e))
         })
         .figures("Final text", "median", |e| {
-            Some(time(e.live.as_ref()?.load.final_text?.median_ms))
+            e.live.as_ref().and(e.median_ms(summary.boundary?)).map(time)
         })
         .best(|engine| engine.rank == Some(1));
 
@@ -101,12 +101,15 @@ fn error_kinds(summary: &Summary) -> Vec<Block> {
 }
 
 fn pairs(summary: &Summary, depth: Depth) -> Vec<Block> {
-    const MOST_AT_A_GLANCE: usize = 15;
     let tested: Vec<_> =
         summary.pairs.iter().filter(|pair| pair.test.significant.is_some()).collect();
-    let winner_only = depth == Depth::Glance && tested.len() > MOST_AT_A_GLANCE;
+    // The verdict already gives the one test of two engines.
+    if tested.len() < 2 {
+        return Vec::new();
+    }
+    let winner_only = depth == Depth::Glance && tested.len() > MOST_PAIRS_AT_A_GLANCE;
     let mut note = format!(
-        "Paired over {}; p is Holm-adjusted for {}.",
+        "Paired over {}; p is Holm-adjusted for {}, and the intervals are not.",
         groups(&summary.statistics),
         count(tested.len(), "pair")
     );
@@ -123,21 +126,19 @@ fn pairs(summary: &Summary, depth: Depth) -> Vec<Block> {
     })
     .figures("95% interval", "", |pair| pair.test.wer_difference_ci95.map(points_interval))
     .figures("p", "", |pair| pair.test.p.map(p_value))
-    .text("Real?", |pair| pair.test.significant.map(|real| if real { "yes" } else { "not shown" }))
+    .text("Real?", |pair| pair.test.significant.map(|real| if real { "yes" } else { "unproven" }))
     .titled("Is each gap real?", &note)
 }
 
 pub fn by_tag(summary: &Summary) -> Vec<Block> {
-    summary.by_tag.iter().flat_map(|table| tag_table(summary, table)).collect()
-}
-
-fn tag_table(summary: &Summary, tags: &TagTable) -> Vec<Block> {
     let (metric, rate) = part_metric(summary);
-    let mut table = Table::of(&tags.values)
-        .text(&tags.tag, |row| tag_value(&tags.tag, &row.value))
-        .figures("Recordings", "", |row| row.recordings.to_string());
+    let rows =
+        summary.by_tag.iter().flat_map(|table| table.values.iter().map(|row| (&table.tag, row)));
+    let mut table = Table::of(rows)
+        .text("Tag", |(tag, row)| format!("{tag}: {}", tag_value(tag, &row.value)))
+        .figures("Recordings", "", |(_, row)| row.recordings.to_string());
     for (index, engine) in summary.engines.iter().enumerate() {
-        table = table.figures(&engine.name, "", |row| rate(&row.engines[index]).map(percent));
+        table = table.figures(&engine.name, "", |(_, row)| rate(&row.engines[index]).map(percent));
     }
-    table.titled(&format!("{metric} by {}", tags.tag), "")
+    table.titled(&format!("{metric} by tag"), "")
 }

@@ -3,7 +3,7 @@
 use asrmark_journal::Boundary;
 use asrmark_summary::{Engine, Summary, TimeParts, Times};
 
-use super::{by_engine, headline_rate, is_live, metric};
+use super::{Depth, by_engine, headline_rate, is_live, metric};
 use crate::document::{Block, TableBuilder};
 use crate::figures::{bytes, number, percent, time};
 
@@ -23,7 +23,7 @@ pub const TIME_PARTS: [TimePart; 8] = [
 
 /// The engine's times at the boundary that the run declared.
 pub fn declared(summary: &Summary, engine: &Engine) -> Option<Times> {
-    engine.timing.as_ref()?.at(summary.boundary?).copied()
+    engine.times(summary.boundary?).copied()
 }
 
 pub fn includes_load(engine: &Engine) -> bool {
@@ -35,24 +35,30 @@ pub fn load_mark(engine: &Engine) -> &'static str {
 }
 
 pub fn load_note(summary: &Summary) -> &'static str {
-    if summary.engines.iter().any(includes_load) { " † Includes loading the model." } else { "" }
+    let marked = |engine| includes_load(engine) && declared(summary, engine).is_some();
+    if summary.engines.iter().any(marked) { " † Includes loading the model." } else { "" }
 }
 
 pub fn blocks(summary: &Summary) -> Vec<Block> {
     let Some(declared) = summary.boundary else { return Vec::new() };
     let legend = "RTFx is audio time over processing time: higher is faster. Total pools all files; mean weighs each alike.";
     let mut blocks = at_boundary(summary, declared, &format!("{legend}{}", load_note(summary)));
-    blocks.extend(cold(summary));
-    blocks.extend(repeats(summary, declared));
     blocks.extend(throughput(summary));
-    blocks.extend(resources(summary));
+    blocks.extend(cost(summary));
     blocks
 }
 
-pub fn other_boundaries(summary: &Summary) -> Vec<Block> {
-    let all = [Boundary::Decode, Boundary::Request, Boundary::EndToEnd];
-    let others = all.into_iter().filter(|boundary| Some(*boundary) != summary.boundary);
-    others.flat_map(|boundary| at_boundary(summary, boundary, "")).collect()
+pub fn more_figures(summary: &Summary, depth: Depth) -> Vec<Block> {
+    let Some(declared) = summary.boundary else { return Vec::new() };
+    let mut blocks = cold(summary);
+    blocks.extend(repeats(summary, declared));
+    if depth == Depth::Full {
+        let all = [Boundary::Decode, Boundary::Request, Boundary::EndToEnd];
+        let others = all.into_iter().filter(|boundary| *boundary != declared);
+        blocks.extend(others.flat_map(|boundary| at_boundary(summary, boundary, "")));
+    }
+    blocks.extend(cpu_and_memory(summary));
+    blocks
 }
 
 /// As [`by_engine`], with the errors that speed never appears without.
@@ -74,7 +80,7 @@ pub fn meaning(boundary: Boundary) -> &'static str {
 
 fn at_boundary(summary: &Summary, boundary: Boundary, note: &str) -> Vec<Block> {
     let whole_files = if is_live(summary) { "Single-file speed" } else { "Speed" };
-    with_errors(summary, |engine| engine.timing.as_ref()?.at(boundary))
+    with_errors(summary, |engine| engine.times(boundary))
         .figures("Median", "", |(engine, times)| time(times.spread.median_ms) + load_mark(engine))
         .figures("p95", "", |(_, times)| times.spread.p95_ms.map(time))
         .figures("p99", "", |(_, times)| times.spread.p99_ms.map(time))
@@ -129,17 +135,17 @@ fn throughput(summary: &Summary) -> Vec<Block> {
         .titled("Throughput", "")
 }
 
-fn resources(summary: &Summary) -> Vec<Block> {
+fn cost(summary: &Summary) -> Vec<Block> {
     let money = |amount: f64| if amount < 1.0 { number(amount) } else { format!("{amount:.2}") };
-    let mut blocks = by_engine(summary, |engine| engine.cost)
+    with_errors(summary, |engine| engine.cost)
         .figures("This run", "", |(_, cost)| money(cost.run))
         .figures("1,000 hours", "", |(_, cost)| money(cost.per_1000_hours))
-        .titled("Cost, in the currency of price_per_hour", "");
-    blocks.extend(
-        by_engine(summary, |engine| engine.time_parts.filter(|parts| parts.cpu_ms.is_some()))
-            .figures("CPU time", "mean of a call", |(_, parts)| parts.cpu_ms.map(time))
-            .figures("Peak memory", "", |(_, parts)| parts.peak_memory_bytes.map(bytes))
-            .titled("CPU and memory", ""),
-    );
-    blocks
+        .titled("Cost, in the currency of price_per_hour", "")
+}
+
+fn cpu_and_memory(summary: &Summary) -> Vec<Block> {
+    by_engine(summary, |engine| engine.time_parts.filter(|parts| parts.cpu_ms.is_some()))
+        .figures("CPU time", "mean of a call", |(_, parts)| parts.cpu_ms.map(time))
+        .figures("Peak memory", "", |(_, parts)| parts.peak_memory_bytes.map(bytes))
+        .titled("CPU and memory", "")
 }

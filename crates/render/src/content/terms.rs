@@ -7,7 +7,6 @@ use asrmark_summary::{Summary, TermDetail, TermResult};
 use super::{Depth, by_engine};
 use crate::clean::shorten;
 use crate::document::{Block, Cell, Item, Table};
-use crate::figures::percent;
 
 const MOST_TERMS: usize = 500;
 const MOST_SPELLINGS: usize = 4;
@@ -17,10 +16,7 @@ pub fn blocks(summary: &Summary, terms: &[TermDetail], depth: Depth) -> Vec<Bloc
     let (heading, note) = if depth == Depth::Glance { ("Terms", "") } else { ("", note) };
     let mut blocks = by_engine(summary, |engine| engine.terms)
         .figures("Said", "", |(_, terms)| terms.total.to_string())
-        .figures("Exact", "", |(_, terms)| {
-            let share = (terms.total > 0).then(|| percent(terms.exact as f64 / terms.total as f64));
-            Item::new(terms.exact.to_string(), share.unwrap_or_default())
-        })
+        .figures("Exact", "", |(_, terms)| terms.exact.to_string())
         .figures("Spoken", "", |(_, terms)| terms.spoken.to_string())
         .figures("Missed", "", |(_, terms)| terms.missed.to_string())
         .figures("False alarms", "", |(_, terms)| terms.false_alarms.to_string())

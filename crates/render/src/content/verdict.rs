@@ -118,14 +118,17 @@ fn first_ranked(summary: &Summary, winner: &Engine) -> Option<(String, Item)> {
 fn best_at_terms(summary: &Summary) -> Option<(String, Item)> {
     let best = &summary.verdict.best_at_terms;
     let terms = engine(summary, best.first()?)?.terms?;
-    let figure = format!("{} of {} written exactly", terms.exact, terms.total);
+    let tie = if best.len() > 1 { "a tie at " } else { "" };
+    let figure = format!("{tie}{} of {} written exactly", terms.exact, terms.total);
     Some(("Best at terms".into(), Item::new(names(best), figure)))
 }
 
 fn fastest(summary: &Summary) -> Option<(String, Item)> {
     let fastest = engine(summary, summary.verdict.fastest.as_ref()?)?;
     let speed = match &fastest.live {
-        Some(live) => format!("final text after {}, median", time(live.load.final_text?.median_ms)),
+        Some(_) => {
+            format!("final text after {}, median", time(fastest.median_ms(summary.boundary?)?))
+        }
         None => {
             let rtf = speed::declared(summary, fastest)?.speed.rtf_total;
             format!("RTF total {} at the {} boundary", number(rtf.0), summary.boundary?)

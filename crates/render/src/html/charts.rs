@@ -62,7 +62,7 @@ fn round_percent(rate: f64) -> String {
 
 fn errors_against_speed(summary: &Summary) -> Option<Figure> {
     let speed = |engine: &Engine| match &engine.live {
-        Some(live) => Some(live.load.final_text?.median_ms),
+        Some(_) => engine.median_ms(summary.boundary?),
         None => Some(declared(summary, engine)?.speed.rtf_total.0),
     };
     let x_title = match is_live(summary) {
@@ -76,7 +76,7 @@ fn errors_against_speed(summary: &Summary) -> Option<Figure> {
             at,
             whisker: engine.headline()?.ci95,
             hollow: !summary.verdict.pareto_front.contains(&engine.name),
-            name: Some(shorten(&engine.name, 18).into_owned()),
+            name: Some(shorten(&engine.name, 24).into_owned()),
             description: format!(
                 "{}: {} {}; {x_title}: {}",
                 engine.name,
@@ -237,6 +237,7 @@ fn time_parts(summary: &Summary) -> Option<Figure> {
 }
 
 fn cold_and_warm(summary: &Summary) -> Option<Figure> {
+    summary.engines.iter().find_map(warm_ms)?;
     let groups = times_by_engine(summary, |engine| {
         let Some(cold) = engine.cold else { return Vec::new() };
         vec![

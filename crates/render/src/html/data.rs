@@ -34,6 +34,7 @@ pub struct Packed {
 struct Index<'a> {
     batch_size: usize,
     metric: &'static str,
+    language: Option<&'a str>,
     ids: Vec<std::borrow::Cow<'a, str>>,
     seconds: Vec<Option<f32>>,
     tags: Vec<Tag>,
@@ -87,6 +88,7 @@ pub fn index(Report { summary, details }: &Report, order: &[usize]) -> serde_jso
     let index = Index {
         batch_size: BATCH,
         metric: metric(summary),
+        language: details.rules.language(),
         ids: items.iter().map(|item| clean_line(&item.id)).collect(),
         seconds: items.iter().map(|item| item.duration_s.map(|seconds| seconds as f32)).collect(),
         tags: tags.into_iter().map(|name| tag(name, &items)).collect(),

@@ -75,7 +75,7 @@ fn latency(
     let plot = Plot {
         x: Scale::of_names(calls.iter().map(u32::to_string).collect()),
         y: up_to(&points, budget, round),
-        x_title: "Simultaneous calls".into(),
+        x_title: "Simultaneous calls, each level tried".into(),
         y_title: format!("{name}, ms"),
         guides: budget.iter().map(|&ms| Guide(vec![[f64::MIN, ms], [f64::MAX, ms]])).collect(),
         points,
@@ -118,13 +118,13 @@ fn moments(turn: &asrmark_summary::Timeline) -> Vec<Moment> {
         .map(|(at_ms, update)| Moment {
             at_s: at_ms / 1000.0,
             text: ending(&update.text),
-            remark: if update.is_final { "final" } else { "" },
+            remark: if update.is_final { "(final)" } else { "" },
         })
         .collect();
     moments.push(Moment {
         at_s: turn.finished_ms / 1000.0,
         text: String::new(),
-        remark: "turn finished",
+        remark: "(turn finished)",
     });
     moments
 }

@@ -1,5 +1,7 @@
 //! Points on two axes, with lines between them.
 
+use std::ops::Range;
+
 use askama::Template;
 
 use super::{Scale, Series, position};
@@ -36,6 +38,8 @@ struct Label<'a> {
     text: &'a str,
     at: [f64; 2],
     leftwards: bool,
+    /// In pixels above the point.
+    rise: f64,
 }
 
 impl Plot {
@@ -71,16 +75,20 @@ impl Plot {
         for point in &self.points {
             let Some(text) = point.name.as_deref() else { continue };
             let ((x, y), width) = (pixel(point), text.chars().count() as f64 * LETTER);
-            let sides = [(false, x + 9.0..x + 9.0 + width), (true, x - 9.0 - width..x - 9.0)];
-            let free = sides.into_iter().find(|(_, span)| {
-                let covers = |(other, level): &(std::ops::Range<f64>, f64)| {
-                    (level - y).abs() < LINE && other.start < span.end && span.start < other.end
+            let (right, left) = (x + 9.0..x + 9.0 + width, x - 9.0 - width..x - 9.0);
+            let places = [0.0, LINE, -LINE]
+                .map(|rise| [(false, right.clone(), rise), (true, left.clone(), rise)]);
+            let free = places.into_iter().flatten().find(|(_, span, rise)| {
+                let covers = |(other, level): &(Range<f64>, f64)| {
+                    (level - y - rise).abs() < LINE
+                        && other.start < span.end
+                        && span.start < other.end
                 };
                 span.start >= 0.0 && span.end <= Self::NARROWEST + LINE && !taken.iter().any(covers)
             });
-            if let Some((leftwards, span)) = free {
-                taken.push((span, y));
-                labels.push(Label { text, at: point.at, leftwards });
+            if let Some((leftwards, span, rise)) = free {
+                taken.push((span, y + rise));
+                labels.push(Label { text, at: point.at, leftwards, rise });
             }
         }
         labels

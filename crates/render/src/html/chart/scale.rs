@@ -35,7 +35,7 @@ impl Scale {
 
     /// Named places, evenly spaced at the values 0, 1, 2...
     pub fn of_names(names: Vec<String>) -> Self {
-        let (ends, every) = ([-0.3, names.len() as f64 - 0.7], names.len() / 9 + 1);
+        let (ends, every) = ([-0.3, names.len() as f64 - 0.7], names.len() / 13 + 1);
         let ticks = names.into_iter().enumerate().step_by(every).map(|(n, name)| (n as f64, name));
         Scale { ends, logarithmic: false, ticks: ticks.collect() }
     }
