@@ -17,6 +17,8 @@ pub use self::memory::process_exists;
 use crate::{Clip, Result, Seat, joined};
 
 const LONGEST_STAGGER_S: f64 = 30.0;
+/// Lets a server that limits its connections see a turn's close before the next one's open.
+const TURN_GAP: Duration = Duration::from_millis(10);
 /// Its multiples fall evenly over the unit interval, however many are taken.
 const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
 
@@ -170,13 +172,15 @@ impl Calls {
                 (true, 1) => self.seat.conclude(failure.as_ref(), 1),
                 (true, _) => {}
             }
-            if failure.is_some() && searching {
-                break;
-            } else if failure.is_some() && self.goes_on(call, begin, played) {
+            let next = match failure {
+                Some(_) if searching => break,
                 // The caller goes on speaking, so a refusal cannot make the load spin.
-                let spoken = began + Duration::from_secs_f64(clip.duration_s());
-                self.seat.halted.run_until_cancelled(tokio::time::sleep_until(spoken)).await;
-            }
+                Some(_) if self.goes_on(call, begin, played) => {
+                    began + Duration::from_secs_f64(clip.duration_s())
+                }
+                _ => Instant::now() + TURN_GAP,
+            };
+            self.seat.halted.run_until_cancelled(tokio::time::sleep_until(next)).await;
         }
         self.hang_up();
         Ok(())

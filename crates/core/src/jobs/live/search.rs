@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use asrmark_journal::LiveConditions;
 use asrmark_measure::{Job, Schedule, Seat, Stretch, Until, select};
+use asrmark_summary::wording::count;
 use asrmark_summary::{CONFIRMING_TURNS, CapacityLevel, Ledger};
 use asrmark_text::rules::Rules;
 
@@ -189,8 +190,8 @@ fn describe(engine: &str, level: &CapacityLevel) -> String {
         format!(", final text in {:.0} ms (at most {:.0})", wait.median_ms, wait.max_ms)
     });
     let verdict = level.failed_because.as_deref().unwrap_or("passed");
-    let (calls, turns, wait) = (load.calls, load.turns, wait.unwrap_or_default());
-    format!("{engine}, {calls} at once: {verdict} ({turns} turns{wait})")
+    let (calls, turns, wait) = (load.calls, count(load.turns, "turn"), wait.unwrap_or_default());
+    format!("{engine}, {calls} at once: {verdict} ({turns}{wait})")
 }
 
 #[cfg(test)]
