@@ -151,6 +151,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, nargs="+", default=[1, len(os.sched_getaffinity(0))])
     options = parser.parse_args()
     transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     for threads in dict.fromkeys(options.threads):
         with tempfile.TemporaryDirectory() as folder:
             compare(options, threads, Path(folder))

@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 pub enum Error {
     #[error(transparent)]
     Hub(#[from] asrmark_hub::Error),
+    /// A mistyped path can look like a hub name.
+    #[error("no folder has that name, and asrmark {0}")]
+    Nowhere(asrmark_hub::Error),
     #[error(
         "{0:?} is neither a folder nor a hub name; give a model such as openai/whisper-tiny, or a \
          folder with its config.json and model.safetensors"

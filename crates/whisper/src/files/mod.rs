@@ -44,7 +44,10 @@ impl ModelFiles {
     /// Takes a folder, `owner/name` or `owner/name@revision`. A folder of that name wins.
     pub fn locate(target: &str, progress: Progress) -> Result<Self, Error> {
         let source = Source::new(target, progress)?;
-        let config_file = source.require("config.json")?;
+        let config_file = source.require("config.json").map_err(|error| match error {
+            Error::Hub(error) if !error.is_cancelled() => Error::Nowhere(error),
+            other => other,
+        })?;
         let config = Config::read(&config_file)?;
         let generation_file = source.find("generation_config.json")?;
         let suppression = read_json(generation_file.as_ref().unwrap_or(&config_file))?;
