@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::Deserialize;
-use serde::de::Error as _;
+use serde::de::{Error as _, IgnoredAny};
 
-use crate::{Attempt, Error, FILE_NAME, FORMAT, MAX_LINE_BYTES, Record};
+use crate::{Error, FILE_NAME, FORMAT, MAX_LINE_BYTES, Record};
 
 /// Enough lines to share between threads.
 const BLOCK_BYTES: u64 = 1 << 20;
@@ -56,8 +56,8 @@ impl Reader {
                 .read_to_end(&mut self.pending)
                 .map_err(|source| Error::Read { path: self.path.clone(), source })?;
             if added == 0 {
-                // An editor may drop the last line end; a line that parses is whole all the same.
-                let whole = matches!(parse(&self.pending), Ok(Some(_)));
+                // An editor may drop the last line end; a torn line is never whole JSON.
+                let whole = serde_json::from_slice::<IgnoredAny>(trim(&self.pending)).is_ok();
                 return if whole { self.consume(self.pending.len(), &mut visit) } else { Ok(()) };
             }
             match memchr::memrchr(b'\n', &self.pending[known..]) {
@@ -136,6 +136,10 @@ fn describe(error: &serde_json::Error) -> String {
     error.to_string().replace(" at line 1 column ", " at column ")
 }
 
+fn trim(line: &[u8]) -> &[u8] {
+    line.strip_prefix(BOM).unwrap_or(line).trim_ascii()
+}
+
 /// Reading the tag first, then the record, is faster than serde's buffered tagged enums.
 fn parse(line: &[u8]) -> Result<Option<Record>, Fault> {
     #[derive(Deserialize)]
@@ -145,7 +149,7 @@ fn parse(line: &[u8]) -> Result<Option<Record>, Fault> {
         format: Option<u64>,
     }
 
-    let line = line.strip_prefix(BOM).unwrap_or(line).trim_ascii();
+    let line = trim(line);
     if line.is_empty() {
         return Ok(None);
     }
@@ -154,26 +158,37 @@ fn parse(line: &[u8]) -> Result<Option<Record>, Fault> {
     if let Some(format) = head.format.filter(|&format| format > u64::from(FORMAT)) {
         return Err(Fault::Newer(format));
     }
-    Ok(Some(match &*head.kind {
+    let record = match &*head.kind {
         "run" => Record::Run(serde_json::from_str(line)?),
         "start" => Record::Start(serde_json::from_str(line)?),
         "recording" => Record::Recording(serde_json::from_str(line)?),
-        "warmup" => Record::Warmup(parse_attempt(line)?),
-        "attempt" => Record::Attempt(parse_attempt(line)?),
+        "warmup" => Record::Warmup(serde_json::from_str(line)?),
+        "attempt" => Record::Attempt(serde_json::from_str(line)?),
         "event" => Record::Event(serde_json::from_str(line)?),
         "level" => Record::Level(serde_json::from_str(line)?),
         other => Err(serde_json::Error::custom(format!("no record has the type {other:?}")))?,
-    }))
+    };
+    match impossible(&record) {
+        Some(cause) => Err(serde_json::Error::custom(cause).into()),
+        None => Ok(Some(record)),
+    }
 }
 
-fn parse_attempt(line: &str) -> serde_json::Result<Box<Attempt>> {
-    let attempt: Box<Attempt> = serde_json::from_str(line)?;
-    let clock = attempt.clock;
-    if attempt.ok && attempt.text.is_none() {
-        return Err(serde_json::Error::custom("a successful attempt has no text"));
+/// What no run writes, and would give a false figure.
+fn impossible(record: &Record) -> Option<&'static str> {
+    const NEGATIVE: &str = "the length of the audio is negative";
+    match record {
+        Record::Recording(recording) => (recording.duration_s < 0.0).then_some(NEGATIVE),
+        Record::Warmup(attempt) | Record::Attempt(attempt) if attempt.ok => {
+            let clock = attempt.clock;
+            if attempt.text.is_none() {
+                Some("a successful attempt has no text")
+            } else if clock.received_ns < clock.sent_ns || clock.done_ns < clock.due_ns {
+                Some("the attempt ends before it begins")
+            } else {
+                (attempt.sent.audio_s < 0.0).then_some(NEGATIVE)
+            }
+        }
+        _ => None,
     }
-    if attempt.ok && (clock.received_ns < clock.sent_ns || clock.done_ns < clock.due_ns) {
-        return Err(serde_json::Error::custom("the attempt ends before it begins"));
-    }
-    Ok(attempt)
 }

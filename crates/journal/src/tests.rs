@@ -84,6 +84,20 @@ fn damage_is_refused_with_its_line() {
 }
 
 #[test]
+fn whole_json_is_damage_and_not_a_torn_line_even_without_a_line_end() {
+    let dir = tempfile::tempdir().unwrap();
+    write(dir.path(), &[run(), attempt("a")]);
+    let path = dir.path().join(FILE_NAME);
+    let clean = fs::read_to_string(&path).unwrap();
+    for (from, to) in
+        [("audio_s\":0", "audio_s\":-1"), ("sent_ns\":0", "sent_ns\":1"), ("text", "x")]
+    {
+        fs::write(&path, clean.trim_end().replace(from, to)).unwrap();
+        assert!(matches!(read(dir.path()), Err(Error::Damaged { line: 2, .. })), "{to}");
+    }
+}
+
+#[test]
 fn a_bom_crlf_and_blank_lines_change_nothing() {
     let dir = tempfile::tempdir().unwrap();
     let records = [run(), attempt("a")];
@@ -97,7 +111,7 @@ fn a_bom_crlf_and_blank_lines_change_nothing() {
 #[test]
 fn a_newer_format_says_so() {
     let dir = tempfile::tempdir().unwrap();
-    fs::write(dir.path().join(FILE_NAME), "{\"format\":2,\"all\":\"new\"}\n").unwrap();
+    fs::write(dir.path().join(FILE_NAME), "{\"format\":2,\"all\":\"new\"}").unwrap();
     assert!(matches!(read(dir.path()), Err(Error::Newer { format: 2, .. })));
 }
 

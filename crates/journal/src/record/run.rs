@@ -13,7 +13,7 @@ use super::{LiveConditions, Model};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Run {
     pub format: u32,
-    /// Random, so that a copy of a folder is not counted twice.
+    /// Random. It stays the same through resumes, and in a copy of the folder.
     pub id: String,
     pub corpus: CorpusInfo,
     #[serde(flatten)]
