@@ -20,6 +20,9 @@ pub enum Error {
     )]
     NotComparable(String),
 
+    #[error("the base run {0} holds no result to compare with. Finish it, or name another")]
+    NoBaseResults(String),
+
     #[error(
         "--max-slowdown cannot be checked: {0} has no times at the declared boundary in the base \
          run. Leave the flag out, or measure at the request boundary"

@@ -25,9 +25,16 @@ pub fn compare(
 ) -> Result<Comparison, Error> {
     let mut notes = reconcile(&mut base, &new)?;
     let (boundary, live) = (new.conditions.boundary, new.conditions.live.is_some());
-    let options = Options::default();
+    let (options, source) = (Options::default(), base.source.clone());
     let (base, new) = rayon::join(|| base.judge(rules, &options), || new.judge(rules, &options));
     let gate = Gate::new(base?, new?, boundary);
+    let before = gate.base.summary.engines.iter();
+    if before.clone().all(|engine| engine.covered == 0) {
+        return Err(Error::NoBaseResults(source));
+    }
+    notes.extend(before.filter(|engine| engine.covered == 0).map(|Engine { name, .. }| {
+        format!("{name} has no result in the base run, so its errors and times are not gated.")
+    }));
 
     let mut engines = gate.changes();
     for change in &mut engines {
@@ -63,7 +70,7 @@ fn reconcile(base: &mut Measured, new: &Measured) -> Result<Vec<String>, Error> 
         return Err(Error::NotComparable(differences.join("; ")));
     }
     let mut notes = Vec::new();
-    if base.references_sha256() != new.references_sha256() {
+    if !base.agrees_with(new, |recording| &recording.text) {
         notes.push("The references differ; both runs are scored against the new run's.".into());
     }
     if base.machines() != new.machines() {
@@ -136,14 +143,17 @@ impl Gate {
             return (change, Default::default());
         };
         change.new = Some(self.side(new));
-        change.exact_terms_change =
-            base.terms.zip(new.terms).map(|(base, new)| new.exact as i64 - base.exact as i64);
 
         let (both, lost) = self.pair_up(base_number, new_number);
+        let terms =
+            base.terms.zip(new.terms).filter(|_| lost.is_empty() && base.covered == new.covered);
+        change.exact_terms_change = terms.map(|(base, new)| new.exact as i64 - base.exact as i64);
         if !lost.is_empty() {
             let (number, ids) = (count(lost.len(), "recording"), some_of(&lost));
             change.regressions.push(format!("Coverage is lost: no result for {number} ({ids})."));
-        } else if let Some(why) = new.unranked_because.as_ref().filter(|_| base.rank.is_some()) {
+        } else if let Some(why) =
+            new.unranked_because.as_ref().filter(|_| is_newly_barred(base, new))
+        {
             change.regressions.push(format!("It can no longer be ranked: {why}."));
         }
         let words = [0, 1].map(|run| {
@@ -212,6 +222,12 @@ impl Gate {
     }
 }
 
+/// A gap in the base run is no excuse for hearing other audio in the new one.
+fn is_newly_barred(base: &Engine, new: &Engine) -> bool {
+    let mismatch = |engine: &Engine| engine.input_check == Some(InputCheck::Mismatch);
+    (base.is_rankable() && !new.is_rankable()) || (mismatch(new) && !mismatch(base))
+}
+
 fn ratio(tallies: &[Tally]) -> Option<f64> {
     let sum = |part: fn(&Tally) -> f64| tallies.iter().map(part).sum::<f64>();
     Some(sum(|tally| tally.errors) / sum(|tally| tally.reference)).filter(|ratio| ratio.is_finite())
@@ -226,7 +242,8 @@ fn apply(thresholds: Thresholds, change: &mut EngineChange) -> Result<(), Error>
             Some(format!("WER rose by {}, more than the {} allowed.", points(rise), points(most)))
         }
         (None, Some(p)) if rise > 0.0 && p < LEVEL => {
-            Some(format!("WER rose by {}, which is significant (p = {p:.3}).", points(rise)))
+            let p = if p < 0.001 { "< 0.001".into() } else { format!("= {p:.3}") };
+            Some(format!("WER rose by {}, which is significant (p {p}).", points(rise)))
         }
         _ => None,
     });

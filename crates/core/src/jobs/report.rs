@@ -7,7 +7,6 @@ use asrmark_corpus::{Corpus, ImportOptions};
 use asrmark_journal::{Term, TextChoice};
 use asrmark_summary::{Ledger, Measured, Options, Report, merge};
 use asrmark_text::rules::Rules;
-use rayon::prelude::*;
 
 use crate::outputs::Outputs;
 use crate::text_settings::{TextSettings, rules_of};
@@ -25,8 +24,7 @@ pub struct ReportSettings {
 }
 
 pub fn load(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report> {
-    let runs = settings.dirs.par_iter().map(|dir| read(dir)).collect::<Vec<_>>();
-    let mut runs = merge(runs.into_iter().collect::<Result<_>>()?).into_iter();
+    let mut runs = merge(settings.dirs.iter().map(|dir| read(dir)))?.into_iter();
     let mut main = runs.next().ok_or_else(|| Error::usage("name at least one run folder"))?;
     let corrections = settings.corpus.as_deref().map(|path| Corrections::read(path, observer));
     let corrections = corrections.transpose()?;
@@ -122,12 +120,17 @@ impl Corrections {
                 measured.id
             )));
         }
+        let changed = run.recordings.iter().any(|each| each.text != self.by_id[&each.id].text);
+        run.references_note = changed
+            .then(|| format!("The references are the corrected ones of {}.", self.path.display()));
         for measured in &mut run.recordings {
             let corrected = self.by_id[&measured.id].clone();
             let terms = corrected.terms.into_iter();
             measured.terms =
                 terms.map(|term| Term { written: term.written, spoken: term.spoken }).collect();
-            (measured.text, measured.tags) = (corrected.text, corrected.tags);
+            measured.text = corrected.text;
+            // A plain table of corrected texts must not cost the run its speakers.
+            measured.tags.extend(corrected.tags);
         }
         Ok(())
     }

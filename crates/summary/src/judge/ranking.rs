@@ -34,7 +34,7 @@ pub fn rank(engines: &mut [Engine], boundary: Option<Boundary>) -> Verdict {
         engine.rank = Some(place);
     }
     let timed: Vec<_> =
-        (ranked.iter()).filter_map(|engine| Some((engine, slowness(engine, boundary?)?))).collect();
+        (ranked.iter()).filter_map(|engine| Some((engine, engine.slowness(boundary?)?))).collect();
     let fastest = timed.iter().min_by(|a, b| a.1.total_cmp(&b.1));
     Verdict {
         decided_by: decided_by(ranked, boundary),
@@ -63,13 +63,6 @@ fn best_at_terms(ranked: &[Engine]) -> Vec<String> {
     let most = ranked.iter().map(exact).max().filter(|&most| most > 0);
     let best = ranked.iter().filter(|engine| Some(exact(engine)) == most);
     best.map(|engine| engine.name.clone()).collect()
-}
-
-fn slowness(engine: &Engine, boundary: Boundary) -> Option<f64> {
-    match engine.live {
-        Some(_) => engine.median_ms(boundary),
-        None => Some(engine.times(boundary)?.speed.rtf_total.0),
-    }
 }
 
 fn pareto_front(timed: &[(&Engine, f64)]) -> Vec<String> {

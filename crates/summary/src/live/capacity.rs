@@ -45,11 +45,11 @@ pub fn find(played: &[Played], log: &EngineLog, conditions: &LiveConditions) -> 
         })
         .collect();
     let named = name(&levels);
-    let beyond =
-        |calls: &u32| levels.iter().filter(|level| level.load.calls > *calls).all(|l| l.passed);
+    let first_failed = levels.iter().find(|level| !level.passed).map(|level| level.load.calls);
+    let next_is_untried = |&calls: &u32| first_failed != calls.checked_add(1);
     Capacity {
         calls: named.as_ref().ok().copied(),
-        at_least: named.as_ref().is_ok_and(beyond),
+        at_least: named.as_ref().is_ok_and(next_is_untried),
         unnamed_because: named.err(),
         promised_calls: promised_calls(log),
         levels,

@@ -5,6 +5,7 @@ mod ledger;
 mod merge;
 mod notes;
 mod report;
+mod shards;
 mod timing;
 
 pub use ledger::Ledger;
@@ -34,6 +35,8 @@ pub struct Measured {
     pub(crate) starts: Vec<Start>,
     pub(crate) engines: Vec<EngineLog>,
     pub(crate) notes: Vec<String>,
+    /// Whose references these are, where they are not simply every journal's own.
+    pub references_note: Option<String>,
     pub(crate) apart_because: Option<String>,
 }
 
@@ -58,6 +61,13 @@ impl Measured {
 
     pub(crate) fn references_sha256(&self) -> String {
         self.digest(|recording| &recording.text)
+    }
+
+    /// Whether both list the same ids with the same `value`, in any order.
+    pub(crate) fn agrees_with(&self, other: &Self, value: fn(&Recording) -> &String) -> bool {
+        let [own, theirs] =
+            [self, other].map(|run| run.recordings.iter().map(|each| (&each.id, value(each))));
+        own.eq(theirs) || self.digest(value) == other.digest(value)
     }
 
     /// Hashes the JSON list of `[id, value]` pairs, in order of id.

@@ -8,6 +8,7 @@ use crate::*;
 
 pub fn on_run(measured: &Measured, run: &RunInfo, engines: &[Engine]) -> Vec<String> {
     let mut notes = measured.notes.clone();
+    notes.extend(measured.references_note.clone());
     if run.conditions.phase == Phase::Preliminary {
         notes.push("This run is preliminary: its figures enter no ranking.".into());
     }

@@ -6,14 +6,15 @@ use asrmark_text::terms::Term;
 use rayon::prelude::*;
 
 use super::{Call, EngineLog, Measured, input_check, notes, timing};
-use crate::wording::{count, some_of};
+use crate::wording::some_of;
 use crate::*;
 
 impl Measured {
     /// Scores, times and ranks the engines.
     pub fn judge(mut self, rules: &Rules, options: &Options) -> Result<Report, Error> {
         let sha256 = (self.audio_sha256(), self.references_sha256());
-        self.narrow();
+        let run = self.run_info();
+        self.narrow_to_share();
         let live = self.conditions.live.is_some();
         let firsts: Vec<_> = self
             .engines
@@ -24,7 +25,6 @@ impl Measured {
         let engines: Vec<_> = (self.engines.par_iter().zip(&firsts).zip(checks))
             .map(|((log, firsts), check)| self.engine(log, firsts, check, rules))
             .collect();
-        let run = self.run_info();
         let run_notes = notes::on_run(&self, &run, &engines);
 
         let boundary = Some(self.conditions.boundary);
@@ -44,35 +44,6 @@ impl Measured {
             withhold_ranks(summary);
         }
         Ok(report)
-    }
-
-    /// Leaves a lone shard its share, and a live run the recordings that it had time to play.
-    fn narrow(&mut self) {
-        let lone_shard =
-            self.shards[0].filter(|first| self.shards.iter().all(|s| *s == Some(*first)));
-        let mut kept: Vec<bool> = (self.recordings.iter())
-            .map(|each| lone_shard.is_none_or(|shard| each.shard == Some(shard.index)))
-            .collect();
-        let turns = || self.engines.iter().flat_map(|log| log.attempts(true));
-        if turns().any(|(_, call)| call.result.is_ok()) {
-            kept.fill(false);
-            turns().for_each(|(recording, _)| kept[recording] = true);
-            let played = kept.iter().filter(|&&kept| kept).count();
-            if played < kept.len() {
-                let all = count(kept.len(), "recording");
-                self.notes.push(format!("The calls played {played} of the corpus's {all}."));
-            }
-        }
-        let mut numbers = 0..;
-        let renumbered: Vec<_> = kept.iter().map(|&kept| kept.then(|| numbers.next())?).collect();
-        for log in &mut self.engines {
-            log.calls.retain(|call| call.recording.is_none_or(|number| kept[number]));
-            for call in &mut log.calls {
-                call.recording = call.recording.and_then(|number| renumbered[number]);
-            }
-        }
-        let mut kept = kept.into_iter();
-        self.recordings.retain(|_| kept.next() == Some(true));
     }
 
     fn engine(
@@ -109,6 +80,9 @@ impl Measured {
             engine.repeats = timing::repeats(log, firsts, self.conditions.boundary);
             engine.throughput = timing::throughput(log, &self.conditions);
         }
+        if self.recordings.is_empty() {
+            engine.leave_unranked("there is no recording to judge it on".into());
+        }
         if !mismatched.is_empty() {
             let ids: Vec<_> =
                 mismatched.iter().map(|&number| &self.recordings[number].id).collect();
@@ -139,7 +113,6 @@ impl Measured {
 
     fn run_info(&self) -> RunInfo {
         let starts = || self.starts.iter();
-        let sharded: Option<Vec<_>> = self.shards.iter().copied().collect();
         RunInfo {
             conditions: self.conditions.clone(),
             started_at: starts().map(|start| start.at.clone()).min(),
@@ -149,11 +122,7 @@ impl Measured {
             commands: distinct(
                 starts().map(|start| &start.command).filter(|args| !args.is_empty()),
             ),
-            shards: sharded.map(|shards| {
-                let count = shards[0].count;
-                let here = |index| shards.iter().any(|s| (s.index, s.count) == (index, count));
-                Shards { count, missing: (0..count).filter(|&index| !here(index)).collect() }
-            }),
+            shards: self.split(),
         }
     }
 

@@ -43,6 +43,7 @@ pub struct EngineChange {
     /// Holm-adjusted for the engines compared.
     pub p: Option<f64>,
     pub significant: Option<bool>,
+    /// `null` unless both runs completed the same recordings.
     pub exact_terms_change: Option<i64>,
     /// All new time over all base time, on the recordings that both completed.
     pub slowdown: Option<f64>,

@@ -7,7 +7,7 @@ use asrmark_text::compare::Counts;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Cold, Difference, Live, Repeats, Throughput, TimeParts, Times, Timing};
+use super::{Cold, Difference, Live, PRELIMINARY, Repeats, Throughput, TimeParts, Times, Timing};
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Engine {
@@ -54,13 +54,30 @@ impl Engine {
         self.timing.as_ref()?.at(boundary)
     }
 
-    /// The median time at `boundary` or, in a live run, the median wait for the final text.
+    /// The median time at `boundary` or, in a live run, the median wait for the final text. In a
+    /// capacity search that is with one call, the only load that all engines were given.
     pub fn median_ms(&self, boundary: Boundary) -> Option<f64> {
         let spread = match &self.live {
-            Some(live) => live.load.final_text?,
+            Some(live) => {
+                let alone = live.capacity.as_ref().and_then(|search| search.levels.first());
+                alone.map_or(&live.load, |level| &level.load).final_text?
+            }
             None => self.times(boundary)?.spread,
         };
         Some(spread.median_ms)
+    }
+
+    /// What "fastest" and the Pareto front go by: `rtf_total` or, in a live run, the median wait.
+    pub fn slowness(&self, boundary: Boundary) -> Option<f64> {
+        match self.live {
+            Some(_) => self.median_ms(boundary),
+            None => Some(self.times(boundary)?.speed.rtf_total.0),
+        }
+    }
+
+    /// Whether it is ranked, or would be if the run were not preliminary.
+    pub(crate) fn is_rankable(&self) -> bool {
+        self.unranked_because.as_deref().is_none_or(|why| why == PRELIMINARY)
     }
 
     pub(crate) fn leave_unranked(&mut self, reason: String) {

@@ -51,7 +51,7 @@ pub struct Load {
 pub struct Capacity {
     /// 0 where one call already fails; `null` where none can be named.
     pub calls: Option<u32>,
-    /// The search ended before the engine failed.
+    /// One call more was never tried: the search reached `--max-calls`, or was cut short.
     pub at_least: bool,
     pub unnamed_because: Option<String>,
     /// What multiplying single-file speed would have promised: its `rtfx_total`, rounded down.

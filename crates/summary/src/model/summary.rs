@@ -41,10 +41,7 @@ pub struct Summary {
 impl Summary {
     /// Whether some engine is ranked, or would be if the run were not preliminary.
     pub fn is_good(&self) -> bool {
-        let rankable = |engine: &Engine| {
-            engine.unranked_because.as_deref().is_none_or(|why| why == PRELIMINARY)
-        };
-        self.engines.iter().any(rankable)
+        self.engines.iter().any(Engine::is_rankable)
     }
 }
 
@@ -74,7 +71,7 @@ pub struct Verdict {
     /// The ranked engines that wrote the most terms exactly, if any wrote one.
     pub best_at_terms: Vec<String>,
     /// The ranked engine with the lowest `rtf_total` at the declared boundary or, in a live run,
-    /// the lowest median wait for the final text.
+    /// the lowest median wait for the final text; in a capacity search, with one call.
     pub fastest: Option<String>,
     /// The ranked engines that no other beats on both WER and that measure of speed.
     pub pareto_front: Vec<String>,

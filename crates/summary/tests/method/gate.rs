@@ -1,4 +1,4 @@
-use asrmark_journal::Codec;
+use asrmark_journal::{Codec, Phase};
 use asrmark_summary::{Comparison, Error, Thresholds, compare};
 
 use crate::journal::*;
@@ -64,4 +64,29 @@ fn other_conditions_do_not_compare() {
         gate(&run(0, 10), &opus, Thresholds::default()),
         Err(Error::NotComparable(_))
     ));
+}
+
+#[test]
+fn a_base_with_no_result_is_no_gate() {
+    let mut dead = Journal::of(&[RIGHT; 20]);
+    dead.call("e", 0, None, 1);
+    assert!(matches!(
+        gate(&dead, &run(20, 10), Thresholds::default()),
+        Err(Error::NoBaseResults(_))
+    ));
+}
+
+#[test]
+fn a_new_mismatch_fails_even_where_the_base_was_not_ranked() {
+    let (mut base, mut new) = (run(0, 10), run(0, 10));
+    base.records.pop();
+    new.call("e", 0, Some(RIGHT), 10).input_sha256 = Some("other".into());
+    assert!(!passes(&base, &new, Thresholds::default()));
+
+    let (mut base, mut new) = (run(0, 10), run(0, 10));
+    (base.run.conditions.phase, new.run.conditions.phase) =
+        (Phase::Preliminary, Phase::Preliminary);
+    assert!(passes(&base, &new, Thresholds::default()));
+    new.call("e", 0, Some(RIGHT), 10).model_calls = Some(2);
+    assert!(!passes(&base, &new, Thresholds::default()));
 }

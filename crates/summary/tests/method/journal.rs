@@ -79,15 +79,17 @@ impl Journal {
         self
     }
 
-    pub fn measured(&self) -> Measured {
-        let dir = tempfile::tempdir().unwrap();
+    pub fn lines(&self) -> Vec<Record> {
         let mut records =
             vec![Record::Run(self.run.clone().into()), Record::Start(self.start.clone().into())];
         records.extend(self.recordings.iter().map(|each| Record::Recording(each.clone().into())));
-        Writer::open(dir.path(), drop)
-            .unwrap()
-            .append_all(records.iter().chain(&self.records))
-            .unwrap();
+        records.extend(self.records.iter().cloned());
+        records
+    }
+
+    pub fn measured(&self) -> Measured {
+        let dir = tempfile::tempdir().unwrap();
+        Writer::open(dir.path(), drop).unwrap().append_all(&self.lines()).unwrap();
         Ledger::open(dir.path()).unwrap().into_measured()
     }
 
@@ -102,7 +104,7 @@ pub fn rules() -> Rules {
 
 /// The ranking first, then the runs kept apart.
 pub fn merged(journals: &[&Journal]) -> Vec<Summary> {
-    let runs = merge(journals.iter().map(|journal| journal.measured()).collect());
+    let runs = merge(journals.iter().map(|journal| Ok::<_, ()>(journal.measured()))).unwrap();
     runs.into_iter().map(|run| run.judge(&rules(), &Options::default()).unwrap().summary).collect()
 }
 

@@ -1,5 +1,5 @@
-use asrmark_journal::{Event, Level, LiveConditions, Record, Turn, Update};
-use asrmark_summary::{Capacity, Load};
+use asrmark_journal::{Boundary, Event, Level, LiveConditions, Record, Turn, Update};
+use asrmark_summary::{Capacity, Engine, Load};
 
 use crate::journal::*;
 
@@ -45,8 +45,12 @@ fn load(journal: &Journal) -> Load {
     journal.summary().engines.remove(0).live.unwrap().load
 }
 
-/// Each level is its calls, its turns and how they went.
 fn capacity(levels: &[(u32, usize, Played)]) -> Capacity {
+    searched(levels).live.unwrap().capacity.unwrap()
+}
+
+/// Each level is its calls, its turns and how they went.
+fn searched(levels: &[(u32, usize, Played)]) -> Engine {
     let mut journal = live(true, 1.0);
     for (level, &(calls, turns, played)) in (0..).zip(levels) {
         (0..turns).for_each(|_| turn(&mut journal, level, played));
@@ -59,7 +63,7 @@ fn capacity(levels: &[(u32, usize, Played)]) -> Capacity {
             ..Level::default()
         }));
     }
-    journal.summary().engines.remove(0).live.unwrap().capacity.unwrap()
+    journal.summary().engines.remove(0)
 }
 
 #[test]
@@ -136,4 +140,26 @@ fn no_capacity_is_named_where_the_harness_was_the_limit() {
         let found = capacity(&[(1, 60, GOOD), (2, 60, late)]);
         assert!(found.calls.is_none() && found.unnamed_because.unwrap().contains("harness"));
     }
+}
+
+#[test]
+fn a_search_cut_short_between_two_levels_names_only_a_floor() {
+    let found = capacity(&[(1, 5, GOOD), (8, 60, GOOD), (16, 60, Played { text: None, ..GOOD })]);
+    assert_eq!((found.calls, found.at_least), (Some(8), true));
+}
+
+#[test]
+fn in_a_search_speed_is_compared_at_one_call() {
+    let engine = searched(&[(1, 5, GOOD), (8, 60, Played { final_ms: 450, ..GOOD })]);
+    assert_eq!(engine.slowness(Boundary::Request), Some(200.0));
+    assert_eq!(engine.live.unwrap().load.final_text.unwrap().median_ms, 450.0);
+}
+
+#[test]
+fn a_recording_that_was_never_played_is_a_gap() {
+    let mut journal = live(false, 1.0);
+    journal.recordings.push(Journal::of(&["", "red fox"]).recordings.remove(1));
+    turn(&mut journal, 0, GOOD);
+    let engine = journal.summary().engines.remove(0);
+    assert_eq!((engine.rank, engine.wer.unwrap().rate), (None, Some(2.0 / 6.0)));
 }

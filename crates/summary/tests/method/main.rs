@@ -1,5 +1,6 @@
 //! The method's rules, on journals and transcripts built by hand.
 
+mod damage;
 mod gate;
 mod journal;
 mod live;

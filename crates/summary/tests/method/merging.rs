@@ -83,3 +83,43 @@ fn unlike_hardware_is_announced() {
     other.start.hardware.cpu = "another".into();
     assert_noted(&merged(&[&shard(0), &other, &shard(2)])[0], "unlike hardware");
 }
+
+#[test]
+fn a_folder_named_twice_is_no_second_measurement() {
+    assert!(merged(&[&run_of("a"), &run_of("a")])[0].notes == run_of("a").summary().notes);
+    let again = Journal::of(&TEXTS).answers("a", &TEXTS, 2);
+    assert_noted(&merged(&[&run_of("a"), &again])[0], "measured a again");
+}
+
+#[test]
+fn shards_may_each_have_their_own_server_but_not_another_route_or_program() {
+    let engines = |targets: [&str; 3]| {
+        let mut shards = [0, 1, 2].map(shard);
+        for (shard, target) in shards.iter_mut().zip(targets) {
+            shard.start.engines[0].target = target.into();
+        }
+        merged(&shards.each_ref()).remove(0)
+    };
+    let pooled = engines(["http://a:1/v1", "http://b:1/v1/", "http://a:2/v1"]);
+    assert_eq!(ranks(&pooled), [("e", Some(1))]);
+    assert_noted(&pooled, "more than one address");
+    assert_eq!(engines(["http://a/tiny", "http://a/base", "http://b/base"]).engines.len(), 2);
+    assert_eq!(engines(["x http://a", "y http://a", "y http://b"]).engines.len(), 3);
+}
+
+#[test]
+fn only_a_shard_with_untried_recordings_is_missing() {
+    let mut first = shard(0);
+    first.run.shard = Some(Shard { index: 0, count: u32::MAX });
+    let missing =
+        |journals: &[&Journal]| merged(journals).remove(0).run.unwrap().shards.unwrap().missing;
+    assert_eq!(missing(&[&first]), [1, 2]);
+    assert_eq!(missing(&[&first, &shard(1)]), [2]);
+}
+
+#[test]
+fn an_empty_share_names_no_winner() {
+    let mut empty = shard(0);
+    empty.run.shard = Some(Shard { index: 3, count: 4 });
+    assert_eq!(empty.summary().winner, None);
+}
