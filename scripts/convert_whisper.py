@@ -16,6 +16,7 @@ from huggingface_hub import snapshot_download
 from safetensors.numpy import load_file
 
 SIDES = ("encoder", "decoder")
+PROJECTIONS = {"q": "query", "k": "key", "v": "value", "out": "out"}
 
 
 class Checkpoint:
@@ -99,7 +100,7 @@ def original_name(name: str) -> str:
         if base != module:
             path = f"{part}_ln"
         elif projection:
-            path = f"{part}.{dict(q='query', k='key', v='value', out='out')[projection]}"
+            path = f"{part}.{PROJECTIONS[projection]}"
         else:
             path = {"fc1": "mlp.0", "fc2": "mlp.2"}[module]
         return f"{side}.blocks.{number}.{path}.{kind}"

@@ -1,4 +1,4 @@
-"""Real third-party servers. Wyoming always runs; SERVERS=whispercpp,whisperlivekit,... adds more."""
+"""Real third-party servers. Wyoming always runs; SERVERS=whispercpp,transformers adds more."""
 
 import json
 import os

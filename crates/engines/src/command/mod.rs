@@ -131,6 +131,13 @@ fn tail(bytes: &[u8], length: usize) -> &[u8] {
     &end[end.iter().position(u8::is_ascii_whitespace).unwrap_or(0)..]
 }
 
+/// The last few lines, or the start of the very last if that is long.
+fn last_words(output: &[u8]) -> String {
+    let output = output.trim_ascii_end();
+    let last_line = output.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    excerpt(tail(output, last_line.len().max(280) + 1))
+}
+
 fn read_output(path: &Path) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
     let limited = File::open(path).map(|file| io::Read::take(file, MAX_ANSWER_BYTES as u64 + 1));
@@ -166,8 +173,7 @@ impl Call for Run {
         }
         let ends = if exit.status.code().is_some() { Ends::Recording } else { Ends::Try };
         let said = if self.stderr.trim_ascii().is_empty() { &self.stdout } else { &self.stderr };
-        let problem =
-            format!("the program ended with {}: {}", exit.status, excerpt(tail(said, 280)));
+        let problem = format!("the program ended with {}: {}", exit.status, last_words(said));
         Err(Failure::new(ends, problem.trim_end_matches([':', ' '])))
     }
 
