@@ -108,7 +108,9 @@ def measure_size(browser: Browser, folder: Path, size: int) -> list[object]:
     with (folder / "raw.jsonl").open("w", encoding="utf-8") as file:
         for record in journal(folder / "corpus", size):
             file.write(json.dumps(record, ensure_ascii=False) + "\n")
-    rounds = [run(ASRMARK, "report", folder, "--out", folder) for _ in range(3)]
+    rounds = [
+        run(ASRMARK, "report", folder, "--out", folder) for _ in range(3 if size <= 10_000 else 1)
+    ]
     best = min(rounds, key=lambda finished: finished.wall_s)
 
     page, usable_s = open_page(browser, folder / "report.html")

@@ -169,4 +169,4 @@ function pauseOthers({ target }) {
   for (const player of document.querySelectorAll("audio")) if (player !== target) player.pause();
 }
 
-start();
+if (everyRecording.length) start();

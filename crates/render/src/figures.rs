@@ -1,9 +1,7 @@
-//! How numbers and lists are written, so that every output writes them alike.
+//! How numbers are written, so that every output writes them alike.
 
-pub use asrmark_summary::wording::count;
+pub use asrmark_summary::wording::{count, some_of};
 use serde_json::Value;
-
-use crate::clean::shorten;
 
 /// A rate above zero never reads as zero.
 pub fn percent(rate: f64) -> String {
@@ -74,20 +72,6 @@ pub fn bytes(bytes: u64) -> String {
     }
 }
 
-/// "a", "a and b", "a, b and c", and past five names "a, b, c, d, e and 7 more".
-pub fn names(names: &[impl AsRef<str>]) -> String {
-    const MOST: usize = 5;
-    let mut shown: Vec<_> =
-        names.iter().take(MOST).map(|name| shorten(name.as_ref(), 80)).collect();
-    if names.len() > MOST {
-        shown.push(format!("{} more", names.len() - MOST).into());
-    }
-    match shown.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
-        _ => shown.concat(),
-    }
-}
-
 /// A tag's or a setting's value, without JSON's quotes.
 pub fn value(value: &Value) -> String {
     match value {
@@ -130,12 +114,5 @@ mod tests {
             [0.123, 50.31, 412.5, 1830.0].map(time),
             ["0.12 ms", "50.3 ms", "412 ms", "1.83 s"]
         );
-    }
-
-    #[test]
-    fn long_lists_are_cut_and_counted() {
-        assert_eq!(names(&["a"]), "a");
-        assert_eq!(names(&["a", "b", "c"]), "a, b and c");
-        assert_eq!(names(&["a"; 8]), "a, a, a, a, a and 3 more");
     }
 }

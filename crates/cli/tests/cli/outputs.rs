@@ -92,3 +92,17 @@ fn an_output_never_replaces_an_input_a_journal_or_another_output() {
     assert_eq!(scratch.read("run/raw.jsonl"), "kept");
     assert!(scratch.read("ref.jsonl").contains("a b"));
 }
+
+#[cfg(unix)]
+#[test]
+fn an_output_sent_to_stdout_joins_the_log_and_does_not_replace_it() {
+    let scratch = Scratch::new();
+    scratch.write("text.txt", "one two\n");
+    let log =
+        std::fs::File::options().append(true).open(scratch.write("log", "earlier\n")).unwrap();
+    let flags =
+        ["score", "--ref=text.txt", "--hyp=text.txt", "--format=lines", "--markdown=/dev/stdout"];
+    Outcome::of(scratch.command().args(flags).stdout(log)).exits(0);
+    let log = scratch.read("log");
+    assert!(log.starts_with("earlier\n# Speech recognition") && log.contains("───"), "{log}");
+}

@@ -12,6 +12,9 @@ pub struct Destination(PathBuf);
 
 impl Destination {
     pub fn new(path: &Path) -> Self {
+        if names_a_stream(path) {
+            return Self(path.into());
+        }
         let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
         Self(path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.into()))
     }
@@ -30,10 +33,14 @@ impl Destination {
     }
 
     pub fn write(&self, contents: &[u8]) -> io::Result<()> {
+        if self.0 == Path::new("/dev/stdout") {
+            return io::stdout().write_all(contents);
+        }
         let existing = fs::metadata(&self.0).ok();
-        // A pipe or a device, such as /dev/stdout, is written to and not replaced.
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            return fs::write(&self.0, contents);
+        // A pipe or a device is written to and not replaced.
+        if names_a_stream(&self.0) || existing.as_ref().is_some_and(|metadata| !metadata.is_file())
+        {
+            return fs::File::options().append(true).open(&self.0)?.write_all(contents);
         }
         let folder = folder_of(&self.0);
         fs::create_dir_all(folder)?;
@@ -47,6 +54,13 @@ impl Destination {
         file.persist(&self.0)?;
         Ok(())
     }
+}
+
+/// These are links to whatever a stream goes to, such as a log, which must not be replaced.
+fn names_a_stream(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+        .iter()
+        .any(|name| path.starts_with(name))
 }
 
 fn folder_of(path: &Path) -> &Path {

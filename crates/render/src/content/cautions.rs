@@ -4,7 +4,7 @@ use asrmark_summary::{Engine, Flagged, Summary};
 
 use super::sentence;
 use crate::document::Block;
-use crate::figures::{count, names};
+use crate::figures::{count, some_of};
 
 pub fn block(summary: &Summary) -> Option<Block> {
     let mut cautions: Vec<String> = summary.engines.iter().filter_map(unranked).collect();
@@ -26,7 +26,7 @@ fn findings_of(engine: &Engine) -> Vec<String> {
     let name = &engine.name;
     let mut found = Vec::new();
     if !engine.missing.is_empty() {
-        let (number, ids) = (count(engine.missing.len(), "recording"), names(&engine.missing));
+        let (number, ids) = (count(engine.missing.len(), "recording"), some_of(&engine.missing));
         found.push(format!("{name} is missing {number}, counted as deletions: {ids}."));
     }
     found.extend(
@@ -39,5 +39,5 @@ fn findings_of(engine: &Engine) -> Vec<String> {
 fn flagged(flagged: &Flagged) -> Option<String> {
     let words = flagged.words.map(|words| format!(" ({} inserted)", count(words as usize, "word")));
     let (recordings, words) = (count(flagged.recordings, "recording"), words.unwrap_or_default());
-    (flagged.recordings > 0).then(|| format!("in {recordings}{words}: {}", names(&flagged.ids)))
+    (flagged.recordings > 0).then(|| format!("in {recordings}{words}: {}", some_of(&flagged.ids)))
 }

@@ -5,7 +5,7 @@ use asrmark_summary::{Comparison, EngineChange, Side};
 use super::{groups, rate};
 use crate::clean::shorten;
 use crate::document::{Block, NOT_MEASURED, Section, Table};
-use crate::figures::{count, names, p_value, points, points_interval, round, time};
+use crate::figures::{count, p_value, points, points_interval, round, some_of, time};
 
 pub fn comparison(comparison: &Comparison) -> [Section; 2] {
     let mut blocks = verdict(comparison);
@@ -23,7 +23,7 @@ fn verdict(comparison: &Comparison) -> Vec<Block> {
     let regressed = comparison.engines.iter().filter(|engine| !engine.regressions.is_empty());
     let lead = match regressed.clone().map(|engine| &engine.name).collect::<Vec<_>>() {
         _ if comparison.passed => "Passed: no regression.".into(),
-        engines => format!("Failed: a regression in {}.", names(&engines)),
+        engines => format!("Failed: a regression in {}.", some_of(&engines)),
     };
     let reasons: Vec<String> = regressed
         .flat_map(|engine| engine.regressions.iter().map(|why| format!("{}: {why}", engine.name)))

@@ -13,6 +13,13 @@ pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
     blocks
 }
 
+/// What an engine's one live time is. A capacity search gives every engine only its first level.
+pub fn median_label(summary: &Summary) -> &'static str {
+    let searched =
+        summary.engines.iter().filter_map(|e| e.live.as_ref()).any(|live| live.capacity.is_some());
+    if searched { "median, 1 call" } else { "median" }
+}
+
 fn load(engine: &Engine) -> Option<&Load> {
     Some(&engine.live.as_ref()?.load)
 }

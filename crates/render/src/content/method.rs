@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{Depth, by_engine, groups, ranking, sentence, speed, verdict};
 use crate::clean::shorten;
 use crate::document::{Block, Table};
-use crate::figures::{bytes, count, minutes, names, value};
+use crate::figures::{bytes, count, minutes, some_of, value};
 
 pub fn blocks(Report { summary, details }: &Report, depth: Depth) -> Vec<Block> {
     let mut blocks = failures(&details.failures, depth);
@@ -69,7 +69,7 @@ fn recordings(failures: &[&Failure]) -> String {
     let mut ids: Vec<&str> = ids.map(|id| if id.is_empty() { "(warm-up)" } else { id }).collect();
     ids.sort_unstable();
     ids.dedup();
-    names(&ids)
+    some_of(&ids)
 }
 
 /// What came back, unless the error already quotes it.
@@ -226,7 +226,7 @@ fn limits(summary: &Summary) -> Vec<String> {
     if !unverified.is_empty() {
         limits.push(format!(
             "That the audio reached the model unchanged in {}: no hash confirms it.",
-            names(&unverified)
+            some_of(&unverified)
         ));
     }
     limits

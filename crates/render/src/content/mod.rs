@@ -13,7 +13,8 @@ mod worst;
 use asrmark_summary::{Engine, Errors, Rates, Report, Statistics, Summary};
 
 pub use comparison::comparison;
-pub use speed::{TIME_PARTS, declared, includes_load, warm_ms};
+pub use live::median_label;
+pub use speed::{TIME_PARTS, includes_load, warm_ms};
 pub use worst::{confusions, counts, worst_first};
 
 use crate::document::{Section, Table, TableBuilder};

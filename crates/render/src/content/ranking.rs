@@ -53,7 +53,7 @@ pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
         .figures("RTF total ↓", &boundary, |e| {
             times(e).map(|t| number(t.speed.rtf_total.0) + speed::load_mark(e))
         })
-        .figures("Final text", "median", |e| {
+        .figures("Final text", live::median_label(summary), |e| {
             e.live.as_ref().and(e.median_ms(summary.boundary?)).map(time)
         })
         .best(|engine| engine.rank == Some(1));

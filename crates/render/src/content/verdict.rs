@@ -7,7 +7,7 @@ use asrmark_text::stats::FEWEST_GROUPS;
 use super::{Depth, cautions, engine, groups, headline_rate, live, metric, rate, speed};
 use crate::document::{Block, Item};
 use crate::figures::{
-    count, distinct_percents, minutes, names, number, p_value, percent, points, points_interval,
+    count, distinct_percents, minutes, number, p_value, percent, points, points_interval, some_of,
     time,
 };
 
@@ -64,6 +64,7 @@ fn lead(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
         }
         Some(DecidedBy::Time) => format!("on median time, after a tie with {second}{tied}"),
         Some(DecidedBy::Tie) => format!("by name alone, after a tie with {second}{tied}"),
+        _ if headline_rate(winner).is_none() => "with the fewest errors".into(),
         _ => format!("with the lowest {metric}{}", rates(headline_rate)),
     };
     match summary.verdict.too_close_to_call.as_deref() {
@@ -82,7 +83,7 @@ fn certainty(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
         Some([]) => format!("The lead is real, by a paired test over {groups}{}.", gap(runner_up)),
         Some(close) => format!(
             "A paired test over {groups} cannot tell {} from {}{}.",
-            names(close),
+            some_of(close),
             winner.name,
             engine(summary, &close[0]).map(gap).unwrap_or_default()
         ),
@@ -120,14 +121,18 @@ fn best_at_terms(summary: &Summary) -> Option<(String, Item)> {
     let terms = engine(summary, best.first()?)?.terms?;
     let tie = if best.len() > 1 { "a tie at " } else { "" };
     let figure = format!("{tie}{} of {} written exactly", terms.exact, terms.total);
-    Some(("Best at terms".into(), Item::new(names(best), figure)))
+    Some(("Best at terms".into(), Item::new(some_of(best), figure)))
 }
 
 fn fastest(summary: &Summary) -> Option<(String, Item)> {
     let fastest = engine(summary, summary.verdict.fastest.as_ref()?)?;
     let speed = match &fastest.live {
         Some(_) => {
-            format!("final text after {}, median", time(fastest.median_ms(summary.boundary?)?))
+            format!(
+                "final text after {}, {}",
+                time(fastest.median_ms(summary.boundary?)?),
+                live::median_label(summary)
+            )
         }
         None => {
             let rtf = speed::declared(summary, fastest)?.speed.rtf_total;

@@ -6,7 +6,7 @@ use super::chart::{Bar, BarGroup, Bars, Drawing, Figure, Guide, Plot, Point, Sca
 use super::live_charts;
 use crate::clean::shorten;
 use crate::content::{
-    TIME_PARTS, declared, headline_rate, includes_load, is_live, metric, part_metric, warm_ms,
+    TIME_PARTS, headline_rate, includes_load, is_live, median_label, metric, part_metric, warm_ms,
 };
 use crate::figures::{SNR_TAG, count, interval, number, percent, round, tag_value, time};
 
@@ -61,16 +61,13 @@ fn round_percent(rate: f64) -> String {
 }
 
 fn errors_against_speed(summary: &Summary) -> Option<Figure> {
-    let speed = |engine: &Engine| match &engine.live {
-        Some(_) => engine.median_ms(summary.boundary?),
-        None => Some(declared(summary, engine)?.speed.rtf_total.0),
-    };
+    let boundary = summary.boundary?;
     let x_title = match is_live(summary) {
-        true => "Median wait for the final text, ms".to_owned(),
-        false => format!("RTF total, {} boundary", summary.boundary?),
+        true => format!("Final text in ms, {}", median_label(summary)),
+        false => format!("RTF total, {boundary} boundary"),
     };
     let point = |(series, engine): (Series, &Engine)| {
-        let at = [speed(engine)?, headline_rate(engine)?];
+        let at = [engine.slowness(boundary)?, headline_rate(engine)?];
         Some(Point {
             series,
             at,
