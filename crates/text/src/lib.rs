@@ -6,3 +6,6 @@ mod phrases;
 pub mod rules;
 pub mod stats;
 pub mod terms;
+mod wording;
+
+pub use wording::some_of;
