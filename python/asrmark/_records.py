@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
 
@@ -19,8 +20,8 @@ class Record:
             raise AttributeError(f"{type(self).__name__} has no field {name!r}")
         return self[name]
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._fields
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._fields)
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self._fields]

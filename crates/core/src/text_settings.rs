@@ -98,7 +98,10 @@ fn check_language(language: &str) -> Result<()> {
 }
 
 fn read_custom_rules(path: &Path) -> Result<String> {
-    let text = asrmark_formats::read_text(path, None).map_err(Error::input)?;
+    let text = asrmark_formats::read_text(path, None).map_err(|error| {
+        // The reader offers --encoding as a way out, which is for transcripts only.
+        Error::input(error.to_string().split(", or name its encoding").next().unwrap_or_default())
+    })?;
     match CustomRules::parse(&text) {
         Ok(_) => Ok(text),
         Err(error) => Err(Error::input(format!("{}: {error}", path.display()))),
@@ -165,5 +168,8 @@ mod tests {
         std::fs::write(&path, "uh =>\ngonna,going to\n").unwrap();
         let message = settings.rules([""], &Silent).unwrap_err().to_string();
         assert!(message.contains("rules.txt: line 2"), "{message}");
+        std::fs::write(&path, b"caf\xE9 =>").unwrap();
+        let message = settings.rules([""], &Silent).unwrap_err().to_string();
+        assert!(message.ends_with("save the file as UTF-8"), "{message}");
     }
 }

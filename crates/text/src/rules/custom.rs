@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashMapExt};
 use regex::{Captures, Regex, RegexBuilder};
 use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
 
 use super::Rules;
 use super::spacing::{push_word, words};
@@ -71,7 +72,7 @@ impl CustomRules {
     pub(super) fn fingerprint(&self) -> String {
         let mut hash = Sha256::new();
         for (from, to) in &self.0 {
-            hash.update(format!("{from}\t{to}\n"));
+            hash.update(format!("{from}\t{to}\n").nfc().collect::<String>());
         }
         hash.finalize()[..4].iter().map(|byte| format!("{byte:02x}")).collect()
     }

@@ -79,8 +79,10 @@ struct Clues {
     persian_letters: usize,
     /// Forms that a Persian keyboard types.
     persian_forms: usize,
-    /// Forms that an Arabic keyboard types, and the Arabic article.
+    /// Forms that an Arabic keyboard types.
     arabic_forms: usize,
+    /// Words that begin as the Arabic article does. Persian has borrowed many.
+    articles: usize,
     /// Letters of Urdu, Pashto, Kurdish, Uyghur and the like.
     not_persian: usize,
 }
@@ -115,7 +117,7 @@ impl Clues {
             '\u{67E}' | '\u{686}' | '\u{698}' | '\u{6AF}' => self.persian_letters += 1,
             '\u{6A9}' | '\u{6CC}' | '\u{6C0}' | '\u{6F0}'..='\u{6F9}' => self.persian_forms += 1,
             '\u{629}' | '\u{643}' | '\u{649}' | '\u{64A}' => self.arabic_forms += 1,
-            '\u{644}' if before == [' ', '\u{627}'] => self.arabic_forms += 1,
+            '\u{644}' if before == [' ', '\u{627}'] => self.articles += 1,
             // Variants of heh stray into Persian text, so they say nothing.
             '\u{6BE}' | '\u{6C1}' => {}
             '\u{679}'..='\u{6D3}' => self.not_persian += 1,
@@ -131,8 +133,11 @@ impl Clues {
     /// Persian is often typed with Arabic yeh and kaf, so its own four letters settle the matter.
     fn is_persian(&self) -> bool {
         let has_own_letters = self.persian_letters * 150 > self.arabic;
-        self.not_persian * 100 <= self.arabic
-            && (has_own_letters || self.persian_forms >= self.arabic_forms)
+        let looks_persian = match (self.persian_forms, self.arabic_forms) {
+            (0, 0) => self.articles == 0,
+            (persian, arabic) => persian >= arabic,
+        };
+        self.not_persian * 100 <= self.arabic && (has_own_letters || looks_persian)
     }
 }
 
@@ -146,7 +151,8 @@ mod tests {
         {
             assert_eq!(detect_language([text]), Some("ru"), "{text}");
         }
-        for text in ["یک", "آب", "می\u{200C}روم", "۲٫۵", "اين كتاب را چه كسي گرفت"]
+        for text in
+            ["یک", "آب", "دیروز البته الان رفتم", "می\u{200C}روم", "۲٫۵", "اين كتاب را چه كسي گرفت"]
         {
             assert_eq!(detect_language([text]), Some("fa"), "{text}");
         }
@@ -159,6 +165,7 @@ mod tests {
             "Бүгін ауа райы жақсы",
             "Първият ден в България",
             "ذهب الولد إلى المدرسة في الصباح",
+            "ذهب الولد",
             "آج موسم بہت اچھا ہے",
             "the word мир stands alone in this English sentence",
             "",

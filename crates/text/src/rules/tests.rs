@@ -111,6 +111,7 @@ fn scripts_keep_what_is_spelling() {
         &[
             ("iPhone15を買った。", "iphone15 を 買 っ た"),
             ("か\u{3099}ー", "が ー"),
+            ("за\u{301}мок \u{2212}5", "замок 5"),
             ("ΟΔΟΣ Café Cafe\u{301}", "οδος café café"),
             ("น้ำ ﬁ №5 m²", "น้ำ ﬁ №5 m²"),
             ("كتاب مدرسة", "كتاب مدرسة"),
@@ -193,6 +194,7 @@ fn persian_numbers_become_digits() {
             ("هزار و سیصد و پنجاه و هفت", "1357"),
             ("دو میلیون و پانصد هزار", "2500000"),
             ("یازده و بیست", "11 و 20"),
+            ("یک میلیون و هزار و دو", "1001002"),
             ("بیست پنج ۵", "20 پنج پنج"),
             ("صد و بیست\u{200C}وسه", "123"),
             ("بیست و پنجم ۲۵\u{200C}ام", "25 25"),
@@ -276,7 +278,7 @@ proptest! {
     #[test]
     fn standard_rules_do_not_see_the_unicode_form(text in PIECES) {
         use unicode_normalization::UnicodeNormalization;
-        let rules = Rules::new(RuleSet::Standard, None);
+        let rules = Rules::new(RuleSet::Standard, Some("en"));
         prop_assert_eq!(rules.normalize(&text.nfd().collect::<String>()), rules.normalize(&text));
     }
 }

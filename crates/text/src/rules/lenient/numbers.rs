@@ -46,11 +46,7 @@ fn write_number(number: Number, sign: Option<char>, reader: &Reader, out: &mut S
         _ if (text(0), text(1)) == (Some("per"), Some("cent")) => (None, "%", 2),
         _ => (None, "", 0),
     };
-    // After a Latin letter a digit may be part of a name such as "mp3".
-    let is_bare = number.decimals == 0
-        && ending.is_empty()
-        && sign.is_none()
-        && !out.ends_with(|c: char| c.is_ascii_alphabetic());
+    let is_bare = number.decimals == 0 && ending.is_empty() && sign.is_none();
     match (1..).zip(lexicon.small_numbers).find(|&(value, _)| is_bare && value == number.digits) {
         Some((_, word)) => push_word(out, word),
         None => {

@@ -15,7 +15,7 @@ use super::language::{Language, Spelling};
 pub(super) fn normalize(text: &str, language: &Language, out: &mut String) {
     if (Splitter { text, language, out }).run(false).is_err() {
         out.clear();
-        let text = &compose::compose(text, language.spelling);
+        let text = &compose::compose(text, language);
         // Composed text is never refused.
         let _ = Splitter { text, language, out }.run(true);
     }

@@ -1,6 +1,9 @@
 //! Reading one number from words. It takes only words that make a well-formed number, so
 //! "fifty four" is 54, while "four fifty" and "one two" stay two numbers each.
 
+mod english;
+mod fractions;
+
 use super::lexicon::{Entry, Lexicon, Meaning};
 
 /// Digits beyond this are no amount, and keeping to it rules out overflow.
@@ -24,6 +27,10 @@ pub(super) struct Number {
 impl Number {
     fn whole(digits: u128, end: usize) -> Self {
         Self { digits, decimals: 0, is_ordinal: false, end }
+    }
+
+    fn cardinal(self) -> Option<Self> {
+        (!self.is_ordinal).then_some(self)
     }
 
     fn plus(self, rest: Self) -> Self {
@@ -65,8 +72,12 @@ pub(super) struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    fn entry(&self, at: usize) -> Option<Entry> {
+        self.words.get(at)?.entry
+    }
+
     pub fn meaning(&self, at: usize) -> Option<Meaning> {
-        Some(self.words.get(at)?.entry?.meaning)
+        Some(self.entry(at)?.meaning)
     }
 
     /// The number that starts at this word.
@@ -74,7 +85,9 @@ impl Reader<'_> {
         if self.lexicon.is_english && self.is_in_compound(at) {
             return None;
         }
-        if let Some(year) = self.year(at) {
+        if self.lexicon.is_english
+            && let Some(year) = self.year(at)
+        {
             return Some(year);
         }
         let first = match self.meaning(at) {
@@ -85,18 +98,6 @@ impl Reader<'_> {
             None => Number::from_digits(self.words[at].text, at + 1)?,
         };
         Some(self.grown(first))
-    }
-
-    /// "Some one" and "first hand" stay words, so that they still match their joined spellings.
-    fn is_in_compound(&self, at: usize) -> bool {
-        let text = |at: usize| self.words.get(at).map(|word| word.text);
-        match (at.checked_sub(1).and_then(text), self.words[at].text, text(at + 1)) {
-            (Some("some" | "any" | "every" | "no"), "one", _) => self
-                .meaning(at + 1)
-                .is_none_or(|next| matches!(next, Meaning::And | Meaning::Article)),
-            (_, "first" | "second", Some("hand")) | (_, "one", Some("self")) => true,
-            _ => false,
-        }
     }
 
     /// A number's first part with the scales, lower parts and fraction that follow it.
@@ -119,15 +120,14 @@ impl Reader<'_> {
         };
         let mut total = first.times(scale);
         // "Two thousand million" multiplies again.
-        if let Some(larger) = self
-            .scale(total.end)
-            .filter(|larger| !total.is_ordinal && scale.digits == 1000 && larger.digits > 1000)
+        if !total.is_ordinal
+            && scale.digits == 1000
+            && let Some(larger) = self.scale(total.end)
+            && larger.digits > 1000
         {
             (total, scale) = (total.times(larger), larger);
         }
-        while let Some(group) =
-            self.next_part(total, |at| self.group(at).or_else(|| self.digit_group(at)))
-        {
+        while let Some(group) = self.next_part(total, |at| self.lower_group(at)) {
             match self.scale(group.end).filter(|_| !group.is_ordinal) {
                 None if self.meaning(group.end) == Some(Meaning::Percent) => break,
                 None if group.digits < scale.digits => return total.plus(group),
@@ -148,7 +148,7 @@ impl Reader<'_> {
     }
 
     fn word(&self, at: usize, value: impl Fn(Meaning) -> Option<u128>) -> Option<Number> {
-        let Entry { meaning, is_ordinal } = self.words.get(at)?.entry?;
+        let Entry { meaning, is_ordinal } = self.entry(at)?;
         Some(Number { is_ordinal, ..Number::whole(value(meaning)?, at + 1) })
     }
 
@@ -160,19 +160,25 @@ impl Reader<'_> {
     }
 
     fn scale(&self, at: usize) -> Option<Number> {
-        self.word(
-            at,
-            |meaning| if let Meaning::Scale(scale) = meaning { Some(scale) } else { None },
-        )
+        self.word(at, |meaning| match meaning {
+            Meaning::Scale(scale) => Some(scale),
+            _ => None,
+        })
     }
 
     fn hundred(&self, at: usize) -> Option<Number> {
         self.word(at, |meaning| (meaning == Meaning::Hundred).then_some(100))
     }
 
-    fn digit_group(&self, at: usize) -> Option<Number> {
-        let group = Number::from_digits(self.words.get(at)?.text, at + 1)?;
-        (group.decimals == 0 && group.digits < 1000).then_some(group)
+    /// The count that follows a scale, in words or in digits.
+    fn lower_group(&self, at: usize) -> Option<Number> {
+        match self.meaning(at) {
+            // Persian says "a million and thousand".
+            Some(Meaning::Scale(_)) => self.lexicon.needs_and.then(|| Number::whole(1, at)),
+            Some(_) => self.group(at),
+            None => Number::from_digits(self.words.get(at)?.text, at + 1)
+                .filter(|group| group.decimals == 0 && group.digits < 1000),
+        }
     }
 
     fn below_hundred(&self, at: usize) -> Option<Number> {
@@ -180,13 +186,11 @@ impl Reader<'_> {
         // English has no "and" here: "between twenty and five" holds two numbers.
         let has_stray_and =
             self.lexicon.is_english && self.meaning(first.end) == Some(Meaning::And);
-        let unit = self.next_part(first, |at| self.value(at, 1..10));
-        Some(
-            unit.filter(|_| {
-                first.digits >= 20 && first.digits.is_multiple_of(10) && !has_stray_and
-            })
-            .map_or(first, |unit| first.plus(unit)),
-        )
+        let is_tens = first.digits >= 20 && first.digits.is_multiple_of(10);
+        match self.next_part(first, |at| self.value(at, 1..10)) {
+            Some(unit) if is_tens && !has_stray_and => Some(first.plus(unit)),
+            _ => Some(first),
+        }
     }
 
     /// Hundreds, tens and units.
@@ -204,83 +208,9 @@ impl Reader<'_> {
             }
             _ => self.hundred(at).or_else(|| self.value(at, 100..u128::MAX))?,
         };
-        let rest = self.next_part(hundreds, |at| self.below_hundred(at));
-        Some(
-            rest.filter(|rest| self.hundred(rest.end).is_none())
-                .map_or(hundreds, |rest| hundreds.plus(rest)),
-        )
-    }
-
-    fn with_decimals(&self, whole: Number) -> Option<Number> {
-        let (at, half) = (whole.end, self.lexicon.and_a_half);
-        if self
-            .words
-            .get(at..)?
-            .iter()
-            .map(|word| word.text)
-            .take(half.len())
-            .eq(half.iter().copied())
-        {
-            // After a scale it would be half of that scale.
-            return (!whole.digits.is_multiple_of(1000))
-                .then(|| whole.with_fraction(5, 1, at + half.len()));
+        match self.next_part(hundreds, |at| self.below_hundred(at)) {
+            Some(rest) if self.hundred(rest.end).is_none() => Some(hundreds.plus(rest)),
+            _ => Some(hundreds),
         }
-        match self.meaning(at)? {
-            Meaning::Point => self.after_point(whole, at + 1),
-            Meaning::Wholes => {
-                let fraction = self.group(at + 1)?;
-                let unit =
-                    self.value(fraction.end, 10..101).or_else(|| self.scale(fraction.end))?;
-                let fits = unit.is_ordinal
-                    && [10, 100, 1000].contains(&unit.digits)
-                    && fraction.digits < unit.digits;
-                fits.then(|| whole.with_fraction(fraction.digits, unit.digits.ilog10(), unit.end))
-            }
-            _ => None,
-        }
-    }
-
-    /// Digits read out one by one, or as one number.
-    fn after_point(&self, whole: Number, start: usize) -> Option<Number> {
-        let digit = |at: usize| match self.meaning(at)? {
-            Meaning::Oh => Some(0),
-            _ => self.value(at, 0..10).filter(|digit| !digit.is_ordinal).map(|digit| digit.digits),
-        };
-        let digits: Vec<u128> = (start..start + 9).map_while(digit).collect();
-        if digits.is_empty() {
-            let fraction = self
-                .value(start, 10..1000)
-                .and_then(|_| self.group(start))
-                .filter(|group| !group.is_ordinal)?;
-            return Some(whole.with_fraction(
-                fraction.digits,
-                fraction.digits.ilog10() + 1,
-                fraction.end,
-            ));
-        }
-        let fraction = digits.iter().fold(0, |sum, digit| sum * 10 + digit);
-        Some(whole.with_fraction(fraction, digits.len() as u32, start + digits.len()))
-    }
-
-    /// An English year from 1701 to 2029 read as a pair, with no other count beside it.
-    fn year(&self, at: usize) -> Option<Number> {
-        let century = self
-            .value(at, 17..21)
-            .filter(|century| self.lexicon.is_english && !century.is_ordinal)?;
-        let rest = match self.meaning(at + 1)? {
-            Meaning::Oh => self.value(at + 2, 1..10)?,
-            _ => self.below_hundred(at + 1).filter(|rest| rest.digits >= 10)?,
-        };
-        let year = Number::whole(century.digits * 100 + rest.digits, rest.end);
-        let counts = |at: usize| {
-            use Meaning::{Currency, Hundred, Percent, Scale, Value};
-            let entry =
-                self.words.get(at).and_then(|word| word.entry).filter(|entry| !entry.is_ordinal);
-            entry.is_some_and(|entry| {
-                matches!(entry.meaning, Value(_) | Hundred | Scale(_) | Percent | Currency(_))
-            })
-        };
-        let is_alone = !counts(year.end) && !at.checked_sub(1).is_some_and(counts);
-        (is_alone && !rest.is_ordinal && year.digits < 2030).then_some(year)
     }
 }
