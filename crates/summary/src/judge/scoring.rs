@@ -1,6 +1,6 @@
 //! One pass over all texts: each is normalised once, and each pair aligned once.
 
-use asrmark_text::compare::{Comparer, EditKind, Metrics, Prepared};
+use asrmark_text::compare::{Comparer, EditKind, Metrics, Prepared, diff};
 use asrmark_text::flags::is_loop;
 use asrmark_text::rules::Rules;
 use foldhash::HashMap;
@@ -108,19 +108,22 @@ impl Pass<'_> {
                 looped: is_loop(reference.text(), &heard),
                 time_ms: None,
             };
-            if let Some(vocabulary) = &self.vocabulary {
-                let edits = || {
-                    let item = &self.items[index];
-                    asrmark_text::compare::diff(
-                        self.rules,
-                        item.reference(),
-                        text.unwrap_or_default(),
-                    )
-                };
-                vocabulary.judge(index, reference.text(), &heard, edits, &mut found.terms);
-            }
+            self.judge_terms(index, text.unwrap_or_default(), &heard, &mut found.terms);
         }
         found
+    }
+
+    fn judge_terms(&self, index: usize, text: &str, heard: &str, tally: &mut TermTally) {
+        let Some(vocabulary) = &self.vocabulary else { return };
+        let item = &self.items[index];
+        let edits = || diff(self.rules, item.reference(), text);
+        if item.pieces.is_none() {
+            return vocabulary.judge(index, self.prepared[index].text(), heard, edits, tally);
+        }
+        // Of a reference's alternatives, the terms go by those that its errors go by.
+        let edits = edits();
+        let said = edits.iter().map(|edit| &*edit.reference).filter(|word| !word.is_empty());
+        vocabulary.judge(index, &Vec::from_iter(said).join(" "), heard, || edits, tally);
     }
 }
 

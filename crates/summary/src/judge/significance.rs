@@ -44,17 +44,11 @@ pub fn test(
         .collect();
     let sides: Vec<_> =
         places.iter().map(|&(better, worse)| (&*tallies[worse], &*tallies[better])).collect();
-    let rate = |place: usize| engines[place].headline()?.rate;
     let pairs: Vec<_> = (places.iter().zip(paired_tests(&sides)))
         .map(|(&(better, worse), test)| Pair {
             better: engines[better].name.clone(),
             worse: engines[worse].name.clone(),
-            test: Difference {
-                wer_difference: rate(worse).zip(rate(better)).map(|(worse, better)| worse - better),
-                wer_difference_ci95: test.map(|test| test.ci95),
-                p: test.map(|test| test.p),
-                significant: test.map(|test| test.p < LEVEL),
-            },
+            test: difference(&engines[better], &engines[worse], test),
         })
         .collect();
 
@@ -67,4 +61,15 @@ pub fn test(
         verdict.too_close_to_call = Some(close.map(|pair| pair.worse.clone()).collect());
     }
     pairs
+}
+
+fn difference(better: &Engine, worse: &Engine, test: Option<Paired>) -> Difference {
+    let rate = |engine: &Engine| engine.headline()?.rate;
+    let gap = rate(worse).zip(rate(better)).map(|(worse, better)| worse - better);
+    let (ci95, p) = test.map(|test| (test.ci95, test.p)).unzip();
+    let tested = Difference { p, significant: p.map(|p| p < LEVEL), ..Difference::default() };
+    match better.wer {
+        Some(_) => Difference { wer_difference: gap, wer_difference_ci95: ci95, ..tested },
+        None => Difference { cer_difference: gap, cer_difference_ci95: ci95, ..tested },
+    }
 }

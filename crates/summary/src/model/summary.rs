@@ -107,16 +107,29 @@ pub struct Pair {
     pub test: Difference,
 }
 
-/// A paired test of two engines' WER: the worse ranked less the better. Where only CER is scored,
-/// it is of CER.
+/// A paired test of two engines' WER: the worse ranked less the better.
 #[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
 pub struct Difference {
     pub wer_difference: Option<f64>,
     pub wer_difference_ci95: Option<[f64; 2]>,
+    /// Only where WER is not scored; the test is then of CER.
+    pub cer_difference: Option<f64>,
+    pub cer_difference_ci95: Option<[f64; 2]>,
     /// Holm-adjusted for all the pairs compared.
     pub p: Option<f64>,
     /// `null` where there are too few groups to test.
     pub significant: Option<bool>,
+}
+
+impl Difference {
+    /// The difference in whichever rate was tested.
+    pub fn gap(&self) -> Option<f64> {
+        self.wer_difference.or(self.cer_difference)
+    }
+
+    pub fn gap_ci95(&self) -> Option<[f64; 2]> {
+        self.wer_difference_ci95.or(self.cer_difference_ci95)
+    }
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]

@@ -1,4 +1,5 @@
 use asrmark_summary::*;
+use asrmark_text::compare::{Metrics, Piece};
 use asrmark_text::terms::Term;
 use serde_json::json;
 
@@ -115,4 +116,23 @@ fn lenient_rules_may_change_the_winner() {
     let summary = from_transcripts(texts, &rules(), &options).unwrap().summary;
     assert_eq!(summary.winner.as_deref(), Some("deaf"));
     assert_eq!(summary.verdict.lenient_winner.as_deref(), Some("no-yo"));
+}
+
+#[test]
+fn a_term_in_the_alternative_that_was_scored_is_no_false_alarm() {
+    let mut texts = transcripts(&["open jason"], &[("e", &["open JSON"])]);
+    let either = Piece::Either(vec!["jason".into(), "json".into()]);
+    texts.items[0].pieces = Some(vec![Piece::Text("open".into()), either]);
+    texts.terms = vec![Term { written: "JSON".into(), spoken: Vec::new() }];
+    let expected = Terms { exact: 1, total: 1, ..Terms::default() };
+    assert_eq!(summary(texts).engines[0].terms, Some(expected));
+}
+
+#[test]
+fn a_difference_in_cer_never_stands_in_for_one_in_wer() {
+    let texts = transcripts(&["ab cd"; 6], &[("good", &["ab cd"; 6]), ("bad", &["ab ce"; 6])]);
+    let options = Options { metrics: Metrics { wer: false, cer: true }, ..Options::default() };
+    let test = from_transcripts(texts, &rules(), &options).unwrap().summary.pairs[0].test;
+    assert_eq!((test.wer_difference, test.wer_difference_ci95), (None, None));
+    assert_eq!((test.cer_difference, test.significant), (Some(0.25), Some(true)));
 }
