@@ -16,8 +16,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from harness import ASRMARK, data, run, table
 from playwright.sync_api import Browser, Page, expect, sync_playwright
+
+from harness import ASRMARK, data, run, table
 
 ENGINES = 5
 FRAME_TIMES = """async (box) => {

@@ -70,17 +70,11 @@ impl Outputs {
     }
 }
 
-/// Writes a file whole or not at all, unless it is one of the inputs or a journal.
-pub fn write_file(path: &Path, contents: &[u8], inputs: &[PathBuf]) -> Result<()> {
-    let destination = Destination::new(path);
-    destination.check(inputs)?;
-    destination.write(contents).map_err(|error| Error::output(path, error))
-}
-
 fn save<T: AsRef<[u8]>>(
     path: &Option<PathBuf>,
     draw: impl FnOnce() -> std::io::Result<T>,
 ) -> Result<()> {
     let Some(path) = path else { return Ok(()) };
-    write_file(path, draw().map_err(|error| Error::output(path, error))?.as_ref(), &[])
+    let written = draw().and_then(|contents| Destination::new(path).write(contents.as_ref()));
+    written.map_err(|error| Error::output(path, error))
 }

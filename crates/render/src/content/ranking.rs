@@ -121,10 +121,8 @@ fn pairs(summary: &Summary, depth: Depth) -> Vec<Block> {
     )
     .text("Ahead", |pair| pair.better.clone())
     .text("Behind", |pair| pair.worse.clone())
-    .figures(&format!("{} gap", metric(summary)), "points", |pair| {
-        pair.test.wer_difference.map(points)
-    })
-    .figures("95% interval", "", |pair| pair.test.wer_difference_ci95.map(points_interval))
+    .figures(&format!("{} gap", metric(summary)), "points", |pair| pair.test.gap().map(points))
+    .figures("95% interval", "", |pair| pair.test.gap_ci95().map(points_interval))
     .figures("p", "", |pair| pair.test.p.map(p_value))
     .text("Real?", |pair| pair.test.significant.map(|real| if real { "yes" } else { "unproven" }))
     .titled("Is each gap real?", &note)

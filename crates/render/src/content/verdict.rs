@@ -96,8 +96,8 @@ fn gap(engine: &Engine) -> String {
         Some(format!(
             ": the gap to {} is {} points (95% interval {}, p {})",
             engine.name,
-            points(test.wer_difference?).trim_start_matches('+'),
-            points_interval(test.wer_difference_ci95?),
+            points(test.gap()?).trim_start_matches('+'),
+            points_interval(test.gap_ci95()?),
             p.strip_prefix('<').map_or(format!("= {p}"), |bound| format!("< {bound}")),
         ))
     });
