@@ -64,10 +64,13 @@ class Statistics(Record):
 
 
 class Difference(Record):
-    """A paired test: the worse engine's WER less the better one's. `p` is Holm-adjusted."""
+    """A paired test of the worse engine's WER less the better one's, or of CER where only that is
+    scored. `p` is Holm-adjusted."""
 
     wer_difference: float | None
     wer_difference_ci95: list[float] | None
+    cer_difference: float | None
+    cer_difference_ci95: list[float] | None
     p: float | None
     significant: bool | None
 
