@@ -1,6 +1,6 @@
 """Importing and degrading 1,000 short files against sox and NumPy; true SNR; memory by the hour.
 
-Needs sox, NumPy, soundfile, soxr, and 4 GB in the temporary folder.
+Needs sox, NumPy, soundfile, soxr, and 5 GB in the temporary folder.
 """
 
 from __future__ import annotations
@@ -156,6 +156,7 @@ def memory(speech: Samples, work: Path) -> None:
         commands = {
             "import, one recording": ["import", "whole.csv"],
             "import, 15 s ranges": ["import", "ranges.csv"],
+            "degrade, one recording": ["degrade", "whole.csv", "--snr", "6"],
             "degrade, 15 s ranges": ["degrade", "ranges.csv", "--snr", "6"],
         }
         for name, (job, source, *flags) in commands.items():

@@ -1,10 +1,19 @@
 //! Where speech is, and how loud, judged by the power of 20 ms frames.
 
+use std::collections::VecDeque;
+
+use crate::error::{Error, Result};
 use crate::pcm::{SAMPLE_RATE, seconds};
+use crate::tape::Tape;
 
 const FRAME: usize = SAMPLE_RATE as usize / 50;
 /// A frame 40 dB or more below the loudest is silence.
 const ACTIVE_RANGE: f64 = 1e-4;
+/// So is room tone: a second or more that stays 20 dB below the loudest frame, and steady within
+/// 13 dB, as speech never is.
+const ROOM_TONE_FRAMES: usize = 50;
+const ROOM_TONE_RANGE: f64 = 1e-2;
+const ROOM_TONE_SWING: f64 = 20.0;
 /// Audio whose loudest frame varies by less than this (about -70 dBFS) holds no sound.
 const SILENT_VARIANCE: f64 = 100.0;
 /// Fewer zeros than this (1 ms) at a frame's edge are part of the wave, not padding.
@@ -31,21 +40,59 @@ pub fn is_silent(samples: &[i16]) -> bool {
     })
 }
 
-/// The mean square of the active speech, in 16-bit units; `None` for silence.
-pub(crate) fn active_power(samples: &[i16]) -> Option<f64> {
-    if is_silent(samples) {
-        return None;
-    }
-    let energies: Vec<f64> = samples.chunks(FRAME).map(energy).collect();
-    let threshold = loudest(&energies) * ACTIVE_RANGE;
-    let (mut total, mut count) = (0.0, 0);
-    for (frame, &energy) in samples.chunks(FRAME).zip(&energies) {
-        if energy > threshold {
-            total += energy;
-            count += frame.len() - padding(frame.iter()) - padding(frame.iter().rev());
+/// Silence cannot be given an SNR.
+pub fn refuse_silent(speech: &Tape) -> Result<()> {
+    for block in speech.blocks() {
+        if !is_silent(&block?) {
+            return Ok(());
         }
     }
-    Some(total / count as f64)
+    Err(Error::Silent)
+}
+
+struct Frame {
+    energy: f64,
+    samples: usize,
+    active: bool,
+}
+
+/// The mean square of the active speech, in 16-bit units.
+pub(crate) fn active_power(speech: &Tape) -> Result<f64> {
+    refuse_silent(speech)?;
+    let mut peak = 0.0;
+    for block in speech.blocks() {
+        peak = block?.chunks(FRAME).map(energy).fold(peak, f64::max);
+    }
+    let (mut total, mut count) = (0.0, 0);
+    let mut add = |frame: Frame| {
+        if frame.active {
+            total += frame.energy;
+            count += frame.samples;
+        }
+    };
+    let mut recent = VecDeque::with_capacity(ROOM_TONE_FRAMES);
+    for block in speech.blocks() {
+        for frame in block?.chunks(FRAME) {
+            let (energy, zeros) =
+                (energy(frame), padding(frame.iter()) + padding(frame.iter().rev()));
+            let samples = frame.len().saturating_sub(zeros);
+            recent.push_back(Frame { energy, samples, active: energy > peak * ACTIVE_RANGE });
+            if recent.len() == ROOM_TONE_FRAMES {
+                if is_room_tone(&recent, peak) {
+                    recent.iter_mut().for_each(|frame| frame.active = false);
+                }
+                recent.pop_front().into_iter().for_each(&mut add);
+            }
+        }
+    }
+    recent.into_iter().for_each(add);
+    Ok(total / count as f64)
+}
+
+fn is_room_tone(frames: &VecDeque<Frame>, peak: f64) -> bool {
+    let energies = || frames.iter().map(|frame| frame.energy);
+    energies().all(|energy| energy < peak * ROOM_TONE_RANGE)
+        && energies().fold(0.0, f64::max) < energies().fold(peak, f64::min) * ROOM_TONE_SWING
 }
 
 /// Zeros that share a frame with speech must not lower its power.
@@ -54,17 +101,13 @@ fn padding<'a>(samples: impl Iterator<Item = &'a i16>) -> usize {
     if zeros < SHORTEST_PADDING { 0 } else { zeros }
 }
 
-fn loudest(energies: &[f64]) -> f64 {
-    energies.iter().copied().fold(0.0, f64::max)
-}
-
 /// The numbers of the frames that stand out from the room's own noise.
 fn speech_frames(samples: &[i16]) -> Vec<usize> {
     if is_silent(samples) {
         return Vec::new();
     }
     let energies: Vec<f64> = samples.chunks(FRAME).map(energy).collect();
-    let peak = loudest(&energies);
+    let peak = energies.iter().copied().fold(0.0, f64::max);
     let room = *energies.clone().select_nth_unstable_by(energies.len() / 20, f64::total_cmp).1;
     // 8 dB over the room's noise, but always 15 dB under the peak, so a steady sound is not a pause.
     let threshold = (room * 6.0).clamp(peak * ACTIVE_RANGE, peak / 32.0);

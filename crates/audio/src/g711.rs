@@ -1,7 +1,9 @@
 //! G.711 companding, and the telephone line built on it.
 
-use crate::pcm::{FULL_SCALE, Pcm, SAMPLE_RATE, quantize};
-use crate::resample::resample;
+use crate::error::Result;
+use crate::pcm::{SAMPLE_RATE, rounded, to_f32};
+use crate::resample::Resampler;
+use crate::tape::Tape;
 
 const LINE_RATE: u32 = 8_000;
 const MU_BIAS: i32 = 0x84;
@@ -50,10 +52,26 @@ impl Law {
 }
 
 /// The audio after a telephone line: 8 kHz, G.711, and back to 16 kHz at the same length.
-pub fn telephone(pcm: &Pcm, law: Law) -> Pcm {
-    let mut line = resample(&pcm.to_f32(), SAMPLE_RATE, LINE_RATE);
-    for sample in &mut line {
-        *sample = f32::from(law.expand(law.compress(quantize(*sample * FULL_SCALE)))) / FULL_SCALE;
+pub fn telephone(speech: &Tape, law: Law) -> Result<Tape> {
+    let mut down = Resampler::new(SAMPLE_RATE, LINE_RATE);
+    let mut up = Resampler::new(LINE_RATE, SAMPLE_RATE);
+    let mut heard = Tape::default();
+    let mut blocks = speech.blocks().peekable();
+    while let Some(block) = blocks.next() {
+        let is_last = blocks.peek().is_none();
+        let through = |resampler: &mut Resampler, input: &[i16]| -> Vec<i16> {
+            let mut output = Vec::new();
+            resampler.push(&to_f32(input), &mut output);
+            if is_last {
+                resampler.finish(&mut output);
+            }
+            rounded(&output).collect()
+        };
+        let mut line = through(&mut down, &block?);
+        line.iter_mut().for_each(|sample| *sample = law.expand(law.compress(*sample)));
+        let mut samples = through(&mut up, &line);
+        samples.truncate(speech.samples() - heard.samples());
+        heard.push(&samples)?;
     }
-    Pcm::from_f32(&resample(&line, LINE_RATE, SAMPLE_RATE)[..pcm.samples().len()])
+    Ok(heard)
 }

@@ -125,22 +125,31 @@ impl Noise {
 
 /// Part of a loop, which may go round it many times.
 pub(crate) struct Stretch<'a> {
-    /// Each with its place in the stretch.
-    pub pieces: Vec<(Range<usize>, &'a [f32])>,
+    noise: &'a [f32],
+    start: usize,
     pub power: f64,
 }
 
 impl<'a> Stretch<'a> {
-    fn new(noise: &'a [f32], mut start: usize, length: usize) -> Self {
-        let (mut pieces, mut left) = (Vec::new(), length);
-        while left > 0 {
-            let piece = &noise[start..noise.len().min(start + left)];
-            pieces.push((length - left..length - left + piece.len(), piece));
-            (start, left) = (0, left - piece.len());
-        }
-        let power =
-            pieces.iter().map(|(_, piece)| energy(piece)).sum::<f64>() / length.max(1) as f64;
-        Self { pieces, power }
+    fn new(noise: &'a [f32], start: usize, length: usize) -> Self {
+        let stretch = Self { noise, start, power: 0.0 };
+        let total: f64 = stretch.pieces(0, length).map(|(_, piece)| energy(piece)).sum();
+        Self { power: total / length.max(1) as f64, ..stretch }
+    }
+
+    /// `length` samples from `offset` on, each piece with its place among them.
+    pub fn pieces(
+        &self,
+        offset: usize,
+        length: usize,
+    ) -> impl Iterator<Item = (Range<usize>, &'a [f32])> {
+        let (noise, first, mut done) = (self.noise, self.start + offset, 0);
+        std::iter::from_fn(move || {
+            let rest = &noise[(first + done) % noise.len()..];
+            let piece = &rest[..rest.len().min(length - done)];
+            done += piece.len();
+            (!piece.is_empty()).then_some((done - piece.len()..done, piece))
+        })
     }
 }
 

@@ -29,7 +29,7 @@ impl Pcm {
 
     /// Rounds 16 kHz samples whose full scale is 1, clipping any beyond it.
     pub fn from_f32(samples: &[f32]) -> Self {
-        Self::from_samples(samples.iter().map(|sample| quantize(sample * FULL_SCALE)).collect())
+        Self::from_samples(rounded(samples).collect())
     }
 
     pub fn samples(&self) -> &[i16] {
@@ -51,7 +51,7 @@ impl Pcm {
     }
 
     pub fn to_f32(&self) -> Vec<f32> {
-        self.samples().iter().map(|&sample| f32::from(sample) / FULL_SCALE).collect()
+        to_f32(self.samples())
     }
 
     pub fn to_wav(&self) -> Bytes {
@@ -128,6 +128,15 @@ pub fn wav_header(samples: u64) -> [u8; WAV_HEADER_BYTES] {
         header[at..at + 4].copy_from_slice(&value.to_le_bytes());
     }
     header
+}
+
+pub(crate) fn to_f32(samples: &[i16]) -> Vec<f32> {
+    samples.iter().map(|&sample| f32::from(sample) / FULL_SCALE).collect()
+}
+
+/// Samples whose full scale is 1, in 16 bits.
+pub(crate) fn rounded(samples: &[f32]) -> impl Iterator<Item = i16> {
+    samples.iter().map(|sample| quantize(sample * FULL_SCALE))
 }
 
 /// Rounds to the nearest 16-bit value, ties to even, and clips.

@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use asrmark_audio::{self as audio, Mixer, Noise, NoiseKind, Part, Pcm, decode_file, sha256_hex};
+use asrmark_audio::{
+    self as audio, Mixer, Noise, NoiseKind, Part, Pcm, Tape, decode_file, sha256_hex,
+};
 use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
@@ -87,23 +89,26 @@ impl Condition {
 
     /// The same `seed` and `source` take the same stretch of noise at every SNR, so that only the
     /// level differs between them. The error does not name the recording.
-    pub fn apply(&self, speech: &Pcm, seed: u64, source: &str) -> audio::Result<Pcm> {
-        self.apply_reusing(&mut None, speech, seed, source)
+    pub fn apply(&self, speech: &Pcm, seed: u64, source: &str) -> audio::Result<Tape> {
+        let speech = Tape::from_samples(speech.samples())?;
+        let noisy = self.mix(&mut None, &speech, seed, source)?;
+        Ok(noisy.unwrap_or(speech))
     }
 
-    /// As [`Self::apply`], keeping in `last` what serves the same speech and noise at another SNR.
-    pub(crate) fn apply_reusing<'a>(
+    /// As [`Self::apply`], or `None` when clean. `last` keeps what serves the same speech and noise
+    /// at another SNR.
+    pub(crate) fn mix<'a>(
         &'a self,
         last: &mut Option<(&'a str, Mixer<'a>)>,
-        speech: &'a Pcm,
+        speech: &'a Tape,
         seed: u64,
         source: &str,
-    ) -> audio::Result<Pcm> {
-        let Some((noise, snr_db)) = &self.0 else { return Ok(speech.clone()) };
+    ) -> audio::Result<Option<Tape>> {
+        let Some((noise, snr_db)) = &self.0 else { return Ok(None) };
         let mixer = match last.take() {
             Some((name, mixer)) if name == noise.name => mixer,
             _ => Mixer::new(speech, &noise.sound, seed_for(seed, &[&noise.name, source]))?,
         };
-        last.insert((&noise.name, mixer)).1.at(*snr_db)
+        last.insert((&noise.name, mixer)).1.at(*snr_db).map(Some)
     }
 }

@@ -82,10 +82,3 @@ impl fmt::Display for FaultList<'_> {
         self.0.iter().try_for_each(|fault| write!(f, "\n  {fault}"))
     }
 }
-
-/// The first few of `names`, and how many more there are.
-pub(crate) fn some_of<T: fmt::Display>(names: &[T]) -> String {
-    const SHOWN: usize = 5;
-    let shown = names.iter().take(SHOWN).map(T::to_string).collect::<Vec<_>>().join(", ");
-    if names.len() > SHOWN { format!("{shown} and {} more", names.len() - SHOWN) } else { shown }
-}

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use asrmark_audio::{AudioFile, Pcm, PcmHasher, Sink, Spool, Streamed, collect, seconds};
+use asrmark_audio::{AudioFile, Pcm, PcmHasher, Sink, Spool, Streamed, Tape, collect, seconds};
+use asrmark_text::some_of;
 use rayon::prelude::*;
 
-use crate::error::{Cause, Error, Fault, Result, some_of};
+use crate::error::{Cause, Error, Fault, Result};
 use crate::spools::{by_file, channels, spool_if_useful};
 use crate::{Corpus, Progress, Recording};
 
@@ -58,11 +59,25 @@ impl Clip<'_> {
     }
 
     /// The whole recording, held against the corpus's hash.
-    pub fn pcm(&self) -> Result<(Pcm, Streamed)> {
-        let (pcm, streamed) =
-            collect(|sink| self.decode(sink)).map_err(|error| self.fault(error))?;
+    fn pcm(&self) -> Result<Pcm> {
+        let (pcm, _) = collect(|sink| self.decode(sink)).map_err(|error| self.fault(error))?;
         self.check_hash(|| pcm.sha256())?;
-        Ok((pcm, streamed))
+        Ok(pcm)
+    }
+
+    /// As [`Self::pcm`], in memory that does not grow with the recording.
+    pub fn tape(&self) -> Result<(Tape, Streamed)> {
+        let (mut tape, mut kept) = (Tape::default(), Ok(()));
+        let sink = &mut |block: &[i16]| {
+            if kept.is_ok() {
+                kept = tape.push(block);
+            }
+        };
+        let streamed = match self.recording.pcm_sha256 {
+            Some(_) => self.stream(sink)?.streamed(),
+            None => self.decode(sink).map_err(|error| self.fault(error))?,
+        };
+        kept.map(|()| (tape, streamed)).map_err(|error| self.fault(error))
     }
 
     pub fn fault(&self, cause: impl Into<Cause>) -> Error {
@@ -94,7 +109,7 @@ impl Corpus {
     pub fn pcm(&self, recording: &Recording) -> Result<Pcm> {
         let spool = self.spools.get(&self.root, &recording.audio, &self.recordings);
         let spool = spool.map_err(|error| self.clip(recording, None).fault(error))?;
-        Ok(self.clip(recording, spool.as_deref()).pcm()?.0)
+        self.clip(recording, spool.as_deref()).pcm()
     }
 
     /// Decodes and hashes every recording. One error names all that are missing, damaged or changed.
@@ -167,11 +182,14 @@ impl Corpus {
         progress: Progress,
         work: impl Fn(&Clip) -> Result<T> + Sync,
     ) -> Result<Vec<Outcome<T>>> {
-        let done = AtomicU64::new(0);
+        // Asking at once lets a stop during the first recording be heard, and cleaned up after.
+        let (done, total) = (AtomicU64::new(0), self.recordings.len() as u64);
+        if !progress(0, total) {
+            return Err(Error::Cancelled);
+        }
         let counted = |clip: &Clip| {
             let result = work(clip);
-            let go_on =
-                progress(done.fetch_add(1, Ordering::Relaxed) + 1, self.recordings.len() as u64);
+            let go_on = progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
             if go_on { result } else { Err(Error::Cancelled) }
         };
         let files: Result<Vec<_>> = by_file(&self.recordings)

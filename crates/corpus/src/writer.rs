@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use asrmark_audio::{Pcm, le_bytes, seconds, sha256_hex, wav_header};
+use asrmark_audio::{PcmHasher, Tape, le_bytes, seconds, sha256_hex, wav_header};
 use tempfile::TempDir;
 
 use crate::error::{Error, Result};
@@ -47,18 +47,21 @@ impl CorpusWriter {
         Ok(Self { staging, made, out: out.to_owned() })
     }
 
-    /// Stores `pcm`, and returns `recording` with its path, hash and duration. Safe to call from
+    /// Stores `tape`, and returns `recording` with its path, hash and duration. Safe to call from
     /// many threads.
-    pub fn add(&self, recording: Recording, pcm: &Pcm) -> Result<Recording> {
+    pub fn add(&self, recording: Recording, tape: &Tape) -> Result<Recording> {
         let (audio, mut file) = self.create_audio(&recording.id)?;
-        let samples = pcm.samples().len() as u64;
-        file.write_all(&wav_header(samples))
-            .and_then(|()| file.write_all(le_bytes(pcm.samples())))
-            .map_err(Error::writing(&self.out))?;
-        Ok(stored(recording, audio, pcm.sha256().into(), samples))
+        let (samples, mut hasher) = (tape.samples() as u64, PcmHasher::default());
+        file.write_all(&wav_header(samples)).map_err(Error::writing(&self.out))?;
+        for block in tape.blocks() {
+            let block = block.map_err(io::Error::other).map_err(Error::writing(&self.out))?;
+            hasher.update(&block);
+            file.write_all(le_bytes(&block)).map_err(Error::writing(&self.out))?;
+        }
+        Ok(stored(recording, audio, hasher.finish(), samples))
     }
 
-    /// As [`Self::add`], never holding the whole recording in memory.
+    /// As [`Self::add`], straight from the decoder.
     pub(crate) fn copy(&self, clip: &Clip) -> Result<(Recording, Checked)> {
         let (audio, file) = self.create_audio(&clip.recording.id)?;
         let mut file = BufWriter::with_capacity(BUFFER_BYTES, file);

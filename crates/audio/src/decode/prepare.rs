@@ -2,7 +2,7 @@
 
 use super::Layout;
 use crate::error::{Error, Result};
-use crate::pcm::{FULL_SCALE, SAMPLE_RATE, quantize};
+use crate::pcm::{SAMPLE_RATE, rounded};
 use crate::resample::Resampler;
 
 /// One channel, or the mean of all, on its way to prepared samples.
@@ -78,10 +78,10 @@ fn downmix(block: &[f32], channels: usize, channel: Option<u16>, mono: &mut Vec<
     }
 }
 
-fn round<'a>(samples: &[f32], rounded: &'a mut Vec<i16>) -> &'a [i16] {
-    rounded.clear();
-    rounded.extend(samples.iter().map(|sample| quantize(sample * FULL_SCALE)));
-    rounded
+fn round<'a>(samples: &[f32], buffer: &'a mut Vec<i16>) -> &'a [i16] {
+    buffer.clear();
+    buffer.extend(rounded(samples));
+    buffer
 }
 
 /// Tells one sound on several channels from a different sound on each.

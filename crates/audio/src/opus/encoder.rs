@@ -34,17 +34,25 @@ impl Mode {
         Self { application: OPUS_APPLICATION_RESTRICTED_LOWDELAY, complexity: 0, delay: 40 };
 }
 
-/// Encodes the samples, and enough silence after them to flush the look-ahead.
-pub(super) fn encode(samples: &[i16], bitrate: u32, mode: Mode) -> Result<Vec<Vec<u8>>> {
+/// Hands over a packet for each frame, and for enough silence after them to flush the look-ahead.
+/// Only the last block may end inside a frame.
+pub(super) fn encode(
+    blocks: impl IntoIterator<Item = Result<impl AsRef<[i16]>>>,
+    bitrate: u32,
+    mode: Mode,
+    mut on_packet: impl FnMut(Vec<u8>) -> Result<()>,
+) -> Result<()> {
     let mut encoder = Encoder::new(bitrate, mode)?;
-    (0..samples.len() + mode.delay)
-        .step_by(FRAME)
-        .map(|start| {
+    let mut silence = 0;
+    for block in blocks {
+        for samples in block?.as_ref().chunks(FRAME) {
             let mut frame = [0; FRAME];
-            frame.iter_mut().zip(samples.iter().skip(start)).for_each(|(to, from)| *to = *from);
-            encoder.encode(&frame)
-        })
-        .collect()
+            frame[..samples.len()].copy_from_slice(samples);
+            silence = FRAME - samples.len();
+            on_packet(encoder.encode(&frame)?)?;
+        }
+    }
+    if silence < mode.delay { on_packet(encoder.encode(&[0; FRAME])?) } else { Ok(()) }
 }
 
 struct Encoder(*mut OpusEncoder);

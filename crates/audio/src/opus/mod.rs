@@ -12,7 +12,8 @@ pub use encoder::BITRATES;
 use encoder::{FRAME, Mode};
 
 use crate::error::Result;
-use crate::pcm::{Pcm, SAMPLE_RATE};
+use crate::pcm::{Pcm, SAMPLE_RATE, rounded};
+use crate::tape::Tape;
 
 /// Ogg Opus counts time at 48 kHz, whatever the audio's rate.
 pub(crate) const TICKS_PER_SAMPLE: u64 = 48_000 / SAMPLE_RATE as u64;
@@ -32,7 +33,6 @@ pub fn encode_ogg_quickly(pcm: &Pcm, bitrate: u32) -> Result<Bytes> {
 }
 
 fn write_ogg(pcm: &Pcm, bitrate: u32, mode: Mode) -> Result<Bytes> {
-    let packets = encoder::encode(pcm.samples(), bitrate, mode)?;
     let pre_skip = (mode.delay as u64 * TICKS_PER_SAMPLE) as u16;
     let head =
         [&b"OpusHead\x01\x01"[..], &pre_skip.to_le_bytes(), &SAMPLE_RATE.to_le_bytes(), &[0; 3]]
@@ -43,32 +43,33 @@ fn write_ogg(pcm: &Pcm, bitrate: u32, mode: Mode) -> Result<Bytes> {
     for header in [head, tags] {
         writer.write_packet(header, STREAM_SERIAL, PacketWriteEndInfo::EndPage, 0)?;
     }
-    let count = packets.len();
-    for (number, packet) in (1..).zip(packets) {
-        let end = match number {
-            _ if number == count => PacketWriteEndInfo::EndStream,
-            _ if number % PACKETS_PER_PAGE == 0 => PacketWriteEndInfo::EndPage,
+    let (length, mut number) = (pcm.samples().len() + mode.delay, 0);
+    encoder::encode([Ok(pcm.samples())], bitrate, mode, |packet| {
+        number += 1;
+        let samples = (number * FRAME).min(length);
+        let end = match number % PACKETS_PER_PAGE {
+            _ if samples == length => PacketWriteEndInfo::EndStream,
+            0 => PacketWriteEndInfo::EndPage,
             _ => PacketWriteEndInfo::NormalPacket,
         };
-        let samples = (number * FRAME).min(pcm.samples().len() + mode.delay);
-        writer.write_packet(packet, STREAM_SERIAL, end, samples as u64 * TICKS_PER_SAMPLE)?;
-    }
+        Ok(writer.write_packet(packet, STREAM_SERIAL, end, samples as u64 * TICKS_PER_SAMPLE)?)
+    })?;
     Ok(writer.into_inner().into())
 }
 
 /// The audio after an Opus call in which each 20 ms packet is lost with probability `loss`, and
 /// concealed by the decoder.
-pub fn transmit(pcm: &Pcm, bitrate: u32, loss: f64, seed: u64) -> Result<Pcm> {
+pub fn transmit(speech: &Tape, bitrate: u32, loss: f64, seed: u64) -> Result<Tape> {
     let mut random = crate::seeded(seed);
     let mut decoder = Decoder::new(1)?;
-    let mut heard = Vec::new();
-    for packet in encoder::encode(pcm.samples(), bitrate, Mode::VOIP)? {
+    let (mut heard, mut delay) = (Tape::default(), Mode::VOIP.delay);
+    encoder::encode(speech.blocks(), bitrate, Mode::VOIP, |packet| {
         let lost = random.random::<f64>() < loss;
-        heard.extend_from_slice(if lost {
-            decoder.conceal(FRAME)?
-        } else {
-            decoder.decode(&packet)?
-        });
-    }
-    Ok(Pcm::from_f32(&heard[Mode::VOIP.delay..][..pcm.samples().len()]))
+        let frame = if lost { decoder.conceal(FRAME)? } else { decoder.decode(&packet)? };
+        let kept = rounded(frame)
+            .skip(std::mem::take(&mut delay))
+            .take(speech.samples() - heard.samples());
+        heard.push(&Vec::from_iter(kept))
+    })?;
+    Ok(heard)
 }

@@ -3,11 +3,11 @@ use asrmark_audio::{Error, Mixer, Noise, NoiseKind, Pcm, Result, noise_alone};
 use crate::support::*;
 
 fn mix(speech: &Pcm, noise: &Noise, snr_db: f64, seed: u64) -> Result<Pcm> {
-    Mixer::new(speech, noise, seed)?.at(snr_db)
+    Mixer::new(&taped(speech), noise, seed)?.at(snr_db).map(played)
 }
 
 fn alone(kind: NoiseKind, seconds: usize, seed: u64) -> Pcm {
-    noise_alone(&Noise::synthetic(kind, seed), seconds * 16_000, -25.0, seed)
+    played(noise_alone(&Noise::synthetic(kind, seed), seconds * 16_000, -25.0, seed).unwrap())
 }
 
 #[test]
@@ -65,6 +65,38 @@ fn snr_is_not_taken_over_padding() {
         let added = difference(&mix(&speech, &noise, 20.0, 1).unwrap().to_f32(), &speech.to_f32());
         assert!(decibels(power(&added) / 0.01_f64.powi(2)).abs() < 0.01);
     }
+}
+
+/// The power of the noise that gives `samples` an SNR of 20 dB.
+fn added_power(samples: &[f32]) -> f64 {
+    let speech = Pcm::from_f32(samples);
+    let mixed = mix(&speech, &Noise::synthetic(NoiseKind::Pink, 1), 20.0, 1).unwrap();
+    power(&difference(&mixed.to_f32(), &speech.to_f32()))
+}
+
+#[test]
+fn room_tone_is_silence_and_a_quiet_speaker_is_not() {
+    let speech = tone(500.0, 0.5, 16_000, 16_000);
+    let room = alone(NoiseKind::Pink, 3, 2).to_f32().iter().map(|x| x / 4.0).collect::<Vec<_>>();
+    let in_room = added_power(&[&room[..], &speech, &room].concat());
+    assert!(decibels(in_room / (power(&speech) / 100.0)).abs() < 0.01);
+
+    let syllable = [tone(500.0, 0.04, 16_000, 3200), tone(500.0, 0.007, 16_000, 3200)].concat();
+    let both = [speech, syllable.repeat(10)].concat();
+    assert!(decibels(added_power(&both) / (power(&both) / 100.0)).abs() < 0.01);
+}
+
+#[test]
+fn a_long_recording_is_measured_whole_and_its_noise_runs_on() {
+    let speech =
+        [tone(500.0, 0.1, 16_000, 120 * 16_000), tone(500.0, 0.4, 16_000, 160_000)].concat();
+    assert!(decibels(added_power(&speech) / (power(&speech) / 100.0)).abs() < 0.01);
+
+    let (speech, period) = (Pcm::from_f32(&speech), 7001);
+    let noise =
+        Noise::recorded(&Pcm::from_f32(&alone(NoiseKind::Pink, 1, 1).to_f32()[..period])).unwrap();
+    let added = difference(&mix(&speech, &noise, 20.0, 1).unwrap().to_f32(), &speech.to_f32());
+    assert!(fidelity_db(&added[period..], &added[..added.len() - period]) > 60.0);
 }
 
 #[test]

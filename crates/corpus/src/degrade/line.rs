@@ -1,4 +1,4 @@
-use asrmark_audio::{self as audio, Law, Pcm, opus};
+use asrmark_audio::{self as audio, Law, Tape, opus};
 
 use crate::model::{Tags, number_tag};
 
@@ -16,14 +16,11 @@ pub(super) struct OpusCall {
 }
 
 impl Line {
-    pub fn apply(&self, mut pcm: Pcm, seed: u64) -> audio::Result<Pcm> {
-        if let Some(law) = self.telephone {
-            pcm = audio::telephone(&pcm, law);
-        }
-        match self.opus {
-            Some(OpusCall { kbps, loss }) => opus::transmit(&pcm, bitrate(kbps), loss, seed),
-            None => Ok(pcm),
-        }
+    /// `None` where the line changes nothing.
+    pub fn apply(&self, sent: &Tape, seed: u64) -> audio::Result<Option<Tape>> {
+        let phoned = self.telephone.map(|law| audio::telephone(sent, law)).transpose()?;
+        let Some(OpusCall { kbps, loss }) = self.opus else { return Ok(phoned) };
+        opus::transmit(phoned.as_ref().unwrap_or(sent), bitrate(kbps), loss, seed).map(Some)
     }
 
     pub fn labels(&self) -> impl Iterator<Item = String> {

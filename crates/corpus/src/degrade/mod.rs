@@ -9,13 +9,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use asrmark_audio::{self as audio, Streamed};
+use asrmark_text::some_of;
 use serde_json::json;
 
 use line::Line;
 pub use settings::DegradeSettings;
 
 use crate::condition::{Condition, NamedNoise, seed_for};
-use crate::error::{Error, Result, some_of};
+use crate::error::{Error, Result};
 use crate::read::Clip;
 use crate::{Corpus, CorpusWriter, Progress, Recording, Tags};
 
@@ -61,26 +62,27 @@ impl Plan {
     }
 
     fn degrade(&self, clip: &Clip, writer: &CorpusWriter) -> Result<(Vec<Recording>, Streamed)> {
-        let (speech, streamed) = clip.pcm()?;
-        let id = &clip.recording.id;
+        let (speech, streamed) = clip.tape()?;
+        let (id, fault) = (&clip.recording.id, |error| clip.fault(error));
         let (mut made, mut mixer) = (Vec::new(), None);
         for condition in &self.conditions {
-            let noisy = condition
-                .apply_reusing(&mut mixer, &speech, self.seed, id)
-                .map_err(|error| clip.fault(error))?;
+            let noisy = condition.mix(&mut mixer, &speech, self.seed, id).map_err(fault)?;
+            let sent = noisy.as_ref().unwrap_or(&speech);
             for line in &self.lines {
-                let heard = line.apply(noisy.clone(), seed_for(self.seed, &["loss", id]));
+                let heard = line.apply(sent, seed_for(self.seed, &["loss", id])).map_err(fault)?;
                 let recording = self.describe(clip.recording, condition, line);
-                made.push(writer.add(recording, &heard.map_err(|error| clip.fault(error))?)?);
+                made.push(writer.add(recording, heard.as_ref().unwrap_or(sent))?);
             }
         }
         Ok((made, streamed))
     }
 
     fn inspect(&self, clip: &Clip) -> Result<()> {
-        let (speech, _) = clip.pcm()?;
-        let cannot_be_mixed = self.adds_noise() && audio::is_silent(speech.samples());
-        if cannot_be_mixed { Err(clip.fault(audio::Error::Silent)) } else { Ok(()) }
+        let (speech, _) = clip.tape()?;
+        if self.adds_noise() {
+            audio::refuse_silent(&speech).map_err(|error| clip.fault(error))?;
+        }
+        Ok(())
     }
 
     fn adds_noise(&self) -> bool {
@@ -132,8 +134,8 @@ impl Corpus {
         out: &Path,
         progress: Progress,
     ) -> Result<Self> {
-        let writer = CorpusWriter::create(out)?;
         let plan = Plan::new(self, settings)?;
+        let writer = CorpusWriter::create(out)?;
         let (made, found): (Vec<_>, Vec<_>) = self
             .each(progress, |clip| plan.degrade(clip, &writer), |clip| plan.inspect(clip))?
             .into_iter()

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use asrmark_audio::{Pcm, SAMPLE_RATE, noise_alone};
+use asrmark_audio::{self as audio, SAMPLE_RATE, Tape, noise_alone};
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -31,21 +31,21 @@ pub(super) fn add(
     }
     let on_each_line = wanted.par_iter().flat_map_iter(|(name, noise)| {
         let seed = seed_for(plan.seed, &[corpus_name, name]);
-        let pcm = sound(*noise, seed);
         plan.lines.iter().map(move |line| {
-            let heard = line.apply(pcm.clone(), seed).map_err(Error::Noise)?;
-            writer.add(describe(name, *noise, line), &heard)
+            let sent = sound(*noise, seed).map_err(Error::Noise)?;
+            let heard = line.apply(&sent, seed).map_err(Error::Noise)?;
+            writer.add(describe(name, *noise, line), &heard.unwrap_or(sent))
         })
     });
     on_each_line.collect()
 }
 
-fn sound(noise: Option<&NamedNoise>, seed: u64) -> Pcm {
+fn sound(noise: Option<&NamedNoise>, seed: u64) -> audio::Result<Tape> {
     let length_ms = LENGTHS_MS.start + seed % (LENGTHS_MS.end - LENGTHS_MS.start);
     let samples = (length_ms * u64::from(SAMPLE_RATE) / 1000) as usize;
     match noise {
         Some(noise) => noise_alone(&noise.sound, samples, NOISE_DBFS, seed),
-        None => Pcm::from_samples(vec![0; samples]),
+        None => Tape::from_samples(&vec![0; samples]),
     }
 }
 

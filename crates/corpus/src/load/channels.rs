@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::str::FromStr;
 
 use asrmark_audio::AudioFile;
+use asrmark_text::some_of;
 
-use crate::error::some_of;
 use crate::{Corpus, Recording};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use asrmark_formats::{KeyedLine, excerpt, keyed_lines, parse_number};
+use asrmark_text::some_of;
 
 use super::ImportOptions;
 use super::paths::AudioRoot;
-use crate::error::{Error, Result, some_of};
+use crate::error::{Error, Result};
 use crate::{Corpus, Recording};
 
 /// Any of these stands for its folder.

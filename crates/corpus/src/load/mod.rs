@@ -12,10 +12,11 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use asrmark_formats::{TableKind, excerpt, read_text};
+use asrmark_text::some_of;
 
 pub use channels::ChannelChoice;
 
-use crate::error::{Error, Result, some_of};
+use crate::error::{Error, Result};
 use crate::{Corpus, MANIFEST_NAME, Recording};
 
 /// How to read a source that is not `corpus.json`. The default suits most.
@@ -103,7 +104,7 @@ fn read_folder(folder: &Path, options: &ImportOptions) -> Result<Corpus> {
                 .to_owned()
         }
         _ => {
-            let names: Vec<_> = tables.iter().map(|path| path.display()).collect();
+            let names: Vec<_> = tables.iter().map(|path| path.to_string_lossy()).collect();
             format!("it holds several tables ({}); give the path of one", some_of(&names))
         }
     };
