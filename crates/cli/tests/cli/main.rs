@@ -4,6 +4,7 @@ mod corpus;
 mod demo;
 mod engines;
 mod live;
+mod outputs;
 mod report;
 mod rtf;
 mod run;
