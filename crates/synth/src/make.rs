@@ -35,6 +35,7 @@ impl Synthesis {
 
     /// Speaks, mixes and writes every recording, with one voice in memory at a time.
     pub fn run(self, progress: Progress) -> Result<Corpus> {
+        self.go_on(0, progress)?;
         let (mut recordings, mut on_record) = (Vec::new(), Vec::new());
         let mut warnings = self.recipe.warnings.clone();
         for (index, voice) in self.voices.iter().enumerate() {
@@ -81,12 +82,18 @@ impl Synthesis {
                 tags,
                 ..Recording::default()
             };
-            if !progress(self.done.fetch_add(1, Ordering::Relaxed) + 1, total as u64) {
-                return Err(asrmark_corpus::Error::Cancelled.into());
-            }
+            self.go_on(self.done.fetch_add(1, Ordering::Relaxed) + 1, progress)?;
             Ok(self.writer.add(recording, &pcm)?)
         };
         take.conditions.iter().zip(take.first + 1..).map(mix).collect()
+    }
+
+    fn go_on(&self, done: u64, progress: Progress) -> Result<()> {
+        if progress(done, self.plan.recordings as u64) {
+            Ok(())
+        } else {
+            Err(asrmark_corpus::Error::Cancelled.into())
+        }
     }
 
     /// The recipe's, or else the one that all the voices speak.

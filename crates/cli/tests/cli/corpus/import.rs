@@ -125,6 +125,33 @@ fn a_compressed_file_is_decoded_once_for_all_its_ranges() {
 }
 
 #[test]
+fn a_start_column_is_a_place_in_the_audio_unless_it_is_the_time_of_day() {
+    let scratch = two_files("");
+    let cases = [
+        ("0.5,1.5", 1.0),
+        ("0:00.5,0:01.5", 1.0),
+        ("00:00:01,00:00:02", 1.0),
+        ("10:03,10:04", 2.0),
+        ("1714557780,1714557782", 2.0),
+    ];
+    for (number, (times, duration_s)) in cases.into_iter().enumerate() {
+        scratch.write("t.csv", format!("file,start,end,text\nb.wav,{times},one\n"));
+        corpus(&scratch, &format!("import t.csv --out {number}")).exits(0);
+        assert_eq!(audio(&scratch, &number.to_string(), 0).duration_s(), duration_s, "{times}");
+    }
+}
+
+#[test]
+fn a_stop_is_heard_from_the_start_and_leaves_nothing() {
+    let scratch = two_files("");
+    let source = Corpus::load(&scratch.write("t.csv", TABLE), &Default::default()).unwrap();
+    for stop_at in [0, 1] {
+        assert!(source.import(&scratch.path("out"), &|done, _| done != stop_at).is_err());
+        assert!(!scratch.path("out").exists());
+    }
+}
+
+#[test]
 fn a_kaldi_pipe_is_never_run() {
     let scratch = Scratch::new();
     scratch.write("k/wav.scp", "a touch ran |\n");

@@ -14,16 +14,15 @@ const DURATION: &[&str] = &["duration", "duration_s"];
 /// A call centre's sheet may use these for the time of day.
 const VAGUE_START: &[&str] = &["start", "start_time", "begin", "begin_time"];
 const VAGUE_END: &[&str] = &["end", "end_time", "stop"];
+const DAY_S: f64 = 86_400.0;
 
 type Times = Vec<Option<f64>>;
 
 /// Fills in channels, ranges and stated durations, and returns the columns that they came from.
 pub(super) fn fill(table: &Table, recordings: &mut [Recording]) -> Result<Vec<usize>> {
-    let mut reader = Reader {
-        table,
-        used: Vec::new(),
-        files_repeat: by_file(recordings).len() < recordings.len(),
-    };
+    // Rows that share a file can only be parts of it.
+    let vague_is_range = by_file(recordings).len() < recordings.len() || starts_are_places(table);
+    let mut reader = Reader { table, used: Vec::new(), vague_is_range };
     let starts = reader.times(START, "start_ms", VAGUE_START)?;
     let ends = reader.times(END, "end_ms", VAGUE_END)?;
     let has_starts = starts.iter().any(Option::is_some);
@@ -52,12 +51,23 @@ pub(super) fn fill(table: &Table, recordings: &mut [Recording]) -> Result<Vec<us
     Ok(reader.used)
 }
 
+/// Whether a vague start column holds places in the audio rather than times of day: seconds too
+/// few for a timestamp, or clock times most of which would fall in the hour after midnight.
+fn starts_are_places(table: &Table) -> bool {
+    let Some(column) = table.column(VAGUE_START) else { return false };
+    if let Ok(times) = table.numbers(column) {
+        return times.into_iter().flatten().all(|time_s| time_s < DAY_S);
+    }
+    let cells: Vec<_> = table.rows().filter_map(|row| row.filled(column)).collect();
+    let early = cells.iter().filter(|cell| cell.starts_with("0:") || cell.starts_with("00:"));
+    early.count() * 2 > cells.len()
+}
+
 /// Its lists are empty where the table has no such column.
 struct Reader<'a> {
     table: &'a Table,
     used: Vec<usize>,
-    /// Then the rows can only be parts, and a column that might name them must be understood.
-    files_repeat: bool,
+    vague_is_range: bool,
 }
 
 impl Reader<'_> {
@@ -72,7 +82,14 @@ impl Reader<'_> {
                 .map(|ms| ms.map(|ms| ms / 1000.0))
                 .collect());
         }
-        self.seconds(vague, self.files_repeat)
+        if self.vague_is_range {
+            return self.seconds(vague, true);
+        }
+        if self.table.column(VAGUE_START).is_some() {
+            Ok(Vec::new())
+        } else {
+            self.seconds(vague, false)
+        }
     }
 
     /// Unless it is `needed`, a column that does not hold numbers is left to be a tag.
