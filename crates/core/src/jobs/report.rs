@@ -66,12 +66,6 @@ pub fn run(
     Ok(report)
 }
 
-/// Ends a run: judges its journal, and writes the folder's summary and reports.
-pub fn finish(dir: &Path, observer: &dyn Observer) -> Result<Report> {
-    let settings = ReportSettings { dirs: vec![dir.into()], ..ReportSettings::default() };
-    run(&settings, &Outputs::in_folder(dir), observer)
-}
-
 pub(super) fn read(dir: &Path) -> Result<Measured> {
     Ok(Ledger::open(dir)?.into_measured())
 }
@@ -123,15 +117,39 @@ impl Corrections {
         let changed = run.recordings.iter().any(|each| each.text != self.by_id[&each.id].text);
         run.references_note = changed
             .then(|| format!("The references are the corrected ones of {}.", self.path.display()));
+        // A plain table of corrected texts must not cost the run its terms and speakers.
+        let lists_terms = self.by_id.values().any(|each| !each.terms.is_empty());
         for measured in &mut run.recordings {
             let corrected = self.by_id[&measured.id].clone();
-            let terms = corrected.terms.into_iter();
-            measured.terms =
-                terms.map(|term| Term { written: term.written, spoken: term.spoken }).collect();
             measured.text = corrected.text;
-            // A plain table of corrected texts must not cost the run its speakers.
             measured.tags.extend(corrected.tags);
+            if lists_terms {
+                let terms = corrected.terms.into_iter();
+                measured.terms =
+                    terms.map(|term| Term { written: term.written, spoken: term.spoken }).collect();
+            }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{from_value, json};
+
+    use super::*;
+
+    #[test]
+    fn bare_corrected_texts_keep_the_terms_and_speakers_and_are_noted() {
+        let measured = json!({"id": "r", "text": "old", "duration_s": 1.0, "pcm_sha256": "ab",
+            "terms": [{"written": "new"}], "tags": {"speaker": 1}});
+        let corrected = json!({"id": "r", "text": "new", "audio": "r.wav", "pcm_sha256": "ab"});
+        let mut run = Measured::default();
+        run.recordings.push(from_value(measured).unwrap());
+        let by_id = [("r".into(), from_value(corrected).unwrap())].into();
+        Corrections { path: "fixed.csv".into(), by_id }.apply(&mut run).unwrap();
+        let after = &run.recordings[0];
+        assert_eq!((&*after.text, after.terms.len(), after.tags.len()), ("new", 1, 1));
+        assert!(run.references_note.unwrap().contains("fixed.csv"));
     }
 }
