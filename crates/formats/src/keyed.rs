@@ -4,6 +4,7 @@ use std::path::Path;
 
 use foldhash::{HashMap, HashMapExt};
 
+use crate::text::is_direction_mark;
 use crate::{Error, Result, excerpt, filled_lines};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,8 +29,8 @@ pub fn keyed_lines<'a>(path: &Path, text: &'a str) -> Result<Vec<KeyedLine<'a>>>
 
 pub(crate) fn split_keyed(text: &str) -> impl Iterator<Item = KeyedLine<'_>> {
     filled_lines(text).map(|(line, content)| {
-        let (id, value) = split_field(content);
-        KeyedLine { line, id, value }
+        let (id, value) = split_field(content.trim_start_matches(is_direction_mark).trim_start());
+        KeyedLine { line, id: id.trim_end_matches(is_direction_mark), value }
     })
 }
 

@@ -1,6 +1,7 @@
 //! Numbers as people type them: Persian and Arabic digits, and a comma or `٫` for the decimal point.
 
 use crate::excerpt;
+use crate::text::is_direction_mark;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum NumberError {
@@ -8,6 +9,8 @@ pub enum NumberError {
     Malformed(String),
     #[error("the comma in {} could be a decimal or a thousands sign; write a point for the first, and nothing for the second", excerpt(.0))]
     AmbiguousComma(String),
+    #[error("among decimal commas, the point in {} could be a decimal or a thousands sign; write a comma for the first, and nothing for the second", excerpt(.0))]
+    AmbiguousPoint(String),
 }
 
 /// What a comma means in `1,500`.
@@ -25,7 +28,12 @@ pub fn parse_number(written: &str) -> Result<f64, NumberError> {
 /// Reads a number whose neighbours may have shown what a comma means.
 pub(crate) fn parse_with(written: &str, custom: Option<Comma>) -> Result<f64, NumberError> {
     if let Ok(number) = written.parse() {
-        return Ok(number);
+        let could_group =
+            || written.contains('.') && comma_in(&written.replace('.', ",")).is_none();
+        return match custom == Some(Comma::Decimal) && could_group() {
+            true => Err(NumberError::AmbiguousPoint(written.to_owned())),
+            false => Ok(number),
+        };
     }
     let ascii = to_ascii(written);
     let plain = match comma_in(&ascii).or(custom) {
@@ -80,12 +88,7 @@ fn to_ascii(written: &str) -> String {
             '،' => Some(','),
             '−' => Some('-'),
             '٬' | '\'' | '’' => Some(' '),
-            // Direction marks come along when a number is copied from right-to-left text.
-            '\u{200e}'
-            | '\u{200f}'
-            | '\u{61c}'
-            | '\u{202a}'..='\u{202e}'
-            | '\u{2066}'..='\u{2069}' => None,
+            _ if is_direction_mark(c) => None,
             _ if c.is_whitespace() => Some(' '),
             _ => Some(c),
         })

@@ -17,7 +17,10 @@ pub const MAX_FILE_BYTES: u64 = 1 << 30;
 /// A byte-order mark decides the encoding; without one it is `encoding`, or else UTF-8.
 pub fn read_text(path: &Path, encoding: Option<&str>) -> Result<String> {
     let named = encoding.map_or(Ok(UTF_8), |label| {
-        Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        // As Python spells them too: `latin-1`, `windows_1251`, `utf-8-sig`.
+        let plain = label.trim_end_matches("-sig");
+        let spellings = [plain.replace('_', "-"), plain.replace(['_', '-'], "")];
+        spellings.iter().find_map(|name| Encoding::for_label_no_replacement(name.as_bytes())).ok_or_else(|| {
             let label = excerpt(label);
             Error::in_file(path, format!("--encoding {label} is not known; use a name such as windows-1251, windows-1256 or utf-16le"))
         })
@@ -91,6 +94,11 @@ fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
 /// Trims blanks, and the byte-order marks that joining files leaves at the starts of lines.
 pub(crate) fn trim(text: &str) -> &str {
     text.trim_start_matches('\u{feff}').trim()
+}
+
+/// The unseen marks that editors put around Latin letters and digits in right-to-left text.
+pub(crate) fn is_direction_mark(c: char) -> bool {
+    matches!(c, '\u{200e}' | '\u{200f}' | '\u{61c}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Line numbers for offsets that never go back.

@@ -6,7 +6,7 @@ use super::System;
 use crate::notes::Notes;
 use crate::table::no_rows;
 use crate::transcript::{Identity, Transcript};
-use crate::{Error, Format, Result, Wording};
+use crate::{Error, Format, Result, Table, Wording, excerpt};
 
 /// The rows that all the files have. Files may differ only in empty lines at their ends.
 pub(super) struct CommonRows<'a> {
@@ -57,6 +57,7 @@ impl<'a> CommonRows<'a> {
                 ),
             ));
         }
+        self.check_order(&hypothesis)?;
         let both_lines =
             hypothesis.format == Format::Lines && self.reference.format == Format::Lines;
         if !both_lines && !hypothesis.shares_rows && hypothesis.utterances.len() > 1 {
@@ -67,6 +68,33 @@ impl<'a> CommonRows<'a> {
         }
         self.extents.push(Extent::of(&hypothesis));
         Ok(System::in_order(hypothesis))
+    }
+
+    /// Refuses two tables that share a column whose values come in another order.
+    fn check_order(&self, hypothesis: &Transcript) -> Result<()> {
+        let (Some(ours), Some(theirs)) = (&self.reference.table, &hypothesis.table) else {
+            return Ok(());
+        };
+        for (name, _) in &self.reference.utterances[0].tags {
+            let (Some(mut said), Some(mut heard)) = (cells(ours, name), cells(theirs, name)) else {
+                continue;
+            };
+            let Some(row) = said.iter().zip(&heard).position(|(a, b)| a != b) else { continue };
+            said.sort_unstable();
+            heard.sort_unstable();
+            if said == heard {
+                return Err(Error::at_line(
+                    &hypothesis.path,
+                    hypothesis.utterances[row].line,
+                    format!(
+                        "the column {} shows that these rows are not in the order of {}; name the ids with --id-column",
+                        excerpt(name),
+                        self.reference.path.display()
+                    ),
+                ));
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn count(self) -> Result<usize> {
@@ -90,4 +118,9 @@ impl<'a> CommonRows<'a> {
             false => Ok(rows),
         }
     }
+}
+
+fn cells<'a>(table: &'a Table, name: &str) -> Option<Vec<Option<&'a str>>> {
+    let column = table.column(&[name])?;
+    Some(table.rows().map(|row| row.get(column)).collect())
 }

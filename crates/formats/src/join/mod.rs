@@ -3,9 +3,10 @@
 mod by_id;
 mod by_position;
 mod by_time;
+mod limits;
 
 use crate::notes::Notes;
-use crate::transcript::{self, Identity, Transcript};
+use crate::transcript::{self, Beside, Identity, Transcript};
 use crate::{Format, ReadOptions, Result, Source, Utterance, Wording};
 
 #[derive(Debug)]
@@ -43,22 +44,29 @@ pub fn read_pairs(
     options: &ReadOptions,
 ) -> Result<Joined> {
     let mut notes = Notes::default();
-    let mut reference = transcript::read(reference, options, None, &mut notes)?;
+    let beside = Beside::Hypotheses { are_documents: hypotheses.iter().all(Source::is_document) };
+    let mut reference = transcript::read(reference, options, beside, &mut notes)?;
+    let ids = || reference.utterances.iter().map(|row| &row.id);
+    let wordings = reference.utterances.iter().map(|row| &row.wording);
+    limits::check(&reference.path, ids().zip(wordings), limits::IN_REFERENCE)?;
     let index = by_id::Index::new(&reference)?;
     let mut systems = Vec::new();
     let mut common_rows = by_position::CommonRows::new(&reference);
     for source in hypotheses {
-        let hypothesis = transcript::read(source, options, Some(&reference), &mut notes)?;
+        let hypothesis =
+            transcript::read(source, options, Beside::References(&reference), &mut notes)?;
         let either_is =
             |identity| reference.identity == identity || hypothesis.identity == identity;
         let one_each = reference.utterances.len() == 1 && hypothesis.utterances.len() == 1;
-        systems.push(if reference.format == Format::Stm && !hypothesis.tracks.is_empty() {
+        let system = if reference.format == Format::Stm && !hypothesis.tracks.is_empty() {
             by_time::join(&reference, &hypothesis)?
         } else if either_is(Identity::Position) || (either_is(Identity::Document) && one_each) {
             common_rows.join(hypothesis, &mut notes)?
         } else {
             index.join(hypothesis, &mut notes)?
-        });
+        };
+        limits::check(&source.path, ids().zip(&system.hypotheses), limits::IN_HYPOTHESIS)?;
+        systems.push(system);
     }
     let rows = common_rows.count()?;
     reference.utterances.truncate(rows);

@@ -23,6 +23,14 @@ impl TopRow {
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
         Some(Self { line, cells })
     }
+
+    /// Whether this is an id whose text is empty.
+    fn is_lone_id(&self) -> bool {
+        let is_id = |cell: &str| {
+            cell.contains(char::is_numeric) && !cell.contains([' ', '\t', ',', ';', '|'])
+        };
+        self.cells.len() == 1 && is_id(&self.cells[0])
+    }
 }
 
 pub(super) struct Header {
@@ -53,7 +61,11 @@ impl Header {
             .rev()
             .map(|row| (row.cells.iter().filter(is_known).count(), row))
             .max_by_key(|(known, _)| *known);
-        let fits_unnamed = is_data && first.cells.len() == options.unnamed.len();
+        let first_full = top.iter().find(|row| !row.is_lone_id());
+        let fits_unnamed = is_data
+            && first_full.is_some_and(|row| {
+                row.cells.len() == options.unnamed.len() && row.cells[0].contains(char::is_numeric)
+            });
         match named? {
             // One word of a transcript that happens to be a column's name does not make a header.
             (0 | 1, _) if fits_unnamed => Some(Self {

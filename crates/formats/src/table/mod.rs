@@ -146,9 +146,10 @@ impl Table {
 
     /// A column as numbers, one for each row, and `None` for an empty cell.
     ///
-    /// `1,500` is read as the column's other numbers show; where none does, it is an error.
+    /// `1,500` is read as the column's other numbers show; where none does, or they disagree, it is an error.
     pub fn numbers(&self, column: usize) -> Result<Vec<Option<f64>>> {
-        let custom = self.rows().find_map(|row| number::custom_of(row.get(column)?));
+        let mut shown = self.rows().filter_map(|row| number::custom_of(row.get(column)?));
+        let custom = shown.next().filter(|first| shown.all(|other| other == *first));
         let parse = |row: Row| {
             let number = row.filled(column).map(|cell| number::parse_with(cell, custom));
             number.transpose().map_err(|error| row.error(error))

@@ -126,8 +126,11 @@ fn fill(table: &mut Table, body: &str, lines_before: u32, dialect: Dialect) -> R
                 "does not use the header's separator, {separator:?}; use one separator throughout"
             ));
         }
-        // A table pasted from Markdown brings its fence.
-        if !raw.starts_with("```") {
+        if width == 1 && raw.trim() == "\"\"" {
+            // In a lone column, this is how an empty text differs from an empty row.
+            table.start_row(line);
+        } else if !raw.starts_with("```") {
+            // A table pasted from Markdown brings its fence, which is no row.
             table.push_grid_row(line, record.iter());
         }
     }

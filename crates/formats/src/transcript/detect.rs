@@ -7,7 +7,7 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::{Format, Identity, Transcript, nist_lines, trn};
+use super::{Beside, Format, Identity, Transcript, nist_lines, trn};
 use crate::keyed::split_keyed;
 use crate::{TableKind, filled_lines};
 
@@ -16,12 +16,8 @@ const MANY_LINES: usize = 20;
 /// One repeated first word may be a faulty id; this many are sentences.
 const MANY_REPEATS: usize = 3;
 
-/// The format and the evidence for it. A hypothesis is judged beside its `reference`.
-pub(super) fn detect(
-    path: &Path,
-    text: &str,
-    reference: Option<&Transcript>,
-) -> Option<(Format, &'static str)> {
+/// The format and the evidence for it.
+pub(super) fn detect(path: &Path, text: &str, beside: Beside) -> Option<(Format, &'static str)> {
     if let Some(found) = by_syntax(text) {
         return Some(found);
     }
@@ -31,15 +27,15 @@ pub(super) fn detect(
     }
     let firsts: Vec<&str> = firsts().collect();
     let is_prose = firsts.iter().filter(|first| has_digit(first)).count() * 2 <= firsts.len();
-    if reference.is_some_and(|reference| starts_with_ids_of(reference, &firsts)) {
+    if beside.references().is_some_and(|reference| starts_with_ids_of(reference, &firsts)) {
         return Some((Format::Kaldi, "its lines start with the reference's ids"));
     }
     if path.file_name().is_some_and(|name| name == "text") {
         return Some((Format::Kaldi, "it has Kaldi's name, `text`"));
     }
-    match reference {
-        Some(reference) if reference.identity == Identity::Document => {
-            is_prose.then_some((Format::Whole, "the reference is one recording"))
+    match beside.references() {
+        _ if beside.is_one_recording() => {
+            is_prose.then_some((Format::Whole, "the other side is one recording"))
         }
         Some(reference) => (reference.format == Format::Lines)
             .then_some((Format::Lines, "the reference is plain lines")),
@@ -62,9 +58,19 @@ fn by_syntax(text: &str) -> Option<(Format, &'static str)> {
         Some((Format::Table(TableKind::Json), "every line is a JSON object"))
     } else if nist_lines(text).all(is_trn) {
         Some((Format::Trn, "every line ends in an id in parentheses"))
+    } else if text.contains(' ') && has_columns(lines.clone()) {
+        Some((Format::Table(TableKind::Separated), "tabs divide every line into the same columns"))
     } else {
         lines.next()?.starts_with("WEBVTT").then_some((Format::Vtt, "it starts with WEBVTT"))
     }
+}
+
+/// Whether there are three or more columns, all but one of which Kaldi text would take for words.
+fn has_columns<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let mut widths =
+        lines.clone().map(|line| line.split('\t').filter(|cell| !cell.is_empty()).count());
+    widths.next().is_some_and(|first| first >= 3 && widths.all(|count| count == first))
+        && lines.count() > 1
 }
 
 fn starts_with_ids_of(reference: &Transcript, firsts: &[&str]) -> bool {

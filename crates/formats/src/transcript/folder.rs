@@ -23,6 +23,13 @@ impl Reading<'_> {
     /// An id is a file's path inside the folder, without its extension.
     pub(super) fn folder(&mut self) -> Result<Transcript> {
         let root = &self.source.path;
+        if self.source.format == Some(Format::Kaldi) {
+            return Err(Error::in_file(
+                root,
+                "each file in a folder is one recording, so its ids would count as words; \
+                 name the Kaldi text itself, or join the files into one",
+            ));
+        }
         let files = list(root)?;
         let mut present = KINDS.to_vec();
         present.retain(|(ending, _)| files.iter().any(|file| extension(file) == *ending));

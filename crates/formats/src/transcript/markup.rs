@@ -88,7 +88,8 @@ fn push_all<'a>(wording: &mut Wording, words: impl Iterator<Item = &'a str>, opt
     for word in words.map(without_tags) {
         match word.strip_prefix('(').and_then(|word| word.strip_suffix(')')) {
             Some(inner) if optional_words && !inner.is_empty() => {
-                wording.push_readings(vec![inner.to_owned(), String::new()])
+                // A hypothesis may write it in parentheses too, which `none` does not take off.
+                wording.push_readings(vec![inner.to_owned(), word.to_string(), String::new()])
             }
             _ => wording.push_words(&word),
         }
@@ -119,13 +120,22 @@ mod tests {
     fn reads_alternatives_optional_words_and_tags() {
         assert_eq!(
             parse(r"a\;s;tag and/or { um;x / uh huh / @ } (well) so{b/c}", true),
-            choices(&[&["a;s and/or"], &["um", "uh huh", ""], &["well", ""], &["so"], &["b", "c"]])
+            choices(&[
+                &["a;s and/or"],
+                &["um", "uh huh", ""],
+                &["well", "(well)", ""],
+                &["so"],
+                &["b", "c"]
+            ])
         );
     }
 
     #[test]
     fn nested_alternatives_are_spelt_out() {
-        assert_eq!(parse("{ a { b / c } / (d) e }", true), choices(&[&["a b", "a c", "d e", "e"]]));
+        assert_eq!(
+            parse("{ a { b / c } / (d) e }", true),
+            choices(&[&["a b", "a c", "d e", "(d) e", "e"]])
+        );
     }
 
     #[test]

@@ -4,6 +4,7 @@ pub(crate) mod ctm;
 mod detect;
 mod folder;
 mod format;
+mod kaldi;
 mod markup;
 mod nlp;
 mod reading;
@@ -30,6 +31,38 @@ pub struct Source {
     pub format: Option<Format>,
     /// In a table, the column that holds the text.
     pub column: Option<String>,
+}
+
+impl Source {
+    /// Whether this is known to be one recording's file.
+    pub(crate) fn is_document(&self) -> bool {
+        let format = self.format.or(Format::of(&self.path));
+        matches!(format, Some(Format::Nlp | Format::Srt | Format::Vtt | Format::Whole))
+            && !self.path.is_dir()
+    }
+}
+
+/// The other side, as far as it is known when a file is read.
+#[derive(Clone, Copy)]
+pub(crate) enum Beside<'a> {
+    Hypotheses { are_documents: bool },
+    References(&'a Transcript),
+}
+
+impl<'a> Beside<'a> {
+    fn references(self) -> Option<&'a Transcript> {
+        match self {
+            Self::Hypotheses { .. } => None,
+            Self::References(references) => Some(references),
+        }
+    }
+
+    fn is_one_recording(self) -> bool {
+        match self {
+            Self::Hypotheses { are_documents } => are_documents,
+            Self::References(references) => references.identity == Identity::Document,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default)]

@@ -4,9 +4,10 @@ use std::fmt::Display;
 use std::path::Path;
 
 use super::nlp::SpokenForms;
-use super::{Format, Identity, NormJson, ReadOptions, Source, Transcript, Utterance, Wording};
-use super::{ctm, detect, nlp, stm, subtitles, trn};
-use crate::keyed::split_keyed;
+use super::{
+    Beside, Format, Identity, NormJson, ReadOptions, Source, Transcript, Utterance, Wording,
+};
+use super::{ctm, detect, kaldi, nlp, stm, subtitles, trn};
 use crate::notes::Notes;
 use crate::table::no_rows;
 use crate::text::trim;
@@ -41,9 +42,10 @@ pub(super) struct Reading<'a> {
 pub(crate) fn read(
     source: &Source,
     options: &ReadOptions,
-    reference: Option<&Transcript>,
+    beside: Beside,
     notes: &mut Notes,
 ) -> Result<Transcript> {
+    let reference = beside.references();
     let own_table = reference
         .filter(|reference| is_same_file(&reference.path, &source.path))
         .and_then(|reference| Some((reference.table.as_ref()?, reference.format)));
@@ -55,7 +57,7 @@ pub(crate) fn read(
     let mut reading = Reading { source, options, side, notes };
     let transcript = match own_table {
         Some((table, format)) => reading.rows_of(table, format)?,
-        None => reading.source(reference)?,
+        None => reading.source(beside)?,
     };
     match transcript.utterances.is_empty() {
         true => Err(no_rows(&source.path, 1)),
@@ -64,14 +66,14 @@ pub(crate) fn read(
 }
 
 impl Reading<'_> {
-    fn source(&mut self, reference: Option<&Transcript>) -> Result<Transcript> {
+    fn source(&mut self, beside: Beside) -> Result<Transcript> {
         let path = &self.source.path;
         match self.source.format.or(Format::of(path)) {
             _ if path.is_dir() => self.folder(),
             Some(Format::Table(TableKind::Sheet)) => self.table(TableKind::Sheet, None),
             stated => {
                 let text = read_text(path, self.options.encoding.as_deref())?;
-                let format = self.settle_format(stated, &text, reference)?;
+                let format = self.settle_format(stated, &text, beside)?;
                 self.text(&text, format)
             }
         }
@@ -83,11 +85,7 @@ impl Reading<'_> {
         let keyed = |utterances| self.holding(utterances, format, Identity::Ids);
         Ok(match format {
             Format::Lines => self.holding(plain_lines(text), format, Identity::Position),
-            Format::Kaldi => keyed(
-                split_keyed(text)
-                    .map(|line| Utterance::plain(line.line, line.id, line.value))
-                    .collect(),
-            ),
+            Format::Kaldi => keyed(kaldi::parse(path, text)?),
             Format::Trn => keyed(trn::parse(path, text, optional_words)?),
             Format::Stm => {
                 let (utterances, segments) = stm::parse(path, text, optional_words)?;
@@ -130,12 +128,12 @@ impl Reading<'_> {
         &mut self,
         stated: Option<Format>,
         text: &str,
-        reference: Option<&Transcript>,
+        beside: Beside,
     ) -> Result<Format> {
         let path = &self.source.path;
         let Some((line, first)) = filled_lines(text).next() else {
             // Only among plain lines is an empty line a transcript.
-            let format = stated.or(reference.map(|reference| reference.format));
+            let format = stated.or(beside.references().map(|reference| reference.format));
             return format
                 .filter(|format| *format == Format::Lines)
                 .ok_or_else(|| no_rows(path, 1));
@@ -143,7 +141,7 @@ impl Reading<'_> {
         if let Some(format) = stated {
             return Ok(format);
         }
-        let (format, evidence) = detect::detect(path, text, reference).ok_or_else(|| {
+        let (format, evidence) = detect::detect(path, text, beside).ok_or_else(|| {
             Error::at_line(path, line, format!(
                 "this could be plain lines or Kaldi text: in {}, the first word may be spoken or an id. Say which with \
                  --format lines or --format kaldi (or {}-format for this side alone; `whole` makes the file one transcript)",

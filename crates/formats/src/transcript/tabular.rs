@@ -127,7 +127,12 @@ impl Reading<'_> {
                 && !table.columns()[column].is_empty()
         };
         let tags = spare.clone().filter(is_tag).collect();
-        let id = id.or_else(|| spare.clone().find(|&column| self.holds_ids(table, column)));
+        // pandas writes row numbers under no name, and they may have been made afresh after sorting.
+        let (unnamed, named): (Vec<_>, Vec<_>) =
+            spare.partition(|&column| table.columns()[column].is_empty());
+        let id = id.or_else(|| {
+            named.into_iter().chain(unnamed).find(|&column| self.holds_ids(table, column))
+        });
         Ok(Columns { id, offset, text, speaker, tags })
     }
 
@@ -159,10 +164,13 @@ impl Reading<'_> {
         let is_new = |row| {
             Row::filled(&row, column).is_some_and(|cell| !cell.contains(' ') && seen.insert(cell))
         };
+        let holds_words = || table.numbers(column).is_err();
+        let is_first =
+            column == 0 || (column == 1 && table.columns()[0].is_empty() && holds_words());
         match self.side {
             Side::HypothesisBesideReference => false,
             Side::Hypothesis if name.ends_with("_id") || name.ends_with(" id") => true,
-            _ => (column == 0 || name.ends_with("id")) && table.rows().all(is_new),
+            _ => (is_first || name.ends_with("id")) && table.rows().all(is_new),
         }
     }
 }

@@ -21,6 +21,14 @@ impl Wording {
         matches!(self, Self::Plain(text) if text.is_empty())
     }
 
+    /// How many readings it has beyond the first at each place.
+    pub(crate) fn alternatives(&self) -> usize {
+        match self {
+            Self::Plain(_) => 0,
+            Self::Choices(stretches) => stretches.iter().map(|readings| readings.len() - 1).sum(),
+        }
+    }
+
     pub(crate) fn push_words(&mut self, words: &str) {
         match self {
             Self::Plain(text) => append(text, words),

@@ -24,7 +24,7 @@ fn trn_ids_ignore_case_and_name_speakers() {
         .map(|row| row.speaker.clone().unwrap())
         .collect();
     assert_eq!(speakers, ["ann", "bob"]);
-    assert_eq!(shown(joined), ["a [b|] => (a)", " => x"]);
+    assert_eq!(shown(joined), ["a [b|(b)|] => (a)", " => x"]);
 }
 
 #[test]
@@ -57,7 +57,11 @@ lost A 0 1 stray
     assert_eq!(joined.as_ref().unwrap().systems[0].extra, ["lost A"]);
     assert_eq!(
         shown(joined),
-        ["one [two|too] => early inside", "[uh|] three => [we|yeah] late", "other side => MISSING"]
+        [
+            "one [two|too] => early inside",
+            "[uh|(uh)|] three => [we|yeah] late",
+            "other side => MISSING"
+        ]
     );
 }
 
@@ -89,4 +93,13 @@ fn faults_are_named_by_line() {
     refused(join(STM, ("hyp.ctm", "call a nan 1 x\n")), 1, "start duration word");
     refused(join(STM, ("hyp.ctm", "call a * * <ALT_BEGIN>\n")), 1, "never closed");
     refused(join(STM, ("hyp.ctm", "other a 0 1 x\n")), 1, "no ids in common");
+}
+
+#[test]
+fn too_many_alternatives_are_refused() {
+    let offering = |count: usize| "{ a / b } ".repeat(count) + "(u-1)";
+    let join = |said, heard| join(("r.trn", &offering(said)), ("h.trn", &offering(heard)));
+    assert!(join(100_000, 200).is_ok());
+    assert!(join(100_001, 0).unwrap_err().message.contains("`u-1` is over the limit of 100000"));
+    assert!(join(0, 201).unwrap_err().message.contains("limit of 200 "));
 }

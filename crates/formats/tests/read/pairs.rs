@@ -122,3 +122,44 @@ fn ids_under_a_name_of_the_users_own_still_join_the_rows() {
     }
     refused(join(KALDI, ("hyp.csv", "call_id,text\nu1,a\nu1,b\nu2,c\n")), 3, "repeated");
 }
+
+#[test]
+fn tables_without_known_ids_are_not_paired_out_of_order() {
+    let reference = ("ref.csv", "text,call,ms\none,Call 1,5\ntwo,Call 2,6\n");
+    refused(join(reference, ("hyp.csv", "text,call\nb,Call 2\na,Call 1\n")), 2, "column `call`");
+    let in_order = ("hyp.csv", "text,call,ms\na,Call 1,9\nb,Call 2,8\n");
+    assert_eq!(shown(join(reference, in_order)), ["one => a", "two => b"]);
+}
+
+#[test]
+fn row_numbers_from_pandas_give_way_to_names() {
+    let reference = ("ref.csv", ",name,text\n0,x,one\n1,y,two\n");
+    let pairs = shown(join(reference, ("hyp.csv", ",name,text\n0,y,b\n1,x,a\n")));
+    assert_eq!(pairs, ["one => a", "two => b"]);
+}
+
+#[test]
+fn a_table_is_not_taken_for_kaldi_text() {
+    for sign in ['|', ';', ','] {
+        let table = format!("u1{sign}red fox\nu2{sign}old owl\n");
+        refused(join(("kaldi:table.txt", &table), KALDI), 1, "--format csv");
+        assert_eq!(shown(join(("csv:table.txt", &table), KALDI))[0], "red fox => red fox");
+    }
+    refused(join(("table.txt", "u1\tann\tred fox\nu2\tbob\towl\n"), KALDI), 1, "no header row");
+    let with_header = ("table.txt", "id\tspeaker\ttext\nu1\tann\ta fox\n");
+    assert_eq!(shown(join(with_header, KALDI)), ["a fox => red fox"]);
+}
+
+#[test]
+fn direction_marks_are_no_part_of_an_id() {
+    let pairs = shown(join(KALDI, ("hyp.txt", "\u{200f} u1 a\n\u{202a}u2\u{202c} b\nu3\n")));
+    assert_eq!(pairs, ["red fox => a", "old { owl / bat } => b", " => "]);
+}
+
+#[test]
+fn an_empty_text_keeps_its_row() {
+    let pairs = shown(join(("ref.csv", "text\na\n\"\"\n\nc\n"), ("hyp.csv", "text\na\nb\n\"\"\n")));
+    assert_eq!(pairs, ["a => a", " => b", "c => "]);
+    let pairs = shown(join(("ref.tsv", "u1\t\nu2\tb\n"), ("hyp.tsv", "u1\ta\nu2\t\n")));
+    assert_eq!(pairs, [" => a", "b => "]);
+}

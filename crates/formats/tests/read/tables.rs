@@ -86,6 +86,9 @@ fn a_column_shows_what_its_commas_mean() {
     let numbers = |cells: &str| read("t.csv", format!("id;text\n{cells}")).unwrap().numbers(1);
     assert_eq!(numbers("a;1,500\nb;2,5\nc;\n"), Ok(vec![Some(1.5), Some(2.5), None]));
     assert_eq!(numbers("a;1,500\nb;2.5\n"), Ok(vec![Some(1500.0), Some(2.5)]));
+    assert_eq!(numbers("a;2,5\nb;0.125\n"), Ok(vec![Some(2.5), Some(0.125)]));
+    refused(numbers("a;1.200\nb;2,5\n"), 2, "the point in `1.200`");
+    refused(numbers("a;2,5\nb;2.5\nc;1,500\n"), 4, "the comma in `1,500`");
     refused(numbers("a;3\nb;1,500\n"), 3, "decimal or a thousands");
 }
 
@@ -100,6 +103,9 @@ fn utf16_needs_its_mark_and_other_encodings_their_name() {
     }
     refused(decoded(b"a\n\xe4\xe0", None), 2, "--encoding");
     assert_eq!(decoded(b"a\n\xe4\xe0", Some("cp1251")).unwrap(), "a\nда");
+    for (name, text) in [("windows_1251", "д"), ("latin-1", "ä")] {
+        assert_eq!(decoded(b"\xe4", Some(name)).unwrap(), text);
+    }
     assert!(decoded(b"a", Some("klingon")).unwrap_err().message.contains("not known"));
 }
 

@@ -24,6 +24,8 @@ fn a_broken_cue_is_not_taken_for_speech() {
 fn against_one_recording_a_text_file_is_one_transcript() {
     let pairs = shown(join(("a.srt", SRT), ("b.txt", "tom and\njerry\n")));
     assert!(pairs.len() == 1 && pairs[0].ends_with("=> tom and jerry"), "{pairs:?}");
+    let pairs = shown(join(("a.txt", "tom and\njerry\n"), ("b.srt", SRT)));
+    assert!(pairs.len() == 1 && pairs[0].starts_with("tom and jerry =>"), "{pairs:?}");
 }
 
 #[test]

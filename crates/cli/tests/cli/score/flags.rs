@@ -124,6 +124,14 @@ fn alternatives_and_optional_words_are_right_either_way() {
 }
 
 #[test]
+fn kaldi_text_in_a_folder_is_not_read_as_words() {
+    let files = [("a/u1.txt", "red fox"), ("b/u1.txt", "u1 red fox"), ("ref.txt", "u1 red fox")];
+    score(&files, "--ref b --hyp b --format kaldi").refused(&["each file in a folder"]);
+    let summary = score(&files, "--ref ref.txt --hyp a --format kaldi --json").exits(0).json();
+    assert_eq!(counts(&summary["engines"][0]["wer"]), [0, 0, 0, 2]);
+}
+
+#[test]
 fn other_encodings_must_be_named() {
     let scratch = Scratch::new();
     scratch.write("ref.txt", b"u1 \xe4\xe0\n");

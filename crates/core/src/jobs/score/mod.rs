@@ -60,7 +60,7 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
         .map_err(Error::input)?;
     let rules = settings.text.rules(items.iter().map(|item| item.text.as_str()), observer)?;
     let gather = |(name, system)| systems::gather(name, system, &items, &rules, observer);
-    let systems = names.into_iter().zip(joined.systems).map(gather).collect::<Result<_>>()?;
+    let systems = names.into_iter().zip(joined.systems).map(gather).collect();
 
     let (name, options) = (reference.path.display().to_string(), settings.options_for(&items));
     let transcripts = Transcripts { name, items, systems, terms: terms.unwrap_or_default() };
@@ -71,10 +71,16 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
 
 impl ScoreSettings {
     /// What `--format` says of one file. Where some files' extensions name no format, it is meant
-    /// for those alone; and since stm and ctm go together, either name stands for both.
+    /// for those alone; `kaldi` is for files rather than folders; and since stm and ctm go
+    /// together, either name stands for both.
     fn format_for(&self, path: &Path) -> Option<Format> {
         let mut paths = self.hypotheses.iter().map(|file| &file.path).chain([&self.reference.path]);
         match (self.format, Format::of(path)) {
+            (Some(Format::Kaldi), _)
+                if path.is_dir() && paths.clone().any(|path| !path.is_dir()) =>
+            {
+                None
+            }
             (Some(Format::Stm | Format::Ctm), own @ Some(Format::Stm | Format::Ctm)) => own,
             (_, own @ Some(_)) if paths.any(|path| Format::of(path).is_none()) => own,
             (named, own) => named.or(own),

@@ -4,9 +4,6 @@ use asrmark_formats::Wording;
 use asrmark_text::compare::{Comparer, Metrics, Piece, Prepared, Reference};
 use asrmark_text::rules::Rules;
 
-/// The most alternatives in one hypothesis, since each costs an alignment.
-pub(super) const MAX_HYPOTHESIS_READINGS: usize = 200;
-
 /// A reference's first reading, and its pieces if it has others.
 pub(super) fn reference(wording: Wording) -> (String, Option<Vec<Piece>>) {
     match wording {
@@ -23,16 +20,8 @@ pub(super) fn reference(wording: Wording) -> (String, Option<Vec<Piece>>) {
 }
 
 /// The reading of a hypothesis that has the fewest errors, choosing at each place in turn. NIST's
-/// filters write such alternatives, as `{ it's / it is }`. `None` where there are too many.
-pub(super) fn closest(
-    stretches: &[Vec<String>],
-    reference: Reference,
-    rules: &Rules,
-) -> Option<String> {
-    if stretches.iter().map(|readings| readings.len() - 1).sum::<usize>() > MAX_HYPOTHESIS_READINGS
-    {
-        return None;
-    }
+/// filters write such alternatives, as `{ it's / it is }`.
+pub(super) fn closest(stretches: &[Vec<String>], reference: Reference, rules: &Rules) -> String {
     let (reference, mut comparer) = (Prepared::new(rules, reference), Comparer::new(rules));
     let mut chosen = vec![0; stretches.len()];
     for (place, readings) in stretches.iter().enumerate().filter(|(_, readings)| readings.len() > 1)
@@ -42,9 +31,9 @@ pub(super) fn closest(
             let text = rules.normalize(&spell(stretches, &chosen));
             comparer.count(&reference, &text, Metrics::WER).words.map(|counts| counts.errors())
         };
-        chosen[place] = (0..readings.len()).min_by_key(errors)?;
+        chosen[place] = (0..readings.len()).min_by_key(errors).unwrap_or_default();
     }
-    Some(spell(stretches, &chosen))
+    spell(stretches, &chosen)
 }
 
 fn spell(stretches: &[Vec<String>], chosen: &[usize]) -> String {

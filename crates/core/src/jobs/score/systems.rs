@@ -10,7 +10,7 @@ use asrmark_summary::{Item, System};
 use asrmark_text::rules::Rules;
 
 use super::ScoreSettings;
-use super::readings::{self, MAX_HYPOTHESIS_READINGS};
+use super::readings;
 use crate::{Error, Observer, Result};
 
 /// Past this many recordings, a system without one error is more likely the wrong file.
@@ -96,23 +96,19 @@ pub(super) fn gather(
     items: &[Item],
     rules: &Rules,
     observer: &dyn Observer,
-) -> Result<System> {
+) -> System {
     if read.hypotheses.iter().any(|wording| matches!(wording, Some(Wording::Choices(_)))) {
         observer.warn(&format!(
             "{name} offers alternatives in its hypotheses; as in sclite, the closest is scored"
         ));
     }
     let text = |(wording, item): (Option<Wording>, &Item)| {
-        match wording {
-        None => Ok(None),
-        Some(Wording::Plain(text)) => Ok(Some(text)),
-        Some(Wording::Choices(stretches)) => readings::closest(&stretches, item.reference(), rules).map(Some).ok_or_else(|| {
-            Error::input(format!("{name}'s hypothesis for {} is over the limit of {MAX_HYPOTHESIS_READINGS} alternatives; \
-                 score it against shorter segments", excerpt(&item.id)))
-        }),
-    }
+        wording.map(|wording| match wording {
+            Wording::Plain(text) => text,
+            Wording::Choices(stretches) => readings::closest(&stretches, item.reference(), rules),
+        })
     };
-    let texts: Vec<_> = read.hypotheses.into_iter().zip(items).map(text).collect::<Result<_>>()?;
+    let texts: Vec<_> = read.hypotheses.into_iter().zip(items).map(text).collect();
 
     let missing: Vec<_> = items
         .iter()
@@ -139,5 +135,5 @@ pub(super) fn gather(
             "{name} is a copy of the references; check --hyp and, in a table, --hyp-column"
         ));
     }
-    Ok(System { name, texts, extra: read.extra })
+    System { name, texts, extra: read.extra }
 }
