@@ -25,7 +25,18 @@ pub fn read_text(path: &Path, encoding: Option<&str>) -> Result<String> {
             Error::in_file(path, format!("--encoding {label} is not known; use a name such as windows-1251, windows-1256 or utf-16le"))
         })
     })?;
-    let text = decode(read_bytes(path)?, named).map_err(|(line, tried)| {
+    let bytes = read_bytes(path)?;
+    // A one-byte encoding takes any bytes, so UTF-8 would be garbled and then scored as errors.
+    let could_be_utf8 = || !bytes.is_ascii() && str::from_utf8(&bytes).is_ok();
+    if named.is_single_byte() && Encoding::for_bom(&bytes).is_none() && could_be_utf8() {
+        let message = format!(
+            "this is UTF-8 text, not {}; save all files alike or, in `score`, name one side's \
+             encoding with --ref-encoding or --hyp-encoding",
+            named.name()
+        );
+        return Err(Error::in_file(path, message));
+    }
+    let text = decode(bytes, named).map_err(|(line, tried)| {
         Error::at_line(
             path,
             line,

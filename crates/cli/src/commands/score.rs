@@ -84,6 +84,14 @@ struct ReadingArgs {
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
 
+    /// The encoding of the references alone
+    #[arg(long, value_name = "NAME")]
+    ref_encoding: Option<String>,
+
+    /// The encoding of the hypotheses alone
+    #[arg(long, value_name = "NAME")]
+    hyp_encoding: Option<String>,
+
     /// In a table, the column of ids
     #[arg(long, value_name = "NAME")]
     id_column: Option<String>,
@@ -130,6 +138,8 @@ pub fn run(args: Args, console: &Console) -> Result<Verdict> {
         hypothesis_columns: reading.hyp_column,
         reading: ReadOptions {
             encoding: reading.encoding,
+            reference_encoding: reading.ref_encoding,
+            hypothesis_encoding: reading.hyp_encoding,
             id_column: reading.id_column,
             norm_json,
             literal_parentheses: reading.no_optional_words,

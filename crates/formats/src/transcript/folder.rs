@@ -51,8 +51,7 @@ impl Reading<'_> {
         }
         let read = |file: &PathBuf| {
             let id = file.strip_prefix(root).unwrap_or(file).with_extension("");
-            let wording =
-                self.document(file, &read_text(file, self.options.encoding.as_deref())?, format)?;
+            let wording = self.document(file, &read_text(file, self.encoding())?, format)?;
             Ok(Utterance::new(
                 1,
                 &id.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),

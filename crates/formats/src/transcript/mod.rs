@@ -67,7 +67,10 @@ impl<'a> Beside<'a> {
 
 #[derive(Debug, Clone, Default)]
 pub struct ReadOptions {
+    /// The encoding of each side that has none of its own.
     pub encoding: Option<String>,
+    pub reference_encoding: Option<String>,
+    pub hypothesis_encoding: Option<String>,
     pub id_column: Option<String>,
     pub norm_json: NormJson,
     /// In trn and stm, `(word)` is text rather than an optional word, as in sclite without `-D`.

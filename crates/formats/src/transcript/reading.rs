@@ -66,13 +66,21 @@ pub(crate) fn read(
 }
 
 impl Reading<'_> {
+    pub(super) fn encoding(&self) -> Option<&str> {
+        let own = match self.side {
+            Side::Hypothesis => &self.options.hypothesis_encoding,
+            _ => &self.options.reference_encoding,
+        };
+        own.as_deref().or(self.options.encoding.as_deref())
+    }
+
     fn source(&mut self, beside: Beside) -> Result<Transcript> {
         let path = &self.source.path;
         match self.source.format.or(Format::of(path)) {
             _ if path.is_dir() => self.folder(),
             Some(Format::Table(TableKind::Sheet)) => self.table(TableKind::Sheet, None),
             stated => {
-                let text = read_text(path, self.options.encoding.as_deref())?;
+                let text = read_text(path, self.encoding())?;
                 let format = self.settle_format(stated, &text, beside)?;
                 self.text(&text, format)
             }
@@ -195,7 +203,7 @@ impl Reading<'_> {
         if path.is_some() {
             self.note("the spoken forms in its norm.json count as right; --no-alternatives leaves them out");
         }
-        path.map(|path| SpokenForms::read(&path, self.options.encoding.as_deref())).transpose()
+        path.map(|path| SpokenForms::read(&path, self.encoding())).transpose()
     }
 
     pub(super) fn note(&mut self, note: impl Display) {

@@ -147,6 +147,17 @@ fn other_encodings_must_be_named() {
 }
 
 #[test]
+fn one_sides_encoding_never_garbles_the_other() {
+    let scratch = Scratch::new();
+    scratch.write("ref.txt", b"u1 \xe4\xe0\n");
+    scratch.write("hyp.txt", "u1 да\n");
+    let run = |flag| scratch.run(["score", "--ref=ref.txt", "--hyp=hyp.txt", "--json", flag]);
+    run("--encoding=windows-1251").refused(&["hyp.txt", "UTF-8", "--ref-encoding"]);
+    let summary = run("--ref-encoding=windows-1251").exits(0).json();
+    assert_eq!(counts(&summary["engines"][0]["wer"]), [0, 0, 0, 1]);
+}
+
+#[test]
 fn results_are_exported_but_never_over_an_input() {
     let scratch = Scratch::new();
     for (name, contents) in PAIR {
