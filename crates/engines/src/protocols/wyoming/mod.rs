@@ -1,10 +1,15 @@
 //! Wyoming: events of a JSON line, more JSON and a payload, over plain TCP.
 
+mod partials;
+
+use std::sync::{Arc, Mutex};
+
 use async_trait::async_trait;
 use bytes::{Buf, Bytes, BytesMut};
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, ReadHalf, WriteHalf};
 
+use self::partials::{Partials, Style};
 use crate::json::{bad_answer, parse_json, reported_error, text_in};
 use crate::net::{Connector, Endpoint, Socket, broken};
 use crate::{
@@ -17,6 +22,7 @@ const AUDIO_FORMAT: &str = r#"{"rate":16000,"width":2,"channels":1}"#;
 pub(super) struct Wyoming {
     connector: Connector,
     transcribe: Value,
+    style: Arc<Mutex<Option<Style>>>,
 }
 
 impl Wyoming {
@@ -26,7 +32,7 @@ impl Wyoming {
         if let Some(model) = spec.option("model") {
             transcribe["name"] = model.into();
         }
-        Ok(Wyoming { connector: Connector::new(&endpoint.url), transcribe })
+        Ok(Wyoming { connector: Connector::new(&endpoint.url), transcribe, style: Arc::default() })
     }
 }
 
@@ -42,7 +48,8 @@ impl StreamEngine for Wyoming {
             format!("{transcribe}\n{{\"type\":\"audio-start\",\"data\":{AUDIO_FORMAT}}}\n");
         let (reader, mut writer) = tokio::io::split(self.connector.connect(|tcp| tcp).await?);
         writer.write_all(opening.as_bytes()).await.map_err(broken)?;
-        let events = Events { reader, buffer: BytesMut::new(), partial: String::new() };
+        let partials = Partials::new(self.style.clone());
+        let events = Events { reader, buffer: BytesMut::new(), partials };
         Ok((Box::new(Chunks(writer)), Box::new(events)))
     }
 }
@@ -68,7 +75,7 @@ struct Events {
     reader: ReadHalf<Socket>,
     /// What has been read of the next events. Keeping it here makes receiving safe to cancel.
     buffer: BytesMut,
-    partial: String,
+    partials: Partials,
 }
 
 /// The first event in `buffer`, with its data merged in, if all of it is there. The lengths are
@@ -101,28 +108,22 @@ fn first_event(buffer: &[u8]) -> Result<Option<(Value, usize, usize)>, Failure> 
     Ok(Some((event, data_end, end)))
 }
 
-/// From version 1.11 of the library a chunk is the whole text so far; before, it is one piece.
-fn chunks_replace(event: &Value) -> bool {
-    let numbers = event["version"].as_str().unwrap_or_default().split('.');
-    numbers.map_while(|number| number.parse::<u32>().ok()).ge([1, 11])
-}
-
 impl Events {
     fn meaning(&mut self, event: &Value) -> Result<Vec<Event>, Failure> {
         let text = || text_in(&event["data"]["text"], "data.text");
         let segment = |text: &str| Segment { number: 0, text: text.to_owned(), audio_s: None };
         match event["type"].as_str() {
-            Some("transcript") => Ok(vec![Event::Final(segment(text()?)), Event::Done]),
+            Some("transcript") => {
+                self.partials.learn_from(text()?);
+                Ok(vec![Event::Final(segment(text()?)), Event::Done])
+            }
             Some("transcript-chunk") => {
-                let chunk = text()?;
-                if chunks_replace(event) || chunk.starts_with(&self.partial) {
-                    self.partial.clear();
-                }
-                self.partial.push_str(chunk);
-                if self.partial.len() > MAX_MESSAGE_BYTES {
+                let version = event["version"].as_str().unwrap_or_default();
+                let so_far = self.partials.add(text()?, version);
+                if so_far.len() > MAX_MESSAGE_BYTES {
                     return Err(bad_answer("the engine sends text without end"));
                 }
-                Ok(vec![Event::Partial(segment(&self.partial))])
+                Ok(vec![Event::Partial(segment(so_far))])
             }
             Some("error") => Err(reported_error(&event["data"])),
             _ => Ok(Vec::new()),
