@@ -30,7 +30,7 @@ impl FromStr for EngineSpec {
         let (target, mut rest) = split_item(rest, kind == Kind::Command);
         let mut options = Vec::new();
         while let Some((key, tail)) = rest.and_then(|rest| rest.split_once('=')) {
-            let (value, tail) = split_item(tail, false);
+            let (value, tail) = split_quoted(tail).unwrap_or_else(|| split_item(tail, false));
             options.push((key.trim().to_owned(), value.to_owned()));
             rest = tail;
         }
@@ -42,8 +42,10 @@ impl FromStr for EngineSpec {
 /// inside a command's quotes.
 fn split_item(text: &str, honour_quotes: bool) -> (&str, Option<&str>) {
     let mut quote = None;
-    for (at, character) in text.char_indices() {
+    let mut characters = text.char_indices();
+    while let Some((at, character)) = characters.next() {
         match (character, quote) {
+            ('\\', None | Some('"')) if honour_quotes => _ = characters.next(),
             ('"' | '\'', None) if honour_quotes => quote = Some(character),
             (',', None) if starts_with_key(&text[at + 1..]) => {
                 return (&text[..at], Some(&text[at + 1..]));
@@ -53,6 +55,17 @@ fn split_item(text: &str, honour_quotes: bool) -> (&str, Option<&str>) {
         }
     }
     (text, None)
+}
+
+/// Splits off a value that stands wholly in quotes, and so may hold any comma.
+fn split_quoted(text: &str) -> Option<(&str, Option<&str>)> {
+    let quote = text.chars().next().filter(|first| matches!(first, '"' | '\''))?;
+    match text[1..].split_once(quote)? {
+        (value, "") => Some((value, None)),
+        (value, tail) => {
+            Some((value, Some(tail.strip_prefix(',').filter(|t| starts_with_key(t))?)))
+        }
+    }
 }
 
 fn starts_with_key(text: &str) -> bool {
@@ -107,7 +120,8 @@ impl EngineSpec {
 /// Joins words so that splitting gives them back, quoting only where that needs it.
 pub(super) fn join_words<'a>(words: impl Iterator<Item = &'a str>) -> String {
     let quoted = words.map(|word| {
-        if word.is_empty() || word.contains(|c: char| c.is_whitespace() || "'\"\\#".contains(c)) {
+        if word.is_empty() || word.contains(|c: char| c.is_whitespace() || "'\"\\#|<>&".contains(c))
+        {
             format!("'{}'", word.replace('\'', r"'\''"))
         } else {
             word.to_owned()

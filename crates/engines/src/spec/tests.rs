@@ -16,6 +16,20 @@ fn a_comma_starts_an_option_only_before_a_key() {
 }
 
 #[test]
+fn quotes_keep_a_value_whole_and_an_escaped_one_opens_nothing() {
+    let parsed = spec(r#"openai:http://h,prompt="a, b=c",model='m',hint="x" or "y""#);
+    let values = ["prompt", "model", "hint"].map(|key| parsed.option(key).unwrap());
+    assert_eq!(values, ["a, b=c", "m", r#""x" or "y""#]);
+    assert_eq!(spec(r"command:echo it\'s,price_per_hour=1").price_per_hour(), Some(1.0));
+}
+
+#[test]
+fn a_word_of_a_list_is_never_taken_for_shell_syntax() {
+    let table = json!({"kind": "command", "target": ["echo", ">", "|"]});
+    assert!(crate::Engine::remote(&EngineSpec::from_table("c", &table).unwrap()).is_ok());
+}
+
+#[test]
 fn a_table_and_a_flag_go_on_record_alike() {
     let table = json!({"kind": "command", "target": ["asr", "it's", "a b", "{audio}"], "beam": 5, "env": {"A": true}});
     let from_table = EngineSpec::from_table("c", &table).unwrap();
