@@ -7,10 +7,10 @@ use tokio::time::Instant;
 
 use crate::blocking::OwnThread;
 use crate::protocols::Adapters;
-use crate::secrets::Secrets;
+use crate::secrets::{Secrets, keys_in};
 use crate::{
     Answer, Audio, AudioSink, BlockingEngine, Call, Ends, EngineSpec, Failure, FileEngine, Format,
-    Message, MessageSource, Model, Payload, Raw, SpecError, StreamEngine,
+    Kind, Message, MessageSource, Model, Payload, Raw, SpecError, StreamEngine,
 };
 
 /// A recogniser of any kind. Clones share it.
@@ -27,7 +27,11 @@ impl Engine {
     pub fn remote(spec: &EngineSpec) -> Result<Self, SpecError> {
         let key = spec.read_key()?;
         let adapters = Adapters::of(spec, key.as_deref())?;
-        Ok(Self::new(spec, adapters, Secrets::new(spec.literal_secrets().into_iter().chain(key))))
+        let mut secrets = spec.literal_secrets();
+        if spec.kind == Kind::Command {
+            secrets.extend(keys_in(std::env::vars_os()));
+        }
+        Ok(Self::new(spec, adapters, Secrets::new(secrets.into_iter().chain(key))))
     }
 
     /// An engine that computes in this process, on a thread of its own.

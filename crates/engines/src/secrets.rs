@@ -1,6 +1,7 @@
 //! Finding keys in settings, and hiding them in whatever an engine says.
 
 use std::borrow::Cow;
+use std::ffi::OsString;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -35,6 +36,10 @@ pub(crate) fn names_a_secret(name: &str) -> bool {
 /// Whether a value is a key whatever it is called: it starts like one, or is too random for a name.
 pub(crate) fn looks_like_a_secret(value: &str) -> bool {
     const PREFIXES: [&str; 7] = ["Bearer ", "Basic ", "Token ", "sk-", "sk_", "gsk_", "hf_"];
+    // A prompt may start with "Basic ", and hiding its words in transcripts would change the score.
+    if value.split_whitespace().count() > 2 {
+        return false;
+    }
     let count = |text: &str, class: fn(&u8) -> bool| text.bytes().filter(class).count();
     let is_mixed = |text: &str, digits: usize| {
         text.len() >= 16
@@ -47,6 +52,16 @@ pub(crate) fn looks_like_a_secret(value: &str) -> bool {
     PREFIXES.iter().any(|prefix| value.len() > prefix.len() + 5 && value.starts_with(prefix))
         || value.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| is_mixed(run, 1))
         || (is_one_token && is_mixed(value, if has_capitals { 1 } else { 11 }))
+}
+
+/// The keys that a program inherits with its environment, and may print when it fails.
+pub(crate) fn keys_in(environment: impl Iterator<Item = (OsString, OsString)>) -> Vec<String> {
+    let named = environment.filter(|(name, _)| names_a_secret(&name.to_string_lossy()));
+    let values = named.filter_map(|(_, value)| value.into_string().ok());
+    // Not a switch, a path such as `PWD`, or words that a speaker may say.
+    values
+        .filter(|value| value.len() >= 8 && !value.starts_with('/') && !value.contains(' '))
+        .collect()
 }
 
 #[derive(Default)]
@@ -191,6 +206,18 @@ mod tests {
     }
 
     #[test]
+    fn keys_are_told_from_the_rest_of_an_environment() {
+        let environment = [
+            ("OPENAI_API_KEY", "sk-12345"),
+            ("PWD", "/home/calls"),
+            ("USE_TOKEN", "true"),
+            ("LANG", "ru_RU.UTF-8"),
+        ];
+        let environment = environment.into_iter().map(|(name, value)| (name.into(), value.into()));
+        assert_eq!(keys_in(environment), ["sk-12345"]);
+    }
+
+    #[test]
     fn settings_that_only_sound_like_keys_stay_on_record() {
         for name in ["keywords", "keyterm", "max_tokens", "language_code", "model"] {
             assert!(!names_a_secret(name), "{name}");
@@ -198,9 +225,13 @@ mod tests {
         for name in ["X-Api-Key", "access_token", "Authorization", "apikey", "sig"] {
             assert!(names_a_secret(name), "{name}");
         }
-        for name in
-            ["gpt-4o-mini-transcribe-2025-12-15", "Qwen3-ASR", "sk-SK", "Say 25 Words Or So"]
-        {
+        for name in [
+            "gpt-4o-mini-transcribe-2025-12-15",
+            "Qwen3-ASR",
+            "sk-SK",
+            "Say 25 Words Or So",
+            "Basic terms: JSON-RPC",
+        ] {
             assert!(!looks_like_a_secret(name), "{name}");
         }
         for key in ["4f9a0c2b7d1e8f3a", "3e41-9420-bd6d-58a7", "my-TOP-SECRET-v1", "sk-abcdefg"] {
