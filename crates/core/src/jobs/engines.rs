@@ -48,7 +48,16 @@ pub fn try_engines(
 }
 
 async fn trial(engine: &Engine, audio: &Audio, limit: Duration) -> Trial {
-    let outcome = timeout(limit, call(engine, audio)).await.unwrap_or_else(|_| {
+    let calls = async {
+        match call(engine, audio).await {
+            // As after a redirect.
+            Err(failure) if failure.retry_after == Some(Duration::ZERO) => {
+                call(engine, audio).await
+            }
+            outcome => outcome,
+        }
+    };
+    let outcome = timeout(limit, calls).await.unwrap_or_else(|_| {
         let seconds = limit.as_secs_f64();
         Err(Failure::new(Ends::Try, format!("no answer in {seconds} s; --timeout sets the limit")))
     });

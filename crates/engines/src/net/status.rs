@@ -25,7 +25,9 @@ pub(crate) fn refusal(status: StatusCode, headers: &HeaderMap, body: &[u8], path
             let place = place.unwrap_or("another place");
             (
                 Ends::Engine,
-                format!("redirects are not followed; if you trust {place}, use it as the target"),
+                format!(
+                    "this redirect is not followed; if you trust {place}, use it as the target"
+                ),
             )
         }
         401 | 403 | 407 => {

@@ -35,14 +35,14 @@ pub(crate) trait Dialect: Send + 'static {
     fn read(&mut self, message: Value, sent: &mut Progress) -> Result<Vec<Event>, Failure>;
 
     /// Whether a normal close, once the audio has ended, would leave the text complete.
-    fn may_close(&self) -> bool;
+    fn may_close(&self, sent: &Progress) -> bool;
 }
 
 /// How far the sending half has got.
 #[derive(Default)]
 pub(crate) struct Progress {
     pub finished: bool,
-    bytes: u64,
+    pub bytes: u64,
     /// Where each chunk ends, for protocols that answer each chunk once and take these off.
     pub unanswered: VecDeque<u64>,
 }
@@ -199,7 +199,7 @@ impl<D: Dialect> MessageSource for Receiving<D> {
                 }
             }
             Incoming::Close { normal: true, .. }
-                if progress.finished && self.dialect.may_close() =>
+                if progress.finished && self.dialect.may_close(progress) =>
             {
                 let end = if self.heard_since_end { Event::Closed } else { Event::Done };
                 Ok(Message { raw: Bytes::new(), events: vec![end] })

@@ -1,12 +1,16 @@
 //! Deepgram's `/v1/listen`, pre-recorded and live.
 
+use asrmark_audio::seconds;
 use async_trait::async_trait;
 use serde_json::Value;
 
-use super::upload::Upload;
+use super::upload::{Upload, WithoutLanguage};
 use crate::json::{Fields, number_in, refuse_error, reported_error, text_in};
 use crate::net::{Connector, Dialect, Endpoint, Progress, WebSocket};
 use crate::{EngineSpec, Event, Failure, Halves, Segment, SpecError, StreamEngine};
+
+/// Leeway for a position in the audio that the server has rounded.
+const ROUNDING_S: f64 = 0.02;
 
 fn endpoint(spec: &EngineSpec, key: Option<&str>) -> Result<Endpoint, SpecError> {
     let endpoint = Endpoint::new(spec, key, &[])?.routed_by_default("/v1/listen");
@@ -16,7 +20,11 @@ fn endpoint(spec: &EngineSpec, key: Option<&str>) -> Result<Endpoint, SpecError>
 
 pub(super) fn files(spec: &EngineSpec, key: Option<&str>) -> Result<Upload, SpecError> {
     let fields = Fields::text_at("$.results.channels[0].alternatives[0].transcript");
-    Ok(Upload::raw(endpoint(spec, key)?, fields))
+    let mut upload = Upload::raw(endpoint(spec, key)?, fields);
+    if spec.option("language") != Some("none") && !upload.endpoint.has("detect_language") {
+        upload.without_language = WithoutLanguage::DetectLanguage;
+    }
+    Ok(upload)
 }
 
 pub(super) struct Live {
@@ -50,8 +58,8 @@ impl StreamEngine for Live {
 #[derive(Default)]
 struct Results {
     finals: u32,
-    /// An interim text has not been made final yet.
-    pending: bool,
+    /// If the last words heard of are final, how far into the audio they settle the text.
+    settled_s: Option<f64>,
 }
 
 impl Dialect for Results {
@@ -62,7 +70,7 @@ impl Dialect for Results {
         refuse_error(&message)?;
         sent.unanswered.clear();
         match message["type"].as_str() {
-            Some("Results") => self.result(&message).map(|event| vec![event]),
+            Some("Results") => self.result(&message, sent.finished).map(|event| vec![event]),
             // WhisperLiveKit also sends `Metadata` at the start, before any result.
             Some("Metadata") if sent.finished && self.finals > 0 => Ok(vec![Event::Done]),
             Some("Error") => Err(reported_error(&message)),
@@ -70,21 +78,45 @@ impl Dialect for Results {
         }
     }
 
-    fn may_close(&self) -> bool {
-        self.finals > 0 && !self.pending
+    /// A close without the closing `Metadata` may have cut the last words off.
+    fn may_close(&self, sent: &Progress) -> bool {
+        self.settled_s.is_some_and(|settled_s| settled_s + ROUNDING_S >= seconds(sent.bytes / 2))
     }
 }
 
 impl Results {
-    fn result(&mut self, message: &Value) -> Result<Event, Failure> {
+    fn result(&mut self, message: &Value, audio_ended: bool) -> Result<Event, Failure> {
         let best = &message["channel"]["alternatives"][0];
         let text = text_in(&best["transcript"], "channel.alternatives[0].transcript")?.to_owned();
         let span = number_in(&message["start"]).zip(number_in(&message["duration"]));
         let audio_s = span.map(|(start, duration)| start + duration);
         let is_final = message["is_final"] == true;
-        self.pending = !is_final && !text.is_empty();
+        if is_final {
+            self.settled_s = if audio_ended { Some(f64::INFINITY) } else { audio_s };
+        } else if !text.is_empty() {
+            self.settled_s = None;
+        }
         let segment = Segment { number: self.finals, text, audio_s };
         self.finals += u32::from(is_final);
         Ok(if is_final { Event::Final(segment) } else { Event::Partial(segment) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_bare_close_ends_a_turn_only_if_the_finals_reach_its_end() {
+        for (duration, complete) in [(1.0, false), (2.0, true)] {
+            let (mut results, mut sent) = (Results::default(), Progress::default());
+            let channel = json!({"alternatives": [{"transcript": "a"}]});
+            let result = json!({"type": "Results", "is_final": true, "start": 0, "duration": duration, "channel": channel});
+            results.read(result, &mut sent).unwrap();
+            (sent.bytes, sent.finished) = (64_000, true);
+            assert_eq!(results.may_close(&sent), complete);
+        }
     }
 }

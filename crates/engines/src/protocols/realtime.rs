@@ -167,7 +167,7 @@ impl Dialect for Items {
     }
 
     /// The protocol has the client hang up.
-    fn may_close(&self) -> bool {
+    fn may_close(&self, _: &Progress) -> bool {
         false
     }
 }

@@ -3,16 +3,20 @@
 use std::fmt::Write;
 use std::mem::take;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::{Buf, Bytes};
 use http::response::Parts;
 use http::{HeaderValue, Method, Request, header};
 use tokio::time::Instant;
-use url::form_urlencoded;
+use url::{Url, form_urlencoded};
 
 use crate::json::Fields;
-use crate::net::{Connection, Connector, Endpoint, Pool, RequestBody, raw_of, refusal, values_of};
+use crate::net::{
+    Connection, Connector, Endpoint, Pool, Redirects, RequestBody, raw_of, refusal, values_of,
+};
 use crate::{Answer, Audio, Call, Ends, Failure, FileEngine, Payload, Raw};
 
 const LANGUAGE_PLACEHOLDER: &str = "{language}";
@@ -25,19 +29,39 @@ pub(super) struct Upload {
     pub file_field: Option<String>,
     /// Whether the language is sent as the parameter `language`.
     pub names_language: bool,
+    pub without_language: WithoutLanguage,
     shared: Arc<Shared>,
+}
+
+/// What to send where no language is known, since some servers then take all speech for English.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum WithoutLanguage {
+    Nothing,
+    /// Deepgram's `detect_language=true`.
+    DetectLanguage,
+    /// `language=auto`, which other servers refuse, once an answer has shown it to be whisper.cpp.
+    AutoForWhisperCpp,
 }
 
 struct Shared {
     pool: Pool,
     fields: Fields,
+    redirects: Redirects,
+    is_whisper_cpp: AtomicBool,
 }
 
 impl Upload {
     pub fn raw(endpoint: Endpoint, fields: Fields) -> Self {
-        let shared = Arc::new(Shared { pool: Pool::new(Connector::new(&endpoint.url)), fields });
-        let names_language = !endpoint.has("language");
-        Upload { endpoint, method: Method::POST, file_field: None, names_language, shared }
+        let pool = Pool::new(Connector::new(&endpoint.url));
+        let (redirects, is_whisper_cpp) = Default::default();
+        Upload {
+            method: Method::POST,
+            file_field: None,
+            names_language: !endpoint.has("language"),
+            without_language: WithoutLanguage::Nothing,
+            shared: Arc::new(Shared { pool, fields, redirects, is_whisper_cpp }),
+            endpoint,
+        }
     }
 
     pub fn form(endpoint: Endpoint, fields: Fields) -> Self {
@@ -49,18 +73,36 @@ impl Upload {
             let value = value.replace(LANGUAGE_PLACEHOLDER, language.unwrap_or("auto"));
             values_of(&value).into_iter().map(move |value| (name.as_str(), value))
         });
-        let language = language.filter(|_| self.names_language);
-        given.chain(language.map(|code| ("language", code.to_owned()))).collect()
+        let told = match (language, self.without_language) {
+            _ if !self.names_language => None,
+            (Some(code), _) => Some(("language", code)),
+            (None, WithoutLanguage::DetectLanguage) => Some(("detect_language", "true")),
+            (None, _) => {
+                self.shared.is_whisper_cpp.load(Ordering::Relaxed).then_some(("language", "auto"))
+            }
+        };
+        given.chain(told.map(|(name, value)| (name, value.to_owned()))).collect()
+    }
+
+    fn url(&self, language: Option<&str>) -> Url {
+        let code: String =
+            form_urlencoded::byte_serialize(language.unwrap_or("auto").as_bytes()).collect();
+        let fill =
+            |part: &str| part.replace(LANGUAGE_PLACEHOLDER, &code).replace("%7Blanguage%7D", &code);
+        let mut url = self.endpoint.url.clone();
+        url.set_path(&fill(url.path()));
+        url.set_query(url.query().map(fill).as_deref());
+        url
     }
 
     fn request(
         &self,
+        mut url: Url,
         payload: &Payload,
-        language: Option<&str>,
+        parameters: &[(&str, String)],
     ) -> http::Result<Request<RequestBody>> {
-        let (mut url, parameters) = (self.endpoint.url.clone(), self.parameters(language));
         let (content_type, before, after) = match &self.file_field {
-            Some(field) => form_around(payload, field, &parameters),
+            Some(field) => form_around(payload, field, parameters),
             None => {
                 if !parameters.is_empty() {
                     url.query_pairs_mut().extend_pairs(parameters);
@@ -68,11 +110,7 @@ impl Upload {
                 (payload.format.content_type().to_owned(), Bytes::new(), Bytes::new())
             }
         };
-        let code: String =
-            form_urlencoded::byte_serialize(language.unwrap_or("auto").as_bytes()).collect();
-        let route = url[url::Position::BeforePath..url::Position::AfterQuery]
-            .replace(LANGUAGE_PLACEHOLDER, &code)
-            .replace("%7Blanguage%7D", &code);
+        let route = &url[url::Position::BeforePath..url::Position::AfterQuery];
         let body = RequestBody::new(before.chain(payload.bytes.clone()).chain(after));
         let mut request = Request::builder().method(self.method.clone()).uri(route).body(body)?;
         let headers = request.headers_mut();
@@ -116,12 +154,25 @@ impl FileEngine for Upload {
         payload: &Payload,
         language: Option<&str>,
     ) -> Result<Box<dyn Call>, Failure> {
-        let request = self.request(payload, language).map_err(|error| {
+        let (asked, parameters) = (self.url(language), self.parameters(language));
+        let sent = self.shared.redirects.follow(&asked);
+        let may_pass_for_english = self.without_language == WithoutLanguage::AutoForWhisperCpp
+            && self.names_language
+            && parameters.iter().all(|&(name, _)| name != "language");
+        let request = self.request(sent.clone(), payload, &parameters).map_err(|error| {
             Failure::new(Ends::Engine, format!("no request can be made of the target: {error}"))
         })?;
-        let (shared, route) = (self.shared.clone(), request.uri().clone());
+        let shared = self.shared.clone();
         let ready = Some((shared.pool.take().await?, request));
-        Ok(Box::new(Exchange { shared, route, ready, head: None, body: Vec::new() }))
+        Ok(Box::new(Exchange {
+            shared,
+            asked,
+            sent,
+            may_pass_for_english,
+            ready,
+            head: None,
+            body: Vec::new(),
+        }))
     }
 
     async fn settle(&self) {
@@ -135,10 +186,30 @@ impl FileEngine for Upload {
 
 struct Exchange {
     shared: Arc<Shared>,
-    route: http::Uri,
+    asked: Url,
+    /// The same, after redirects.
+    sent: Url,
+    may_pass_for_english: bool,
     ready: Option<(Box<Connection>, Request<RequestBody>)>,
     head: Option<Parts>,
     body: Vec<u8>,
+}
+
+impl Exchange {
+    /// What an answer teaches about how to ask, which makes this try void.
+    fn lesson(&self, head: &Parts) -> Option<String> {
+        if let Some(path) = self.shared.redirects.learn(&self.asked, &self.sent, head) {
+            return Some(format!("status {}; the next try goes to {path}", head.status));
+        }
+        let server = head.headers.get(header::SERVER)?;
+        (self.may_pass_for_english && server == "whisper.cpp" && head.status.is_success()).then(
+            || {
+                self.shared.is_whisper_cpp.store(true, Ordering::Relaxed);
+                "told no language, whisper.cpp assumes English; the next try has it detect one"
+                    .into()
+            },
+        )
+    }
 }
 
 #[async_trait]
@@ -146,9 +217,15 @@ impl Call for Exchange {
     async fn call(&mut self) -> Result<Instant, Failure> {
         let (mut connection, request) = self.ready.take().expect("a request is sent once");
         let answered = connection.exchange(request, &mut self.head, &mut self.body).await;
+        if let Some(lesson) = self.head.as_ref().and_then(|head| self.lesson(head)) {
+            return Err(Failure {
+                retry_after: Some(Duration::ZERO),
+                ..Failure::new(Ends::Try, lesson)
+            });
+        }
         // Servers often hang up after an error without saying so, so that connection is dropped.
         if let Some(head) = self.head.as_ref().filter(|head| !head.status.is_success()) {
-            return Err(refusal(head.status, &head.headers, &self.body, self.route.path()));
+            return Err(refusal(head.status, &head.headers, &self.body, self.sent.path()));
         }
         answered.inspect(|&at| self.shared.pool.give_back(connection, at))
     }

@@ -77,7 +77,7 @@ impl Dialect for Replies {
         Ok(events)
     }
 
-    fn may_close(&self) -> bool {
+    fn may_close(&self, _: &Progress) -> bool {
         self.ends_with_final
     }
 }

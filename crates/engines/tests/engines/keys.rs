@@ -40,7 +40,7 @@ async fn a_session_cookie_is_not_kept() {
 }
 
 #[tokio::test]
-async fn no_redirect_is_followed() {
+async fn no_redirect_to_another_server_is_followed() {
     let other = Http::answering("200", r#"{"text":"hi"}"#).await;
     let first = Http::answering(&format!("307\r\nLocation: {}/x?sig=abc", other.url), "").await;
     let failure =

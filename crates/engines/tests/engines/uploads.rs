@@ -1,9 +1,9 @@
 use std::time::{Duration, SystemTime};
 
-use asrmark_engines::{Audio, Ends, Format, Model};
+use asrmark_engines::{Audio, Ends, Engine, Format, Model};
 use bytes::Bytes;
 
-use crate::mock::{Http, Received, audio, call, engine, raw_text, transcribe};
+use crate::mock::{Http, Received, audio, call, engine, raw_text, reply, transcribe};
 
 const HTTP_KINDS: [&str; 5] = ["openai", "worker", "linto", "http", "deepgram"];
 
@@ -30,7 +30,7 @@ fn fields(request: &Received, file: &str) -> Vec<String> {
 #[tokio::test]
 async fn openai_gets_a_form_with_the_extra_options() {
     let server = Http::answering("200", r#"{"text":" привет\n"}"#).await;
-    let options = r#"model=m,prompt=JSON, YAML,timestamp_granularities[]=["word","segment"],price_per_hour=1"#;
+    let options = r#"model=m,prompt=JSON, YAML,timestamp_granularities=["word","segment"],chunking_strategy.type=x,price_per_hour=1"#;
     let answer = call(&format!("a=openai:{}/v1/,{options}", server.url)).await.unwrap();
     assert_eq!(answer.text, "привет");
     assert_eq!(answer.raw.unwrap().body, r#"{"text":" привет\n"}"#);
@@ -39,7 +39,15 @@ async fn openai_gets_a_form_with_the_extra_options() {
     let (word, segment) = (format!("{granularity}=word"), format!("{granularity}=segment"));
     assert_eq!(
         fields(&server.last(), "file"),
-        ["model=m", "prompt=JSON, YAML", &word, &segment, "response_format=json", "language=ru"]
+        [
+            "model=m",
+            "prompt=JSON, YAML",
+            &word,
+            &segment,
+            "chunking_strategy[type]=x",
+            "response_format=json",
+            "language=ru"
+        ]
     );
 }
 
@@ -66,6 +74,33 @@ async fn a_host_a_base_and_a_full_url_lead_to_the_same_route() {
         call(&format!("a={kind}:{}{tail}", server.url)).await.unwrap_err();
         assert_eq!(server.last().line(), format!("POST {route}"), "{kind}:{tail}");
     }
+}
+
+#[tokio::test]
+async fn the_next_try_follows_a_redirect_on_the_same_server() {
+    let server = Http::with(|request| match request.line() {
+        "POST /asr?a=1" => reply("307\r\nLocation: /asr/?a=1", ""),
+        _ => reply("200", r#"{"text":"hi"}"#),
+    })
+    .await;
+    let engine = engine(&format!("h=http:{}/asr,a=1", server.url));
+    assert_eq!(transcribe(&engine, &audio()).await.unwrap_err().ends, Ends::Try);
+    assert_eq!(transcribe(&engine, &audio()).await.unwrap().text, "hi");
+    assert_eq!(server.last().line(), "POST /asr/?a=1");
+}
+
+#[tokio::test]
+async fn a_server_that_would_assume_english_is_asked_to_detect_the_language() {
+    let ask = async |engine: &Engine| engine.prepare(&audio(), None).await?.call().await;
+    let server = Http::answering("200\r\nServer: whisper.cpp", "{}").await;
+    let cpp = engine(&format!("c=openai:{}/v1", server.url));
+    assert_eq!(ask(&cpp).await.unwrap_err().ends, Ends::Try);
+    ask(&cpp).await.unwrap();
+    assert_eq!(fields(&server.last(), "file"), ["response_format=json", "language=auto"]);
+    ask(&engine(&format!("c=openai:{}/v1,language=none", server.url))).await.unwrap();
+
+    ask(&engine(&format!("d=deepgram:{}", server.url))).await.unwrap();
+    assert_eq!(server.last().line(), "POST /v1/listen?detect_language=true");
 }
 
 #[tokio::test]
