@@ -11,12 +11,12 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rand_distr::{Distribution, Exp1};
 use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::attempt::Outcome;
 use crate::bench::back_off;
 use crate::seat::connected;
-use crate::{Clip, Result, Seat, Stop, joined};
+use crate::{Clip, Result, Seat, Stop, joined, lock};
 
 /// A server that asks for a longer pause has run out of quota, and is better resumed later.
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(600);
@@ -112,6 +112,11 @@ impl Seat {
             } {
                 answered += usize::from(joined(ended)?);
             }
+            // An open loop's callers arrive whatever earlier ones were told.
+            let paused_until = lock(&self.paused_until).take().filter(|_| due.is_none());
+            if let Some(until) = paused_until {
+                self.halted.run_until_cancelled(sleep_until(until)).await;
+            }
             let Some((audio, job)) = jobs.next().await.filter(|_| self.stopped().is_none()) else {
                 break;
             };
@@ -168,6 +173,9 @@ impl Seat {
 
             let Some(failure) = failure else { return Ok(Ended::Answered) };
             let Some(wait) = self.wait_before(retry, &failure) else {
+                if let Some(pause) = failure.retry_after.filter(|_| self.stopped().is_none()) {
+                    *lock(&self.paused_until) = Some(Instant::now() + pause);
+                }
                 return Ok(Ended::Failed(failure));
             };
             self.halted.run_until_cancelled(sleep(wait)).await;

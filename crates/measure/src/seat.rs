@@ -30,6 +30,8 @@ pub struct Seat {
     pub(crate) bench: Arc<Bench>,
     pub(crate) engine: Engine,
     pub(crate) halted: CancellationToken,
+    /// When the pause ends that the engine asked for at a recording's last try.
+    pub(crate) paused_until: Mutex<Option<Instant>>,
     stop: OnceLock<Stop>,
     /// All that is known of the model, from earlier results too.
     model: Mutex<Model>,
@@ -43,6 +45,7 @@ impl Seat {
             bench: bench.clone(),
             engine: engine.clone(),
             halted: CancellationToken::new(),
+            paused_until: Mutex::new(None),
             stop: OnceLock::new(),
             model: Mutex::new(model),
             silent_streak: AtomicU32::new(0),

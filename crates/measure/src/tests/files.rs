@@ -123,6 +123,18 @@ async fn retries_back_off_honour_retry_after_and_time_no_wait() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn retry_after_at_a_last_try_holds_back_the_next_recording() {
+    let script: Script = |call| match call {
+        0 => (10, Err(Failure { retry_after: Some(ms(7000)), ..Failure::new(Ends::Try, "busy") })),
+        _ => (10, said()),
+    };
+    let rig = send_in_turn(script, 0, 3).await;
+    let sent_ms = rig.attempts().into_iter().map(|each| each.clock.sent_ns / 1_000_000);
+    assert_eq!(Vec::from_iter(sent_ms), [0, 7010, 7020]);
+    assert_eq!(times(&rig), [(10, 10); 3]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_failure_ends_only_what_it_says() {
     let answered: Script = |_| (0, Err(Failure::new(Ends::Try, "500").with_raw(Raw::body("oops"))));
     let scripts: [(Script, usize, bool); 5] = [
