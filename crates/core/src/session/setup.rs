@@ -10,6 +10,7 @@ use asrmark_journal::{
     TextChoice, Writer,
 };
 use asrmark_measure::{History, select};
+use asrmark_text::rules::detect_language;
 
 use crate::settings::{Settings, hint};
 use crate::text_settings::rules_of;
@@ -52,10 +53,11 @@ impl<'a> Setup<'a> {
         let out = settings.out.clone().unwrap_or_else(new_folder);
         let (history, journal) = read_history(&out, settings.dry_run == Some(true))?;
         history.check_ids(corpus.recordings.iter().map(|each| each.id.as_str()), "this corpus")?;
-        corpus.recordings.truncate(settings.limit.unwrap_or(usize::MAX));
-
         let text = settings.text().choice(history.text())?;
         let language = text.language.clone().or_else(|| corpus.language.clone());
+        let language = language.or_else(|| language_of_references(&corpus, observer));
+        corpus.recordings.truncate(settings.limit.unwrap_or(usize::MAX));
+
         // Rules that cannot be had must not come to light after the engines have been paid.
         if settings.dry_run != Some(true) {
             rules_of(&text, [], &crate::Silent)?;
@@ -170,8 +172,29 @@ impl<'a> Setup<'a> {
     }
 }
 
+/// Some engines assume English unless they are told. A corpus of mixed languages tells them none.
+fn language_of_references(corpus: &Corpus, observer: &dyn Observer) -> Option<String> {
+    let texts = || corpus.recordings.iter().map(|each| each.text.as_str());
+    let language = detect_language(texts())?;
+    let is_foreign = |text: &&str| {
+        let latin = text.is_ascii() && text.contains(char::is_alphabetic);
+        latin || detect_language([*text]).is_some_and(|own| own != language)
+    };
+    if texts().filter(is_foreign).count() * 20 > corpus.recordings.len() {
+        return None;
+    }
+    observer.note(&format!(
+        "engines are told the language of the references, {language}; --language auto tells none"
+    ));
+    Some(language.to_owned())
+}
+
+/// Never an existing one, or a run begun in the same second would be resumed unasked.
 fn new_folder() -> PathBuf {
-    Path::new("runs").join(jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S").to_string())
+    let now = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S").to_string();
+    let names = std::iter::once(now.clone()).chain((2..).map(|n: u64| format!("{now}-{n}")));
+    let mut folders = names.map(|name| Path::new("runs").join(name));
+    folders.find(|folder| !folder.exists()).expect("the names never end")
 }
 
 fn read_history(out: &Path, read_only: bool) -> Result<(History, Option<Writer>)> {

@@ -142,6 +142,16 @@ fn another_run_is_refused_and_the_journal_left_as_it_was() {
 }
 
 #[test]
+fn runs_in_quick_succession_with_no_out_get_a_folder_each() {
+    let (scratch, worker) = (scratch_with(&[20]), Worker::right());
+    let command = format!("run --corpus c --warmup 0 {}", worker.flag("a"));
+    for _ in 0..4 {
+        scratch.run(command.split_whitespace()).exits(0);
+    }
+    assert_eq!((scratch.path("runs").read_dir().unwrap().count(), worker.calls()), (4, 4));
+}
+
+#[test]
 fn a_server_whose_model_was_swapped_adds_nothing_to_the_old_name() {
     let scratch = scratch_with(&[100; 3]);
     let worker = Worker::start(|call, _| {
