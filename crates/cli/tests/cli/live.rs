@@ -103,6 +103,30 @@ fn a_dead_server_gets_no_capacity_and_is_searched_once_it_is_up() {
 }
 
 #[test]
+fn a_load_that_was_cut_short_counts_once_when_it_is_played_again() {
+    let (scratch, dead) = (Scratch::new(), flag("a", &engine(Behaviour::default())));
+    write_corpus(&scratch, &[50, 60, 70]);
+    live(&scratch, &format!("--calls 2 --warmup 0 {dead}")).exits(1);
+    let up = engine(Behaviour::default());
+    let flags = format!("--calls 2 {}", flag("a", &up));
+    let summary = live(&scratch, &flags).exits(0).json();
+    let load = figures(&summary, "a");
+    assert_eq!([&load["turns"], &load["failed_turns"], &load["wer"]["errors"]], [6, 0, 0]);
+    assert!(live(&scratch, &flags).exits(0).stderr.contains("give another --out"));
+}
+
+#[test]
+fn a_search_sends_no_more_whole_files_after_one_has_failed() {
+    let (scratch, stalled) = (Scratch::new(), Duration::from_secs(600));
+    let stalled = engine(Behaviour { stall: stalled, ..Behaviour::default() });
+    write_corpus(&scratch, &[50, 60, 70]);
+    let flags = format!("{SEARCH} --warmup 0 --retries 0 --timeout 0.2 {}", flag("a", &stalled));
+    live(&scratch, &flags).exits(1);
+    let whole_files = lines(&scratch, "attempt").into_iter().filter(|each| each["live"].is_null());
+    assert_eq!(whole_files.count(), 1);
+}
+
+#[test]
 fn an_engine_that_stops_reading_cannot_hide_its_queue() {
     let stalled = engine(Behaviour { stall: Duration::from_secs(4), ..Behaviour::default() });
     let (_, summary) = live_on(&[1000], &format!("--warmup 0 {}", flag("stalled", &stalled)));

@@ -13,7 +13,9 @@ use crate::{Capacity, CapacityLevel, Times};
 
 /// The turns on which a reported capacity must rest.
 pub const CONFIRMING_TURNS: usize = 60;
-const MOST_WER_INCREASE: f64 = 0.02;
+/// On fewer turns than this, one hiccup can make the harness seem the limit.
+const HICCUP_TURNS: usize = 15;
+pub(crate) const MOST_WER_INCREASE: f64 = 0.02;
 /// Keeps a figure that is exactly at its limit from failing by rounding.
 const ROUNDING: f64 = 1e-9;
 
@@ -45,7 +47,8 @@ pub fn find(played: &[Played], log: &EngineLog, conditions: &LiveConditions) -> 
         })
         .collect();
     let named = name(&levels);
-    let first_failed = levels.iter().find(|level| !level.passed).map(|level| level.load.calls);
+    let first_failed = levels.iter().find(|level| !level.passed);
+    let first_failed = first_failed.filter(|level| !level.is_near_miss()).map(|it| it.load.calls);
     let next_is_untried = |&calls: &u32| first_failed != calls.checked_add(1);
     Capacity {
         calls: named.as_ref().ok().copied(),
@@ -85,11 +88,26 @@ fn judge(load: crate::Load, wer_increase: Option<f64>) -> CapacityLevel {
     CapacityLevel { load, wer_increase, passed: failed_because.is_none(), failed_because }
 }
 
+impl CapacityLevel {
+    /// It failed on few turns, and would pass if the rest of the confirming turns were flawless.
+    pub fn is_near_miss(&self) -> bool {
+        let Self { load, wer_increase, passed, .. } = self;
+        let weight = load.turns as f64 / CONFIRMING_TURNS as f64;
+        let late = 1.0 - load.within_budget.unwrap_or(1.0);
+        let decided_at = if load.harness_limited { HICCUP_TURNS } else { CONFIRMING_TURNS };
+        !passed
+            && load.failed_turns == 0
+            && (1..decided_at).contains(&load.turns)
+            && late * weight - ROUNDING <= 1.0 - WITHIN_BUDGET_PERCENT as f64 / 100.0
+            && wer_increase.unwrap_or(0.0) * weight - ROUNDING <= MOST_WER_INCREASE
+    }
+}
+
 /// The most calls that passed on enough turns, with no failure at fewer calls.
 fn name(levels: &[CapacityLevel]) -> Result<u32, String> {
     let passed = levels.iter().take_while(|level| level.passed).count();
     let (passed, failed) = levels.split_at(passed);
-    match failed.first().map(|level| &level.load) {
+    match failed.first().filter(|level| !level.is_near_miss()).map(|level| &level.load) {
         Some(load) if load.harness_limited => {
             return Err(format!(
                 "the harness was the limit at {}",

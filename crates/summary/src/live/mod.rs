@@ -6,11 +6,13 @@ mod timeline;
 mod turn;
 
 pub use capacity::CONFIRMING_TURNS;
+pub(crate) use capacity::MOST_WER_INCREASE;
 pub(crate) use timeline::{offer_timeline, shared_timeline};
 pub(crate) use turn::{TimedUpdate, TurnFigures};
 
 use asrmark_text::compare::{Counts, Metrics, Reference, score_pairs};
 use asrmark_text::rules::Rules;
+use foldhash::HashMap;
 
 use crate::Live;
 use crate::measured::{Call, EngineLog, Measured};
@@ -34,11 +36,21 @@ pub(crate) fn figures(measured: &Measured, log: &EngineLog, rules: &Rules) -> Op
         (shown.unwrap_or_else(|| load::figures(1, &[], &[], conditions)), Some(capacity))
     } else {
         let levels: Vec<_> = log.levels.iter().map(|(_, level)| level).collect();
-        let turns: Vec<_> = played.iter().collect();
-        (load::figures(conditions.calls, &turns, &levels, conditions), None)
+        (load::figures(conditions.calls, &not_replayed(&played, log), &levels, conditions), None)
     };
     let (budget_ms, first_text_budget_ms) = (conditions.budget_ms, conditions.first_text_budget_ms);
     Some(Live { load, budget_ms, first_text_budget_ms, capacity })
+}
+
+/// A load that was cut short is played again on a resume, and only the new turns count.
+fn not_replayed<'a>(played: &'a [Played<'a>], log: &EngineLog) -> Vec<&'a Played<'a>> {
+    let last_start: HashMap<_, _> =
+        played.iter().map(|each| (each.recording, each.call.start)).collect();
+    let stands = |each: &&Played| {
+        let start = each.call.start;
+        last_start[&each.recording] == start || log.levels.iter().any(|level| level.0 == start)
+    };
+    played.iter().filter(stands).collect()
 }
 
 fn score_turns<'a>(measured: &Measured, log: &'a EngineLog, rules: &Rules) -> Vec<Played<'a>> {

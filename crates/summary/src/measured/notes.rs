@@ -3,6 +3,7 @@
 use asrmark_journal::{Boundary, Phase};
 
 use super::Measured;
+use crate::live::MOST_WER_INCREASE;
 use crate::wording::some_of;
 use crate::*;
 
@@ -58,4 +59,20 @@ pub fn on_run(measured: &Measured, run: &RunInfo, engines: &[Engine]) -> Vec<Str
         }
     }
     notes
+}
+
+/// The ranking takes each recording's first finished turn, which can flatter an engine under load.
+pub fn on_load(engine: &Engine) -> Option<String> {
+    let load = &engine.live.as_ref().filter(|live| live.capacity.is_none())?.load;
+    let (ranked, all) = (engine.wer.as_ref()?.rate?, load.wer.as_ref()?.rate?);
+    (load.calls > 1 && all - ranked > MOST_WER_INCREASE).then(|| {
+        format!(
+            "{} does not hold {} calls: over all its turns, {} of which failed, WER is {:.1}%. The \
+             ranking takes only each recording's first finished turn.",
+            engine.name,
+            load.calls,
+            load.failed_turns,
+            all * 100.0
+        )
+    })
 }

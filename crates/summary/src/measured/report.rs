@@ -37,7 +37,8 @@ impl Measured {
         (summary.corpus.sha256, summary.corpus.references_sha256) =
             (Some(sha256.0), Some(sha256.1));
         summary.corpus.synthetic = Some(self.corpus.synthetic);
-        summary.notes.splice(..0, run_notes);
+        let load_notes = summary.engines.iter().filter_map(notes::on_load);
+        summary.notes.splice(..0, run_notes.into_iter().chain(load_notes));
         summary.run = Some(run);
         summary.apart_because.clone_from(&self.apart_because);
         if self.conditions.phase == Phase::Preliminary {

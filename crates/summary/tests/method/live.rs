@@ -94,6 +94,16 @@ fn a_turn_never_finished_is_a_failure_and_no_latency() {
 }
 
 #[test]
+fn a_load_that_is_worse_than_its_first_turns_is_pointed_out() {
+    let mut journal = live(false, 1.0);
+    journal.run.conditions.live.as_mut().unwrap().calls = 2;
+    turn(&mut journal, 0, GOOD);
+    assert!(!journal.summary().notes.concat().contains("does not hold"));
+    turn(&mut journal, 0, Played { text: None, ..GOOD });
+    assert_noted(&journal.summary(), "1 of which failed, WER is 50.0%");
+}
+
+#[test]
 fn saving_a_long_recording_for_the_hang_up_shows_at_its_pauses() {
     let worst_wait = |finals_ms: &[u64]| {
         let mut journal = live(false, 90.0);
@@ -123,6 +133,19 @@ fn one_turn_in_twenty_may_be_late() {
     let slow = Played { final_ms: 600, ..GOOD };
     assert_eq!(capacity(&[(1, 57, GOOD), (1, 3, slow)]).calls, Some(1));
     assert_eq!(capacity(&[(1, 56, GOOD), (1, 4, slow)]).calls, Some(0));
+}
+
+#[test]
+fn a_narrow_miss_on_few_turns_is_no_verdict_yet() {
+    let (slow, terse) = (Played { final_ms: 600, ..GOOD }, Played { text: Some("open"), ..GOOD });
+    let failing = Played { text: None, ..GOOD };
+    for (count, miss, calls) in [(3, slow, None), (4, slow, Some(0)), (1, failing, Some(0))] {
+        assert_eq!(capacity(&[(1, 10, GOOD), (1, count, miss)]).calls, calls);
+    }
+    for (count, is_open) in [(1, true), (2, false)] {
+        let found = capacity(&[(1, 60, GOOD), (2, 10, GOOD), (2, count, terse)]);
+        assert_eq!((found.calls, found.at_least), (Some(1), is_open));
+    }
 }
 
 #[test]

@@ -34,6 +34,9 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
     measure::reserve_descriptors(live.calls, setup.descriptors_per_call())?;
     check_watched_processes(&setup)?;
     let search = live.find_capacity.then(|| Search::new(settings, &live));
+    if search.is_none() && settings.max_calls.is_some() {
+        observer.warn("--max-calls bounds only --find-capacity; --calls sets a fixed load");
+    }
     let looped = settings.duration.map(Duration::from_secs_f64);
     let until = looped.map_or(Until::PlayedOnce, Until::Elapsed);
     let stretch = Stretch { calls: live.calls, chunk_ms: live.chunk_ms, until };
@@ -56,7 +59,12 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
     for (place, left) in left.iter().enumerate() {
         if let Some(search) = &search {
             search.run(&session, place)?;
-        } else if !left.is_empty() {
+        } else if left.is_empty() {
+            let (name, out) = (&session.setup.specs[place].name, session.setup.out.display());
+            observer.note(&format!(
+                "engine {name} has played its calls in {out}; give another --out to measure again"
+            ));
+        } else {
             let playlist = playlist(&session, place, left.iter().copied());
             session.take_turn(place, |seat| play(&session, place, seat, &playlist, stretch))?;
         }

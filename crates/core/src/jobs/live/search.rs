@@ -39,6 +39,8 @@ pub(super) struct Search {
 struct Verdict {
     calls: u32,
     passed: bool,
+    /// It missed so narrowly, on so few turns, that more may still pass it.
+    near_miss: bool,
     turns: usize,
 }
 
@@ -73,13 +75,15 @@ impl Search {
         let mut audio_s = durations_s.iter().sum();
         while let Some(stretch) = self.next(&verdicts, durations_s.len()) {
             audio_s += stretch.estimate_s(durations_s).1;
-            verdicts.push(Verdict { calls: stretch.calls, passed: true, turns: CONFIRMING_TURNS });
+            let (calls, turns) = (stretch.calls, CONFIRMING_TURNS);
+            verdicts.push(Verdict { calls, passed: true, near_miss: false, turns });
         }
         audio_s
     }
 
     /// Doubles the calls until a level fails, halves the gap, then confirms the level that holds.
-    /// If that fails on more turns, the search goes on below it. `verdicts` rise in calls.
+    /// If that fails on more turns, the search goes on below it. A near miss is played on before
+    /// it is believed. `verdicts` rise in calls.
     fn next(&self, verdicts: &[Verdict], recordings: usize) -> Option<Stretch> {
         let stretch = |calls, length_s, turns: usize| {
             let until = Until::Counted(Duration::from_secs_f64(length_s), turns as u32);
@@ -89,6 +93,9 @@ impl Search {
             return stretch(1, self.level_s, recordings);
         }
         let (passed, rest) = verdicts.split_at(verdicts.iter().take_while(|v| v.passed).count());
+        if let Some(&Verdict { calls, turns, .. }) = rest.first().filter(|fails| fails.near_miss) {
+            return stretch(calls, 0.0, turns.min(CONFIRMING_TURNS - turns).max(calls as usize));
+        }
         let holds = passed.last()?;
         let calls = match rest.first() {
             Some(fails) => holds.calls.midpoint(fails.calls),
@@ -152,16 +159,17 @@ impl<'a> Judge<'a> {
 }
 
 fn verdicts(levels: &[CapacityLevel]) -> Vec<Verdict> {
-    let verdict = |CapacityLevel { load, passed, .. }: &CapacityLevel| Verdict {
-        calls: load.calls,
-        passed: *passed,
-        turns: load.turns,
+    let verdict = |level: &CapacityLevel| Verdict {
+        calls: level.load.calls,
+        passed: level.passed,
+        near_miss: level.is_near_miss(),
+        turns: level.load.turns,
     };
     levels.iter().map(verdict).collect()
 }
 
 /// Single-file speed, for what multiplying it would have promised. Returns whether the engine
-/// takes whole files: a server may offer live calls alone.
+/// takes whole files: a server may offer live calls alone, so the first failure ends this.
 fn time_whole_files(session: &Session, place: usize, seat: &Arc<Seat>) -> Result<bool> {
     let past = session.setup.history.engine(&session.setup.specs[place].name);
     let owed = session.ready.clips.values().filter_map(|clip| {
@@ -171,7 +179,17 @@ fn time_whole_files(session: &Session, place: usize, seat: &Arc<Seat>) -> Result
     let jobs: Vec<_> = owed.collect();
     let label = format!("{}, whole files", session.setup.label(place));
     let stage = Stage { label: &label, unit: Unit::Items, done: 0, total: jobs.len() as u64 };
-    let sending = seat.clone().send(jobs, Schedule::ONE_AT_A_TIME);
+    let sender = seat.clone();
+    let sending = async move {
+        let mut answered = 0;
+        for job in jobs {
+            match sender.clone().send(vec![job], Schedule::ONE_AT_A_TIME).await? {
+                0 => break,
+                one => answered += one,
+            }
+        }
+        Ok(answered)
+    };
     Ok(session.watch(stage, || seat.finished(), sending)? > 0 || stage.total == 0)
 }
 
@@ -190,8 +208,9 @@ fn describe(engine: &str, level: &CapacityLevel) -> String {
         format!(", final text in {:.0} ms (at most {:.0})", wait.median_ms, wait.max_ms)
     });
     let verdict = level.failed_because.as_deref().unwrap_or("passed");
+    let so_far = if level.is_near_miss() { " so far" } else { "" };
     let (calls, turns, wait) = (load.calls, count(load.turns, "turn"), wait.unwrap_or_default());
-    format!("{engine}, {calls} at once: {verdict} ({turns}{wait})")
+    format!("{engine}, {calls} at once: {verdict}{so_far} ({turns}{wait})")
 }
 
 #[cfg(test)]
@@ -201,6 +220,7 @@ mod tests {
     use super::*;
 
     /// Searches an engine whose levels pass as `holds(calls, turns)` says, at 7 turns a stretch.
+    /// A miss is near if the level would pass on enough turns.
     fn search(max_calls: u32, holds: impl Fn(u32, usize) -> bool) -> Vec<Verdict> {
         let search = Search { level_s: 60.0, chunk_ms: 100, first_calls: 2, max_calls };
         let mut levels = BTreeMap::<u32, Verdict>::new();
@@ -211,7 +231,9 @@ mod tests {
             };
             let Until::Counted(_, wanted) = until else { panic!("{until:?}") };
             let turns = levels.get(&calls).map_or(0, |level| level.turns) + wanted.max(7) as usize;
-            levels.insert(calls, Verdict { calls, passed: holds(calls, turns), turns });
+            let passed = holds(calls, turns);
+            let near_miss = !passed && holds(calls, turns.max(CONFIRMING_TURNS));
+            levels.insert(calls, Verdict { calls, passed, near_miss, turns });
         }
     }
 
@@ -228,6 +250,11 @@ mod tests {
             assert_eq!(found(&verdicts), Some(capacity.min(100)).filter(|&calls| calls > 0));
             assert!(verdicts.len() <= 14);
         }
+    }
+
+    #[test]
+    fn one_late_turn_among_few_does_not_end_the_search() {
+        assert_eq!(found(&search(64, |calls, turns| calls <= 9 && turns >= 20)), Some(9));
     }
 
     #[test]
