@@ -27,6 +27,10 @@ pub fn score_pairs(
             Reference::Plain(text) if as_written => {
                 comparer.one_reading(text, hypothesis, metrics, None)
             }
+            Reference::Plain(text) if text == *hypothesis => {
+                rules.normalize_into(text, said);
+                comparer.one_reading(said, said, metrics, None)
+            }
             Reference::Plain(text) => {
                 rules.normalize_into(text, said);
                 rules.normalize_into(hypothesis, heard);

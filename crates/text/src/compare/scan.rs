@@ -86,16 +86,32 @@ pub fn count_words(text: &str) -> usize {
 /// How many bytes the texts share at the start.
 pub fn common_start(a: &str, b: &str) -> usize {
     let (a, b) = (a.as_bytes(), b.as_bytes());
-    let whole = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
-    let done = 8 * whole.take_while(|(a, b)| a == b).count();
-    done + a[done..].iter().zip(&b[done..]).take_while(|(a, b)| a == b).count()
+    let whole = a.as_chunks().0.iter().zip(b.as_chunks().0);
+    equal_bytes(whole.map(|(&a, &b)| u64::from_le_bytes(a) ^ u64::from_le_bytes(b)), |done| {
+        a[done..].iter().zip(&b[done..]).take_while(|(a, b)| a == b).count()
+    })
 }
 
 /// How many bytes the texts share at the end.
 pub fn common_end(a: &str, b: &str) -> usize {
     let (a, b) = (a.as_bytes(), b.as_bytes());
-    let whole = a.as_rchunks::<8>().1.iter().rev().zip(b.as_rchunks::<8>().1.iter().rev());
-    let done = 8 * whole.take_while(|(a, b)| a == b).count();
-    let rest = a.iter().rev().skip(done).zip(b.iter().rev().skip(done));
-    done + rest.take_while(|(a, b)| a == b).count()
+    let whole = a.as_rchunks().1.iter().rev().zip(b.as_rchunks().1.iter().rev());
+    equal_bytes(whole.map(|(&a, &b)| u64::from_be_bytes(a) ^ u64::from_be_bytes(b)), |done| {
+        let rest = a.iter().rev().skip(done).zip(b.iter().rev().skip(done));
+        rest.take_while(|(a, b)| a == b).count()
+    })
+}
+
+/// Counts the zero bytes that `differences` begin with, lowest first. If all are zero, `rest`
+/// counts on from there.
+#[inline]
+fn equal_bytes(differences: impl Iterator<Item = u64>, rest: impl FnOnce(usize) -> usize) -> usize {
+    let mut done = 0;
+    for difference in differences {
+        if difference != 0 {
+            return done + difference.trailing_zeros() as usize / 8;
+        }
+        done += 8;
+    }
+    done + rest(done)
 }

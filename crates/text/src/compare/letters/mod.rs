@@ -15,6 +15,15 @@ pub struct Letters {
 
 impl Letters {
     pub fn count(self, text: &str) -> usize {
+        #[cfg(target_arch = "x86_64")]
+        if x86::is_available() {
+            // SAFETY: the instructions have just been detected.
+            return unsafe { x86::count(text, |letter| self.is_counted(letter)) };
+        }
+        self.count_by_windows(text)
+    }
+
+    fn count_by_windows(self, text: &str) -> usize {
         // Sums of bytes over a whole window compile to vector instructions.
         let sum = |window: &[u8], test: fn(u8) -> bool| {
             usize::from(window.iter().map(|&byte| u8::from(test(byte))).sum::<u8>())
@@ -84,7 +93,9 @@ mod tests {
                 let expected: Vec<Symbol> =
                     text.chars().filter(is_counted).map(Symbol::from).collect();
                 let letters = Letters { skip_half_spaces };
-                assert_eq!(letters.count(&text), expected.len(), "{text:?}");
+                for count in [Letters::count, Letters::count_by_windows] {
+                    assert_eq!(count(letters, &text), expected.len(), "{text:?}");
+                }
                 for decode in [Letters::decode, Letters::decode_one_by_one] {
                     let mut symbols = Vec::new();
                     decode(letters, &text, &mut symbols);

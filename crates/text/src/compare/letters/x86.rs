@@ -10,6 +10,30 @@ pub fn is_available() -> bool {
     is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vl")
 }
 
+/// Counts 64 bytes at a time, asking `is_counted` only of characters near the wide spaces.
+#[target_feature(enable = "avx512bw,popcnt")]
+pub fn count(text: &str, is_counted: impl Fn(char) -> bool) -> usize {
+    let mut count = 0;
+    for (index, window) in text.as_bytes().chunks(64).enumerate() {
+        let present = u64::MAX >> (64 - window.len());
+        // SAFETY: the mask covers only bytes of the window, and others are not read.
+        let bytes = unsafe { _mm512_maskz_loadu_epi8(present, window.as_ptr().cast()) };
+        let all = |byte: u8| _mm512_set1_epi8(byte as i8);
+        let within = |first, last: u8| {
+            _mm512_cmple_epu8_mask(_mm512_sub_epi8(bytes, all(first)), all(last - first))
+        };
+        let skipped = within(0x09, 0x0D) | within(0x1C, 0x20) | within(0x80, 0xBF);
+        count += (present & !skipped).count_ones() as usize;
+        let mut doubtful = within(0xC2, 0xC2) | within(0xE1, 0xE3);
+        while doubtful != 0 {
+            let at = index * 64 + doubtful.trailing_zeros() as usize;
+            count -= usize::from(text[at..].starts_with(|letter| !is_counted(letter)));
+            doubtful &= doubtful - 1;
+        }
+    }
+    count
+}
+
 /// Decodes sixteen bytes at a time. It gives up, returning false, at a character of four bytes
 /// or one that may be whitespace other than a space.
 #[target_feature(enable = "avx512bw,avx512vl,popcnt")]
