@@ -115,6 +115,10 @@ def test_each_kind_of_error_has_its_exception(corpus, tmp_path):
         asrmark.run(corpus, {"e": oracle}, out=tmp_path, repets=2)
     with pytest.raises(asrmark.UsageError, match="needs a name"):
         asrmark.run(corpus, [oracle], out=tmp_path)
+    with pytest.raises(asrmark.UsageError, match="is named ''"):
+        asrmark.run(corpus, {"": oracle}, out=tmp_path)
+    with pytest.raises(asrmark.UsageError, match="infinite"):
+        asrmark.run(corpus, {"e": oracle}, out=tmp_path, timeout=float("inf"))
     with pytest.raises(asrmark.InputError, match="absent"):
         asrmark.run(tmp_path / "absent", {"e": oracle}, out=tmp_path)
     with pytest.raises(asrmark.JournalError):

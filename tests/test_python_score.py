@@ -1,11 +1,14 @@
 """`asrmark.score` and `asrmark.normalize`, as a notebook uses them."""
 
+import copy
 import json
 import multiprocessing
 import pickle
+import random
 import signal
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pandas as pd
@@ -26,6 +29,7 @@ def test_a_string_is_one_utterance():
     assert (result.wer.errors, result.wer.reference, result.wer.rate) == (1, 2, 0.5)
     assert (result.cer.errors, result.cer.reference) == (1, 4)
     assert result.wer.ci95 is None
+    assert asrmark.score(np.array("ab cd"), np.array("ab ce")) == result
 
 
 @pytest.mark.parametrize("holder", [list, tuple, iter, np.array, pd.Series, pd.array])
@@ -80,6 +84,16 @@ def test_dicts_are_joined_by_id():
         ((["a", None], ["a", "b"]), {}, asrmark.InputError, "reference 1"),
         (({"a": "x"}, {"b": "x"}), {}, asrmark.InputError, "no id in common"),
         ((pd.Series(SAID), pd.Series(HEARD)[::-1]), {}, asrmark.InputError, "another order"),
+        (
+            (pd.Series(SAID, list("abc")), pd.Series(HEARD, list("bcd"))),
+            {},
+            asrmark.InputError,
+            "labels in common",
+        ),
+        ((["a\udc80"], ["a"]), {}, asrmark.InputError, "item 0 of the references"),
+        ((["a"] * 9000, ["a"] * 8999 + [1]), {}, TypeError, "item 8999 of the hypotheses"),
+        ((["a"] * 8999 + [None], ["a"] * 9000), {}, asrmark.InputError, "reference 8999"),
+        ((SAID, {1: HEARD, "1": SAID}), {}, asrmark.UsageError, "name of its own"),
         ((SAID, HEARD), {"groups": [1, 2]}, asrmark.InputError, "groups 2"),
         ((SAID, HEARD), {"groups": [1, None, 2]}, asrmark.InputError, "no group"),
         ((SAID, HEARD), {"normalize": "strict"}, asrmark.UsageError, "lenient"),
@@ -93,6 +107,35 @@ def test_dicts_are_joined_by_id():
 def test_bad_input_names_its_cause(arguments, options, error, cause):
     with pytest.raises(error, match=cause):
         asrmark.score(*arguments, **options)
+
+
+def test_a_filtered_column_pairs_by_position_with_a_new_one():
+    result = asrmark.score(pd.Series(SAID, [1, 2, 7]), pd.Series(HEARD))
+    assert counts(result.wer) == (1, 1, 0, 8)
+
+
+@pytest.mark.parametrize("count", [2048, 2049, 70_001])
+def test_batches_keep_the_order_and_the_figures_of_a_ranking(count):
+    said = [f"ёж и {'её ' * (at % 7)}нора" for at in range(count)]
+    heard = [f"Ёж {'или ' * (at % 3)}нора" for at in range(count - 1)] + [None]
+    groups = [at % 11 for at in range(count)]
+    with pytest.warns(asrmark.AsrmarkWarning):
+        alone, ranked = (asrmark.score(said, h, groups=groups) for h in (heard, {"a": heard}))
+    assert (alone.rules, alone.missing) == ("standard/ru@1", [count - 1])
+    assert (alone.wer, alone.cer) == (ranked.engines[0].wer, ranked.engines[0].cer)
+    table = alone.to_pandas().drop(columns="id")
+    assert table.equals(ranked.to_pandas("utterances")[table.columns])
+
+
+@pytest.mark.parametrize("holder", [set, np.array, pd.Series])
+def test_terms_may_be_in_any_collection(holder):
+    assert (
+        asrmark.score(SAID, {"a": HEARD}, terms=holder(["fox", "grey"])).engines[0].terms.total == 2
+    )
+
+
+def test_a_copy_keeps_the_utterances():
+    assert copy.deepcopy(asrmark.score(SAID, HEARD)).utterances[2].wer.deletions == 1
 
 
 def test_several_systems_are_ranked_with_every_pair_tested():
@@ -161,6 +204,28 @@ asrmark.score(said, heard)
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
     assert result.returncode == -signal.SIGINT
     assert b"_native.score" in result.stderr
+
+
+def test_other_threads_run_during_long_work():
+    said, heard = (" ".join(random.Random(seed).choices("abcd", k=100_000)) for seed in (1, 2))
+    order, started = [], threading.Event()
+
+    def bystander():
+        started.wait()
+        order.append("bystander")
+
+    thread, interval = threading.Thread(target=bystander), sys.getswitchinterval()
+    thread.start()
+    # With this interval, the other thread runs only if the GIL is given up.
+    sys.setswitchinterval(1000)
+    try:
+        started.set()
+        asrmark.score(said, heard)
+        order.append("scored")
+    finally:
+        sys.setswitchinterval(interval)
+    thread.join()
+    assert order == ["bystander", "scored"]
 
 
 def test_importing_loads_nothing_heavy():

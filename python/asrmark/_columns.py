@@ -13,8 +13,8 @@ def as_tuple(values: Any, what: str) -> tuple[Any, ...]:
     """A string is one utterance, never a list of its letters."""
     if type(values) in (list, tuple):
         return tuple(values)
-    if isinstance(values, str):
-        return (values,)
+    if isinstance(values, str) or getattr(values, "ndim", None) == 0:
+        return (values if isinstance(values, str) else values.item(),)
     if (
         isinstance(values, (bytes, Mapping, Set))
         or not isinstance(values, Iterable)
@@ -78,16 +78,23 @@ class References:
         ours, theirs = self._index, _index_of(values)
         if ours is None or theirs is None or ours.equals(theirs):
             return
-        if set(ours) == set(theirs):
+        labels, others = set(ours), set(theirs)
+        # An index that only counts rows is what a list gets, and names nothing.
+        are_named = not (_counts_rows(ours) or _counts_rows(theirs))
+        if labels == others or (are_named and labels & others):
             raise InputError(
-                f"the references and the {what} have the same index in another order; give "
-                ".to_dict() of each to join them by index, or .tolist() to pair them by position"
+                f"the references and the {what} have index labels in common, but in another order; "
+                "give .to_dict() of each to join them by index, or .tolist() to pair by position"
             )
 
 
 def _index_of(values: Any) -> Any:
     index = getattr(values, "index", None)
     return index if hasattr(index, "equals") else None
+
+
+def _counts_rows(index: Any) -> bool:
+    return list(index) == list(range(len(index)))
 
 
 def some_of(ids: Iterable[Any]) -> str:

@@ -70,6 +70,8 @@ def sort_out(
             raise UsageError("an engine needs a name; give the engines as {name: engine}")
         specs, engines = [[spec] for spec in listed], {}
     for name, engine in engines.items():
+        if not (isinstance(name, str) and name):
+            raise UsageError(f"an engine is named {name!r}; name each with a string of its own")
         if isinstance(engine, str):
             specs.append([f"{name}={engine}"])
         elif isinstance(engine, Mapping):

@@ -8,8 +8,9 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 from . import _native
+from ._collector import without_collector
 from ._records import Edit, Engine, Errors, Pair, Record, Statistics, Utterance
-from ._tables import table
+from ._tables import Columns, columns_of, rows_of, table
 from .errors import UsageError
 
 if TYPE_CHECKING:
@@ -23,6 +24,13 @@ class _Detailed(Record):
 
     def __getstate__(self) -> dict[str, Any]:
         return {"_fields": self._fields}
+
+    def __copy__(self) -> _Detailed:
+        return self
+
+    def __deepcopy__(self, memo: object) -> _Detailed:
+        """Results never change, and a copy made as a pickle is would lose the details."""
+        return self
 
     def _lost(self) -> NoReturn:
         raise UsageError("a pickled result keeps only its totals; score or load it again")
@@ -47,24 +55,24 @@ class Score(_Detailed):
     @cached_property
     def utterances(self) -> list[Utterance]:
         """Each pair's counts, in the order of the references."""
-        return [Utterance(row) for row in self._rows()]
+        return _utterances(self._columns())
 
     def diff(self, id: Any = 0) -> list[Edit]:
         """The aligned words of one pair, named by its position or, if it has one, its id."""
         scores = self._scores or self._lost()
-        if id not in self._ids:
-            raise KeyError(id)
-        return [Edit(edit) for edit in scores.diff(self._ids.index(id))]
+        return [Edit(edit) for edit in scores.diff(self._places[id])]
 
     def to_pandas(self) -> DataFrame:
         """A row for each utterance."""
-        return table(self._rows())
+        return table(self._columns())
 
-    def _rows(self) -> list[dict[str, Any]]:
-        rows = (self._scores or self._lost()).utterances()
-        for row, id in zip(rows, self._ids, strict=True):
-            row["id"] = id
-        return rows
+    @cached_property
+    def _places(self) -> dict[Any, int]:
+        return _places_of(self._ids)
+
+    def _columns(self) -> Columns:
+        columns = (self._scores or self._lost()).utterances()
+        return {"id": list(self._ids), **columns}
 
     def __repr__(self) -> str:
         lines = [
@@ -76,6 +84,14 @@ class Score(_Detailed):
         if self.missing:
             method += f". Missing, and counted as deleted: {len(self.missing)}"
         return "\n".join([*lines, method])
+
+
+def _utterances(columns: Columns) -> list[Utterance]:
+    return without_collector(lambda: list(map(Utterance, rows_of(columns))))
+
+
+def _places_of(names: Sequence[Any]) -> dict[Any, int]:
+    return {name: at for at, name in enumerate(names)}
 
 
 def _describe(name: str, errors: Errors) -> str:
@@ -113,14 +129,17 @@ class Report(_Detailed):
     @cached_property
     def utterances(self) -> list[Utterance]:
         """Each engine's counts on each recording, with `engine`, `time_ms` and `tags`."""
-        return [Utterance(row) for row in (self._report or self._lost()).utterances()]
+        return _utterances((self._report or self._lost()).utterances())
 
     def diff(self, engine: str, id: Any) -> list[Edit]:
         """The aligned words of one engine on one recording."""
-        edits = (self._report or self._lost()).diff(engine, str(id))
-        if edits is None:
-            raise KeyError((engine, id))
-        return [Edit(edit) for edit in edits]
+        report = self._report or self._lost()
+        engines, recordings = self._places
+        return [Edit(edit) for edit in report.diff(engines[engine], recordings[str(id)])]
+
+    @cached_property
+    def _places(self) -> list[dict[Any, int]]:
+        return [_places_of(names) for names in (self._report or self._lost()).names()]
 
     def to_pandas(self, rows: Literal["engines", "pairs", "utterances"] = "engines") -> DataFrame:
         """A row for each engine, for each pair of engines, or for each engine and recording."""
@@ -128,7 +147,7 @@ class Report(_Detailed):
             return table((self._report or self._lost()).utterances())
         if rows not in ("engines", "pairs"):
             raise UsageError(f"rows is {rows!r}; use 'engines', 'pairs' or 'utterances'")
-        return table(self._fields[rows])
+        return table(columns_of(self._fields[rows]))
 
     def save(
         self,
@@ -158,7 +177,7 @@ class Plan(Record):
 
     def to_pandas(self) -> DataFrame:
         """A row for each engine."""
-        return table(self._fields["engines"])
+        return table(columns_of(self._fields["engines"]))
 
     def __repr__(self) -> str:
         return self._text.rstrip()
@@ -175,7 +194,7 @@ class Comparison(Record):
 
     def to_pandas(self) -> DataFrame:
         """A row for each engine."""
-        return table(self._fields["engines"])
+        return table(columns_of(self._fields["engines"]))
 
     def __bool__(self) -> bool:
         return self.passed

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from typing import Any, Literal, overload
 
 from . import _native
@@ -11,6 +11,7 @@ from ._columns import as_tuple
 from ._engines import Engines, sort_out
 from ._results import AnyPath, Comparison, Plan, Report
 from ._scoring import RuleSet
+from .errors import UsageError
 
 
 @overload
@@ -59,20 +60,27 @@ def _measure(
     sync: Callable[[], object] | None = None,
     **settings: Any,
 ) -> Report | Plan:
-    import json
-
     if bench is None and corpus is not None and os.fspath(corpus).lower().endswith(".toml"):
         bench, corpus = corpus, None
     specs, functions = sort_out(engines, sync)
-    given = json.dumps({"corpus": corpus, **settings}, default=_plain)
-    result, text = _native.measure(
-        is_live, bench, given, json.dumps(specs, default=_plain), functions
-    )
+    given = _as_json({"corpus": corpus, **settings})
+    result, text = _native.measure(is_live, bench, given, _as_json(specs), functions)
     return Plan(result, text) if isinstance(result, dict) else Report(result, out=text)
 
 
+def _as_json(settings: object) -> str:
+    import json
+
+    try:
+        return json.dumps(settings, default=_plain, allow_nan=False)
+    except ValueError:
+        raise UsageError("a setting is NaN or infinite; give a number, or leave it out") from None
+
+
 def _plain(value: Any) -> Any:
-    """A path or a NumPy number, as JSON takes it."""
+    """A path, a set or a NumPy number, as JSON takes it."""
+    if isinstance(value, Set):
+        return sorted(value)
     return value.tolist() if hasattr(value, "tolist") else os.fspath(value)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import Any, Literal, overload
 
 from . import _native
@@ -79,7 +79,7 @@ def score(
             for name, texts in hypotheses.items()
         ]
         ids = None if said.ids is None else [str(id) for id in said.ids]
-        listed = _terms_json(terms or [])
+        listed = _terms_json(() if terms is None else terms)
         report = Report(
             _native.rank(said.texts, systems, ids, said.groups(groups), listed, text, wanted)
         )
@@ -146,7 +146,7 @@ def _metrics(metrics: str | Iterable[str]) -> tuple[bool, bool]:
 def _terms_json(terms: Terms) -> str:
     import json
 
-    return json.dumps(as_tuple(terms, "terms"))
+    return json.dumps(as_tuple(sorted(terms) if isinstance(terms, Set) else terms, "terms"))
 
 
 def _warn_of_gaps(what: str, missing: list[Any]) -> None:

@@ -2,13 +2,11 @@
 
 use std::path::PathBuf;
 
-use asrmark_core::summary::Errors;
-use asrmark_core::text::compare::{Counts, Scored};
+use asrmark_core::text::compare::Counts;
 use asrmark_core::text_settings::TextSettings;
-use pyo3::exceptions::PyTypeError;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFloat, PyString, PyTuple};
-use pyo3::{IntoPyObjectExt, intern};
+use pyo3::types::{PyDict, PyList};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -22,29 +20,6 @@ pub fn text_settings((language, normalize, rules_file): TextArgs) -> PyResult<Te
     let normalize = normalize.map(|name| name.parse()).transpose();
     let normalize = normalize.map_err(|error| UsageError::new_err(format!("{error}")))?;
     Ok(TextSettings { language, normalize, rules_file })
-}
-
-/// Borrows each string's UTF-8. `None`, NaN and pandas' `NA` are gaps.
-pub fn texts<'a>(what: &str, tuple: &'a Bound<PyTuple>) -> PyResult<Vec<Option<&'a str>>> {
-    let mut texts = Vec::with_capacity(tuple.len());
-    for (at, item) in tuple.iter_borrowed().enumerate() {
-        texts.push(match item.is_instance_of::<PyString>() {
-            true => Some(item.extract()?),
-            false => check_gap(&item, what, at).map(|()| None)?,
-        });
-    }
-    Ok(texts)
-}
-
-fn check_gap(item: &Bound<PyAny>, what: &str, at: usize) -> PyResult<()> {
-    let kind = item.get_type().name()?;
-    let is_nan = item.cast::<PyFloat>().is_ok_and(|number| number.value().is_nan());
-    if item.is_none() || is_nan || kind == "NAType" {
-        return Ok(());
-    }
-    Err(PyTypeError::new_err(format!(
-        "item {at} of the {what} is of type {kind}; give one str for each utterance"
-    )))
 }
 
 /// Reads settings that the Python side wrote as JSON.
@@ -82,21 +57,21 @@ fn from_value(py: Python, value: Value) -> PyResult<Bound<PyAny>> {
     }
 }
 
-/// The fields of an `Utterance`, but for its texts. Built by hand, since there may be millions.
-pub fn counts<'py>(py: Python<'py>, scored: Scored) -> PyResult<Bound<'py, PyDict>> {
-    let errors = |counts: Counts| -> PyResult<Bound<'py, PyDict>> {
-        let (errors, dict) = (Errors::from(counts), PyDict::new(py));
-        dict.set_item(intern!(py, "rate"), errors.rate)?;
-        dict.set_item(intern!(py, "errors"), errors.errors)?;
-        dict.set_item(intern!(py, "reference"), errors.reference)?;
-        dict.set_item(intern!(py, "substitutions"), errors.substitutions)?;
-        dict.set_item(intern!(py, "deletions"), errors.deletions)?;
-        dict.set_item(intern!(py, "insertions"), errors.insertions)?;
-        dict.set_item(intern!(py, "ci95"), errors.ci95)?;
-        Ok(dict)
+/// Each field of `Errors` as a column, or `None` for no counts. There may be millions of rows.
+pub fn error_columns(
+    py: Python<'_>,
+    counts: impl Iterator<Item = Counts>,
+) -> PyResult<Option<Bound<'_, PyDict>>> {
+    let (counts, columns) = (Vec::from_iter(counts), PyDict::new(py));
+    let column = |name, field: fn(&Counts) -> u64| {
+        columns.set_item(name, PyList::new(py, counts.iter().map(field))?)
     };
-    let dict = PyDict::new(py);
-    dict.set_item(intern!(py, "wer"), scored.words.map(errors).transpose()?)?;
-    dict.set_item(intern!(py, "cer"), scored.chars.map(errors).transpose()?)?;
-    Ok(dict)
+    columns.set_item("rate", PyList::new(py, counts.iter().map(Counts::rate))?)?;
+    column("errors", Counts::errors)?;
+    column("reference", |counts| counts.reference)?;
+    column("substitutions", |counts| counts.substitutions)?;
+    column("deletions", |counts| counts.deletions)?;
+    column("insertions", |counts| counts.insertions)?;
+    columns.set_item("ci95", py.None())?;
+    Ok((!counts.is_empty()).then_some(columns))
 }

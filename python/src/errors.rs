@@ -21,3 +21,12 @@ pub fn exception(error: Error) -> PyErr {
         ErrorKind::Cancelled => PyKeyboardInterrupt::new_err(message),
     }
 }
+
+/// An exception on its way through the library, which may raise its own.
+pub struct Raised(pub PyErr);
+
+impl From<Error> for Raised {
+    fn from(error: Error) -> Self {
+        Self(exception(error))
+    }
+}

@@ -8,6 +8,7 @@ mod job;
 mod report;
 mod run;
 mod score;
+mod texts;
 mod threads;
 
 use std::ffi::OsString;

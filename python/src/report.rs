@@ -1,5 +1,6 @@
 //! Rankings and regression checks: `asrmark.load`, `asrmark.compare` and what they give.
 
+use std::iter::repeat_n;
 use std::path::PathBuf;
 
 use asrmark_core::jobs::compare::{self, CompareSettings};
@@ -7,13 +8,12 @@ use asrmark_core::jobs::report::{self, ReportSettings};
 use asrmark_core::outputs::{DEFAULT_AUDIO_MB, Outputs};
 use asrmark_core::render::{markdown, terminal};
 use asrmark_core::summary::{self, Options, Thresholds};
-use asrmark_core::text::compare::Scored;
-use pyo3::intern;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyList, PyString};
 
 use crate::convert::{self, TextArgs};
-use crate::job;
+use crate::{job, threads};
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<Report>()?;
@@ -38,37 +38,55 @@ impl Report {
         job::run(py, |_| Ok(markdown::report(&self.0)))
     }
 
-    /// Engine by engine, in rank order.
-    fn utterances<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
+    /// A column for each field: engine by engine, in rank order.
+    fn utterances<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let summary::Details { transcripts, outcomes, .. } = &self.0.details;
-        let mut utterances = Vec::new();
-        for (system, outcomes) in transcripts.systems.iter().zip(outcomes) {
-            for ((item, text), outcome) in transcripts.items.iter().zip(&system.texts).zip(outcomes)
-            {
-                let fields =
-                    convert::counts(py, Scored { words: outcome.words, chars: outcome.chars })?;
-                fields.set_item(intern!(py, "engine"), &system.name)?;
-                fields.set_item(intern!(py, "id"), &item.id)?;
-                fields.set_item(intern!(py, "reference"), &item.text)?;
-                fields.set_item(intern!(py, "hypothesis"), text)?;
-                fields.set_item(intern!(py, "invented"), outcome.invented)?;
-                fields.set_item(intern!(py, "loop"), outcome.looped)?;
-                fields.set_item(intern!(py, "duration_s"), item.duration_s)?;
-                fields.set_item(intern!(py, "time_ms"), outcome.time_ms)?;
-                fields.set_item(intern!(py, "tags"), convert::to_python(py, &item.tags)?)?;
-                utterances.push(fields);
-            }
-        }
-        Ok(utterances)
+        let (items, systems, columns) = (&transcripts.items, &transcripts.systems, PyDict::new(py));
+        // Every engine's rows share one set of Python objects.
+        let of_items = |name, field: &dyn Fn(&summary::Item) -> PyResult<Bound<'py, PyAny>>| {
+            let once = items.iter().map(field).collect::<PyResult<Vec<_>>>()?;
+            columns.set_item(name, PyList::new(py, once)?.mul(systems.len())?)
+        };
+        let outcomes = || outcomes.iter().flatten();
+        let names = systems.iter().map(|system| PyString::new(py, &system.name));
+        columns.set_item(
+            "engine",
+            Vec::from_iter(names.flat_map(|name| repeat_n(name, items.len()))),
+        )?;
+        of_items("id", &|item| item.id.as_str().into_bound_py_any(py))?;
+        of_items("reference", &|item| item.text.as_str().into_bound_py_any(py))?;
+        columns.set_item(
+            "hypothesis",
+            Vec::from_iter(systems.iter().flat_map(|system| &system.texts)),
+        )?;
+        columns.set_item(
+            "wer",
+            convert::error_columns(py, outcomes().filter_map(|each| each.words))?,
+        )?;
+        columns.set_item(
+            "cer",
+            convert::error_columns(py, outcomes().filter_map(|each| each.chars))?,
+        )?;
+        columns.set_item("invented", Vec::from_iter(outcomes().map(|each| each.invented)))?;
+        columns.set_item("loop", Vec::from_iter(outcomes().map(|each| each.looped)))?;
+        of_items("duration_s", &|item| item.duration_s.into_bound_py_any(py))?;
+        columns.set_item("time_ms", Vec::from_iter(outcomes().map(|each| each.time_ms)))?;
+        of_items("tags", &|item| convert::to_python(py, &item.tags))?;
+        Ok(columns)
     }
 
-    /// `None` if there is no such engine or recording.
-    fn diff<'py>(&self, py: Python<'py>, engine: &str, id: &str) -> PyResult<Bound<'py, PyAny>> {
+    /// The engines' names and the recordings' ids, in the order that `diff` counts them.
+    fn names(&self) -> (Vec<&str>, Vec<&str>) {
+        let summary::Transcripts { systems, items, .. } = &self.0.details.transcripts;
+        let engines = systems.iter().map(|system| &*system.name).collect();
+        (engines, items.iter().map(|item| &*item.id).collect())
+    }
+
+    fn diff<'py>(&self, py: Python<'py>, engine: usize, at: usize) -> PyResult<Bound<'py, PyAny>> {
         let details = &self.0.details;
-        let engine = details.transcripts.systems.iter().position(|system| system.name == engine);
-        let recording = details.transcripts.items.iter().position(|item| item.id == id);
-        let edits = job::run(py, |_| Ok(engine.zip(recording).map(|(e, r)| details.diff(e, r))))?;
-        convert::to_python(py, &edits)
+        let heard = details.transcripts.systems[engine].texts[at].as_ref().map_or(0, String::len);
+        let bytes = details.transcripts.items[at].text.len() + heard;
+        convert::to_python(py, &threads::run(py, bytes, || details.diff(engine, at))?)
     }
 
     fn save(&self, py: Python, paths: [Option<PathBuf>; 4], audio: bool) -> PyResult<()> {

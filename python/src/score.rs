@@ -1,17 +1,16 @@
 //! `asrmark.score` and `asrmark.normalize`.
 
 use asrmark_align::threads::map_pairs;
-use asrmark_core::jobs::texts::{self, References, Totals};
+use asrmark_core::jobs::texts::{self, BATCH_PAIRS, Counted, References, Totals};
 use asrmark_core::summary::Options;
-use asrmark_core::text::compare::{Metrics, Reference, Scored, diff};
-use asrmark_core::text::rules::Rules;
-use pyo3::intern;
+use asrmark_core::text::compare::{Metrics, Reference, diff};
+use asrmark_core::text::rules::{Rules, sampled_places};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use crate::convert::{self, TextArgs};
-use crate::errors::{InputError, exception};
 use crate::report::Report;
+use crate::texts::{TextPairs, Texts};
 use crate::{job, threads};
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
@@ -25,9 +24,8 @@ pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
 #[pyclass(frozen, module = "asrmark._native")]
 struct Scores {
     totals: Totals,
-    scored: Vec<Scored>,
-    references: Py<PyTuple>,
-    hypotheses: Py<PyTuple>,
+    counted: Counted,
+    pairs: TextPairs,
     rules: Rules,
 }
 
@@ -37,20 +35,19 @@ impl Scores {
         convert::to_python(py, &self.totals)
     }
 
-    fn utterances<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let hypotheses = convert::texts("hypotheses", self.hypotheses.bind(py))?;
-        let utterance = |(at, &scored): (usize, &Scored)| {
-            let fields = convert::counts(py, scored)?;
-            fields.set_item(intern!(py, "reference"), self.references.bind(py).get_item(at)?)?;
-            fields.set_item(intern!(py, "hypothesis"), hypotheses[at])?;
-            Ok(fields)
-        };
-        self.scored.iter().enumerate().map(utterance).collect()
+    /// A column for each field.
+    fn utterances<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let (TextPairs { references, hypotheses }, columns) = (&self.pairs, PyDict::new(py));
+        columns.set_item("reference", references.to_list(py)?)?;
+        columns.set_item("hypothesis", hypotheses.to_list(py)?)?;
+        columns.set_item("wer", convert::error_columns(py, self.counted.words())?)?;
+        columns.set_item("cer", convert::error_columns(py, self.counted.chars())?)?;
+        Ok(columns)
     }
 
     fn diff<'py>(&self, py: Python<'py>, at: usize) -> PyResult<Bound<'py, PyAny>> {
-        let text = |texts: &Py<PyTuple>| texts.bind(py).get_item(at)?.extract::<String>();
-        let (said, heard) = (&text(&self.references)?, &text(&self.hypotheses).unwrap_or_default());
+        let said = self.pairs.references.get(py, at)?.unwrap_or_default();
+        let heard = self.pairs.hypotheses.get(py, at)?.unwrap_or_default();
         let work = || diff(&self.rules, Reference::Plain(said), heard);
         convert::to_python(py, &threads::run(py, said.len() + heard.len(), work)?)
     }
@@ -58,27 +55,35 @@ impl Scores {
 
 #[pyfunction]
 fn score(
-    references: &Bound<PyTuple>,
-    hypotheses: &Bound<PyTuple>,
+    py: Python,
+    references: Bound<PyTuple>,
+    hypotheses: Bound<PyTuple>,
     groups: Option<Vec<String>>,
     text: TextArgs,
     metrics: (bool, bool),
 ) -> PyResult<Scores> {
-    let py = references.py();
-    let (said, heard) = (without_gaps(references)?, convert::texts("hypotheses", hypotheses)?);
-    let rules = rules(py, text, said.iter().copied())?;
-    let given = References { texts: &said, ids: None, groups: groups.as_deref() };
-    let bytes = said.iter().chain(heard.iter().flatten()).map(|text| text.len()).sum();
+    let references = Texts::new("references", references);
+    let hypotheses = Texts::new("hypotheses", hypotheses);
+    let rules = rules(py, text, &references)?;
+    let bytes = size(py, &references)?.saturating_add(size(py, &hypotheses)?);
+    let pairs = TextPairs { references, hypotheses };
     let metrics = Metrics { wer: metrics.0, cer: metrics.1 };
-    let scores = threads::run(py, bytes, || texts::score(&given, &heard, &rules, metrics))?;
-    let (totals, scored) = scores.map_err(exception)?;
-    let (references, hypotheses) = (references.clone().unbind(), hypotheses.clone().unbind());
-    Ok(Scores { totals, scored, references, hypotheses, rules })
+    let work = || texts::score(&pairs, groups.as_deref(), &rules, metrics);
+    let (totals, counted) = threads::run(py, bytes, work)?.map_err(|raised| raised.0)?;
+    Ok(Scores { totals, counted, pairs, rules })
+}
+
+/// Their bytes, if they are one batch. More are worth every thread, and are not read to find out.
+fn size(py: Python, texts: &Texts) -> PyResult<usize> {
+    match texts.places(py) {
+        places if places.len() > BATCH_PAIRS => Ok(usize::MAX),
+        places => places.map(|at| Ok(texts.get(py, at)?.map_or(0, str::len))).sum(),
+    }
 }
 
 #[pyfunction]
 fn rank(
-    references: &Bound<PyTuple>,
+    references: Bound<PyTuple>,
     systems: Vec<(String, Bound<PyTuple>)>,
     ids: Option<Vec<String>>,
     groups: Option<Vec<String>>,
@@ -87,14 +92,15 @@ fn rank(
     metrics: (bool, bool),
 ) -> PyResult<Report> {
     let py = references.py();
-    let heard = systems
-        .iter()
-        .map(|(name, texts)| convert::texts(&format!("hypotheses of {name:?}"), texts));
+    let system = |(name, texts)| (Texts::new(format!("hypotheses of {name:?}"), texts), name);
+    let systems: Vec<(Texts, String)> = systems.into_iter().map(system).collect();
+    let heard = systems.iter().map(|(texts, _)| texts.with_gaps(py, texts.places(py)));
     let heard = heard.collect::<PyResult<Vec<_>>>()?;
     let named: Vec<_> =
-        systems.iter().zip(&heard).map(|((name, _), texts)| (&**name, &**texts)).collect();
-    let said = without_gaps(references)?;
-    let rules = rules(py, text, said.iter().copied())?;
+        systems.iter().zip(&heard).map(|((_, name), texts)| (&**name, &**texts)).collect();
+    let references = Texts::new("references", references);
+    let said = references.without_gaps(py, references.places(py))?;
+    let rules = rules(py, text, &references)?;
     let given = References { texts: &said, ids: ids.as_deref(), groups: groups.as_deref() };
     let options =
         Options { metrics: Metrics { wer: metrics.0, cer: metrics.1 }, ..Options::default() };
@@ -104,33 +110,21 @@ fn rank(
 
 /// A gap stays a gap.
 #[pyfunction]
-fn normalize(texts: &Bound<PyTuple>, text: TextArgs) -> PyResult<Vec<Option<String>>> {
-    let py = texts.py();
-    let texts = convert::texts("texts", texts)?;
-    let rules = rules(py, text, texts.iter().flatten().copied())?;
+fn normalize(py: Python, texts: Bound<PyTuple>, text: TextArgs) -> PyResult<Vec<Option<String>>> {
+    let texts = Texts::new("texts", texts);
+    let rules = rules(py, text, &texts)?;
+    let texts = texts.with_gaps(py, texts.places(py))?;
     let bytes = texts.iter().flatten().map(|text| text.len()).sum();
     let each = |_: &mut (), text: &Option<&str>, _: &_| text.map(|text| rules.normalize(text));
     threads::run(py, bytes, || map_pairs(&texts, &texts, bytes, || (), each))
 }
 
-fn rules<'a>(
-    py: Python,
-    text: TextArgs,
-    references: impl Iterator<Item = &'a str> + Send,
-) -> PyResult<Rules> {
+fn rules(py: Python, text: TextArgs, references: &Texts) -> PyResult<Rules> {
     let settings = convert::text_settings(text)?;
+    let sample = sampled_places(references.places(py).len()).map(|at| references.get(py, at));
+    let sample = sample.collect::<PyResult<Vec<_>>>()?.into_iter().flatten();
     if settings.may_download() {
-        return job::run(py, |observer| settings.rules(references, observer));
+        return job::run(py, |observer| settings.rules(sample, observer));
     }
-    job::run_here(py, |observer| settings.rules(references, observer))
-}
-
-fn without_gaps<'a>(references: &'a Bound<PyTuple>) -> PyResult<Vec<&'a str>> {
-    let references = convert::texts("references", references)?;
-    match references.iter().position(Option::is_none) {
-        None => Ok(references.into_iter().map(Option::unwrap_or_default).collect()),
-        Some(at) => Err(InputError::new_err(format!(
-            "reference {at} is None or NaN; drop that utterance, or give \"\" if nothing was said"
-        ))),
-    }
+    job::run_here(py, |observer| settings.rules(sample, observer))
 }

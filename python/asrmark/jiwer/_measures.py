@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._native import jiwer_count_texts, jiwer_count_tokens
-from ._outputs import CharacterOutput, WordOutput, deferred
+from .._native import jiwer_align, jiwer_count
+from ._outputs import AlignmentChunk, CharacterOutput, WordOutput, deferred
 from ._transforms import Texts, Tokens, Transform, cer_default, transformed, wer_default
 
 
@@ -14,23 +14,36 @@ class _Pair:
 
     def __init__(self, reference: Any, hypothesis: Any, *transforms: Transform) -> None:
         # Copies, so that what is made later does not see the caller's later changes.
-        self._texts = said, heard = _own_list(reference), _own_list(hypothesis)
-        self._transforms = first, second = transforms[0], transforms[1]
-        self._tokens: tuple[Tokens, Tokens] | None = None
-        totals = None
+        self._sentences = said, heard = _own_list(reference), _own_list(hypothesis)
+        first, second = transforms[0], transforms[1]
         is_default = first is second and (first is wer_default or first is cer_default)
-        if is_default and type(said) is type(heard) is list and len(said) == len(heard):
-            totals = jiwer_count_texts(said, heard, first is cer_default)
+        self._characters: bool | None = first is cer_default
+        totals = None
+        if is_default and type(said) is type(heard) is list and len(said) == len(heard) > 0:
+            totals = jiwer_count(said, heard, self._characters)
         if totals is None:
-            tokens = transformed(said, heard, self._transforms)
-            self._tokens = list(map(list, tokens[0])), list(map(list, tokens[1]))
-            totals = jiwer_count_tokens(*tokens)
+            tokens = transformed(said, heard, (first, second))
+            self._sentences = list(map(list, tokens[0])), list(map(list, tokens[1]))
+            self._characters = None
+            totals = jiwer_count(*self._sentences, None) or []
         self.substitutions, self.deletions, self.insertions, self.said = totals
         self.hits = self.said - self.substitutions - self.deletions
         self.errors = self.substitutions + self.deletions + self.insertions
 
-    def tokens(self) -> tuple[Tokens, Tokens]:
-        return self._tokens or transformed(*self._texts, self._transforms)
+    def references(self) -> Tokens:
+        return self._tokens(0)
+
+    def hypotheses(self) -> Tokens:
+        return self._tokens(1)
+
+    def alignments(self) -> list[list[AlignmentChunk]]:
+        return jiwer_align(*self._sentences, self._characters, AlignmentChunk)
+
+    def _tokens(self, side: int) -> Tokens:
+        sentences = self._sentences[side]
+        if self._characters is None:
+            return list(map(list, sentences))
+        return (cer_default if self._characters else wer_default)(sentences)
 
     def counts(self) -> dict[str, int]:
         names = ("hits", "substitutions", "insertions", "deletions")
@@ -120,7 +133,7 @@ def process_words(
     pair = _Pair(reference, hypothesis, reference_transform, hypothesis_transform)
     wip = pair.preserved()
     rates = {"wer": pair.error_rate(), "mer": pair.match_error_rate(), "wil": 1 - wip, "wip": wip}
-    return deferred(WordOutput, pair.tokens, **rates, **pair.counts())
+    return deferred(WordOutput, pair, **rates, **pair.counts())
 
 
 def process_characters(
@@ -131,4 +144,4 @@ def process_characters(
 ) -> CharacterOutput:
     """The character error rate, with the characters and their alignments."""
     pair = _Pair(reference, hypothesis, reference_transform, hypothesis_transform)
-    return deferred(CharacterOutput, pair.tokens, cer=pair.error_rate(), **pair.counts())
+    return deferred(CharacterOutput, pair, cer=pair.error_rate(), **pair.counts())

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from .._native import jiwer_align_tokens
+from .._collector import without_collector
 from ._transforms import Tokens
 
 Output = TypeVar("Output", bound="_Output")
@@ -53,36 +52,31 @@ class AlignmentChunk(_StandIn):
 
 @dataclass
 class _Output(_StandIn):
-    """Makes its lists when one is first read, since they cost far more than the figures do."""
+    """Makes each list when it is first read, since they cost far more than the figures do."""
 
     references: Tokens
     hypotheses: Tokens
     alignments: list[list[AlignmentChunk]]
 
     def __getattr__(self, name: str) -> Any:
-        if name in _DEFERRED:
-            return vars(self)[name]
-        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+        fields = super().__dict__
+        if name in _DEFERRED and (source := fields.get("_source")):
+            fields.setdefault(name, without_collector(getattr(source, name)))
+        return object.__getattribute__(self, name)
 
     @property
     def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        for name in _DEFERRED:
+            getattr(self, name)
         fields = super().__dict__
-        tokenize = fields.get("_tokenize")
-        if tokenize is not None:
-            references, hypotheses = tokenize()
-            sentences = jiwer_align_tokens(references, hypotheses)
-            alignments = [[AlignmentChunk(*chunk) for chunk in chunks] for chunks in sentences]
-            for name, value in zip(_DEFERRED, (references, hypotheses, alignments), strict=True):
-                fields.setdefault(name, value)
-            fields.pop("_tokenize", None)
+        fields.pop("_source", None)
         return fields
 
 
-def deferred(
-    kind: type[Output], tokenize: Callable[[], tuple[Tokens, Tokens]], **figures: float
-) -> Output:
+def deferred(kind: type[Output], source: object, **figures: float) -> Output:
+    """`source` has a method for each list, which makes it."""
     output = object.__new__(kind)
-    vars(output).update(figures, _tokenize=tokenize)
+    super(_Output, output).__dict__.update(figures, _source=source)
     return output
 
 

@@ -3,38 +3,83 @@
 mod split;
 
 use asrmark_align::threads::map_pairs;
-use asrmark_align::{Alignment, EditKind, Spare, Symbol};
+use asrmark_align::{Alignment, EditKind, Run, Spare, Symbol};
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{PyDict, PyList, PyString};
+use pyo3::types::{PyDict, PyList, PyType};
 
 use crate::threads;
 
 /// Substitutions, deletions, insertions and the length of the reference.
 type Totals = [u64; 4];
-/// The kind of a run, then its start and end in the reference and in the hypothesis.
-type Chunk<'py> = (Bound<'py, PyString>, usize, usize, usize, usize);
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(jiwer_count_texts, module)?)?;
-    module.add_function(wrap_pyfunction!(jiwer_count_tokens, module)?)?;
-    module.add_function(wrap_pyfunction!(jiwer_align_tokens, module)?)
+    module.add_function(wrap_pyfunction!(jiwer_count, module)?)?;
+    module.add_function(wrap_pyfunction!(jiwer_align, module)?)
 }
 
-/// Totals under jiwer's default transforms, or `None` unless every text is well-formed Unicode.
+/// Totals over the sentences; see [`map_sentences`].
 #[pyfunction]
-fn jiwer_count_texts(
+fn jiwer_count(
     references: &Bound<PyList>,
     hypotheses: &Bound<PyList>,
-    characters: bool,
+    characters: Option<bool>,
 ) -> PyResult<Option<Totals>> {
+    Ok(map_sentences(references, hypotheses, characters, totals)?.map(sum))
+}
+
+/// The runs of like edits in sentences that have been counted, as objects of the class `chunk`.
+#[pyfunction]
+fn jiwer_align<'py>(
+    references: &Bound<'py, PyList>,
+    hypotheses: &Bound<'py, PyList>,
+    characters: Option<bool>,
+    chunk: &Bound<'py, PyType>,
+) -> PyResult<Vec<Vec<Bound<'py, PyAny>>>> {
+    let py = references.py();
+    let sentences =
+        map_sentences(references, hypotheses, characters, |pair| Vec::from_iter(pair.runs()))?;
+    let name = |kind| match kind {
+        EditKind::Equal => intern!(py, "equal"),
+        EditKind::Substitute => intern!(py, "substitute"),
+        EditKind::Delete => intern!(py, "delete"),
+        EditKind::Insert => intern!(py, "insert"),
+    };
+    // The constructor's checks cost more than the alignment, and these pass them all.
+    let new = chunk.getattr("__new__")?;
+    let object = |Run { kind, reference, hypothesis }| {
+        let object = new.call1((chunk,))?;
+        object.setattr(intern!(py, "type"), name(kind))?;
+        object.setattr(intern!(py, "ref_start_idx"), reference.start)?;
+        object.setattr(intern!(py, "ref_end_idx"), reference.end)?;
+        object.setattr(intern!(py, "hyp_start_idx"), hypothesis.start)?;
+        object.setattr(intern!(py, "hyp_end_idx"), hypothesis.end)?;
+        Ok(object)
+    };
+    let objects =
+        |runs: Vec<Run>| py.check_signals().and_then(|()| runs.into_iter().map(object).collect());
+    sentences.into_iter().flatten().map(objects).collect()
+}
+
+/// Aligns texts as jiwer's default transforms split them, into `characters` or into words; without
+/// that, the sentences are lists of tokens. It gives `None` unless every text is well-formed Unicode.
+fn map_sentences<T: Send>(
+    references: &Bound<PyList>,
+    hypotheses: &Bound<PyList>,
+    characters: Option<bool>,
+    map: impl Fn(Alignment) -> T + Send + Sync,
+) -> PyResult<Option<Vec<T>>> {
+    let Some(characters) = characters else {
+        return map_tokens(references, hypotheses, map).map(Some);
+    };
     let texts = |list: &Bound<PyList>| -> Option<Vec<PyBackedStr>> {
         list.iter().map(|text| text.extract().ok()).collect()
     };
     let (Some(said), Some(heard)) = (texts(references), texts(hypotheses)) else { return Ok(None) };
     let bytes = said.iter().chain(&heard).map(|text| text.len()).sum();
-    let count = |aligner: &mut Spare, said: &PyBackedStr, heard: &PyBackedStr| {
-        totals(if characters {
+    let align = |aligner: &mut Spare, said: &PyBackedStr, heard: &PyBackedStr| {
+        map(if characters {
             aligner.align(|reference, hypothesis| {
                 reference.extend(split::characters(said));
                 hypothesis.extend(split::characters(heard));
@@ -43,34 +88,8 @@ fn jiwer_count_texts(
             aligner.align_words(split::words(said), split::words(heard))
         })
     };
-    let work = || sum(map_pairs(&said, &heard, bytes, Spare::take, count));
+    let work = || map_pairs(&said, &heard, bytes, Spare::take, align);
     threads::run(references.py(), bytes, work).map(Some)
-}
-
-/// Totals over sentences that are already lists of tokens.
-#[pyfunction]
-fn jiwer_count_tokens(references: &Bound<PyList>, hypotheses: &Bound<PyList>) -> PyResult<Totals> {
-    map_tokens(references, hypotheses, totals).map(sum)
-}
-
-/// Each sentence's runs of like edits.
-#[pyfunction]
-fn jiwer_align_tokens<'py>(
-    references: &Bound<'py, PyList>,
-    hypotheses: &Bound<'py, PyList>,
-) -> PyResult<Vec<Vec<Chunk<'py>>>> {
-    let sentences = map_tokens(references, hypotheses, |pair| pair.runs().collect::<Vec<_>>())?;
-    let py = references.py();
-    let name = |kind| match kind {
-        EditKind::Equal => pyo3::intern!(py, "equal"),
-        EditKind::Substitute => pyo3::intern!(py, "substitute"),
-        EditKind::Delete => pyo3::intern!(py, "delete"),
-        EditKind::Insert => pyo3::intern!(py, "insert"),
-    };
-    let chunk = |asrmark_align::Run { kind, reference, hypothesis }| {
-        (name(kind).clone(), reference.start, reference.end, hypothesis.start, hypothesis.end)
-    };
-    Ok(sentences.into_iter().map(|runs| runs.into_iter().map(chunk).collect()).collect())
 }
 
 fn map_tokens<T: Send>(

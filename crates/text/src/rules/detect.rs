@@ -12,8 +12,12 @@ fn sample<'a>(
     texts: impl IntoIterator<Item = &'a str>,
 ) -> impl Iterator<Item = impl Iterator<Item = char>> {
     let texts: Vec<&str> = texts.into_iter().collect();
-    let step = texts.len().div_ceil(SAMPLED_TEXTS).max(1);
-    texts.into_iter().step_by(step).map(|text| text.chars().take(SAMPLED_CHARACTERS))
+    sampled_places(texts.len()).map(move |at| texts[at].chars().take(SAMPLED_CHARACTERS))
+}
+
+/// Which of `count` texts are looked at. Given only those, detection gives the same answer.
+pub fn sampled_places(count: usize) -> impl Iterator<Item = usize> {
+    (0..count).step_by(count.div_ceil(SAMPLED_TEXTS).max(1))
 }
 
 /// Whether most letters are of a script that puts no spaces between words, such as Thai, so that

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use custom::Replacer;
 pub use custom::{CustomRules, CustomRulesError};
-pub use detect::{detect_language, is_unspaced};
+pub use detect::{detect_language, is_unspaced, sampled_places};
 use language::Language;
 pub use language::language_code;
 pub use spacing::is_space;
