@@ -60,7 +60,7 @@ def visit(browser):
 
 
 class Engine(BaseHTTPRequestHandler):
-    """A worker that hears by the table above under /fair, and fails rudely under /rude."""
+    """A worker: it hears by the table above under /fair, rudely under /rude, never under /down."""
 
     def do_POST(self):
         seconds = round(len(self.rfile.read(int(self.headers["Content-Length"]))) / 32_000)
@@ -69,6 +69,8 @@ class Engine(BaseHTTPRequestHandler):
         if self.path.startswith("/rude"):
             hostile = json.dumps({"text": HOSTILE, "model": {"name": HOSTILE}})
             status, body = (400, HOSTILE.encode()) if seconds == 2 else (200, hostile.encode())
+        if self.path.startswith("/down"):
+            status, body = 400, b"no"
         self.send_response(status)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
@@ -92,7 +94,7 @@ def measure(cli, tmp_path):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Engine)
     threading.Thread(target=server.serve_forever, daemon=True).start()
 
-    def run(*routes, suffix=""):
+    def run(*routes, suffix="", flags=("--warmup=0",)):
         recordings = []
         for seconds, (name, text, _, voice) in RECORDINGS.items():
             write_tone(tmp_path / f"{name}.wav", seconds)
@@ -106,7 +108,7 @@ def measure(cli, tmp_path):
         (tmp_path / "corpus.json").write_text(json.dumps(corpus))
         base = f"http://127.0.0.1:{server.server_port}"
         engines = [f"--engine={route}=worker:{base}/{route}" for route in routes]
-        return cli("run", "--corpus=corpus.json", "--out=run", "--warmup=0", *engines, cwd=tmp_path)
+        return cli("run", "--corpus=corpus.json", "--out=run", *flags, *engines, cwd=tmp_path)
 
     yield run
     server.shutdown()
@@ -207,6 +209,32 @@ def test_hostile_text_stays_text(measure, visit, tmp_path):
     expect(page.locator("#method tr", has_text="status 400")).to_contain_text(HOSTILE)
     assert page.locator("img, [onload], [onerror]").count() == 0
     assert page.evaluate("window.attacked") is None
+
+
+def test_an_engine_with_no_result_is_described_truly(measure, visit, tmp_path):
+    measure("fair", "rude", "down", flags=["--warmup=1"])
+    page = visit(tmp_path / "run/report.html")
+    expect(page.locator("#ranking")).to_contain_text(
+        "2 recordings that these engines all completed"
+    )
+    expect(page.locator("#method tr", has_text="down")).to_contain_text("3 + 1 warm-up")
+
+
+def test_a_preliminary_run_and_its_load_are_named_in_the_verdict(measure, visit, tmp_path):
+    measure("fair", flags=["--phase=preliminary", "--concurrency=2"])
+    verdict = visit(tmp_path / "run/report.html").locator("#verdict")
+    expect(verdict).to_contain_text("A preliminary run names no winner")
+    expect(verdict).to_contain_text("2 at a time")
+    expect(verdict).not_to_contain_text("is not ranked")
+
+
+def test_long_names_stay_distinct_in_the_charts(scored):
+    names = [f"a-very-long-name-that-differs-only-at-its-end-{n}" for n in range(2)]
+    page = scored({"u": "a b"}, {name: {"u": "a"} for name in names})
+    page.set_viewport_size({"width": 360, "height": 700})
+    labels = page.locator(".bars > bdi")
+    expect(labels).to_have_text(names)
+    assert labels.evaluate_all("all => all.every(name => name.scrollWidth <= name.clientWidth)")
 
 
 def test_a_hostile_engine_name_stays_text(scored):

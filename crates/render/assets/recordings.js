@@ -68,7 +68,8 @@ function drawResult(engine, r, result, dir) {
   if (engine.looped.has(r)) remarks.push(element("small", { className: "flag" }, "loop"));
   if (engine.invented.has(r)) remarks.push(element("small", { className: "flag" }, "invented text"));
   if (!result) return drawLine(engine.name, remarks, element("div", { className: "flag" }, "No result"));
-  const words = byId("view").value === "raw" ? drawText(result.text, dir) : drawDiff(result.diff, dir);
+  const asWritten = byId("view").value === "raw" || result.diff.length === 0;
+  const words = asWritten ? drawText(result.text, dir) : drawDiff(result.diff, dir);
   return drawLine(engine.name, remarks, words);
 }
 

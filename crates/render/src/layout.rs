@@ -15,8 +15,20 @@ const NARROWEST: usize = 24;
 
 /// Wrapped text. The marker starts its first line, and the others are indented to match.
 pub fn paragraph(marker: &str, text: &str) -> String {
-    let indent = format!("\n{}", " ".repeat(marker.len()));
-    format!("{marker}{}\n", wrap(&clean_line(text), WIDTH - marker.len()).join(&indent))
+    let indent = format!("\n{}", " ".repeat(marker.width()));
+    let width = WIDTH.saturating_sub(marker.width()).max(NARROWEST);
+    format!("{marker}{}\n", wrap(&clean_line(text), width).join(&indent))
+}
+
+/// Named texts that all start in one column, so that the eye can compare them.
+pub fn facts(facts: &[(String, String)]) -> String {
+    let names: Vec<String> =
+        facts.iter().map(|(name, _)| format!("{}: ", clean_line(name))).collect();
+    let width = names.iter().map(|name| name.width()).max().unwrap_or(0);
+    let line = |(name, (_, text)): (&String, &(_, String))| {
+        paragraph(&(name.clone() + &padding(name, width)), text)
+    };
+    names.iter().zip(facts).map(line).collect()
 }
 
 fn wrap(text: &str, width: usize) -> Vec<String> {

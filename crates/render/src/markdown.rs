@@ -102,6 +102,7 @@ fn escape(text: &str) -> String {
             '@' | '#' if !in_word && after.starts_with(char::is_alphanumeric) => {
                 out.extend(['\\', c, '\u{2060}'])
             }
+            '@' if is_domain(after) => out.extend([c, '\u{2060}']),
             '_' if in_word && after.starts_with(char::is_alphanumeric) => out.push(c),
             ':' if after.starts_with("//") => out += "\\:",
             '.' if before.ends_with("www") => out += "\\.",
@@ -110,6 +111,12 @@ fn escape(text: &str) -> String {
         }
     }
     out
+}
+
+/// Whether the text starts as the host of a mail address does, which would become a link.
+fn is_domain(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "-_".contains(c));
+    rest.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
 }
 
 /// As [`escape`], at the start of a line, where a dash or a number would open a list.
@@ -135,13 +142,14 @@ mod tests {
         assert_eq!(escape(r"a\|b"), r"a\\\|b");
         assert_eq!(escape("![x](https://a.example)"), r"!\[x\](https\://a.example)");
         assert_eq!(escape("@team"), "\\@\u{2060}team");
+        assert_eq!(escape("me@a.example"), "me@\u{2060}a.example");
         assert_eq!(escape_line("1. one"), r"1\. one");
         assert_eq!(escape_line("- one"), r"\- one");
     }
 
     #[test]
     fn ordinary_names_are_left_readable() {
-        for text in ["standard/ru@1", "snr_db", "12.5% of whisper-tiny", "«ещё»"] {
+        for text in ["standard/ru@1.", "snr_db", "12.5% of whisper-tiny", "«ещё»"] {
             assert_eq!(escape_line(text), text);
         }
     }

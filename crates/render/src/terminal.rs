@@ -81,10 +81,7 @@ fn draw_block(block: &Block) -> String {
             .iter()
             .map(|(name, item)| layout::paragraph("", &format!("{name}: {}", item.plain())))
             .collect(),
-        Block::Facts(facts) => facts
-            .iter()
-            .map(|(name, text)| layout::paragraph("", &format!("{name}: {text}")))
-            .collect(),
+        Block::Facts(facts) => layout::facts(facts),
         Block::Table(table) => layout::table(table, WIDTH),
         Block::Command(command) => format!("  {}\n", clean_line(command)),
         Block::Diff(diff) => layout::paragraph("", &diff.title) + &layout::aligned(&diff.edits),

@@ -106,3 +106,24 @@ fn an_output_sent_to_stdout_joins_the_log_and_does_not_replace_it() {
     let log = scratch.read("log");
     assert!(log.starts_with("earlier\n# Speech recognition") && log.contains("───"), "{log}");
 }
+
+/// Scores two engines on `lines` like recordings, and returns the terminal's text on one line.
+fn two_engines(reference: &str, first: &str, second: &str, lines: usize) -> String {
+    let scratch = Scratch::new();
+    for (name, text) in [("ref", reference), ("a", first), ("b", second)] {
+        let line = |n| json!({"id": format!("u{n}"), "text": text}).to_string() + "\n";
+        scratch.write(&format!("{name}.jsonl"), (0..lines).map(line).collect::<String>());
+    }
+    let outcome =
+        scratch.run(["score", "--ref=ref.jsonl", "--hyp=a.jsonl", "--hyp=b.jsonl"]).exits(0);
+    outcome.stdout.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn an_untested_lead_is_put_down_to_its_real_cause() {
+    let few = two_engines("one two", "one two", "one", 3);
+    assert!(few.contains("that takes 5 recordings, and the corpus has 3"), "{few}");
+    let silent = two_engines("", "", "thank you", 6);
+    assert!(silent.contains("cannot be tested: every reference is empty"), "{silent}");
+    assert!(silent.contains("1 a 0 6/6 2 b 12 6/6"), "{silent}");
+}

@@ -82,7 +82,7 @@ impl Audio {
         if held > 0 {
             let all = count(self.recordings, "recording");
             observer.note(&format!(
-                "{page} holds audio for {held} of {all}; `asrmark report --no-audio` leaves it out"
+                "{page} holds audio for {held} of {all}; --no-audio on run, live or report leaves it out"
             ));
         }
         if self.unavailable > 0 {

@@ -7,7 +7,12 @@ use crate::document::Block;
 use crate::figures::{count, some_of};
 
 pub fn block(summary: &Summary) -> Option<Block> {
-    let mut cautions: Vec<String> = summary.engines.iter().filter_map(unranked).collect();
+    let mut cautions: Vec<String> = summary
+        .engines
+        .iter()
+        .filter(|engine| engine.unranked_because.as_deref() != Some("the run is preliminary"))
+        .filter_map(unranked)
+        .collect();
     cautions.extend(summary.notes.iter().cloned());
     (!cautions.is_empty()).then_some(Block::Cautions(cautions))
 }
@@ -16,7 +21,7 @@ fn unranked(engine: &Engine) -> Option<String> {
     Some(sentence(format!("{} is not ranked: {}", engine.name, engine.unranked_because.as_ref()?)))
 }
 
-/// The recordings behind an engine's gaps and oddities, by name.
+/// The recordings behind an engine's oddities, by name. The cautions name its gaps.
 pub fn findings(summary: &Summary) -> Option<Block> {
     let findings: Vec<String> = summary.engines.iter().flat_map(findings_of).collect();
     (!findings.is_empty()).then_some(Block::List(findings))
@@ -24,16 +29,10 @@ pub fn findings(summary: &Summary) -> Option<Block> {
 
 fn findings_of(engine: &Engine) -> Vec<String> {
     let name = &engine.name;
-    let mut found = Vec::new();
-    if !engine.missing.is_empty() {
-        let (number, ids) = (count(engine.missing.len(), "recording"), some_of(&engine.missing));
-        found.push(format!("{name} is missing {number}, counted as deletions: {ids}."));
-    }
-    found.extend(
-        flagged(&engine.invented).map(|place| format!("{name} invented text on silence {place}.")),
-    );
-    found.extend(flagged(&engine.loops).map(|place| format!("{name} fell into a loop {place}.")));
-    found
+    let invented =
+        flagged(&engine.invented).map(|place| format!("{name} invented text on silence {place}."));
+    let loops = flagged(&engine.loops).map(|place| format!("{name} fell into a loop {place}."));
+    invented.into_iter().chain(loops).collect()
 }
 
 fn flagged(flagged: &Flagged) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use asrmark_summary::{Comparison, EngineChange, Side};
 
-use super::{groups, rate};
+use super::{groups, rate, why_untested};
 use crate::clean::shorten;
 use crate::document::{Block, NOT_MEASURED, Section, Table};
 use crate::figures::{count, p_value, points, points_interval, round, some_of, time};
@@ -22,6 +22,9 @@ pub fn comparison(comparison: &Comparison) -> [Section; 2] {
 fn verdict(comparison: &Comparison) -> Vec<Block> {
     let regressed = comparison.engines.iter().filter(|engine| !engine.regressions.is_empty());
     let lead = match regressed.clone().map(|engine| &engine.name).collect::<Vec<_>>() {
+        _ if comparison.passed && unguarded(comparison) => {
+            "Passed, though WER rose: the rise could not be tested.".into()
+        }
         _ if comparison.passed => "Passed: no regression.".into(),
         engines => format!("Failed: a regression in {}.", some_of(&engines)),
     };
@@ -36,9 +39,21 @@ fn verdict(comparison: &Comparison) -> Vec<Block> {
     blocks
 }
 
+/// With no threshold and no test, no rise could have failed.
+fn unguarded(Comparison { thresholds, engines, .. }: &Comparison) -> bool {
+    let untested_rise = |engine: &EngineChange| engine.p.is_none() && engine.wer_change > Some(0.0);
+    thresholds.max_wer_increase.is_none() && engines.iter().any(untested_rise)
+}
+
 fn gate(Comparison { thresholds, corpus, rules, .. }: &Comparison) -> String {
     let errors = match thresholds.max_wer_increase {
-        Some(most) => format!("a rise in WER of over {} points", round(100.0 * most)),
+        Some(most) => format!(
+            "a rise in WER of over {}",
+            match round(100.0 * most).as_str() {
+                "1" => "1 point".into(),
+                points => format!("{points} points"),
+            }
+        ),
         None => "a significant rise in WER".into(),
     };
     let time =
@@ -58,20 +73,27 @@ fn both(engine: &EngineChange, figure: impl Fn(&Side) -> Option<String>) -> Opti
 }
 
 fn accuracy(comparison: &Comparison) -> Vec<Block> {
-    let groups = groups(&comparison.statistics);
-    let note = if comparison.engines.iter().any(|engine| engine.p.is_some()) {
-        format!("Each figure is base → new. Paired over {groups}; p is Holm-adjusted.")
-    } else {
-        format!("Each figure is base → new. No change could be tested on {groups}.")
-    };
+    let Comparison { corpus, statistics, engines, .. } = comparison;
+    let mut note = "Each figure is base → new.".to_owned();
+    if engines.iter().any(|engine| engine.p.is_some()) {
+        note += &format!(" Paired over {}; p is Holm-adjusted.", groups(statistics));
+    } else if engines.iter().any(|engine| engine.wer_change.is_some()) {
+        note += &format!(" No change can be tested: {}.", why_untested(corpus, statistics));
+    }
+    let mut sides = engines.iter().flat_map(|engine| [&engine.new, &engine.base]).flatten();
+    let said = sides.find_map(|side| side.terms).map(|terms| format!("of {}", terms.total));
     Table::of(&comparison.engines)
         .text("Engine", |e| e.name.clone())
         .figures("WER", "", |e| both(e, |side| rate(side.wer)))
         .figures("Change", "points", |e| e.wer_change.map(points))
         .figures("95% interval", "", |e| e.wer_change_ci95.map(points_interval))
         .figures("p", "", |e| e.p.map(p_value))
-        .figures("Exact terms", "", |e| both(e, |side| Some(side.terms?.exact.to_string())))
-        .figures("Covered", "", |e| both(e, |side| Some(side.covered.to_string())))
+        .figures("Exact terms", &said.unwrap_or_default(), |e| {
+            both(e, |side| Some(side.terms?.exact.to_string()))
+        })
+        .figures("Covered", &format!("of {}", corpus.recordings), |e| {
+            both(e, |side| Some(side.covered.to_string()))
+        })
         .text("Gate", |e| match (&e.base, e.regressions.is_empty()) {
             (None, _) => "new",
             (_, true) => "passed",
@@ -118,7 +140,7 @@ fn changed(engine: &EngineChange) -> Vec<Block> {
     let blocks = engine.changed.iter().flat_map(|change| {
         let (id, base, new) = (shorten(&change.id, 80), change.base_errors, change.new_errors);
         [
-            Block::Heading(format!("{id}, {}: word errors {base} → {new}", engine.name)),
+            Block::Heading(format!("Recording {id}, {}: word errors {base} → {new}", engine.name)),
             Block::Facts(vec![
                 ("Reference".into(), text(Some(&change.reference))),
                 ("Base".into(), text(change.base_text.as_ref())),

@@ -15,8 +15,7 @@ pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
 
 /// What an engine's one live time is. A capacity search gives every engine only its first level.
 pub fn median_label(summary: &Summary) -> &'static str {
-    let searched =
-        summary.engines.iter().filter_map(|e| e.live.as_ref()).any(|live| live.capacity.is_some());
+    let searched = summary.engines.iter().any(|engine| capacity_of(engine).is_some());
     if searched { "median, 1 call" } else { "median" }
 }
 
@@ -42,8 +41,9 @@ fn latency(summary: &Summary) -> Vec<Block> {
         .figures("Turns", "", |(_, load)| load.turns.to_string())
         .figures("Failed", "", |(_, load)| load.failed_turns.to_string())
         .figures("WER", "", |(_, load)| rate(load.wer))
-        .figures("First",  "median", |(_, load)| median(load.first_text))
-        .figures("First",  "max", |(_, load)| max(load.first_text))
+        .figures("First", "median", |(_, load)| median(load.first_text))
+        .figures("First", "p95", |(_, load)| p95(load.first_text))
+        .figures("First", "max", |(_, load)| max(load.first_text))
         .figures("Final", "median", |(_, load)| median(load.final_text))
         .figures("Final", "p95", |(_, load)| p95(load.final_text))
         .figures("Final", "max", |(_, load)| max(load.final_text))
@@ -72,13 +72,17 @@ fn updates(summary: &Summary, depth: Depth) -> Vec<Block> {
         )
 }
 
-fn held(capacity: &Capacity) -> Option<String> {
+pub fn capacity_of(engine: &Engine) -> Option<&Capacity> {
+    engine.live.as_ref()?.capacity.as_ref()
+}
+
+pub fn held(capacity: &Capacity) -> Option<String> {
     let at_least = if capacity.at_least { "at least " } else { "" };
     Some(format!("{at_least}{}", count(capacity.calls? as usize, "call")))
 }
 
 pub fn capacity_highlight(engine: &Engine) -> Option<(String, Item)> {
-    let capacity = engine.live.as_ref()?.capacity.as_ref()?;
+    let capacity = capacity_of(engine)?;
     let promised = capacity
         .promised_calls
         .map(|calls| format!("single-file speed would have promised {calls}"));
@@ -87,7 +91,7 @@ pub fn capacity_highlight(engine: &Engine) -> Option<(String, Item)> {
 }
 
 fn capacity(engine: &Engine) -> Vec<Block> {
-    let Some(capacity) = engine.live.as_ref().and_then(|live| live.capacity.as_ref()) else {
+    let Some(capacity) = capacity_of(engine) else {
         return Vec::new();
     };
     let heading = format!(

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use asrmark_journal::Hardware;
-use asrmark_summary::{Engine, Failure, InputCheck, Report, RunInfo, Summary};
+use asrmark_summary::{Engine, Failure, InputCheck, Report, RunInfo, Setup, Summary};
 use serde_json::Value;
 
-use super::{Depth, by_engine, groups, ranking, sentence, speed, verdict};
+use super::{Depth, groups, ranking, speed, verdict};
 use crate::clean::shorten;
 use crate::document::{Block, Table};
 use crate::figures::{bytes, count, minutes, some_of, value};
@@ -57,16 +57,26 @@ fn failures(failures: &[Failure], depth: Depth) -> Vec<Block> {
     };
     Table::of(kinds.iter().take(most))
         .text("Engine", |kind| kind[0].engine.clone())
-        .figures("Attempts", "", |kind| kind.len().to_string())
+        .figures("Attempts", "", |kind| attempts(kind))
         .text("Error", |kind| shorten(&kind[0].error, 300).into_owned())
         .text("Recordings", |kind| full.then(|| recordings(kind)))
         .text("First answer", |kind| answer(kind[0]).filter(|_| full))
         .titled("Failed attempts", &note)
 }
 
+/// Warm-ups stand apart, since the ranking does not count them.
+fn attempts(failures: &[&Failure]) -> String {
+    let warm_ups = failures.iter().filter(|failure| failure.recording.is_empty()).count();
+    match (failures.len() - warm_ups, warm_ups) {
+        (counted, 0) => counted.to_string(),
+        (0, _) => count(warm_ups, "warm-up"),
+        (counted, _) => format!("{counted} + {}", count(warm_ups, "warm-up")),
+    }
+}
+
 fn recordings(failures: &[&Failure]) -> String {
     let ids = failures.iter().map(|failure| failure.recording.as_str());
-    let mut ids: Vec<&str> = ids.map(|id| if id.is_empty() { "(warm-up)" } else { id }).collect();
+    let mut ids: Vec<&str> = ids.filter(|id| !id.is_empty()).collect();
     ids.sort_unstable();
     ids.dedup();
     some_of(&ids)
@@ -75,7 +85,6 @@ fn recordings(failures: &[&Failure]) -> String {
 /// What came back, unless the error already quotes it.
 fn answer(failure: &Failure) -> Option<String> {
     let raw = failure.raw.as_ref()?;
-
     let parts = [Some(raw.body.as_str()), raw.stderr.as_deref()];
     let parts: Vec<_> = parts
         .into_iter()
@@ -102,8 +111,10 @@ fn model(engine: &Engine) -> Option<String> {
 }
 
 fn setting_in_brief(summary: &Summary, run: &RunInfo) -> Vec<(String, String)> {
-    let models =
-        summary.engines.iter().filter_map(|engine| Some((engine.name.clone(), model(engine)?)));
+    let models = summary
+        .engines
+        .iter()
+        .filter_map(|engine| Some((format!("Model of {}", engine.name), model(engine)?)));
     models
         .chain(run.hardware.iter().map(|machine| ("Measured on".into(), hardware(machine))))
         .collect()
@@ -133,7 +144,8 @@ fn facts(summary: &Summary) -> Vec<(String, String)> {
         ("References SHA-256", corpus.references_sha256.clone()),
         ("Text rules", Some(summary.rules.clone())),
         ("Ranking", Some("Lowest WER, then lowest CER, then lowest median time. Only an engine with a result for every recording, on the right input, is ranked.".into())),
-        ("Intervals", Some(sentence(format!("Over {}: {}", groups(statistics), statistics.method)))),
+        ("Independent groups", Some(groups(statistics))),
+        ("Intervals and tests", Some(statistics.method.clone())),
     ];
     facts.extend(summary.run.iter().flat_map(run_facts));
     facts.into_iter().filter_map(|(name, text)| Some((name.into(), text?))).collect()
@@ -141,11 +153,10 @@ fn facts(summary: &Summary) -> Vec<(String, String)> {
 
 fn run_facts(run: &RunInfo) -> Vec<(&'static str, Option<String>)> {
     let conditions = &run.conditions;
-    let load = conditions.live.as_ref().map(ToString::to_string).unwrap_or_else(|| {
-        let cap = conditions.concurrency.map_or("any number".into(), |calls| calls.to_string());
-        let rate = conditions.rate_per_s.map(|rate| format!(", arriving at {rate} a second"));
-        format!("whole files, {cap} at a time{}", rate.unwrap_or_default())
-    });
+    let load = match &conditions.live {
+        Some(live) => live.to_string(),
+        None => format!("whole files, {}", speed::load(conditions)),
+    };
     let mut facts = vec![
         (
             "Boundary",
@@ -177,15 +188,29 @@ fn to_the_second(time: &str) -> String {
 }
 
 fn engines(summary: &Summary) -> Vec<Block> {
-    by_engine(summary, |engine| engine.setup.as_ref())
-        .text("Kind", |(_, setup)| setup.kind.clone())
-        .text("Target", |(_, setup)| setup.target.clone())
-        .text("Model", |(_, setup)| setup.model.as_ref()?.name.clone())
-        .text("Version", |(_, setup)| setup.model.as_ref()?.version.clone())
-        .text("Data type", |(_, setup)| setup.model.as_ref()?.dtype.clone())
-        .text("Device", |(_, setup)| setup.model.as_ref()?.device.clone())
-        .text("Options", |(_, setup)| settings(&setup.options))
-        .titled("Engines", "Models are as each engine reported them.")
+    let described = |engine: &Engine| Some((engine.name.clone(), setup(engine.setup.as_ref()?)));
+    let engines: Vec<_> = summary.engines.iter().filter_map(described).collect();
+    if engines.is_empty() {
+        return Vec::new();
+    }
+    vec![Block::Heading("Engines, and the models that they reported".into()), Block::Facts(engines)]
+}
+
+fn setup(setup: &Setup) -> String {
+    let mut parts = vec![format!("{}:{}", setup.kind, setup.target)];
+    parts.extend(settings(&setup.options));
+    let reported = setup.model.iter().flat_map(|model| {
+        [
+            ("model", &model.name),
+            ("version", &model.version),
+            ("data type", &model.dtype),
+            ("device", &model.device),
+        ]
+    });
+    let reported: Vec<String> =
+        reported.filter_map(|(name, text)| Some(format!("{name} {}", text.as_ref()?))).collect();
+    parts.push(if reported.is_empty() { "no model reported".into() } else { reported.join(", ") });
+    parts.join(" · ")
 }
 
 fn limits(summary: &Summary) -> Vec<String> {

@@ -10,7 +10,9 @@ mod terms;
 mod verdict;
 mod worst;
 
-use asrmark_summary::{Engine, Errors, Rates, Report, Statistics, Summary};
+use asrmark_journal::Phase;
+use asrmark_summary::{Corpus, Engine, Errors, Rates, Report, Statistics, Summary};
+use asrmark_text::stats::FEWEST_GROUPS;
 
 pub use comparison::comparison;
 pub use live::median_label;
@@ -49,7 +51,7 @@ impl Sections {
             more_figures: section("More figures", ranking::more_figures(summary, depth)),
             by_tag: section("Rates on parts of the corpus", ranking::by_tag(summary)),
             terms: section("Terms", terms::blocks(summary, &details.terms, depth)),
-            worst: section("Worst recordings", worst::blocks(report, worst)),
+            worst: section("Worst recordings", worst::blocks(report, depth, worst)),
             method: section("Method", method::blocks(report, depth)),
         }
     }
@@ -76,6 +78,10 @@ pub fn title(summary: &Summary) -> String {
 
 pub fn is_live(summary: &Summary) -> bool {
     summary.engines.iter().any(|engine| engine.live.is_some())
+}
+
+fn is_preliminary(summary: &Summary) -> bool {
+    summary.run.as_ref().is_some_and(|run| run.conditions.phase == Phase::Preliminary)
 }
 
 /// The name of the rate that ranks: CER only where WER was not scored.
@@ -117,6 +123,21 @@ fn by_engine<'a, T>(
 /// "40 speakers": what the intervals and tests rest on.
 fn groups(statistics: &Statistics) -> String {
     count(statistics.groups, &statistics.grouped_by)
+}
+
+/// Why there is no interval and no test, as a clause.
+fn why_untested(corpus: &Corpus, statistics: &Statistics) -> String {
+    if corpus.empty_references == corpus.recordings {
+        "every reference is empty".into()
+    } else if statistics.groups < FEWEST_GROUPS {
+        format!(
+            "that takes {}, and the corpus has {}",
+            count(FEWEST_GROUPS, &statistics.grouped_by),
+            statistics.groups
+        )
+    } else {
+        format!("too few of the {} have words to compare", groups(statistics))
+    }
 }
 
 /// A clause or a sentence from elsewhere, with exactly one full stop.

@@ -2,13 +2,15 @@
 
 use asrmark_summary::{Engine, Errors, InputCheck, Summary};
 
-use super::{Depth, by_engine, cautions, groups, live, metric, part_metric, rate, speed};
+use super::{
+    Depth, by_engine, cautions, groups, live, metric, part_metric, rate, speed, why_untested,
+};
 use crate::document::{Block, NOT_MEASURED, Table};
 use crate::figures::{
     count, interval, number, p_value, percent, points, points_interval, tag_value, time,
 };
 
-/// Past this many pairs, a terminal shows only the winner's.
+/// Past this many pairs, or where a run's times need the room, a terminal shows only the winner's.
 const MOST_PAIRS_AT_A_GLANCE: usize = 15;
 
 pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
@@ -42,6 +44,9 @@ pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
         .figures("WER", "95% interval", |e| ci95(e.wer))
         .figures("CER", "", |e| rate(e.cer))
         .figures("CER", "95% interval", |e| ci95(e.cer).filter(|_| part_metric(summary).0 == "CER"))
+        .figures("Errors", "", |e| {
+            e.headline().filter(|all| all.rate.is_none()).map(|all| all.errors.to_string())
+        })
         .figures("Covered", "", |e| format!("{}/{}", e.covered, summary.corpus.recordings))
         .figures("Failed", "attempts", |e| e.failed_attempts.map(|failed| failed.to_string()))
         .text("Input", |e| e.input_check.map(input_check))
@@ -57,16 +62,36 @@ pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
             e.live.as_ref().and(e.median_ms(summary.boundary?)).map(time)
         })
         .best(|engine| engine.rank == Some(1));
-
-    let mut note = format!(
-        "WER and CER are errors per word and per character, pooled, under the rules {}.",
-        summary.rules
-    );
+    let mut note = errors_note(summary);
     if summary.engines.iter().any(|engine| times(engine).is_some()) {
         note += " RTF total is all processing time over all audio time: lower is faster.";
         note += speed::load_note(summary);
     }
     table.titled("", &note)
+}
+
+fn errors_note(summary: &Summary) -> String {
+    let any = |has: fn(&Engine) -> bool| summary.engines.iter().any(has);
+    let meaning = match (any(|e| rate(e.wer).is_some()), any(|e| rate(e.cer).is_some())) {
+        (true, true) => "WER and CER are errors per word and per character, pooled",
+        (true, false) => "WER is errors per word, pooled",
+        (false, true) => "CER is errors per character, pooled",
+        (false, false) => "Empty references give no rate, so errors are counted",
+    };
+    let mut note = format!("{meaning}, under the rules {}.", summary.rules);
+    if any(|engine| !engine.missing.is_empty()) {
+        note += " A recording with no result counts as all deletions.";
+    }
+    // With several engines, the verdict has already said this.
+    if summary.pairs.is_empty()
+        && !any(|e| e.headline().is_some_and(|all| all.ci95.is_some() || all.rate.is_none()))
+    {
+        note += &format!(
+            " There is no interval: {}.",
+            why_untested(&summary.corpus, &summary.statistics)
+        );
+    }
+    note
 }
 
 fn input_check(check: InputCheck) -> &'static str {
@@ -80,11 +105,16 @@ fn input_check(check: InputCheck) -> &'static str {
 fn common(summary: &Summary) -> Vec<Block> {
     let Some(common) = &summary.common else { return Vec::new() };
     let recordings = count(common.recordings, "recording");
+    let all = if common.engines.len() < summary.engines.len() {
+        "these engines all"
+    } else {
+        "every engine"
+    };
     Table::of(&common.engines)
         .text("Engine", |rates| rates.name.clone())
         .figures("WER", "", |rates| rate(rates.wer))
         .figures("CER", "", |rates| rate(rates.cer))
-        .titled(&format!("On the {recordings} that every engine completed (not a ranking)"), "")
+        .titled(&format!("On the {recordings} that {all} completed (not a ranking)"), "")
 }
 
 fn error_kinds(summary: &Summary) -> Vec<Block> {
@@ -107,7 +137,8 @@ fn pairs(summary: &Summary, depth: Depth) -> Vec<Block> {
     if tested.len() < 2 {
         return Vec::new();
     }
-    let winner_only = depth == Depth::Glance && tested.len() > MOST_PAIRS_AT_A_GLANCE;
+    let crowded = summary.run.is_some() || tested.len() > MOST_PAIRS_AT_A_GLANCE;
+    let winner_only = depth == Depth::Glance && crowded;
     let mut note = format!(
         "Paired over {}; p is Holm-adjusted for {}, and the intervals are not.",
         groups(&summary.statistics),

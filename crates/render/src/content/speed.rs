@@ -1,6 +1,6 @@
 //! Times of whole-file calls. Each table holds one boundary, and has the errors beside the speed.
 
-use asrmark_journal::Boundary;
+use asrmark_journal::{Boundary, Conditions};
 use asrmark_summary::{Engine, Summary, TimeParts, Times};
 
 use super::{Depth, by_engine, headline_rate, is_live, metric};
@@ -52,7 +52,9 @@ pub fn more_figures(summary: &Summary, depth: Depth) -> Vec<Block> {
     let Some(declared) = summary.boundary else { return Vec::new() };
     let mut blocks = cold(summary);
     blocks.extend(repeats(summary, declared));
-    if depth == Depth::Full {
+    // Where no engine has a time at the declared boundary, the others are all the speed there is.
+    if depth == Depth::Full || summary.engines.iter().all(|engine| engine.times(declared).is_none())
+    {
         let all = [Boundary::Decode, Boundary::Request, Boundary::EndToEnd];
         let others = all.into_iter().filter(|boundary| *boundary != declared);
         blocks.extend(others.flat_map(|boundary| at_boundary(summary, boundary, "")));
@@ -99,7 +101,7 @@ pub fn warm_ms(engine: &Engine) -> Option<f64> {
 }
 
 fn cold(summary: &Summary) -> Vec<Block> {
-    by_engine(summary, |engine| engine.cold)
+    by_engine(summary, |engine| engine.cold.filter(|cold| cold.load_ms.or(cold.first_ms).is_some()))
         .figures("Model load", "cold", |(_, cold)| cold.load_ms.map(time))
         .figures("First call", "cold, request", |(_, cold)| cold.first_ms.map(time))
         .figures("Median call", "warm, request", |(engine, _)| warm_ms(engine).map(time))
@@ -111,11 +113,25 @@ fn repeats(summary: &Summary, boundary: Boundary) -> Vec<Block> {
     with_errors(summary, |engine| engine.repeats)
         .figures("Repeats", "", |(_, repeats)| repeats.calls.to_string())
         .figures("Text changed", "", |(_, repeats)| repeats.text_changed.to_string())
-        .figures("Median", &boundary, |(_, repeats)| Some(time(repeats.timing?.spread.median_ms)))
+        .figures("Median", &boundary, |(engine, repeats)| {
+            Some(time(repeats.timing?.spread.median_ms) + load_mark(engine))
+        })
         .figures("RTF total ↓", &boundary, |(_, repeats)| {
             Some(number(repeats.timing?.speed.rtf_total.0))
         })
         .titled("Repeats, which stay out of the ranking", "")
+}
+
+/// Whether whole files were sent in any other way than one after another.
+pub fn under_load(conditions: &Conditions) -> bool {
+    conditions.live.is_none()
+        && (conditions.concurrency != Some(1) || conditions.rate_per_s.is_some())
+}
+
+pub fn load(conditions: &Conditions) -> String {
+    let cap = conditions.concurrency.map_or("any number".into(), |calls| calls.to_string());
+    let rate = conditions.rate_per_s.map(|rate| format!(", arriving at {rate} a second"));
+    format!("{cap} at a time{}", rate.unwrap_or_default())
 }
 
 /// With one call at a time this only repeats the speed.
@@ -123,10 +139,9 @@ fn throughput(summary: &Summary) -> Vec<Block> {
     let Some(conditions) = summary.run.as_ref().map(|run| &run.conditions) else {
         return Vec::new();
     };
-    let under_load = conditions.concurrency != Some(1) || conditions.rate_per_s.is_some();
     let end_to_end =
         |engine: &Engine| Some(time(engine.timing.as_ref()?.end_to_end?.spread.median_ms));
-    with_errors(summary, |engine| engine.throughput.filter(|_| under_load))
+    with_errors(summary, |engine| engine.throughput.filter(|_| under_load(conditions)))
         .figures("Concurrency", "", |(_, load)| load.concurrency.map(|calls| calls.to_string()))
         .figures("Offered", "a second", |_| conditions.rate_per_s.map(number))
         .figures("Requests", "a second", |(_, load)| number(load.requests_per_s))

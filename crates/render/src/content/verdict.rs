@@ -2,9 +2,10 @@
 
 use asrmark_summary::{DecidedBy, Engine, Summary};
 
-use asrmark_text::stats::FEWEST_GROUPS;
-
-use super::{Depth, cautions, engine, groups, headline_rate, live, metric, rate, speed};
+use super::{
+    Depth, cautions, engine, groups, headline_rate, is_preliminary, live, metric, rate, speed,
+    why_untested,
+};
 use crate::document::{Block, Item};
 use crate::figures::{
     count, distinct_percents, minutes, number, p_value, percent, points, points_interval, some_of,
@@ -15,6 +16,9 @@ pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
     let ranked: Vec<&Engine> =
         summary.engines.iter().filter(|engine| engine.rank.is_some()).collect();
     let mut blocks = match ranked[..] {
+        [] if is_preliminary(summary) => {
+            vec![Block::Lead("A preliminary run names no winner.".into())]
+        }
         [] => vec![Block::Lead("No engine could be ranked.".into())],
         [only] => vec![Block::Lead(alone(summary, only))],
         [winner, runner_up, ..] => {
@@ -25,9 +29,12 @@ pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
     };
     let mut highlights = Vec::new();
     if ranked.len() > 1 {
-        highlights.extend(first_ranked(summary, ranked[0]).filter(|_| depth == Depth::Full));
         highlights.extend(best_at_terms(summary));
         highlights.extend(fastest(summary));
+        // Alone, it would only repeat the lead.
+        if depth == Depth::Full && !highlights.is_empty() {
+            highlights.splice(..0, first_ranked(summary, ranked[0]));
+        }
     }
     highlights.extend(summary.engines.iter().filter_map(live::capacity_highlight));
     blocks.extend((!highlights.is_empty()).then_some(Block::Highlights(highlights)));
@@ -42,7 +49,9 @@ fn alone(summary: &Summary, only: &Engine) -> String {
         None => "has no error rate, since every reference is empty".into(),
     };
     let others = if summary.engines.len() > 1 { ", the only engine ranked," } else { "" };
-    format!("{}{others} {figure}.", only.name)
+    let holds =
+        live::capacity_of(only).and_then(live::held).map(|calls| format!(" and holds {calls}"));
+    format!("{}{others} {figure}{}.", only.name, holds.unwrap_or_default())
 }
 
 fn lead(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
@@ -78,13 +87,14 @@ fn certainty(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
     let groups = groups(&summary.statistics);
     match summary.verdict.too_close_to_call.as_deref() {
         None => format!(
-            "Whether the lead is real cannot be tested on {groups}: a test needs {FEWEST_GROUPS} or more."
+            "Whether the lead is real cannot be tested: {}.",
+            why_untested(&summary.corpus, &summary.statistics)
         ),
         Some([]) => format!("The lead is real, by a paired test over {groups}{}.", gap(runner_up)),
         Some(close) => format!(
             "A paired test over {groups} cannot tell {} from {}{}.",
-            some_of(close),
             winner.name,
+            some_of(close),
             engine(summary, &close[0]).map(gap).unwrap_or_default()
         ),
     }
@@ -157,6 +167,7 @@ pub fn scope(summary: &Summary) -> String {
             Some(live) => live.to_string(),
             None => format!("{} boundary", run.conditions.boundary),
         });
+        parts.extend(speed::under_load(&run.conditions).then(|| speed::load(&run.conditions)));
     }
     parts.join(" · ")
 }

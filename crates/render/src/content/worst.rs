@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use asrmark_summary::{Confusion, Details, Report, Summary};
 use asrmark_text::compare::{Counts, Edit, EditKind};
 
-use super::{by_engine, metric};
+use super::{Depth, by_engine, metric};
 use crate::clean::{has_right_to_left, shorten};
 use crate::document::{Block, Cell, Diff, Item};
 use crate::figures::{count, percent};
@@ -39,15 +39,20 @@ pub fn counts(details: &Details, engine: usize, recording: usize) -> Option<Coun
     outcome.words.or(outcome.chars)
 }
 
-pub fn blocks(report: &Report, recordings: usize) -> Vec<Block> {
+pub fn blocks(report: &Report, depth: Depth, recordings: usize) -> Vec<Block> {
     if recordings == 0 {
         return Vec::new();
     }
     let engines = report.summary.engines.len();
     let worst = worst_first(&report.details).into_iter().take(recordings);
     let pairs = worst.flat_map(|recording| (0..engines).map(move |engine| (engine, recording)));
-    let diffs = pairs.filter_map(|(engine, recording)| diff(report, engine, recording));
-    diffs.chain(confusions(&report.summary)).collect()
+    let mut blocks: Vec<Block> =
+        pairs.filter_map(|(engine, recording)| diff(report, engine, recording)).collect();
+    if depth == Depth::Glance && !blocks.is_empty() {
+        blocks.insert(0, Block::Heading("Worst recordings, with each error in brackets".into()));
+    }
+    blocks.extend(confusions(&report.summary));
+    blocks
 }
 
 fn diff(Report { summary, details }: &Report, engine: usize, recording: usize) -> Option<Block> {
@@ -55,7 +60,7 @@ fn diff(Report { summary, details }: &Report, engine: usize, recording: usize) -
     let counts = counts(details, engine, recording).filter(|counts| counts.errors() > 0)?;
     let id = shorten(&details.transcripts.items[recording].id, 80);
     let mut title = format!(
-        "{id}, {}: {}",
+        "Recording {id}, {}: {}",
         summary.engines[engine].name,
         count(counts.errors() as usize, "error")
     );

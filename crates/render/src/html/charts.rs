@@ -4,7 +4,6 @@ use asrmark_summary::{Engine, Report, Summary, TagRow, TagTable};
 
 use super::chart::{Bar, BarGroup, Bars, Drawing, Figure, Guide, Plot, Point, Scale, Series};
 use super::live_charts;
-use crate::clean::shorten;
 use crate::content::{
     TIME_PARTS, headline_rate, includes_load, is_live, median_label, metric, part_metric, warm_ms,
 };
@@ -73,7 +72,7 @@ fn errors_against_speed(summary: &Summary) -> Option<Figure> {
             at,
             whisker: engine.headline()?.ci95,
             hollow: !summary.verdict.pareto_front.contains(&engine.name),
-            name: Some(shorten(&engine.name, 24).into_owned()),
+            name: Some(engine.name.clone()),
             description: format!(
                 "{}: {} {}; {x_title}: {}",
                 engine.name,
@@ -101,8 +100,14 @@ fn errors_against_speed(summary: &Summary) -> Option<Figure> {
         joined: false,
         guides: vec![Guide(front)],
     };
-    let caption = "Down and left is better. Filled marks are the Pareto front: no ranked engine beats them on both. Upright lines are 95% intervals.";
-    Some(plotted(summary, "Errors against speed".into(), caption.into(), plot))
+    let mut caption = "Down and left is better. Filled marks are the Pareto front: no ranked engine beats them on both.".to_owned();
+    if plot.points.iter().any(|point| point.whisker.is_some()) {
+        caption += " Upright lines are 95% intervals.";
+    }
+    if plot.points.len() < summary.engines.len() {
+        caption += " An engine with no rank or no time is left out.";
+    }
+    Some(plotted(summary, "Errors against speed".into(), caption, plot))
 }
 
 /// Stands in for the chart above where nothing was timed.
@@ -118,8 +123,11 @@ fn errors(summary: &Summary) -> Option<Figure> {
         aside: String::new(),
         bars: series(summary).filter_map(bar).collect(),
     };
-    let caption = "Shorter is better. An outline is an engine that is not ranked.";
-    barred(format!("{} by engine", metric(summary)), caption.into(), vec![group])
+    let mut caption = "Shorter is better.".to_owned();
+    if group.bars.iter().any(|bar| bar.hollow) {
+        caption += " An outline is an engine that is not ranked.";
+    }
+    barred(format!("{} by engine", metric(summary)), caption, vec![group])
 }
 
 fn errors_against_snr(summary: &Summary, table: &TagTable) -> Figure {
@@ -211,7 +219,6 @@ fn times_by_engine(
                 hollow: name.starts_with("Cold"),
             })
         };
-
         let aside = if includes_load(engine) { "every call includes load" } else { "" };
         BarGroup {
             name: engine.name.clone(),
