@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use asrmark_align::threads::stop_if_cancelled;
 use asrmark_core::jobs::texts::{Batch, Pairs};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -97,6 +98,7 @@ impl Pairs for TextPairs {
     }
 
     fn lend(&self, places: Range<usize>) -> Result<Batch<'_>, Raised> {
+        stop_if_cancelled();
         let borrow = |py: Python| {
             let said = self.references.without_gaps(py, places.clone())?;
             Ok((said, self.hypotheses.with_gaps(py, places)?))

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 /// With less text than this, waking another thread takes longer than the work.
 const BYTES_PER_THREAD: usize = 16 << 10;
+const SHARES_PER_THREAD: usize = 16;
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Finding this out reads several files.
@@ -46,7 +47,9 @@ pub fn map_pairs<R: Sync, H: Sync, S, T: Send>(
         stop_if_cancelled();
         map(state, reference, hypothesis)
     };
-    references.par_iter().zip(hypotheses).map_init(state, map).collect()
+    // Stopping unwinds each share, and rayon would split work that ends at once down to single pairs.
+    let share = references.len() / (SHARES_PER_THREAD * rayon::current_num_threads());
+    references.par_iter().zip(hypotheses).with_min_len(share).map_init(state, map).collect()
 }
 
 /// Runs `work` on about `bytes` of text, and gives it up as soon as `poll` fails.
@@ -81,7 +84,7 @@ pub fn run_cancellable<T: Send, E>(
 
 /// Unwinds, without a message, to the [`run_cancellable`] that has given this thread's work up.
 #[inline]
-pub(crate) fn stop_if_cancelled() {
+pub fn stop_if_cancelled() {
     if CANCELLED.with(|flag| flag.get().is_some_and(|flag| flag.load(Ordering::Relaxed))) {
         resume_unwind(Box::new(()));
     }

@@ -2,6 +2,7 @@
 
 use std::iter::once;
 
+use asrmark_align::threads::stop_if_cancelled;
 use asrmark_align::{EditKind, Interner, Spare};
 
 use super::flexible::{self, Forgiven};
@@ -53,6 +54,7 @@ impl Comparer {
         metrics: Metrics,
         on_edit: Option<OnEdit>,
     ) -> Scored {
+        stop_if_cancelled();
         if reference.pieces.is_empty() {
             return self.one_reading(reference.text(), hypothesis, metrics, on_edit);
         }
