@@ -127,3 +127,17 @@ fn an_untested_lead_is_put_down_to_its_real_cause() {
     assert!(silent.contains("cannot be tested: every reference is empty"), "{silent}");
     assert!(silent.contains("1 a 0 6/6 2 b 12 6/6"), "{silent}");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_rise_that_cannot_be_tested_is_not_called_no_regression() {
+    let scratch = Scratch::new();
+    crate::run::write_corpus(&scratch, &[500, 600]);
+    for (out, words) in [("base", 1), ("new", 9)] {
+        let engine = format!("--engine=a=command:sh -c 'echo {}' {{audio}}", "no ".repeat(words));
+        scratch.run(["run", "--corpus=c", "--out", out, &engine]).exits(0);
+    }
+    let lead = |base| scratch.run(["compare", base, "new"]).exits(0).stdout;
+    assert!(lead("base").starts_with("Passed, though WER rose"));
+    assert!(lead("new").starts_with("Passed: no regression"));
+}

@@ -20,7 +20,7 @@ pub fn median_label(summary: &Summary) -> &'static str {
 }
 
 fn load(engine: &Engine) -> Option<&Load> {
-    Some(&engine.live.as_ref()?.load)
+    Some(&engine.live.as_ref()?.load).filter(|load| load.turns > 0)
 }
 
 fn median(spread: Option<Spread>) -> Option<String> {

@@ -157,11 +157,12 @@ fn run_facts(run: &RunInfo) -> Vec<(&'static str, Option<String>)> {
         Some(live) => live.to_string(),
         None => format!("whole files, {}", speed::load(conditions)),
     };
+    let mut boundary = format!("{}: {}", conditions.boundary, speed::meaning(conditions.boundary));
+    if conditions.live.is_some() {
+        boundary += ", for whole files. A live turn's waits count from when its audio was due";
+    }
     let mut facts = vec![
-        (
-            "Boundary",
-            Some(format!("{}: {}", conditions.boundary, speed::meaning(conditions.boundary))),
-        ),
+        ("Boundary", Some(boundary)),
         ("Codec", Some(conditions.codec.to_string())),
         ("Load", Some(load)),
         ("Phase", Some(conditions.phase.to_string())),
