@@ -13,10 +13,12 @@ import tempfile
 import timeit
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 import jiwer
 from rapidfuzz.distance import Levenshtein
@@ -114,16 +116,24 @@ def milliseconds(cost: harness.Cost) -> str:
     return f"{cost.wall_s * 1e3:,.1f} ({cost.cpu_s * 1e3:,.1f})"
 
 
-def beside_rapidfuzz(work: Workload, split: bool = False) -> list[str]:
-    """Only with `split` must rapidfuzz's caller count each kind of edit, as asrmark always does."""
-    said, heard = work.texts()
-    if work.metric == "cer":
-        # asrmark leaves spaces out as it goes. For rapidfuzz that is done here, untimed.
-        said, heard = ([text.replace(" ", "") for text in side] for side in (said, heard))
+def beside_rapidfuzz(work: Workload, split: bool = False, spaceless: bool = False) -> list[str]:
+    """Both start from the same strings, and rapidfuzz's caller only totals the edits.
+
+    With `split` it counts each kind, as asrmark always does. With `spaceless` it is handed texts
+    from which the spaces, which CER leaves out, were removed before the clock started.
+    """
+    sides = work.texts()
+    if spaceless:
+        sides = list(without_spaces(sides[0])), list(without_spaces(sides[1]))
+
+    def tokens(texts: list[str]) -> Iterable[object]:
+        if work.metric == "wer":
+            return map(str.split, texts)
+        return texts if spaceless else without_spaces(texts)
 
     def peer() -> object:
-        sides = (map(str.split, side) if work.metric == "wer" else side for side in (said, heard))
-        edits = (Levenshtein.editops(r, h, score_hint=64) for r, h in zip(*sides, strict=True))
+        both = zip(*map(tokens, sides), strict=True)
+        edits = (Levenshtein.editops(said, heard, score_hint=64) for said, heard in both)
         if not split:
             return sum(map(len, edits))
         kinds = Counter(edit[0] for some in edits for edit in some.as_list())
@@ -134,13 +144,27 @@ def beside_rapidfuzz(work: Workload, split: bool = False) -> list[str]:
         found = getattr(result, work.metric)
         return (found.substitutions, found.deletions, found.insertions) if split else found.errors
 
-    name, *cells = compare(work, peer, ours)
-    return [f"{name}, counting S, D and I" if split else name, *cells]
+    notes = [", counting S, D and I"] * split + [", spaces removed for rapidfuzz"] * spaceless
+    return compare(replace(work, name="".join([work.name, *notes])), peer, ours)
+
+
+def without_spaces(texts: list[str]) -> Iterator[str]:
+    return map(str.replace, texts, itertools.repeat(" "), itertools.repeat(""))
 
 
 def beside_jiwer(work: Workload) -> list[str]:
     peer = partial(getattr(jiwer, work.metric), *work.texts())
     return compare(work, peer, getattr(asrmark.jiwer, work.metric))
+
+
+def reading_alignments(work: Workload) -> list[str]:
+    """asrmark makes these objects only when they are read, so here they are."""
+
+    def chunks(module: ModuleType, references: list[str], hypotheses: list[str]) -> int:
+        return sum(map(len, module.process_words(references, hypotheses).alignments))
+
+    named = replace(work, name=f"{work.name}, reading `alignments`")
+    return compare(named, partial(chunks, jiwer, *work.texts()), partial(chunks, asrmark.jiwer))
 
 
 def one_short_pair(name: str) -> list[str]:
@@ -156,7 +180,14 @@ def one_short_pair(name: str) -> list[str]:
 
 
 def command_line(work: Workload) -> list[str]:
-    """The command with no rules, and with its default rules, counting the same metric."""
+    """The default command beside two kinds of bare alignment, all counting the same metrics."""
+    fresh = iter([work.texts() for _ in range(work.rounds)])
+    results: list[Any] = []
+
+    def in_memory() -> None:
+        results.append(asrmark.score(*next(fresh), normalize="none", metrics=work.metric))
+
+    aligning = harness.race({"": in_memory}, work.rounds)[""]
     with tempfile.TemporaryDirectory() as folder:
         files = Path(folder, "ref.txt"), Path(folder, "hyp.txt")
         for file, texts in zip(files, work.texts(), strict=True):
@@ -164,52 +195,58 @@ def command_line(work: Workload) -> list[str]:
         score = ["score", f"--ref={files[0]}", f"--hyp={files[1]}", "--format=kaldi", "--json"]
 
         def quickest(*flags: str) -> harness.Finished:
-            runs = [harness.run(harness.ASRMARK, *score, *flags) for _ in range(work.rounds)]
+            command = [*score, "--metrics", work.metric, *flags]
+            runs = [harness.run(harness.ASRMARK, *command) for _ in range(work.rounds)]
             return min(runs, key=lambda run: run.wall_s)
 
-        bare = quickest("--metrics", work.metric, "--normalize", "none")
-        ruled, default = quickest("--metrics", work.metric), quickest()
-    expected = asrmark.score(*work.texts(), normalize="none", metrics=(work.metric,))
-    if (
-        json.loads(bare.stdout)["engines"][0][work.metric]["errors"]
-        != getattr(expected, work.metric).errors
-    ):
+        bare, default = quickest("--normalize", "none"), quickest()
+    printed = json.loads(bare.stdout)["engines"][0]
+    if any(printed[name] != results[0].to_dict()[name] for name in ("wer", "cer")):
         raise SystemExit(f"{work.name}: the command and the module differ")
-    ratio = f"{ruled.wall_s / bare.wall_s:.1f}x"
-    return [
-        work.name,
-        *map(milliseconds, (bare, ruled)),
-        ratio,
-        milliseconds(default),
-        f"{default.peak_mb:.0f}",
-    ]
+    ratios = [f"{default.wall_s / base.wall_s:.1f}x" for base in (aligning, bare)]
+    times = map(milliseconds, (aligning, bare, default))
+    return [work.name, *times, *ratios, f"{default.peak_mb:.0f}"]
 
 
 def main() -> None:
     loads = workloads()
+    words, characters, calls, _, long_pair, million = loads
     hour = joined(list(pairs("fa-fleurs", "whisper-large-v3")))
     persian = Workload("one Persian pair of 9,819 words", "wer", hour)
     ratios = ["faster by, wall", "faster by, CPU"]
     harness.table(
         "`asrmark.score` with no rules, beside rapidfuzz: ms of wall (CPU) time",
         ["workload", "`editops`, `score_hint=64`", "`asrmark.score`", *ratios],
-        [beside_rapidfuzz(work, split=True) for work in loads[:2]]
-        + [beside_rapidfuzz(work) for work in loads],
+        [beside_rapidfuzz(work) for work in loads]
+        + [beside_rapidfuzz(work, split=True) for work in (words, characters)]
+        + [beside_rapidfuzz(characters, spaceless=True)],
     )
     harness.table(
         "`asrmark.jiwer` beside jiwer: ms of wall (CPU) time",
         ["workload", "jiwer", "`asrmark.jiwer`", *ratios],
-        [beside_jiwer(work) for work in loads[:-1]],
+        [*map(beside_jiwer, loads[:-1]), reading_alignments(words)],
     )
     harness.table(
         "One short pair: µs a call",
         ["function", "jiwer", "`asrmark.jiwer`", "faster by"],
         [one_short_pair(name) for name in ("wer", "cer", "process_words")],
     )
+    both = [
+        replace(work, name=work.name.removesuffix(", WER"), metric="wer,cer")
+        for work in (words, calls, long_pair, persian)
+    ]
     harness.table(
-        "`asrmark score`, from start to exit: ms of wall (CPU) time",
-        ["workload", "no rules", "`standard`", "slower by", "default: WER and CER", "its peak MB"],
-        [command_line(work) for work in [*loads, persian]],
+        "The default `asrmark score`, WER and CER, from start to exit: ms of wall (CPU) time",
+        [
+            "workload",
+            "A: alignment alone, in memory",
+            "B: the command, no rules",
+            "the default command",
+            "over A",
+            "over B",
+            "peak MB",
+        ],
+        [command_line(work) for work in [*both, replace(million, name=f"{million.name}, WER")]],
     )
 
 
