@@ -17,7 +17,7 @@ pub use self::memory::process_exists;
 use crate::{Clip, Result, Seat, joined};
 
 const LONGEST_STAGGER_S: f64 = 30.0;
-/// Lets a server that limits its connections see a turn's close before the next one's open.
+/// Before each turn, so that a server that limits its connections has seen the last one close.
 const TURN_GAP: Duration = Duration::from_millis(10);
 /// Its multiples fall evenly over the unit interval, however many are taken.
 const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
@@ -112,7 +112,7 @@ impl Seat {
     pub async fn play(self: Arc<Self>, playlist: Arc<Playlist>, stretch: Stretch) -> Result<()> {
         let watch = Watch::start(self.engine.spec());
         let stagger_s = stretch.stagger_s(&playlist.durations_s());
-        let start = Instant::now();
+        let start = Instant::now() + TURN_GAP;
         let begins: Vec<_> =
             (0..stretch.calls).map(|call| start + stretch.offset(call, stagger_s)).collect();
         let calls = Arc::new(Calls {

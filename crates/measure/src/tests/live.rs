@@ -147,7 +147,7 @@ async fn the_harnesss_own_lateness_is_on_record_for_every_chunk_that_it_delays()
     });
     let played = play(|_| Manner::default(), (1, 500), one_call(100)).await;
     let lateness_ms = played.turns[0].1.lateness_ns.iter().map(|ns| ns / 1_000_000);
-    assert_eq!(Vec::from_iter(lateness_ms), [250, 150, 50, 0, 0]);
+    assert_eq!(Vec::from_iter(lateness_ms), [240, 140, 40, 0, 0]);
 }
 
 #[tokio::test(start_paused = true)]
