@@ -136,9 +136,8 @@ impl Seat {
     /// Takes note of a recording's last try, with up to `in_flight` calls at once.
     pub(crate) fn conclude(&self, failure: Option<&Failure>, in_flight: u32) {
         self.finished.fetch_add(1, Ordering::Relaxed);
-        let silent = |failure: &&Failure| failure.raw.is_none() && failure.ends != Ends::Recording;
         let Some(failure) =
-            failure.filter(|failure| failure.ends == Ends::Engine || silent(failure))
+            failure.filter(|failure| failure.ends == Ends::Engine || is_silence(failure))
         else {
             return self.silent_streak.store(0, Ordering::Relaxed);
         };
@@ -151,6 +150,12 @@ impl Seat {
             self.halt(Stop::Failed(format!("{streak} recordings in a row failed: {failure}")));
         }
     }
+}
+
+/// No answer came, or only a gateway's word that it got none.
+fn is_silence(failure: &Failure) -> bool {
+    let unanswered = failure.raw.as_ref().is_none_or(|raw| matches!(raw.status, Some(502 | 504)));
+    unanswered && failure.ends != Ends::Recording
 }
 
 pub(crate) fn timed_out(limit: Duration) -> Failure {

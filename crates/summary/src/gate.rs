@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use asrmark_journal::Boundary;
 use asrmark_text::rules::Rules;
-use asrmark_text::stats::{Tally, rate_interval};
+use asrmark_text::stats::{Tally, paired, rate_interval};
 use foldhash::HashMap;
 
 use crate::judge::groups::Groups;
@@ -139,15 +139,12 @@ impl Gate {
         };
         let mut engines = self.new.summary.engines.iter().enumerate();
         let Some((new_number, new)) = engines.find(|(_, engine)| engine.name == base.name) else {
-            change.regressions.push("The engine is not in the new run.".into());
+            change.regressions.push("No engine of this name is in the new run.".into());
             return (change, Default::default());
         };
         change.new = Some(self.side(new));
 
         let (both, lost) = self.pair_up(base_number, new_number);
-        let terms =
-            base.terms.zip(new.terms).filter(|_| lost.is_empty() && base.covered == new.covered);
-        change.exact_terms_change = terms.map(|(base, new)| new.exact as i64 - base.exact as i64);
         if !lost.is_empty() {
             let (number, ids) = (count(lost.len(), "recording"), some_of(&lost));
             change.regressions.push(format!("Coverage is lost: no result for {number} ({ids})."));
@@ -159,7 +156,15 @@ impl Gate {
         let words = [0, 1].map(|run| {
             self.groups.tally(both.iter().map(|both| both.as_ref()?.outcomes[run].words))
         });
-        change.wer_change = ratio(&words[1]).zip(ratio(&words[0])).map(|(new, base)| new - base);
+        change.wer_change = ratio_change(&words);
+        let terms = [0, 1].map(|run| {
+            self.groups.sum(both.iter().map(|both| {
+                let (exact, said) = both.as_ref()?.outcomes[run].exact_terms;
+                (said > 0).then_some((exact.into(), said.into()))
+            }))
+        });
+        change.exact_terms_change = ratio_change(&terms);
+        change.exact_terms_change_ci95 = paired(&terms[1], &terms[0]).map(|test| test.ci95);
         let times = self.groups.sum(both.iter().map(|both| {
             let [base, new] = both.as_ref()?.outcomes;
             new.time_ms.zip(base.time_ms)
@@ -226,6 +231,10 @@ impl Gate {
 fn is_newly_barred(base: &Engine, new: &Engine) -> bool {
     let mismatch = |engine: &Engine| engine.input_check == Some(InputCheck::Mismatch);
     (base.is_rankable() && !new.is_rankable()) || (mismatch(new) && !mismatch(base))
+}
+
+fn ratio_change([base, new]: &[Vec<Tally>; 2]) -> Option<f64> {
+    Some(ratio(new)? - ratio(base)?)
 }
 
 fn ratio(tallies: &[Tally]) -> Option<f64> {

@@ -1,11 +1,6 @@
 //! Small pieces of the sentences in notes and reasons.
 
-pub use asrmark_text::some_of;
-
-/// "1 recording", "2 recordings".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
+pub use asrmark_text::{count, some_of};
 
 /// A difference of rates in percentage points.
 pub fn points(fraction: f64) -> String {

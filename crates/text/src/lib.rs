@@ -8,4 +8,4 @@ pub mod stats;
 pub mod terms;
 mod wording;
 
-pub use wording::some_of;
+pub use wording::{count, likeliest, some_of};

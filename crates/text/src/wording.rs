@@ -9,3 +9,16 @@ pub fn some_of(names: &[impl AsRef<str>]) -> String {
         more => format!("{} and {more} more", shown.join(", ")),
     }
 }
+
+/// "1 recording", "2 recordings".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The one of `known` that a misspelt `word` was probably meant to be.
+pub fn likeliest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let likeness = known.map(|name| (strsim::jaro_winkler(&word, &name.to_lowercase()), name));
+    let (likeness, name) = likeness.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (likeness > 0.8).then_some(name)
+}

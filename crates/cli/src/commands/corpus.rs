@@ -118,26 +118,16 @@ const READING: &str = "Reading the source";
 
 impl SourceArgs {
     fn load(self, console: &Console) -> Result<Corpus> {
-        let Self {
-            source,
-            audio_column,
-            text_column,
-            id_column,
-            speaker_column,
-            audio_dir,
-            encoding,
-            channel,
-        } = self;
         let options = ImportOptions {
-            audio_column,
-            text_column,
-            id_column,
-            speaker_column,
-            audio_dir,
-            encoding,
-            channel,
+            audio_column: self.audio_column,
+            text_column: self.text_column,
+            id_column: self.id_column,
+            speaker_column: self.speaker_column,
+            audio_dir: self.audio_dir,
+            encoding: self.encoding,
+            channel: self.channel,
         };
-        job::load(&source, &options, console)
+        job::load(&self.source, &options, console)
     }
 }
 
@@ -235,7 +225,7 @@ fn size(recordings: usize, audio_s: f64) -> String {
     } else {
         format!("{:.1} min", audio_s / 60.0)
     };
-    format!("{recordings} recording{}, {length}", if recordings == 1 { "" } else { "s" })
+    format!("{}, {length}", asrmark_core::text::count(recordings, "recording"))
 }
 
 fn describe(verification: &Verification) -> String {

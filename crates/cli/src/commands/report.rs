@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use asrmark_core::Result;
 use asrmark_core::jobs::report::{self, ReportSettings};
-use asrmark_core::outputs::Outputs;
+use asrmark_core::outputs::{DEFAULT_AUDIO_MB, Outputs};
+use asrmark_core::{Observer, Result};
 
 use super::Verdict;
 use super::shared::{AudioArgs, ExportArgs, TextArgs, ViewArgs, print_report};
@@ -40,6 +40,9 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<Verdict> {
     let in_folder = args.out.as_deref().map(Outputs::in_folder).unwrap_or_default();
     let outputs = Outputs { audio_mb: args.audio.megabytes(), ..args.export.over(in_folder) };
+    if outputs.html.is_none() && outputs.audio_mb != DEFAULT_AUDIO_MB {
+        console.warn("no page is written, so none loses its audio; add --out DIR or --html FILE");
+    }
     let settings = ReportSettings {
         dirs: args.dirs,
         corpus: args.corpus,

@@ -53,10 +53,9 @@ fn describe(speed: &Speed) -> String {
             row("mean: each file weighs alike", speed.rtf_mean.0, speed.rtfx_mean.0),
         ],
     );
-    let files = if speed.files == 1 { "file" } else { "files" };
     format!(
-        "{} {files}, {} s of audio, processed in {} s\n\n{table}",
-        speed.files,
+        "{}, {} s of audio, processed in {} s\n\n{table}",
+        asrmark_core::text::count(speed.files, "file"),
         figure(speed.audio_s),
         figure(speed.processing_s)
     )

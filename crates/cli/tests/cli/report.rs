@@ -57,6 +57,7 @@ fn a_stored_corpus_still_verifies() {
 fn report_writes_only_what_is_named_and_never_over_the_journal() {
     let scratch = with_journal(|journal| journal);
     scratch.run(["report", "run", "--csv", "run/raw.jsonl"]).refused(&["raw.jsonl"]);
+    assert!(scratch.run(["report", "run", "--no-audio"]).exits(0).stderr.contains("--out"));
     let printed = scratch.run(["report", "run", "--json", "--out", "again"]).exits(0).json();
     assert_eq!(
         serde_json::from_str::<Value>(&scratch.read("again/summary.json")).unwrap(),
@@ -108,7 +109,7 @@ fn compare_exits_by_its_verdict() {
     let other =
         with_journal(|journal| journal.replacen("\"codec\":\"pcm\"", "\"codec\":\"opus\"", 1));
     other.run(["compare", &base, "run"]).refused(&["codec is opus, not pcm"]);
-    same.run(["compare", &base, "run", "--max-wer-increase", "5"]).refused(&["fraction"]);
+    same.run(["compare", &base, "run", "--max-wer-increase", "-1"]).refused(&["fraction"]);
 }
 
 #[test]

@@ -18,24 +18,29 @@ pub struct CompareSettings {
 }
 
 pub fn run(settings: &CompareSettings, observer: &dyn Observer) -> Result<Comparison> {
-    check(settings.thresholds)?;
+    check(settings.thresholds, observer)?;
     let (base, new) = rayon::join(|| read(&settings.base), || read(&settings.new));
     let (base, new) = (base?, new?);
     let rules = rules_for(&new, &settings.text.choice(&new.text_choice())?, observer)?;
     asrmark_summary::compare(base, new, &rules, settings.thresholds).map_err(Error::journal)
 }
 
-/// A threshold that nothing can pass, or that nothing can fail, is a slip.
-fn check(thresholds: Thresholds) -> Result<()> {
-    if let Some(most) = thresholds.max_wer_increase.filter(|most| !(0.0..=1.0).contains(most)) {
-        return Err(Error::usage(format!(
-            "--max-wer-increase is {most}, but takes a fraction from 0 to 1: 0.01 is one point of WER"
-        )));
-    }
-    if let Some(most) = thresholds.max_slowdown.filter(|most| !(1.0..f64::INFINITY).contains(most))
+fn check(thresholds: Thresholds, observer: &dyn Observer) -> Result<()> {
+    if let Some(most) =
+        thresholds.max_wer_increase.filter(|most| !(0.0..f64::INFINITY).contains(most))
     {
         return Err(Error::usage(format!(
-            "--max-slowdown is {most}, but takes a ratio of 1 or more: 1.2 allows a fifth more time"
+            "--max-wer-increase is {most}, but takes a fraction, 0 or more: 0.01 is one point of WER"
+        )));
+    }
+    if let Some(most) = thresholds.max_wer_increase.filter(|&most| most >= 1.0) {
+        let points = most * 100.0;
+        observer
+            .warn(&format!("--max-wer-increase {most} allows {points} points; one point is 0.01"));
+    }
+    if let Some(most) = thresholds.max_slowdown.filter(|most| !(most.is_finite() && *most > 0.0)) {
+        return Err(Error::usage(format!(
+            "--max-slowdown is {most}, but takes a ratio above 0: 1.2 allows a fifth more time"
         )));
     }
     Ok(())

@@ -188,9 +188,8 @@ fn spelled_without_keys(spec: &EngineSpec) -> String {
 
 /// Suggests the one of `known` that `word` was meant to be, or else lists them.
 pub(crate) fn hint(word: &str, known: &[&str]) -> String {
-    let likeness = known.iter().map(|name| (strsim::jaro_winkler(word, name), name));
-    match likeness.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((likeness, meant)) if likeness > 0.8 => format!("did you mean {meant}?"),
-        _ => format!("choose from {}", known.join(", ")),
+    match asrmark_text::likeliest(word, known.iter().copied()) {
+        Some(meant) => format!("did you mean {meant}?"),
+        None => format!("choose from {}", known.join(", ")),
     }
 }

@@ -51,11 +51,7 @@ fn explain(error: &serde_json::Error) -> String {
     let Some(unknown) = names.next().filter(|_| cause.starts_with("unknown field")) else {
         return format!("{cause} at column {}", error.column());
     };
-    let likeness = |name: &&str| strsim::jaro_winkler(&unknown.to_lowercase(), name);
-    match names
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-        .filter(|name| likeness(name) > 0.8)
-    {
+    match asrmark_text::likeliest(unknown, names) {
         Some(name) => format!("unknown field `{unknown}`; did you mean `{name}`?"),
         None => format!("{cause}; labels of your own go in a recording's `tags`"),
     }

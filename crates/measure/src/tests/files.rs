@@ -151,6 +151,16 @@ async fn a_failure_ends_only_what_it_says() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_dead_server_behind_a_gateway_is_given_up_but_a_failing_one_is_not() {
+    fn answered(status: i32) -> (u64, Result<Answer, Failure>) {
+        let raw = Some(Box::new(Raw { status: Some(status), ..Raw::default() }));
+        (1, Err(Failure { raw, ..Failure::new(Ends::Try, "no") }))
+    }
+    assert_eq!(times(&send_in_turn(|_| answered(502), 0, 20).await).len(), 6);
+    assert_eq!(times(&send_in_turn(|_| answered(500), 0, 20).await).len(), 20);
+}
+
+#[tokio::test(start_paused = true)]
 async fn the_time_limit_grows_with_the_recording() {
     let rig = Rig::new(&scripted(|_| (100_000, said())), Terms::default());
     let clips = rig.clips(1, 1000).chain(rig.clips(1, 5000));

@@ -10,7 +10,7 @@ pub fn block(summary: &Summary) -> Option<Block> {
     let mut cautions: Vec<String> = summary
         .engines
         .iter()
-        .filter(|engine| engine.unranked_because.as_deref() != Some("the run is preliminary"))
+        .filter(|engine| !engine.is_rankable())
         .filter_map(unranked)
         .collect();
     cautions.extend(summary.notes.iter().cloned());

@@ -10,6 +10,7 @@ use crate::figures::{count, p_value, points, points_interval, round, some_of, ti
 pub fn comparison(comparison: &Comparison) -> [Section; 2] {
     let mut blocks = verdict(comparison);
     blocks.extend(accuracy(comparison));
+    blocks.extend(terms(comparison));
     blocks.extend(speed(comparison));
     blocks.extend(models(comparison));
     let changed = comparison.engines.iter().flat_map(changed).collect();
@@ -80,17 +81,12 @@ fn accuracy(comparison: &Comparison) -> Vec<Block> {
     } else if engines.iter().any(|engine| engine.wer_change.is_some()) {
         note += &format!(" No change can be tested: {}.", why_untested(corpus, statistics));
     }
-    let mut sides = engines.iter().flat_map(|engine| [&engine.new, &engine.base]).flatten();
-    let said = sides.find_map(|side| side.terms).map(|terms| format!("of {}", terms.total));
     Table::of(&comparison.engines)
         .text("Engine", |e| e.name.clone())
         .figures("WER", "", |e| both(e, |side| rate(side.wer)))
         .figures("Change", "points", |e| e.wer_change.map(points))
         .figures("95% interval", "", |e| e.wer_change_ci95.map(points_interval))
         .figures("p", "", |e| e.p.map(p_value))
-        .figures("Exact terms", &said.unwrap_or_default(), |e| {
-            both(e, |side| Some(side.terms?.exact.to_string()))
-        })
         .figures("Covered", &format!("of {}", corpus.recordings), |e| {
             both(e, |side| Some(side.covered.to_string()))
         })
@@ -100,6 +96,19 @@ fn accuracy(comparison: &Comparison) -> Vec<Block> {
             (_, false) => "FAILED",
         })
         .titled("Accuracy", &note)
+}
+
+fn terms(Comparison { engines, .. }: &Comparison) -> Vec<Block> {
+    let mut sides = engines.iter().flat_map(|engine| [&engine.new, &engine.base]).flatten();
+    let Some(said) = sides.find_map(|side| side.terms) else { return Vec::new() };
+    Table::of(engines)
+        .text("Engine", |e| e.name.clone())
+        .figures("Exact", &format!("of {}", said.total), |e| {
+            both(e, |side| Some(side.terms?.exact.to_string()))
+        })
+        .figures("Change", "points", |e| e.exact_terms_change.map(points))
+        .figures("95% interval", "", |e| e.exact_terms_change_ci95.map(points_interval))
+        .titled("Terms", "The change is in the share written exactly. It does not decide the gate.")
 }
 
 fn speed(comparison: &Comparison) -> Vec<Block> {

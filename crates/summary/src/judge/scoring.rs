@@ -107,14 +107,25 @@ impl Pass<'_> {
                 invented: silent && !heard.is_empty(),
                 looped: is_loop(reference.text(), &heard),
                 time_ms: None,
+                exact_terms: self.judge_terms(
+                    index,
+                    text.unwrap_or_default(),
+                    &heard,
+                    &mut found.terms,
+                ),
             };
-            self.judge_terms(index, text.unwrap_or_default(), &heard, &mut found.terms);
         }
         found
     }
 
-    fn judge_terms(&self, index: usize, text: &str, heard: &str, tally: &mut TermTally) {
-        let Some(vocabulary) = &self.vocabulary else { return };
+    fn judge_terms(
+        &self,
+        index: usize,
+        text: &str,
+        heard: &str,
+        tally: &mut TermTally,
+    ) -> (u32, u32) {
+        let Some(vocabulary) = &self.vocabulary else { return (0, 0) };
         let item = &self.items[index];
         let edits = || diff(self.rules, item.reference(), text);
         if item.pieces.is_none() {
@@ -123,7 +134,7 @@ impl Pass<'_> {
         // Of a reference's alternatives, the terms go by those that its errors go by.
         let edits = edits();
         let said = edits.iter().map(|edit| &*edit.reference).filter(|word| !word.is_empty());
-        vocabulary.judge(index, &Vec::from_iter(said).join(" "), heard, || edits, tally);
+        vocabulary.judge(index, &Vec::from_iter(said).join(" "), heard, || edits, tally)
     }
 }
 

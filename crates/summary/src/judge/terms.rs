@@ -52,7 +52,8 @@ impl Vocabulary {
         })
     }
 
-    /// Both texts are normalised. `edits` is called only if some term is not exact.
+    /// Both texts are normalised. `edits` is called only if some term is not exact. Returns the
+    /// item's exact terms, and all of them.
     pub fn judge(
         &self,
         item: usize,
@@ -60,7 +61,8 @@ impl Vocabulary {
         hypothesis: &str,
         edits: impl FnOnce() -> Vec<Edit>,
         tally: &mut TermTally,
-    ) {
+    ) -> (u32, u32) {
+        let (mut exact, mut total) = (0, 0);
         let written = LazyCell::new(|| self.set.written_as(&edits()));
         for outcome in self.set.judge(reference, hypothesis) {
             let term = outcome.term;
@@ -69,6 +71,7 @@ impl Vocabulary {
             if term >= self.general && !self.by_item[item].contains(&term) {
                 continue;
             }
+            (exact, total) = (exact + outcome.exact as u32, total + outcome.total as u32);
             counts.total += outcome.total;
             counts.exact += outcome.exact;
             counts.spoken += outcome.spoken;
@@ -80,6 +83,7 @@ impl Vocabulary {
                 }
             }
         }
+        (exact, total)
     }
 
     /// The terms that some text held, with each system's tally.

@@ -43,8 +43,9 @@ pub struct EngineChange {
     /// Holm-adjusted for the engines compared.
     pub p: Option<f64>,
     pub significant: Option<bool>,
-    /// `null` unless both runs completed the same recordings.
-    pub exact_terms_change: Option<i64>,
+    /// In the share of terms written exactly.
+    pub exact_terms_change: Option<f64>,
+    pub exact_terms_change_ci95: Option<[f64; 2]>,
     /// All new time over all base time, on the recordings that both completed.
     pub slowdown: Option<f64>,
     pub slowdown_ci95: Option<[f64; 2]>,

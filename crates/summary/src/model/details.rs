@@ -32,6 +32,8 @@ impl Details {
 pub struct Outcome {
     pub words: Option<Counts>,
     pub chars: Option<Counts>,
+    /// The terms written exactly, and those said.
+    pub exact_terms: (u32, u32),
     pub invented: bool,
     pub looped: bool,
     /// At the declared boundary; in a live run, the wait for the final text.

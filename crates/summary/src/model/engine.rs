@@ -76,7 +76,7 @@ impl Engine {
     }
 
     /// Whether it is ranked, or would be if the run were not preliminary.
-    pub(crate) fn is_rankable(&self) -> bool {
+    pub fn is_rankable(&self) -> bool {
         self.unranked_because.as_deref().is_none_or(|why| why == PRELIMINARY)
     }
 

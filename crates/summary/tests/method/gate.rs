@@ -1,4 +1,4 @@
-use asrmark_journal::{Codec, Phase};
+use asrmark_journal::{Codec, Phase, Term};
 use asrmark_summary::{Comparison, Error, Thresholds, compare};
 
 use crate::journal::*;
@@ -54,6 +54,18 @@ fn a_gap_in_the_base_run_hides_no_rise() {
     let mut base = run(0, 10);
     base.records.truncate(15);
     assert!(!passes(&base, &run(10, 10), Thresholds::default()));
+}
+
+#[test]
+fn the_change_in_terms_has_an_interval() {
+    let mut new = run(10, 10);
+    for recording in &mut new.recordings {
+        recording.terms = vec![Term { written: "e".into(), spoken: Vec::new() }];
+    }
+    let change = gate(&run(0, 10), &new, Thresholds::default()).unwrap().engines.remove(0);
+    let [low, high] = change.exact_terms_change_ci95.unwrap();
+    assert_near(change.exact_terms_change.unwrap(), -0.5);
+    assert!(low < -0.5 && -0.5 < high && high < 0.0);
 }
 
 #[test]
