@@ -44,9 +44,14 @@ impl Ledger {
         self.reader.read(|record| self.fold.push(record))
     }
 
+    /// What has been read so far.
+    pub fn measured(&self) -> &Measured {
+        &self.fold.measured
+    }
+
     /// Where a capacity search on `engine` stands, by the same rules as its final report.
     pub fn capacity(&self, engine: &str, rules: &Rules) -> Option<Capacity> {
-        let measured = &self.fold.measured;
+        let measured = self.measured();
         let log = measured.engines.iter().find(|log| log.record.name == engine)?;
         live::figures(measured, log, rules)?.capacity
     }

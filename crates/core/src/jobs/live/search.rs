@@ -11,9 +11,9 @@ use asrmark_summary::{CONFIRMING_TURNS, CapacityLevel, Ledger};
 use asrmark_text::rules::Rules;
 
 use super::{play, playlist};
+use crate::jobs::report::rules_for;
 use crate::session::Session;
 use crate::settings::Settings;
-use crate::text_settings::rules_of;
 use crate::{Observer, Result, Silent, Stage, Unit};
 
 /// No more recordings than this are even decoded, whatever the corpus's length.
@@ -143,12 +143,9 @@ struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     fn new(session: &Session, engine: &'a str) -> Result<Self> {
-        let setup = &session.setup;
-        let mut choice = setup.text.clone();
-        choice.language = choice.language.or_else(|| setup.corpus.language.clone());
-        let references = setup.recordings.iter().map(|recording| recording.text.as_str());
-        let rules = rules_of(&choice, references, &Silent)?;
-        Ok(Self { ledger: Ledger::open(&setup.out)?, rules, engine })
+        let ledger = Ledger::open(&session.setup.out)?;
+        let rules = rules_for(ledger.measured(), &session.setup.text, &Silent)?;
+        Ok(Self { ledger, rules, engine })
     }
 
     fn levels(&mut self) -> Result<Vec<CapacityLevel>> {
