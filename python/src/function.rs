@@ -4,8 +4,9 @@ use std::time::Instant;
 
 use asrmark_core::audio::Pcm;
 use asrmark_core::engines::{
-    Answer, BlockingEngine, Cancel, Ends, Engine, EngineSpec, Failure, Model, Raw,
+    Answer, BlockingEngine, Cancel, Ends, Engine, EngineSpec, Failure, Raw,
 };
+use asrmark_types::Model;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyString};

@@ -12,16 +12,16 @@ mod limit;
 mod long;
 mod occurrences;
 mod short;
-mod spare;
 mod symbols;
 #[cfg(test)]
 mod tests;
+mod thread_aligner;
 pub mod threads;
 mod trace;
 
 pub use alignment::{Alignment, EditKind, Run};
-pub use spare::Spare;
 pub use symbols::Interner;
+pub use thread_aligner::ThreadAligner;
 
 use alignment::Mistake;
 

@@ -4,9 +4,8 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use asrmark_audio::Pcm;
-use asrmark_engines::{
-    Answer, BlockingEngine, Cancel, Ends, Engine, EngineSpec, Failure, Model, Raw,
-};
+use asrmark_engines::{Answer, BlockingEngine, Cancel, Ends, Engine, EngineSpec, Failure, Raw};
+use asrmark_types::Model;
 use asrmark_whisper::{ModelFiles, Transcript, Whisper};
 
 use crate::{Error, Observer, Result, Unit};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use asrmark_audio::{AudioFile, Pcm, PcmHasher, Sink, Spool, Streamed, Tape, collect, seconds};
-use asrmark_text::some_of;
+use asrmark_types::message::short_list;
 use rayon::prelude::*;
 
 use crate::error::{Cause, Error, Fault, Result};
@@ -137,14 +137,14 @@ impl Corpus {
             format!(
                 "the channels differ, as two sides of a call do, and were mixed into one in: {}. \
                  To keep them apart, use `corpus import` with --channel 0, 1 or split",
-                some_of(&mixed)
+                short_list(&mixed)
             )
         });
         let misstated = (!misstated.is_empty()).then(|| {
             format!(
                 "the stated duration is not the audio's in: {}. All of the audio is used; for a \
                  part of a file, give an offset, or start_s and end_s",
-                some_of(&misstated)
+                short_list(&misstated)
             )
         });
         mixed.into_iter().chain(misstated).collect()

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use asrmark_types::Model;
 use bytes::Bytes;
-use serde::{Deserialize, Serialize};
 
 /// A transcript, with whatever else the engine said of its work.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,16 +27,6 @@ impl Answer {
     pub fn text(text: impl Into<String>) -> Self {
         Answer { text: text.into(), ..Answer::default() }
     }
-}
-
-/// The model behind an engine, as the engine describes it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Model {
-    pub name: Option<String>,
-    pub version: Option<String>,
-    pub dtype: Option<String>,
-    pub device: Option<String>,
-    pub load_ms: Option<f64>,
 }
 
 /// An engine's answer as it came, apart from keys.

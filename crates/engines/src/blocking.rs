@@ -9,7 +9,8 @@ use async_trait::async_trait;
 use tokio::sync::oneshot;
 use tokio::time::Instant;
 
-use crate::{Answer, Audio, Call, Ends, Failure, FileEngine, Model, Payload};
+use crate::{Answer, Audio, Call, Ends, Failure, FileEngine, Payload};
+use asrmark_types::Model;
 
 /// A model or a function that blocks while it works. Calls are made one at a time.
 pub trait BlockingEngine: Send + 'static {

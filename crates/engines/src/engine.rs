@@ -10,8 +10,9 @@ use crate::protocols::Adapters;
 use crate::secrets::{Secrets, keys_in};
 use crate::{
     Answer, Audio, AudioSink, BlockingEngine, Call, Ends, EngineSpec, Failure, FileEngine, Format,
-    Kind, Message, MessageSource, Model, Payload, Raw, SpecError, StreamEngine,
+    Kind, Message, MessageSource, Payload, Raw, SpecError, StreamEngine,
 };
+use asrmark_types::Model;
 
 /// A recogniser of any kind. Clones share it.
 #[derive(Clone)]

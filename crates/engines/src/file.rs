@@ -3,7 +3,8 @@
 use async_trait::async_trait;
 use tokio::time::Instant;
 
-use crate::{Answer, Audio, Failure, Model, Payload, Raw};
+use crate::{Answer, Audio, Failure, Payload, Raw};
+use asrmark_types::Model;
 
 /// An engine that takes a whole recording. Many tasks may use it at once.
 #[async_trait]

@@ -5,7 +5,8 @@ use serde_json_path::JsonPath;
 
 use crate::answer::excerpt;
 use crate::spec::as_text;
-use crate::{Answer, Ends, EngineSpec, Failure, Model, SpecError};
+use crate::{Answer, Ends, EngineSpec, Failure, SpecError};
+use asrmark_types::Model;
 
 /// An answer that came whole and is no transcript.
 pub(crate) fn bad_answer(problem: impl Into<String>) -> Failure {

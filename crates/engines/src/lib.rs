@@ -20,7 +20,7 @@ mod whole_file;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use answer::{Answer, Ends, Failure, Model, Raw};
+pub use answer::{Answer, Ends, Failure, Raw};
 pub use audio::{Audio, Format, Payload};
 pub use blocking::{BlockingEngine, Cancel};
 pub use engine::{Engine, Receiver, Request, Sender};

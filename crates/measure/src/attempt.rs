@@ -1,7 +1,7 @@
 //! Turns what an engine gave into a journal record.
 
 use asrmark_engines::{self as engines, Answer, Failure, Format};
-use asrmark_journal::{Attempt, Clock, Model, Raw, Reported, Sent};
+use asrmark_journal::{Attempt, Clock, Raw, Reported, Sent};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use tokio::time::Instant;
 
@@ -65,7 +65,7 @@ fn answered(answer: Answer) -> Attempt {
         raw: answer.raw.map(|raw| kept(raw, ANSWER_BYTES_KEPT)),
         input_sha256: answer.input_sha256,
         model_calls: answer.model_calls,
-        model: answer.model.map(model_on_record),
+        model: answer.model,
         reported: Reported { decode_ms, queue_ms, prepare_ms, cpu_ms, peak_memory_bytes },
         ..Attempt::default()
     }
@@ -77,11 +77,6 @@ fn failed(failure: Failure) -> Attempt {
         raw: failure.raw.map(|raw| kept(*raw, FAILURE_BYTES_KEPT)),
         ..Attempt::default()
     }
-}
-
-pub(crate) fn model_on_record(model: engines::Model) -> Model {
-    let engines::Model { name, version, dtype, device, load_ms } = model;
-    Model { name, version, dtype, device, load_ms }
 }
 
 fn kept(raw: engines::Raw, most: usize) -> Raw {

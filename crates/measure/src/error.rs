@@ -18,7 +18,7 @@ pub enum Error {
          the run ends: make room there or give another --out, and the same command resumes",
         dir.display()
     )]
-    Shelf { dir: PathBuf, source: io::Error },
+    Preparer { dir: PathBuf, source: io::Error },
 
     #[error(
         "{calls} calls at once need {needed} file descriptors, and this process may open {limit}. \

@@ -14,9 +14,9 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::attempt::Outcome;
-use crate::bench::back_off;
-use crate::seat::connected;
-use crate::{Clip, Result, Seat, Stop, joined, lock};
+use crate::caller::connected;
+use crate::context::back_off;
+use crate::{Caller, Clip, Result, Stop, joined, lock};
 
 /// A server that asks for a longer pause has run out of quota, and is better resumed later.
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(600);
@@ -57,14 +57,15 @@ impl Schedule {
     }
 }
 
-impl Seat {
+impl Caller {
     /// Calls the engine on audio from outside the corpus. A failure here stops nothing: the first
     /// recording will meet it again, and so put it among the results.
     pub async fn warm_up(self: Arc<Self>, clip: Arc<Clip>, calls: u32) -> Result<()> {
         let audio = clip.clone().audio(self.engine.spec().file_format()).await?;
         for repeat in 0..calls {
             let job = Job { clip: clip.clone(), repeat, tries: 0 };
-            if self.persist(&job, &audio, Instant::now(), Record::Warmup).await? != Ended::Answered
+            if self.call_with_retries(&job, &audio, Instant::now(), Record::Warmup).await?
+                != Ended::Answered
             {
                 break;
             }
@@ -79,7 +80,7 @@ impl Seat {
         let audio = clip.clone().audio(self.engine.spec().file_format()).await?;
         let job = Job { clip, repeat: 0, tries: 0 };
         if let Ended::Failed(failure) =
-            self.persist(&job, &audio, Instant::now(), Record::Warmup).await?
+            self.call_with_retries(&job, &audio, Instant::now(), Record::Warmup).await?
             && matches!(failure.ends, Ends::Try | Ends::Unreachable)
         {
             self.halt(Stop::Failed(format!("it has not recovered from the load: {failure}")));
@@ -104,7 +105,7 @@ impl Seat {
         for _ in 0..count {
             let due = arrivals.next();
             if let Some(due) = due {
-                self.halted.run_until_cancelled(self.bench.clock.sleep_until(due)).await;
+                self.halted.run_until_cancelled(self.context.clock.sleep_until(due)).await;
             }
             while let Some(ended) = match in_flight.len() < schedule.slots as usize {
                 true => in_flight.try_join_next(),
@@ -136,7 +137,7 @@ impl Seat {
         slots: u32,
     ) -> Result<bool> {
         let due = due.unwrap_or_else(Instant::now);
-        let ended = self.persist(&job, &audio, due, Record::Attempt).await?;
+        let ended = self.call_with_retries(&job, &audio, due, Record::Attempt).await?;
         match &ended {
             Ended::Answered => self.conclude(None, slots),
             Ended::Failed(failure) => self.conclude(Some(failure), slots.min(MOST_REFUSALS)),
@@ -146,7 +147,7 @@ impl Seat {
     }
 
     /// Tries until there is an answer or no hope of one, and journals each try.
-    async fn persist(
+    async fn call_with_retries(
         &self,
         job: &Job,
         audio: &Audio,
@@ -155,7 +156,7 @@ impl Seat {
     ) -> Result<Ended> {
         let payload = audio.payload(self.engine.spec().file_format());
         let sent = (payload.format, payload.sha256.as_str());
-        let limit = self.bench.terms.file_limit(job.clip.duration_s());
+        let limit = self.context.policy.file_limit(job.clip.duration_s());
         let mut retry = 0;
         while self.admits(&job.clip) {
             let outcome = match connected(limit, self.engine.prepare(audio, self.language())).await
@@ -167,9 +168,9 @@ impl Seat {
             let attempt = Attempt {
                 repeat: job.repeat,
                 try_number: job.tries + retry,
-                ..outcome.into_attempt(self.engine.name(), &job.clip, sent, &self.bench.clock)
+                ..outcome.into_attempt(self.engine.name(), &job.clip, sent, &self.context.clock)
             };
-            self.bench.log.write(record(Box::new(attempt))).await?;
+            self.context.log.write(record(Box::new(attempt))).await?;
 
             let Some(failure) = failure else { return Ok(Ended::Answered) };
             let Some(wait) = self.wait_before(retry, &failure) else {
@@ -193,7 +194,7 @@ impl Seat {
         }
         let hopeful = matches!(failure.ends, Ends::Try | Ends::Unreachable);
         let wait = failure.retry_after.unwrap_or_default().max(back_off(retry));
-        (hopeful && retry < self.bench.terms.retries).then_some(wait)
+        (hopeful && retry < self.context.policy.retries).then_some(wait)
     }
 }
 

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use asrmark_journal::{Attempt, EngineRecord, Model, Record, Recording, Run, Shard, TextChoice};
+use asrmark_journal::{Attempt, EngineRecord, Record, Recording, Run, Shard, TextChoice};
+use asrmark_types::Model;
 
 use crate::{Error, Preparation, Result, cost};
 
@@ -67,7 +68,7 @@ impl History {
             Record::Run(run) => self.run = Some(*run),
             Record::Start(start) => {
                 self.text = start.text;
-                start.engines.into_iter().for_each(|record| self.seat(record));
+                start.engines.into_iter().for_each(|record| self.caller(record));
             }
             Record::Recording(recording) => {
                 self.recordings.insert(recording.id.clone(), *recording);
@@ -79,7 +80,7 @@ impl History {
         }
     }
 
-    fn seat(&mut self, mut record: EngineRecord) {
+    fn caller(&mut self, mut record: EngineRecord) {
         let past = self.engines.entry(record.name.clone()).or_default();
         if !past.answered {
             past.model = Model::default();

@@ -1,36 +1,36 @@
 //! Who is called when: turns, retries, pacing and clocks.
 //!
-//! Measuring writes the journal and knows nothing of scores. A [`Shelf`] prepares the audio, a
-//! [`Bench`] holds what a run's engines share, and each engine in turn takes a [`Seat`] at it.
+//! Measuring writes the journal and knows nothing of scores. A [`Preparer`] prepares the audio, a
+//! [`RunContext`] holds what a run's engines share, and each engine in turn takes a [`Caller`] at it.
 
 mod attempt;
-mod bench;
+mod caller;
 mod clock;
+mod context;
 mod error;
+mod executor;
 mod files;
-mod harness;
 mod history;
 mod live;
 mod log;
 pub mod loopback;
 mod machine;
-mod seat;
+mod prepared;
 pub mod select;
-mod shelf;
 #[cfg(test)]
 mod tests;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use bench::{Bench, Terms, cost, within};
+pub use caller::{Caller, Stop};
+pub use context::{CallPolicy, RunContext, cost, within};
 pub use error::{Error, Result};
+pub use executor::{Executor, try_open};
 pub use files::{Job, Schedule};
-pub use harness::{Harness, try_open};
 pub use history::{History, Past, Tries};
 pub use live::{Playlist, Stretch, Until, process_exists};
 pub use machine::{calls_possible, hardware, reserve_descriptors};
-pub use seat::{Seat, Stop};
-pub use shelf::{Clip, OPUS_BITRATE, Preparation, Shelf};
+pub use prepared::{Clip, OPUS_BITRATE, Preparation, Preparer};
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

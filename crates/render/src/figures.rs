@@ -1,6 +1,6 @@
 //! How numbers are written, so that every output writes them alike.
 
-pub use asrmark_summary::wording::{count, some_of};
+pub use asrmark_types::message::{count, short_list};
 use serde_json::Value;
 
 /// A rate above zero never reads as zero.

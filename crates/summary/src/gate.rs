@@ -9,8 +9,8 @@ use foldhash::HashMap;
 
 use crate::judge::groups::Groups;
 use crate::judge::{LEVEL, paired_tests};
-use crate::wording::{count, points, some_of};
 use crate::*;
+use asrmark_types::message::{count, points, short_list};
 
 const CHANGES_SHOWN: usize = 5;
 /// Keeps a change that is exactly at its threshold from failing by rounding.
@@ -146,7 +146,7 @@ impl Gate {
 
         let (both, lost) = self.pair_up(base_number, new_number);
         if !lost.is_empty() {
-            let (number, ids) = (count(lost.len(), "recording"), some_of(&lost));
+            let (number, ids) = (count(lost.len(), "recording"), short_list(&lost));
             change.regressions.push(format!("Coverage is lost: no result for {number} ({ids})."));
         } else if let Some(why) =
             new.unranked_because.as_ref().filter(|_| is_newly_barred(base, new))

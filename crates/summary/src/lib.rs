@@ -8,7 +8,6 @@ mod measured;
 mod model;
 pub mod speed;
 mod spread;
-pub mod wording;
 
 pub use error::Error;
 pub use gate::compare;

@@ -6,6 +6,3 @@ mod phrases;
 pub mod rules;
 pub mod stats;
 pub mod terms;
-mod wording;
-
-pub use wording::{count, likeliest, some_of};

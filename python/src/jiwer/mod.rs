@@ -3,7 +3,7 @@
 mod split;
 
 use asrmark_align::threads::map_pairs;
-use asrmark_align::{Alignment, EditKind, Run, Spare, Symbol};
+use asrmark_align::{Alignment, EditKind, Run, Symbol, ThreadAligner};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -78,7 +78,7 @@ fn map_sentences<T: Send>(
     };
     let (Some(said), Some(heard)) = (texts(references), texts(hypotheses)) else { return Ok(None) };
     let bytes = said.iter().chain(&heard).map(|text| text.len()).sum();
-    let align = |aligner: &mut Spare, said: &PyBackedStr, heard: &PyBackedStr| {
+    let align = |aligner: &mut ThreadAligner, said: &PyBackedStr, heard: &PyBackedStr| {
         map(if characters {
             aligner.align(|reference, hypothesis| {
                 reference.extend(split::characters(said));
@@ -88,7 +88,7 @@ fn map_sentences<T: Send>(
             aligner.align_words(split::words(said), split::words(heard))
         })
     };
-    let work = || map_pairs(&said, &heard, bytes, Spare::take, align);
+    let work = || map_pairs(&said, &heard, bytes, ThreadAligner::take, align);
     threads::run(references.py(), bytes, work).map(Some)
 }
 
@@ -101,13 +101,15 @@ fn map_tokens<T: Send>(
     let numbers = PyDict::new(references.py());
     let (said, heard) = (symbols(references, &numbers)?, symbols(hypotheses, &numbers)?);
     let size = said.iter().chain(&heard).map(Vec::len).sum();
-    let align = |aligner: &mut Spare, said: &Vec<Symbol>, heard: &Vec<Symbol>| {
+    let align = |aligner: &mut ThreadAligner, said: &Vec<Symbol>, heard: &Vec<Symbol>| {
         map(aligner.align(|reference, hypothesis| {
             reference.extend(said);
             hypothesis.extend(heard);
         }))
     };
-    threads::run(references.py(), size, || map_pairs(&said, &heard, size, Spare::take, align))
+    threads::run(references.py(), size, || {
+        map_pairs(&said, &heard, size, ThreadAligner::take, align)
+    })
 }
 
 fn symbols(sentences: &Bound<PyList>, numbers: &Bound<PyDict>) -> PyResult<Vec<Vec<Symbol>>> {

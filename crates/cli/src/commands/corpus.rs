@@ -225,7 +225,7 @@ fn size(recordings: usize, audio_s: f64) -> String {
     } else {
         format!("{:.1} min", audio_s / 60.0)
     };
-    format!("{}, {length}", asrmark_core::text::count(recordings, "recording"))
+    format!("{}, {length}", asrmark_types::message::count(recordings, "recording"))
 }
 
 fn describe(verification: &Verification) -> String {

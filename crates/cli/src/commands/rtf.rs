@@ -55,7 +55,7 @@ fn describe(speed: &Speed) -> String {
     );
     format!(
         "{}, {} s of audio, processed in {} s\n\n{table}",
-        asrmark_core::text::count(speed.files, "file"),
+        asrmark_types::message::count(speed.files, "file"),
         figure(speed.audio_s),
         figure(speed.processing_s)
     )

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use asrmark_engines::{Answer, Audio, Ends, Engine, EngineSpec, Failure, Model};
-use asrmark_measure::Harness;
+use asrmark_engines::{Answer, Audio, Ends, Engine, EngineSpec, Failure};
+use asrmark_measure::Executor;
+use asrmark_types::Model;
 use serde::Serialize;
 use tokio::time::{Instant, timeout};
 
@@ -43,7 +44,7 @@ pub fn try_engines(
         }
         trials
     };
-    let finished = Harness::new(1).run(trials, || !observer.cancelled());
+    let finished = Executor::new(1).run(trials, || !observer.cancelled());
     finished.map_err(|_| Error::cancelled("not every engine was tried"))
 }
 

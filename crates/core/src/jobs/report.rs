@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use asrmark_corpus::{Corpus, ImportOptions};
-use asrmark_journal::{Term, TextChoice};
+use asrmark_journal::TextChoice;
 use asrmark_summary::{Ledger, Measured, Options, Report, merge};
 use asrmark_text::rules::Rules;
 
@@ -124,9 +124,7 @@ impl Corrections {
             measured.text = corrected.text;
             measured.tags.extend(corrected.tags);
             if lists_terms {
-                let terms = corrected.terms.into_iter();
-                measured.terms =
-                    terms.map(|term| Term { written: term.written, spoken: term.spoken }).collect();
+                measured.terms = corrected.terms;
             }
         }
         Ok(())

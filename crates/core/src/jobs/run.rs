@@ -138,8 +138,8 @@ fn send(session: &Session, place: usize, owed: &[Owed], schedule: Schedule) -> R
     };
     let label = session.setup.label(place);
     let stage = Stage { label: &label, unit: Unit::Items, done: 0, total: owed.len() as u64 };
-    session.take_turn(place, |seat| {
-        let sending = seat.clone().send(owed.iter().map(job).collect(), schedule);
-        session.watch(stage, || seat.finished(), sending)
+    session.take_turn(place, |caller| {
+        let sending = caller.clone().send(owed.iter().map(job).collect(), schedule);
+        session.watch(stage, || caller.finished(), sending)
     })
 }

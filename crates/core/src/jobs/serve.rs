@@ -3,7 +3,7 @@
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 
 use asrmark_engines::{EngineSpec, Limits, Worker, read_key};
-use asrmark_measure::Harness;
+use asrmark_measure::Executor;
 use serde::Serialize;
 
 use crate::{Error, Observer, Result, registry};
@@ -38,10 +38,10 @@ pub fn serve(
         )));
     }
     let engine = registry::build(&settings.engine, observer)?;
-    let harness = Harness::new(settings.limits.concurrency.try_into().unwrap_or(u32::MAX));
+    let executor = Executor::new(settings.limits.concurrency.try_into().unwrap_or(u32::MAX));
     let go_on = || !observer.cancelled();
     let opening = engine.clone();
-    let Ok(model) = harness.run(async move { opening.open().await }, go_on) else { return Ok(()) };
+    let Ok(model) = executor.run(async move { opening.open().await }, go_on) else { return Ok(()) };
     let model = model.map_err(|failure| Error::engine(settings.engine.error(failure)))?;
 
     let unusable = |error| {
@@ -52,7 +52,7 @@ pub fn serve(
     ready(&Listening { engine: engine.name().to_owned(), url })?;
     let worker = Worker::new(engine, model, key, settings.limits);
     // Being stopped is how a server ends.
-    harness.run(worker.serve(listener), go_on).unwrap_or(Ok(())).map_err(unusable)
+    executor.run(worker.serve(listener), go_on).unwrap_or(Ok(())).map_err(unusable)
 }
 
 fn address_of(listen: &str) -> Result<SocketAddr> {

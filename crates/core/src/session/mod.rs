@@ -15,7 +15,9 @@ use std::time::Instant;
 
 use asrmark_engines::{Engine, Kind};
 use asrmark_journal::{EngineRecord, Record, Start, Writer};
-use asrmark_measure::{self as measure, Bench, Clip, Harness, Seat, Shelf, Stop, Terms};
+use asrmark_measure::{
+    self as measure, CallPolicy, Caller, Clip, Executor, Preparer, RunContext, Stop,
+};
 use asrmark_summary::Report;
 use rayon::prelude::*;
 use serde_json::json;
@@ -43,11 +45,11 @@ pub struct Measured {
 
 impl From<measure::Error> for Error {
     fn from(error: measure::Error) -> Self {
-        use measure::Error::{Audio, Cancelled, Descriptors, Journal, OtherRun, Shelf};
+        use measure::Error::{Audio, Cancelled, Descriptors, Journal, OtherRun, Preparer};
         match &error {
             Journal(_) | OtherRun { .. } => Self::journal(error),
             Audio { .. } => Self::input(error),
-            Shelf { dir, .. } => Self::output(dir, &error),
+            Preparer { dir, .. } => Self::output(dir, &error),
             Descriptors { .. } => Self::usage(error),
             Cancelled => Self::cancelled("no engine has been called"),
         }
@@ -56,7 +58,7 @@ impl From<measure::Error> for Error {
 
 /// The engines, known to load, and the audio that they are to hear.
 pub(crate) struct Ready {
-    harness: Harness,
+    executor: Executor,
     engines: Vec<(Engine, EngineRecord)>,
     pub warm_up: Arc<Clip>,
     /// By the recording's index.
@@ -66,7 +68,7 @@ pub(crate) struct Ready {
 pub(crate) struct Session<'a> {
     pub setup: Setup<'a>,
     pub ready: Ready,
-    bench: Arc<Bench>,
+    context: Arc<RunContext>,
     /// An engine turned out to be another model than the folder holds.
     refusal: RefCell<Option<Error>>,
 }
@@ -74,25 +76,25 @@ pub(crate) struct Session<'a> {
 impl<'a> Setup<'a> {
     /// Loads the engines, prepares the `wanted` recordings and writes the start of the journal.
     pub fn begin(mut self, wanted: &[usize], calls_at_once: u32) -> Result<Session<'a>> {
-        let harness = Harness::new(calls_at_once);
-        let engines = self.open_engines(&harness)?;
-        let shelf = Shelf::new(self.run.conditions.codec, &self.out);
-        let warm_up = Arc::new(shelf.put("", sample::speech(), 0)?);
-        let clips = self.prepare(&shelf, wanted)?;
+        let executor = Executor::new(calls_at_once);
+        let engines = self.open_engines(&executor)?;
+        let preparer = Preparer::new(self.run.conditions.codec, &self.out);
+        let warm_up = Arc::new(preparer.put("", sample::speech(), 0)?);
+        let clips = self.prepare(&preparer, wanted)?;
         let journal = self.declare(engines.iter().map(|(_, record)| record.clone()).collect())?;
-        let terms = Terms {
+        let terms = CallPolicy {
             language: self.language.clone(),
             retries: self.settings.retries(),
             timeout: self.settings.timeout(),
             funds: self.funds(),
         };
-        let ready = Ready { harness, engines, warm_up, clips };
-        let bench = Bench::new(journal, terms);
-        Ok(Session { setup: self, ready, bench, refusal: RefCell::default() })
+        let ready = Ready { executor, engines, warm_up, clips };
+        let context = RunContext::new(journal, terms);
+        Ok(Session { setup: self, ready, context, refusal: RefCell::default() })
     }
 
     /// Only the first engine stays loaded, so that models need not fit in memory together.
-    fn open_engines(&self, harness: &Harness) -> Result<Vec<(Engine, EngineRecord)>> {
+    fn open_engines(&self, executor: &Executor) -> Result<Vec<(Engine, EngineRecord)>> {
         let built = self.specs.iter().map(|spec| {
             match self.supplied.iter().find(|engine| engine.name() == spec.name) {
                 Some(engine) => Ok(engine.clone()),
@@ -102,7 +104,7 @@ impl<'a> Setup<'a> {
         let mut opened = Vec::new();
         for (place, engine) in built.collect::<Result<Vec<_>>>()?.into_iter().enumerate().rev() {
             let opening = measure::try_open(engine.clone(), place == 0);
-            let model = harness.run(opening, || !self.observer.cancelled())?;
+            let model = executor.run(opening, || !self.observer.cancelled())?;
             let model = model.map_err(|failure| Error::engine(engine.spec().error(failure)))?;
             let record = EngineRecord { model, ..self.on_record(engine.spec()) };
             self.history.check_engine(&record)?;
@@ -111,7 +113,11 @@ impl<'a> Setup<'a> {
         Ok(opened)
     }
 
-    fn prepare(&mut self, shelf: &Shelf, wanted: &[usize]) -> Result<BTreeMap<usize, Arc<Clip>>> {
+    fn prepare(
+        &mut self,
+        preparer: &Preparer,
+        wanted: &[usize],
+    ) -> Result<BTreeMap<usize, Arc<Clip>>> {
         let progress = self.observer.stage("preparing audio", Unit::Items);
         let (done, live) = (AtomicU64::new(0), self.run.conditions.live.is_some());
         let prepare = |&index: &usize| {
@@ -119,7 +125,7 @@ impl<'a> Setup<'a> {
             let pcm = self.corpus.pcm(source)?;
             let prepare_ns = began.elapsed().as_nanos() as u64;
             let speech = live.then(|| (pcm.speech_end_s(), pcm.pauses()));
-            let mut clip = shelf.put(&source.id, pcm, prepare_ns)?;
+            let mut clip = preparer.put(&source.id, pcm, prepare_ns)?;
             self.history.prepare_alike(&source.id, &mut clip.preparation)?;
             if !progress(done.fetch_add(1, Ordering::Relaxed) + 1, wanted.len() as u64) {
                 return Err(measure::Error::Cancelled.into());
@@ -186,23 +192,23 @@ impl Session<'_> {
     pub fn take_turn<T>(
         &self,
         place: usize,
-        work: impl FnOnce(&Arc<Seat>) -> Result<T>,
+        work: impl FnOnce(&Arc<Caller>) -> Result<T>,
     ) -> Result<T> {
         let (engine, record) = &self.ready.engines[place];
         let earlier =
             self.setup.history.engine(engine.name()).and_then(|past| past.model().cloned());
         let mut model = earlier.clone().unwrap_or_default();
         model.fill_from(record.model.clone().unwrap_or_default());
-        let seat = Seat::new(&self.bench, engine, model);
-        self.wait_for(seat.clone().open(), || ())?;
+        let caller = Caller::new(&self.context, engine, model);
+        self.wait_for(caller.clone().open(), || ())?;
         let warming =
-            seat.clone().warm_up(self.ready.warm_up.clone(), self.setup.settings.warmup());
+            caller.clone().warm_up(self.ready.warm_up.clone(), self.setup.settings.warmup());
         self.wait_for(warming, || ())??;
-        let result = work(&seat)?;
-        self.wait_for(seat.clone().leave(), || ())??;
+        let result = work(&caller)?;
+        self.wait_for(caller.clone().leave(), || ())??;
 
         let name = engine.name();
-        match seat.stopped() {
+        match caller.stopped() {
             Some(stop @ Stop::OtherModel { .. }) if earlier.is_some() => {
                 let way_out = "Give the engine a new name, or give another --out";
                 let refusal = Error::journal(format!("engine {name}: {stop}. {way_out}"));
@@ -240,7 +246,7 @@ impl Session<'_> {
             tick();
             !self.setup.observer.cancelled()
         };
-        self.ready.harness.run(work, go_on).map_err(|_| {
+        self.ready.executor.run(work, go_on).map_err(|_| {
             let out = self.setup.out.display();
             Error::cancelled(format!(
                 "the results so far are kept; the same command with --out {out} resumes"
@@ -250,7 +256,7 @@ impl Session<'_> {
 
     /// Judges the journal and writes the folder's files, still holding its lock.
     pub fn finish(self, good: impl FnOnce(&Report) -> bool) -> Result<Outcome> {
-        let Self { setup: Setup { out, observer, settings, .. }, ready, bench: _lock, refusal } =
+        let Self { setup: Setup { out, observer, settings, .. }, ready, context: _lock, refusal } =
             self;
         drop(ready);
         let mut outputs = Outputs::in_folder(&out);

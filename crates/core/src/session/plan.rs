@@ -7,7 +7,7 @@ use asrmark_journal::{Codec, Recording};
 use asrmark_measure::{OPUS_BITRATE, cost, within};
 use asrmark_render::clean_line;
 use asrmark_render::terminal::table;
-use asrmark_summary::wording::some_of;
+use asrmark_types::message::short_list;
 use serde::Serialize;
 
 use super::Setup;
@@ -96,7 +96,7 @@ impl Plan {
     pub fn warnings(&self) -> Vec<String> {
         let oversize = self.engines.iter().filter(|engine| !engine.over_size_limit.is_empty());
         let oversize = oversize.map(|EnginePlan { name, over_size_limit, .. }| {
-            let ids = some_of(over_size_limit);
+            let ids = short_list(over_size_limit);
             format!("over engine {name}'s size limit: {ids}. Try --codec opus, or cut them")
         });
         let short = self.cost.zip(self.funds).filter(|&(cost, funds)| !within(cost, funds));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use asrmark_corpus::{Corpus, ImportOptions};
 use asrmark_engines::{Engine, EngineSpec, Kind};
 use asrmark_journal::{
-    self as journal, Conditions, CorpusInfo, EngineRecord, Reader, Recording, Run, Shard, Term,
+    self as journal, Conditions, CorpusInfo, EngineRecord, Reader, Recording, Run, Shard,
     TextChoice, Writer,
 };
 use asrmark_measure::{History, select};
@@ -98,13 +98,10 @@ impl<'a> Setup<'a> {
         {
             // Preparing then notices a file that has changed since.
             source.pcm_sha256 = Some(checked.sha256.clone());
-            let terms = source.terms.iter().cloned();
             let recording = Recording {
                 id: source.id.clone(),
                 text: source.text.clone(),
-                terms: terms
-                    .map(|term| Term { written: term.written, spoken: term.spoken })
-                    .collect(),
+                terms: source.terms.clone(),
                 tags: std::mem::take(&mut source.tags),
                 duration_s: checked.duration_s(),
                 pcm_sha256: checked.sha256,

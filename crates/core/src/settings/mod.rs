@@ -188,7 +188,7 @@ fn spelled_without_keys(spec: &EngineSpec) -> String {
 
 /// Suggests the one of `known` that `word` was meant to be, or else lists them.
 pub(crate) fn hint(word: &str, known: &[&str]) -> String {
-    match asrmark_text::likeliest(word, known.iter().copied()) {
+    match asrmark_types::message::closest_name(word, known.iter().copied()) {
         Some(meant) => format!("did you mean {meant}?"),
         None => format!("choose from {}", known.join(", ")),
     }

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use asrmark_audio::{self as audio, Streamed};
-use asrmark_text::some_of;
+use asrmark_types::message::short_list;
 use serde_json::json;
 
 use line::Line;
@@ -166,7 +166,7 @@ impl Corpus {
             format!(
                 "noise was added over earlier noise, which snr_db counts as speech and \
                  earlier_snr_db records, in: {}",
-                some_of(&ids)
+                short_list(&ids)
             )
         })
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::str::FromStr;
 
 use asrmark_audio::AudioFile;
-use asrmark_text::some_of;
+use asrmark_types::message::short_list;
 
 use crate::{Corpus, Recording};
 
@@ -66,7 +66,7 @@ impl ChannelChoice {
             corpus.warnings.push(format!(
                 "every channel was given the whole reference in: {}. If each holds only its own \
                  speaker, name a text for each, as in --text-column agent,customer, or edit corpus.json",
-                some_of(&sharing_text)
+                short_list(&sharing_text)
             ));
         }
     }

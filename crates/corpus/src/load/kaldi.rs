@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use asrmark_formats::{KeyedLine, excerpt, keyed_lines, parse_number};
-use asrmark_text::some_of;
+use asrmark_types::message::short_list;
 
 use super::ImportOptions;
 use super::paths::AudioRoot;
@@ -63,7 +63,7 @@ pub(super) fn read(folder: &Path, options: &ImportOptions) -> Result<Corpus> {
         ids.sort();
         let message = format!(
             "it has no line for {}; add one for each, or remove them from {listed_in}",
-            some_of(&ids)
+            short_list(&ids)
         );
         return Err(Error::in_file(&texts.path, message));
     }

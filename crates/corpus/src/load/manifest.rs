@@ -51,7 +51,7 @@ fn explain(error: &serde_json::Error) -> String {
     let Some(unknown) = names.next().filter(|_| cause.starts_with("unknown field")) else {
         return format!("{cause} at column {}", error.column());
     };
-    match asrmark_text::likeliest(unknown, names) {
+    match asrmark_types::message::closest_name(unknown, names) {
         Some(name) => format!("unknown field `{unknown}`; did you mean `{name}`?"),
         None => format!("{cause}; labels of your own go in a recording's `tags`"),
     }

@@ -12,7 +12,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use asrmark_formats::{TableKind, excerpt, read_text};
-use asrmark_text::some_of;
+use asrmark_types::message::short_list;
 
 pub use channels::ChannelChoice;
 
@@ -105,7 +105,7 @@ fn read_folder(folder: &Path, options: &ImportOptions) -> Result<Corpus> {
         }
         _ => {
             let names: Vec<_> = tables.iter().map(|path| path.to_string_lossy()).collect();
-            format!("it holds several tables ({}); give the path of one", some_of(&names))
+            format!("it holds several tables ({}); give the path of one", short_list(&names))
         }
     };
     Err(Error::in_file(folder, message))
@@ -140,7 +140,7 @@ fn empty_references(recordings: &[Recording]) -> Option<String> {
         format!(
             "the reference is empty, so any word heard is an error, in: {}. \
              Tag them `no_speech` if that is meant",
-            some_of(&ids)
+            short_list(&ids)
         )
     })
 }

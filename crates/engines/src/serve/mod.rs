@@ -16,7 +16,8 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
-use crate::{Engine, Model};
+use crate::Engine;
+use asrmark_types::Model;
 
 pub(crate) const DECODE_ROUTE: &str = "/v1/decode";
 

@@ -3,7 +3,8 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use asrmark_audio::Pcm;
-use asrmark_engines::{Answer, BlockingEngine, Cancel, Engine, EngineSpec, Failure, Model};
+use asrmark_engines::{Answer, BlockingEngine, Cancel, Engine, EngineSpec, Failure};
+use asrmark_types::Model;
 
 use crate::mock::{audio, transcribe};
 

@@ -1,6 +1,7 @@
 use std::time::{Duration, SystemTime};
 
-use asrmark_engines::{Audio, Ends, Engine, Format, Model};
+use asrmark_engines::{Audio, Ends, Engine, Format};
+use asrmark_types::Model;
 use bytes::Bytes;
 
 use crate::mock::{Http, Received, audio, call, engine, raw_text, reply, transcribe};

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+use asrmark_types::{Model, Term};
 use schemars::JsonSchema;
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 
-use super::{LiveConditions, Model};
+use super::LiveConditions;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Run {
@@ -236,11 +237,4 @@ pub struct Recording {
     /// Live runs: where each pause inside the speech begins.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pauses_s: Vec<f64>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Term {
-    pub written: String,
-    #[serde(default)]
-    pub spoken: Vec<String>,
 }

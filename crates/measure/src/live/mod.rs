@@ -14,7 +14,7 @@ use tokio::time::Instant;
 
 use self::memory::Watch;
 pub use self::memory::process_exists;
-use crate::{Clip, Result, Seat, joined};
+use crate::{Caller, Clip, Result, joined};
 
 const LONGEST_STAGGER_S: f64 = 30.0;
 /// Before each turn, so that a server that limits its connections has seen the last one close.
@@ -95,7 +95,7 @@ impl Stretch {
 
 /// A stretch in progress.
 struct Calls {
-    seat: Arc<Seat>,
+    caller: Arc<Caller>,
     stretch: Stretch,
     playlist: Arc<Playlist>,
     level: u32,
@@ -107,7 +107,7 @@ struct Calls {
     peak_reported_bytes: AtomicU64,
 }
 
-impl Seat {
+impl Caller {
     /// Plays one stretch, and journals it as a level unless the engine was stopped first.
     pub async fn play(self: Arc<Self>, playlist: Arc<Playlist>, stretch: Stretch) -> Result<()> {
         let watch = Watch::start(self.engine.spec());
@@ -116,10 +116,10 @@ impl Seat {
         let begins: Vec<_> =
             (0..stretch.calls).map(|call| start + stretch.offset(call, stagger_s)).collect();
         let calls = Arc::new(Calls {
-            seat: self.clone(),
+            caller: self.clone(),
             stretch,
             playlist,
-            level: self.bench.next_id() as u32,
+            level: self.context.next_id() as u32,
             full_from: begins.iter().copied().fold(start, Instant::max),
             full_until: OnceLock::new(),
             counted: AtomicU32::new(0),
@@ -141,12 +141,12 @@ impl Seat {
             engine: self.engine.name().to_owned(),
             level: calls.level,
             calls: stretch.calls,
-            full_from_ns: self.bench.clock.ns(calls.full_from),
-            full_until_ns: self.bench.clock.ns(calls.hang_up().max(calls.full_from)),
+            full_from_ns: self.context.clock.ns(calls.full_from),
+            full_until_ns: self.context.clock.ns(calls.hang_up().max(calls.full_from)),
             memory_bytes: peak.resident_bytes.max(reported),
             gpu_memory_bytes: peak.gpu_bytes,
         };
-        self.bench.log.write(Record::Level(level)).await
+        self.context.log.write(Record::Level(level)).await
     }
 }
 
@@ -157,8 +157,8 @@ impl Calls {
         let first = self.first_recording(call);
         let clip_at = |played: usize| &self.playlist.0[(first + played) % recordings];
         let mut played = 0;
-        self.seat.bench.clock.sleep_until(begin).await;
-        while self.goes_on(call, begin, played) && self.seat.admits(&clip_at(played).0) {
+        self.caller.context.clock.sleep_until(begin).await;
+        while self.goes_on(call, begin, played) && self.caller.admits(&clip_at(played).0) {
             let (clip, plays) = clip_at(played);
             let began = Instant::now();
             let failure = self.turn(call, clip, plays.fetch_add(1, Ordering::Relaxed)).await?;
@@ -168,8 +168,8 @@ impl Calls {
             let searching = matches!(self.stretch.until, Until::Counted(..));
             // An overloaded engine may refuse in any way. That fails the level, not the engine.
             match (searching, self.stretch.calls) {
-                (false, calls) => self.seat.conclude(failure.as_ref(), 2 * calls),
-                (true, 1) => self.seat.conclude(failure.as_ref(), 1),
+                (false, calls) => self.caller.conclude(failure.as_ref(), 2 * calls),
+                (true, 1) => self.caller.conclude(failure.as_ref(), 1),
                 (true, _) => {}
             }
             let next = match failure {
@@ -180,7 +180,7 @@ impl Calls {
                 }
                 _ => Instant::now() + TURN_GAP,
             };
-            self.seat.halted.run_until_cancelled(tokio::time::sleep_until(next)).await;
+            self.caller.halted.run_until_cancelled(tokio::time::sleep_until(next)).await;
         }
         self.hang_up();
         Ok(())

@@ -13,8 +13,8 @@ use tokio::time::{Instant, timeout_at};
 use super::Calls;
 use super::turn::Timeline;
 use crate::attempt::Outcome;
-use crate::seat::{connected, timed_out};
-use crate::shelf::Tape;
+use crate::caller::{connected, timed_out};
+use crate::prepared::Tape;
 
 /// What a turn may receive before it counts as a flood: a base, and more for each second of audio.
 const MESSAGES: (f64, f64) = (2_000.0, 300.0);
@@ -27,8 +27,8 @@ impl Calls {
         timeline: &mut Timeline,
         limit: Duration,
     ) -> Outcome {
-        let (seat, due) = (&self.seat, timeline.start);
-        let connecting = seat.engine.open_stream(seat.language());
+        let (caller, due) = (&self.caller, timeline.start);
+        let connecting = caller.engine.open_stream(caller.language());
         let (mut sender, receiver) = match connected(limit, connecting).await {
             Ok(halves) => halves,
             Err(failure) => return Outcome::unsent(failure, due),
@@ -72,7 +72,7 @@ impl Calls {
         for from in (0..timeline.samples).step_by(chunk) {
             let to = timeline.samples.min(from + chunk);
             let due = timeline.spoken(to);
-            self.seat.bench.clock.sleep_until(due).await;
+            self.caller.context.clock.sleep_until(due).await;
             let samples = tape.read(from..to).map_err(|cause| {
                 Failure::new(Ends::Engine, format!("cannot read the prepared audio back: {cause}"))
             })?;
@@ -95,7 +95,7 @@ impl Calls {
         samples: usize,
         ended: &OnceLock<Instant>,
     ) -> Result<(String, Instant), Failure> {
-        let bench = &self.seat.bench;
+        let context = &self.caller.context;
         let allowed =
             |(base, each_s): (f64, f64)| (base + each_s * seconds(samples as u64)) as usize;
         let (mut messages, mut bytes) = (0, 0);
@@ -115,12 +115,12 @@ impl Calls {
             let finished = message.events.iter().any(Event::ends_turn);
             let event = journal::Event {
                 turn,
-                at_ns: bench.clock.ns(now),
+                at_ns: context.clock.ns(now),
                 raw: String::from_utf8_lossy(&message.raw).into_owned(),
                 updates: message.events.into_iter().filter_map(update).collect(),
             };
             if !(event.raw.is_empty() && event.updates.is_empty()) {
-                bench.log.event(event).await;
+                context.log.event(event).await;
             }
             if finished {
                 let early =

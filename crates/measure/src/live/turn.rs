@@ -11,8 +11,8 @@ use tokio::time::Instant;
 
 use super::Calls;
 use crate::attempt::Outcome;
-use crate::seat::connected;
-use crate::shelf::Tape;
+use crate::caller::connected;
+use crate::prepared::Tape;
 use crate::{Clip, Result};
 
 /// On top of twice the fastest handshake, so that jitter is not taken for a queue.
@@ -57,17 +57,17 @@ impl Calls {
         clip: &Arc<Clip>,
         repeat: u32,
     ) -> Result<Option<Failure>> {
-        let (engine, bench) = (&self.seat.engine, &self.seat.bench);
-        let (format, limit) = (engine.live_format(), bench.terms.turn_limit(clip.duration_s()));
+        let (engine, context) = (&self.caller.engine, &self.caller.context);
+        let (format, limit) = (engine.live_format(), context.policy.turn_limit(clip.duration_s()));
         let mut timeline;
         let (outcome, format, sha256) = if engine.streams() {
             let tape = Tape::of(clip, format).await?;
-            timeline = Timeline::begin(bench.next_id(), clip);
+            timeline = Timeline::begin(context.next_id(), clip);
             (self.stream(&tape, &mut timeline, limit).await, format, tape.sha256)
         } else {
             let audio = clip.clone().audio(format).await?;
             let payload = audio.payload(format);
-            timeline = Timeline::begin(bench.next_id(), clip);
+            timeline = Timeline::begin(context.next_id(), clip);
             (
                 self.hand_over(&audio, &mut timeline, limit).await,
                 payload.format,
@@ -79,40 +79,41 @@ impl Calls {
             turn: timeline.id,
             level: self.level,
             call,
-            audio_start_ns: bench.clock.ns(timeline.start),
-            audio_end_ns: bench.clock.ns(timeline.end()),
+            audio_start_ns: context.clock.ns(timeline.start),
+            audio_end_ns: context.clock.ns(timeline.end()),
             lateness_ns: timeline.lateness_ns,
         };
-        let attempt = outcome.into_attempt(engine.name(), clip, (format, &sha256), &bench.clock);
+        let attempt = outcome.into_attempt(engine.name(), clip, (format, &sha256), &context.clock);
         let peak = attempt.reported.peak_memory_bytes.unwrap_or(0);
         self.peak_reported_bytes.fetch_max(peak, Ordering::Relaxed);
         let attempt = Attempt { repeat, live: Some(live), ..attempt };
-        bench.log.write(Record::Attempt(Box::new(attempt))).await?;
+        context.log.write(Record::Attempt(Box::new(attempt))).await?;
         Ok(failure)
     }
 
     /// A files-only engine gets the turn when it ends.
     async fn hand_over(&self, audio: &Audio, timeline: &mut Timeline, limit: Duration) -> Outcome {
-        let (seat, end) = (&self.seat, timeline.end());
-        let clock = &seat.bench.clock;
+        let (caller, end) = (&self.caller, timeline.end());
+        let clock = &caller.context.clock;
         let lead = self.handshake_allowance(CONNECT_LEAD).unwrap_or(Duration::MAX);
         let connect_at = end - lead.min(Duration::from_secs(1)).min(end - timeline.start);
         clock.sleep_until(connect_at).await;
         let began = Instant::now();
-        let request = match connected(limit, seat.engine.prepare(audio, seat.language())).await {
+        let request = match connected(limit, caller.engine.prepare(audio, caller.language())).await
+        {
             Ok(request) => request,
             Err(failure) => return Outcome::unsent(failure, connect_at),
         };
         let handshake = self.note_handshake(began);
         clock.sleep_until(end).await;
         timeline.offered(end.max(connect_at + handshake));
-        let outcome = seat.call(request, end, limit).await;
+        let outcome = caller.call(request, end, limit).await;
         if let Ok(answer) = &outcome.result {
             let text = answer.text.clone();
             let updates = vec![Update { segment: 0, text, is_final: true, audio_s: None }];
             let at_ns = clock.ns(outcome.received);
             let event = Event { turn: timeline.id, at_ns, raw: String::new(), updates };
-            seat.bench.log.event(event).await;
+            caller.context.log.event(event).await;
         }
         outcome
     }

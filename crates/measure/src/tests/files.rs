@@ -1,8 +1,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use asrmark_engines::{
-    self as engines, Answer, Audio, BlockingEngine, Call, Cancel, Ends, Failure, FileEngine,
-    Payload, Raw,
+    Answer, Audio, BlockingEngine, Call, Cancel, Ends, Failure, FileEngine, Payload, Raw,
 };
 use async_trait::async_trait;
 use tokio::time::{Instant, sleep};
@@ -45,16 +44,16 @@ fn scripted(script: Script) -> Engine {
     Engine::from_files(&spec(), Scripted(script, AtomicUsize::new(0)))
 }
 
-async fn send(engine: Engine, terms: Terms, recordings: usize, schedule: Schedule) -> Rig {
-    let rig = Rig::new(&engine, terms);
+async fn send(engine: Engine, policy: CallPolicy, recordings: usize, schedule: Schedule) -> Rig {
+    let rig = Rig::new(&engine, policy);
     let jobs = rig.clips(recordings, 1000).map(|clip| Job { clip, repeat: 0, tries: 0 }).collect();
-    rig.seat.clone().send(jobs, schedule).await.unwrap();
+    rig.caller.clone().send(jobs, schedule).await.unwrap();
     rig
 }
 
 async fn send_in_turn(script: Script, retries: u32, recordings: usize) -> Rig {
-    let terms = Terms { retries, ..Terms::default() };
-    send(scripted(script), terms, recordings, Schedule::ONE_AT_A_TIME).await
+    let policy = CallPolicy { retries, ..CallPolicy::default() };
+    send(scripted(script), policy, recordings, Schedule::ONE_AT_A_TIME).await
 }
 
 fn said() -> Result<Answer, Failure> {
@@ -76,14 +75,14 @@ fn times(rig: &Rig) -> Vec<(u64, u64)> {
 #[tokio::test(start_paused = true)]
 async fn a_wait_for_a_slot_shows_from_when_due_and_not_in_the_request() {
     let at_once = Schedule { slots: 1, rate_per_s: Some(1e18), seed: 0 };
-    let rig = send(scripted(|_| (1000, said())), Terms::default(), 3, at_once).await;
+    let rig = send(scripted(|_| (1000, said())), CallPolicy::default(), 3, at_once).await;
     assert_eq!(times(&rig), [(1000, 1000), (1000, 2000), (1000, 3000)]);
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_closed_loop_keeps_its_slots_full_and_no_fuller() {
     let three = Schedule { slots: 3, ..Schedule::ONE_AT_A_TIME };
-    let rig = send(scripted(|_| (1000, said())), Terms::default(), 10, three).await;
+    let rig = send(scripted(|_| (1000, said())), CallPolicy::default(), 10, three).await;
     let clocks: Vec<_> = rig.attempts().into_iter().map(|attempt| attempt.clock).collect();
     let in_flight = |at| clocks.iter().filter(|c| (c.sent_ns..c.received_ns).contains(&at)).count();
     assert_eq!(clocks.iter().map(|clock| in_flight(clock.sent_ns)).max(), Some(3));
@@ -146,7 +145,7 @@ async fn a_failure_ends_only_what_it_says() {
     ];
     for (script, attempts, stopped) in scripts {
         let rig = send_in_turn(script, 2, 20).await;
-        assert_eq!((rig.attempts().len(), rig.seat.stopped().is_some()), (attempts, stopped));
+        assert_eq!((rig.attempts().len(), rig.caller.stopped().is_some()), (attempts, stopped));
     }
 }
 
@@ -162,22 +161,23 @@ async fn a_dead_server_behind_a_gateway_is_given_up_but_a_failing_one_is_not() {
 
 #[tokio::test(start_paused = true)]
 async fn the_time_limit_grows_with_the_recording() {
-    let rig = Rig::new(&scripted(|_| (100_000, said())), Terms::default());
+    let rig = Rig::new(&scripted(|_| (100_000, said())), CallPolicy::default());
     let clips = rig.clips(1, 1000).chain(rig.clips(1, 5000));
     let jobs = clips.map(|clip| Job { clip, repeat: 0, tries: 0 }).collect();
-    rig.seat.clone().send(jobs, Schedule::ONE_AT_A_TIME).await.unwrap();
+    rig.caller.clone().send(jobs, Schedule::ONE_AT_A_TIME).await.unwrap();
     assert_eq!(Vec::from_iter(rig.attempts().iter().map(|each| each.ok)), [false, true]);
 }
 
 #[tokio::test(start_paused = true)]
 async fn an_answer_from_another_model_is_no_result() {
     let script: Script = |call| {
-        let model = engines::Model { version: Some((call / 2).to_string()), ..Default::default() };
+        let model =
+            asrmark_types::Model { version: Some((call / 2).to_string()), ..Default::default() };
         (0, Ok(Answer { model: Some(model), ..Answer::text("yes") }))
     };
     let rig = send_in_turn(script, 2, 9).await;
     assert_eq!(Vec::from_iter(rig.attempts().iter().map(|each| each.ok)), [true, true, false]);
-    assert!(matches!(rig.seat.stopped(), Some(Stop::OtherModel { .. })));
+    assert!(matches!(rig.caller.stopped(), Some(Stop::OtherModel { .. })));
 }
 
 #[tokio::test(start_paused = true)]
@@ -186,9 +186,9 @@ async fn retries_cannot_overdraw_the_funds() {
     spec.options.push(("price_per_hour".into(), "3600".into()));
     let engine =
         Engine::from_files(&spec, Scripted(|_| (0, failed(Ends::Try)), AtomicUsize::new(0)));
-    let terms = Terms { retries: 9, funds: Some(4.0), ..Terms::default() };
-    let rig = send(engine, terms, 2, Schedule::ONE_AT_A_TIME).await;
-    assert_eq!((rig.attempts().len(), rig.seat.stopped()), (4, Some(&Stop::OutOfFunds)));
+    let policy = CallPolicy { retries: 9, funds: Some(4.0), ..CallPolicy::default() };
+    let rig = send(engine, policy, 2, Schedule::ONE_AT_A_TIME).await;
+    assert_eq!((rig.attempts().len(), rig.caller.stopped()), (4, Some(&Stop::OutOfFunds)));
 }
 
 #[tokio::test]
@@ -214,8 +214,8 @@ async fn a_blocking_engine_that_timed_out_has_stopped_before_anything_else_is_ti
 
     let busy = Arc::new(AtomicBool::new(false));
     let engine = Engine::blocking(&spec(), Stubborn(busy.clone()));
-    let terms = Terms { timeout: Some(ms(50)), ..Terms::default() };
-    let rig = send(engine, terms, 1, Schedule::ONE_AT_A_TIME).await;
+    let policy = CallPolicy { timeout: Some(ms(50)), ..CallPolicy::default() };
+    let rig = send(engine, policy, 1, Schedule::ONE_AT_A_TIME).await;
     assert!(!busy.load(Ordering::SeqCst));
     assert!(rig.attempts()[0].error.as_ref().unwrap().contains("timed out after 0.05 s"));
 }

@@ -92,9 +92,9 @@ async fn play(
 ) -> Played {
     let offers = Offers::default();
     let engine = Scripted(Box::new(manner), AtomicUsize::new(0), offers.clone());
-    let rig = Rig::new(&Engine::from_stream(&spec(), engine), Terms::default());
+    let rig = Rig::new(&Engine::from_stream(&spec(), engine), CallPolicy::default());
     let playlist = Playlist::new(rig.clips(recordings, length_ms).map(|clip| (clip, 0)));
-    rig.seat.clone().play(playlist, stretch).await.unwrap();
+    rig.caller.clone().play(playlist, stretch).await.unwrap();
     let turns = rig.attempts().into_iter().map(|each| (each.clone(), each.live.unwrap())).collect();
     Played { rig, offers: offers.lock().unwrap().clone(), turns }
 }
@@ -105,7 +105,7 @@ fn one_call(chunk_ms: u32) -> Stretch {
 
 impl Played {
     fn offered_at_ms(&self) -> Vec<u64> {
-        let (clock, start_ns) = (&self.rig.seat.bench.clock, self.turns[0].1.audio_start_ns);
+        let (clock, start_ns) = (&self.rig.caller.context.clock, self.turns[0].1.audio_start_ns);
         self.offers.iter().map(|&at| ms_between(start_ns, clock.ns(at))).collect()
     }
 

@@ -8,11 +8,12 @@ use std::time::Duration;
 
 use asrmark_audio::Pcm;
 use asrmark_engines::{Engine, EngineSpec};
-use asrmark_journal::{self as journal, Attempt, Codec, Model, Reader, Record, Run, Writer};
+use asrmark_journal::{self as journal, Attempt, Codec, Reader, Record, Run, Writer};
+use asrmark_types::Model;
 use tempfile::TempDir;
 
 use crate::clock::Clock;
-use crate::{Bench, Clip, Seat, Shelf, Terms};
+use crate::{CallPolicy, Caller, Clip, Preparer, RunContext};
 
 fn ms(ms: u64) -> Duration {
     Duration::from_millis(ms)
@@ -29,24 +30,24 @@ fn spec() -> EngineSpec {
 /// A run folder with one engine at its bench.
 struct Rig {
     dir: TempDir,
-    seat: Arc<Seat>,
+    caller: Arc<Caller>,
 }
 
 impl Rig {
-    fn new(engine: &Engine, terms: Terms) -> Self {
+    fn new(engine: &Engine, policy: CallPolicy) -> Self {
         let dir = tempfile::tempdir().unwrap();
         let mut writer = Writer::open(dir.path(), drop).unwrap();
         let (id, corpus, conditions) = Default::default();
         let run = Run { format: journal::FORMAT, id, corpus, conditions, shard: None };
         writer.append(&Record::Run(Box::new(run))).unwrap();
-        let bench = Bench::with_clock(writer, terms, Clock::simulated());
-        Self { dir, seat: Seat::new(&bench, engine, Model::default()) }
+        let context = RunContext::with_clock(writer, policy, Clock::simulated());
+        Self { dir, caller: Caller::new(&context, engine, Model::default()) }
     }
 
     fn clips(&self, count: usize, length_ms: usize) -> impl Iterator<Item = Arc<Clip>> {
-        let shelf = Shelf::new(Codec::Pcm, self.dir.path());
+        let preparer = Preparer::new(Codec::Pcm, self.dir.path());
         let silence = move || Pcm::from_samples(vec![0; 16 * length_ms]);
-        (0..count).map(move |id| Arc::new(shelf.put(&id.to_string(), silence(), 0).unwrap()))
+        (0..count).map(move |id| Arc::new(preparer.put(&id.to_string(), silence(), 0).unwrap()))
     }
 
     fn records(&self) -> Vec<Record> {

@@ -4,7 +4,7 @@ use asrmark_summary::{Engine, Flagged, Summary};
 
 use super::sentence;
 use crate::document::Block;
-use crate::figures::{count, some_of};
+use crate::figures::{count, short_list};
 
 pub fn block(summary: &Summary) -> Option<Block> {
     let mut cautions: Vec<String> = summary
@@ -38,5 +38,6 @@ fn findings_of(engine: &Engine) -> Vec<String> {
 fn flagged(flagged: &Flagged) -> Option<String> {
     let words = flagged.words.map(|words| format!(" ({} inserted)", count(words as usize, "word")));
     let (recordings, words) = (count(flagged.recordings, "recording"), words.unwrap_or_default());
-    (flagged.recordings > 0).then(|| format!("in {recordings}{words}: {}", some_of(&flagged.ids)))
+    (flagged.recordings > 0)
+        .then(|| format!("in {recordings}{words}: {}", short_list(&flagged.ids)))
 }

@@ -5,7 +5,7 @@ use asrmark_summary::{Comparison, EngineChange, Side};
 use super::{groups, rate, why_untested};
 use crate::clean::shorten;
 use crate::document::{Block, NOT_MEASURED, Section, Table};
-use crate::figures::{count, p_value, points, points_interval, round, some_of, time};
+use crate::figures::{count, p_value, points, points_interval, round, short_list, time};
 
 pub fn comparison(comparison: &Comparison) -> [Section; 2] {
     let mut blocks = verdict(comparison);
@@ -27,7 +27,7 @@ fn verdict(comparison: &Comparison) -> Vec<Block> {
             "Passed, though WER rose: the rise could not be tested.".into()
         }
         _ if comparison.passed => "Passed: no regression.".into(),
-        engines => format!("Failed: a regression in {}.", some_of(&engines)),
+        engines => format!("Failed: a regression in {}.", short_list(&engines)),
     };
     let reasons: Vec<String> = regressed
         .flat_map(|engine| engine.regressions.iter().map(|why| format!("{}: {why}", engine.name)))

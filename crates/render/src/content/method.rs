@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{Depth, groups, ranking, speed, verdict};
 use crate::clean::shorten;
 use crate::document::{Block, Table};
-use crate::figures::{bytes, count, minutes, some_of, value};
+use crate::figures::{bytes, count, minutes, short_list, value};
 
 pub fn blocks(Report { summary, details }: &Report, depth: Depth) -> Vec<Block> {
     let mut blocks = failures(&details.failures, depth);
@@ -79,7 +79,7 @@ fn recordings(failures: &[&Failure]) -> String {
     let mut ids: Vec<&str> = ids.filter(|id| !id.is_empty()).collect();
     ids.sort_unstable();
     ids.dedup();
-    some_of(&ids)
+    short_list(&ids)
 }
 
 /// What came back, unless the error already quotes it.
@@ -252,7 +252,7 @@ fn limits(summary: &Summary) -> Vec<String> {
     if !unverified.is_empty() {
         limits.push(format!(
             "That the audio reached the model unchanged in {}: no hash confirms it.",
-            some_of(&unverified)
+            short_list(&unverified)
         ));
     }
     limits

@@ -8,8 +8,8 @@ use super::{
 };
 use crate::document::{Block, Item};
 use crate::figures::{
-    count, distinct_percents, minutes, number, p_value, percent, points, points_interval, some_of,
-    time,
+    count, distinct_percents, minutes, number, p_value, percent, points, points_interval,
+    short_list, time,
 };
 
 pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
@@ -94,7 +94,7 @@ fn certainty(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
         Some(close) => format!(
             "A paired test over {groups} cannot tell {} from {}{}.",
             winner.name,
-            some_of(close),
+            short_list(close),
             engine(summary, &close[0]).map(gap).unwrap_or_default()
         ),
     }
@@ -131,7 +131,7 @@ fn best_at_terms(summary: &Summary) -> Option<(String, Item)> {
     let terms = engine(summary, best.first()?)?.terms?;
     let tie = if best.len() > 1 { "a tie at " } else { "" };
     let figure = format!("{tie}{} of {} written exactly", terms.exact, terms.total);
-    Some(("Best at terms".into(), Item::new(some_of(best), figure)))
+    Some(("Best at terms".into(), Item::new(short_list(best), figure)))
 }
 
 fn fastest(summary: &Summary) -> Option<(String, Item)> {

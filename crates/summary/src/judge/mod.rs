@@ -15,8 +15,8 @@ pub use self::significance::{LEVEL, paired_tests};
 
 use self::groups::Groups;
 use self::scoring::Scores;
-use crate::wording::{count, some_of};
 use crate::*;
+use asrmark_types::message::{count, short_list};
 
 /// Scores and ranks transcripts that already exist.
 pub fn from_transcripts(
@@ -136,7 +136,7 @@ fn count_errors(
                 "no result for {} of {} ({})",
                 engine.missing.len(),
                 count(items.len(), "recording"),
-                some_of(&engine.missing)
+                short_list(&engine.missing)
             ));
         }
     }

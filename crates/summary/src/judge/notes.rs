@@ -1,7 +1,7 @@
 //! What the texts alone show that a reader should know.
 
-use crate::wording::{count, some_of};
 use crate::*;
+use asrmark_types::message::{count, short_list};
 
 pub fn on_texts(summary: &Summary, transcripts: &Transcripts) -> Vec<String> {
     let mut notes = Vec::new();
@@ -24,7 +24,7 @@ pub fn on_texts(summary: &Summary, transcripts: &Transcripts) -> Vec<String> {
                 "{} has {} with no reference, left unscored: {}.",
                 system.name,
                 count(system.extra.len(), "extra transcript"),
-                some_of(&system.extra)
+                short_list(&system.extra)
             ));
         }
     }

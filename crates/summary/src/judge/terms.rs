@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 
 use asrmark_text::compare::Edit;
 use asrmark_text::rules::Rules;
-use asrmark_text::terms::{Term, TermSet};
+use asrmark_text::terms::TermSet;
+use asrmark_types::Term;
 use foldhash::HashMap;
 
 use crate::*;

@@ -8,8 +8,8 @@ use foldhash::HashMap;
 use super::Played;
 use super::load::{self, WITHIN_BUDGET_PERCENT};
 use crate::measured::EngineLog;
-use crate::wording::{count, points};
 use crate::{Capacity, CapacityLevel, Times};
+use asrmark_types::message::{count, points};
 
 /// The turns on which a reported capacity must rest.
 pub const CONFIRMING_TURNS: usize = 60;

@@ -4,7 +4,7 @@ use asrmark_journal::Phase;
 use foldhash::{HashMap, HashSet};
 
 use super::{Call, EngineLog, Measured};
-use crate::wording::count;
+use asrmark_types::message::count;
 
 /// Returns the runs that rank first: the first final one, with all that share its conditions.
 /// Each further entry says why it stands apart.

@@ -14,9 +14,10 @@ pub use merge::merge;
 use std::collections::BTreeSet;
 
 use asrmark_journal::{
-    Clock, Conditions, CorpusInfo, EngineRecord, Level, Model, Recording, Reported, Shard, Start,
+    Clock, Conditions, CorpusInfo, EngineRecord, Level, Recording, Reported, Shard, Start,
     TextChoice,
 };
+use asrmark_types::Model;
 use sha2::{Digest, Sha256};
 
 use crate::live::TurnFigures;

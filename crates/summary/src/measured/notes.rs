@@ -4,8 +4,8 @@ use asrmark_journal::{Boundary, Phase};
 
 use super::Measured;
 use crate::live::MOST_WER_INCREASE;
-use crate::wording::some_of;
 use crate::*;
+use asrmark_types::message::short_list;
 
 pub fn on_run(measured: &Measured, run: &RunInfo, engines: &[Engine]) -> Vec<String> {
     let mut notes = measured.notes.clone();
@@ -22,7 +22,7 @@ pub fn on_run(measured: &Measured, run: &RunInfo, engines: &[Engine]) -> Vec<Str
         let missing: Vec<_> = missing.iter().map(|index| format!("{index}/{count}")).collect();
         notes.push(format!(
             "Not every shard is here; missing: shard {}. Give `report` the folders of all {count}.",
-            some_of(&missing)
+            short_list(&missing)
         ));
     }
     let machines = Vec::from_iter(measured.machines());

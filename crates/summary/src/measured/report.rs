@@ -2,12 +2,11 @@
 
 use asrmark_journal::{Phase, Recording};
 use asrmark_text::rules::Rules;
-use asrmark_text::terms::Term;
 use rayon::prelude::*;
 
 use super::{Call, EngineLog, Measured, input_check, notes, timing};
-use crate::wording::some_of;
 use crate::*;
+use asrmark_types::message::short_list;
 
 impl Measured {
     /// Scores, times and ranks the engines.
@@ -87,7 +86,7 @@ impl Measured {
         if !mismatched.is_empty() {
             let ids: Vec<_> =
                 mismatched.iter().map(|&number| &self.recordings[number].id).collect();
-            let ids = some_of(&ids);
+            let ids = short_list(&ids);
             engine.leave_unranked(format!("input mismatch: its model saw other audio ({ids})"));
         }
         let mut answered = attempts.filter(|call| call.result.is_ok());
@@ -151,11 +150,10 @@ impl Measured {
 
 fn item(recording: &Recording) -> Item {
     let Recording { id, text, terms, tags, duration_s, pcm_sha256, .. } = recording.clone();
-    let terms = terms.into_iter().map(|term| Term { written: term.written, spoken: term.spoken });
     Item {
         id,
         text,
-        terms: terms.collect(),
+        terms,
         tags,
         duration_s: Some(duration_s),
         pcm_sha256: Some(pcm_sha256),

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use asrmark_journal::{Boundary, Model};
+use asrmark_journal::Boundary;
 use asrmark_text::compare::Counts;
+use asrmark_types::Model;
 use schemars::JsonSchema;
 use serde::Serialize;
 

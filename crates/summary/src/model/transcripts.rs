@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use asrmark_text::compare::{Metrics, Piece, Reference};
-use asrmark_text::terms::Term;
+use asrmark_types::Term;
 
 #[derive(Debug, Clone, Default)]
 pub struct Transcripts {

@@ -2,8 +2,9 @@
 
 use std::fs;
 
-use asrmark_journal::{Event, Level, LiveConditions, Model, Record, Shard, Term, Turn, Update};
+use asrmark_journal::{Event, Level, LiveConditions, Record, Shard, Turn, Update};
 use asrmark_summary::{Ledger, Options, Thresholds, compare, merge};
+use asrmark_types::{Model, Term};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;

@@ -1,5 +1,6 @@
-use asrmark_journal::{Codec, Phase, Term};
+use asrmark_journal::{Codec, Phase};
 use asrmark_summary::{Comparison, Error, Thresholds, compare};
+use asrmark_types::Term;
 
 use crate::journal::*;
 

@@ -1,5 +1,6 @@
-use asrmark_journal::{Boundary, Model};
+use asrmark_journal::Boundary;
 use asrmark_summary::DecidedBy;
+use asrmark_types::Model;
 
 use crate::journal::*;
 

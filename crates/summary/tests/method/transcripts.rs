@@ -1,6 +1,6 @@
 use asrmark_summary::*;
 use asrmark_text::compare::{Metrics, Piece};
-use asrmark_text::terms::Term;
+use asrmark_types::Term;
 use serde_json::json;
 
 use crate::journal::{assert_near, rules};

@@ -10,7 +10,7 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 use asrmark_formats::{Error, excerpt, read_text};
-use asrmark_text::terms::Term;
+use asrmark_types::Term;
 pub(crate) use file::Level;
 use file::{Clean, PhraseEntry, RecipeFile};
 use spoken::Glossary;

@@ -1,6 +1,6 @@
 //! Putting each term's spoken form in the place of its written one.
 
-use asrmark_text::terms::Term;
+use asrmark_types::Term;
 
 /// The terms of a recipe, longest first, so that "Docker Compose" wins over "Docker".
 pub struct Glossary(Vec<(Vec<char>, Term)>);

@@ -3,7 +3,7 @@
 use std::iter::once;
 
 use asrmark_align::threads::stop_if_cancelled;
-use asrmark_align::{EditKind, Interner, Spare};
+use asrmark_align::{EditKind, Interner, ThreadAligner};
 
 use super::flexible::{self, Forgiven};
 use super::letters::Letters;
@@ -16,7 +16,7 @@ use crate::rules::Rules;
 /// Compares normalised texts, reusing its buffers. Keep one for each thread.
 pub struct Comparer {
     forgiven: Forgiven,
-    aligner: Spare,
+    aligner: ThreadAligner,
     interner: Interner,
 }
 
@@ -25,7 +25,7 @@ impl Comparer {
         let (half_spaces, compounds) = (rules.flexible_half_space(), rules.joins_compounds());
         Self {
             forgiven: Forgiven { half_spaces, compounds },
-            aligner: Spare::take(),
+            aligner: ThreadAligner::take(),
             interner: Interner::default(),
         }
     }

@@ -6,42 +6,13 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+use asrmark_types::Term;
 use foldhash::{HashMap, HashMapExt};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use crate::compare::{Edit, EditKind};
 use crate::phrases::{Found, PhraseSet};
 use crate::rules::{HALF_SPACE, Rules};
 use places::Places;
-
-/// A term as it should be written, and the ways in which it may be spelt by ear.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(from = "TermInFile")]
-pub struct Term {
-    pub written: String,
-    pub spoken: Vec<String>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = r#"a term is "JSON", or {"written": "JSON", "spoken": ["jason"]}"#)]
-enum TermInFile {
-    Bare(String),
-    Full {
-        written: String,
-        #[serde(default)]
-        spoken: Vec<String>,
-    },
-}
-
-impl From<TermInFile> for Term {
-    fn from(term: TermInFile) -> Self {
-        match term {
-            TermInFile::Bare(written) => Self { written, spoken: Vec::new() },
-            TermInFile::Full { written, spoken } => Self { written, spoken },
-        }
-    }
-}
 
 /// How one term fared in one recording. Those of `total` that are neither exact nor spoken were
 /// missed.

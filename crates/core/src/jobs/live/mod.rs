@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use asrmark_engines::Engine;
 use asrmark_journal::{Conditions, LiveConditions};
-use asrmark_measure::{self as measure, Playlist, Seat, Stretch, Until, select};
+use asrmark_measure::{self as measure, Caller, Playlist, Stretch, Until, select};
 use asrmark_summary::Report;
 
 use self::search::Search;
@@ -66,7 +66,7 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
             ));
         } else {
             let playlist = playlist(&session, place, left.iter().copied());
-            session.take_turn(place, |seat| play(&session, place, seat, &playlist, stretch))?;
+            session.take_turn(place, |caller| play(&session, place, caller, &playlist, stretch))?;
         }
     }
     session
@@ -157,7 +157,7 @@ fn playlist(
 fn play(
     session: &Session,
     place: usize,
-    seat: &Arc<Seat>,
+    caller: &Arc<Caller>,
     playlist: &Arc<Playlist>,
     stretch: Stretch,
 ) -> Result<()> {
@@ -165,7 +165,11 @@ fn play(
     let total = stretch.estimate_s(&playlist.durations_s()).0.ceil() as u64;
     let (stage, began) =
         (Stage { label: &label, unit: Unit::Seconds, done: 0, total }, Instant::now());
-    session.watch(stage, || began.elapsed().as_secs(), seat.clone().play(playlist.clone(), stretch))
+    session.watch(
+        stage,
+        || began.elapsed().as_secs(),
+        caller.clone().play(playlist.clone(), stretch),
+    )
 }
 
 fn names_a_capacity(report: &Report) -> bool {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use asrmark_journal::LiveConditions;
-use asrmark_measure::{Job, Schedule, Seat, Stretch, Until, select};
-use asrmark_summary::wording::count;
+use asrmark_measure::{Caller, Job, Schedule, Stretch, Until, select};
 use asrmark_summary::{CONFIRMING_TURNS, CapacityLevel, Ledger};
 use asrmark_text::rules::Rules;
+use asrmark_types::message::count;
 
 use super::{play, playlist};
 use crate::jobs::report::rules_for;
@@ -115,10 +115,10 @@ impl Search {
             return Ok(());
         };
         let playlist = playlist(session, place, 0..recordings);
-        session.take_turn(place, |seat| {
-            let takes_files = time_whole_files(session, place, &seat.aside())?;
-            while seat.stopped().is_none() {
-                play(session, place, seat, &playlist, stretch)?;
+        session.take_turn(place, |caller| {
+            let takes_files = time_whole_files(session, place, &caller.aside())?;
+            while caller.stopped().is_none() {
+                play(session, place, caller, &playlist, stretch)?;
                 let levels = judge.levels()?;
                 let Some(level) = levels.iter().find(|level| level.load.calls == stretch.calls)
                 else {
@@ -127,7 +127,7 @@ impl Search {
                 setup.observer.note(&describe(judge.engine, level));
                 let Some(next) = self.next(&verdicts(&levels), recordings) else { break };
                 stretch = next;
-                drain(session, seat, takes_files && level.load.failed_turns > 0)?;
+                drain(session, caller, takes_files && level.load.failed_turns > 0)?;
             }
             Ok(())
         })
@@ -167,7 +167,7 @@ fn verdicts(levels: &[CapacityLevel]) -> Vec<Verdict> {
 
 /// Single-file speed, for what multiplying it would have promised. Returns whether the engine
 /// takes whole files: a server may offer live calls alone, so the first failure ends this.
-fn time_whole_files(session: &Session, place: usize, seat: &Arc<Seat>) -> Result<bool> {
+fn time_whole_files(session: &Session, place: usize, caller: &Arc<Caller>) -> Result<bool> {
     let past = session.setup.history.engine(&session.setup.specs[place].name);
     let owed = session.ready.clips.values().filter_map(|clip| {
         let tries = past.map(|past| past.calls(&clip.id, 0)).unwrap_or_default();
@@ -176,7 +176,7 @@ fn time_whole_files(session: &Session, place: usize, seat: &Arc<Seat>) -> Result
     let jobs: Vec<_> = owed.collect();
     let label = format!("{}, whole files", session.setup.label(place));
     let stage = Stage { label: &label, unit: Unit::Items, done: 0, total: jobs.len() as u64 };
-    let sender = seat.clone();
+    let sender = caller.clone();
     let sending = async move {
         let mut answered = 0;
         for job in jobs {
@@ -187,14 +187,14 @@ fn time_whole_files(session: &Session, place: usize, seat: &Arc<Seat>) -> Result
         }
         Ok(answered)
     };
-    Ok(session.watch(stage, || seat.finished(), sending)? > 0 || stage.total == 0)
+    Ok(session.watch(stage, || caller.finished(), sending)? > 0 || stage.total == 0)
 }
 
 /// Every finished turn has left the engine, but a failed one may still be in its queue.
-fn drain(session: &Session, seat: &Arc<Seat>, may_be_busy: bool) -> Result<()> {
+fn drain(session: &Session, caller: &Arc<Caller>, may_be_busy: bool) -> Result<()> {
     session.wait_for(async { tokio::time::sleep(REST).await }, || ())?;
     if may_be_busy {
-        session.wait_for(seat.clone().drain(session.ready.warm_up.clone()), || ())??;
+        session.wait_for(caller.clone().drain(session.ready.warm_up.clone()), || ())??;
     }
     Ok(())
 }

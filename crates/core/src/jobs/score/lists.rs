@@ -5,7 +5,7 @@ use std::path::Path;
 
 use asrmark_formats::{Error, Result, excerpt, filled_lines, keyed_lines, read_text};
 use asrmark_summary::Item;
-use asrmark_text::terms::Term;
+use asrmark_types::Term;
 
 /// A term a line, with any spoken forms after a `|` or a tab.
 pub(super) fn read_terms(path: &Path, encoding: Option<&str>) -> Result<Vec<Term>> {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use asrmark_formats::{self as formats, Format, Source, Wording, excerpt};
-use asrmark_summary::wording::some_of;
 use asrmark_summary::{Item, System};
 use asrmark_text::rules::Rules;
+use asrmark_types::message::short_list;
 
 use super::ScoreSettings;
 use super::readings;
@@ -117,14 +117,14 @@ pub(super) fn gather(
         .map(|(item, _)| &item.id)
         .collect();
     if !missing.is_empty() {
-        let (count, ids) = (missing.len(), some_of(&missing));
+        let (count, ids) = (missing.len(), short_list(&missing));
         observer.warn(&format!(
             "{name} is missing {count} of {} hypotheses, whose words count as deleted: {ids}",
             items.len()
         ));
     }
     if !read.extra.is_empty() {
-        let (count, ids) = (read.extra.len(), some_of(&read.extra));
+        let (count, ids) = (read.extra.len(), short_list(&read.extra));
         observer
             .warn(&format!("{name} has {count} extra, with no reference, and not scored: {ids}"));
     }

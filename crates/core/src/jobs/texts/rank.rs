@@ -2,7 +2,7 @@
 
 use asrmark_summary::{self as summary, Item, Report, System, Transcripts};
 use asrmark_text::rules::Rules;
-use asrmark_text::terms::Term;
+use asrmark_types::Term;
 use foldhash::HashSet;
 
 use super::{check_count, check_sizes};

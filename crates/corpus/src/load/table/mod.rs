@@ -9,7 +9,7 @@ use std::path::Path;
 
 use asrmark_formats::{Row, Table, TableOptions, excerpt};
 use asrmark_text::rules::language_code;
-use asrmark_text::terms::Term;
+use asrmark_types::Term;
 use serde_json::Value;
 
 use super::channels::side_of;

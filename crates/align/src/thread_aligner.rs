@@ -14,15 +14,15 @@ thread_local! {
 }
 
 /// This thread's aligner, which goes back when dropped.
-pub struct Spare(Aligner);
+pub struct ThreadAligner(Aligner);
 
-impl Spare {
+impl ThreadAligner {
     pub fn take() -> Self {
         Self(KEPT.take())
     }
 }
 
-impl Drop for Spare {
+impl Drop for ThreadAligner {
     fn drop(&mut self) {
         let is_small =
             self.0.reference.capacity() + self.0.hypothesis.capacity() < MAX_KEPT_SYMBOLS;
@@ -33,7 +33,7 @@ impl Drop for Spare {
     }
 }
 
-impl Deref for Spare {
+impl Deref for ThreadAligner {
     type Target = Aligner;
 
     fn deref(&self) -> &Aligner {
@@ -41,7 +41,7 @@ impl Deref for Spare {
     }
 }
 
-impl DerefMut for Spare {
+impl DerefMut for ThreadAligner {
     fn deref_mut(&mut self) -> &mut Aligner {
         &mut self.0
     }

@@ -3,18 +3,17 @@
 use std::time::Duration;
 
 use asrmark_engines::{Engine, Failure};
-use asrmark_journal::Model;
+use asrmark_types::Model;
 use tokio::runtime::{Builder, Runtime};
 
-use crate::attempt::model_on_record;
 use crate::{Error, Result, joined};
 
 const TICK: Duration = Duration::from_millis(100);
 
 /// Dropping it gives up every call in flight.
-pub struct Harness(Runtime);
+pub struct Executor(Runtime);
 
-impl Harness {
+impl Executor {
     /// Threads are added with the load, since handing work between them costs time.
     pub fn new(calls_at_once: u32) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
@@ -50,5 +49,5 @@ pub async fn try_open(engine: Engine, keep: bool) -> Result<Option<Model>, Failu
     if !keep {
         engine.close().await;
     }
-    Ok(model.map(model_on_record))
+    Ok(model)
 }

@@ -22,7 +22,7 @@ pub const OPUS_BITRATE: u32 = 32_000;
 /// About eight minutes of samples stay in memory, and the rest go to a file with no name.
 const MEMORY_BYTES: u64 = 16 << 20;
 
-pub struct Shelf {
+pub struct Preparer {
     codec: Codec,
     dir: PathBuf,
     bytes: AtomicU64,
@@ -63,7 +63,7 @@ struct Spilled {
     in_use: Mutex<Weak<Audio>>,
 }
 
-impl Shelf {
+impl Preparer {
     /// Spills beside the run folder `out`, since the temporary folder is often memory itself.
     pub fn new(codec: Codec, out: &Path) -> Self {
         let dir = out.ancestors().find(|dir| dir.is_dir()).unwrap_or(Path::new("."));
@@ -205,7 +205,7 @@ fn audio_of(pcm: Pcm, ogg: Option<Bytes>) -> Arc<Audio> {
 }
 
 fn shelf_error(dir: &Path, source: io::Error) -> Error {
-    Error::Shelf { dir: dir.to_owned(), source }
+    Error::Preparer { dir: dir.to_owned(), source }
 }
 
 #[cfg(test)]
@@ -220,10 +220,10 @@ mod tests {
             Pcm::from_f32(&samples)
         };
         for codec in [Codec::Pcm, Codec::Opus] {
-            let shelf = Shelf::new(codec, &dir.path().join("not/made/yet"));
-            let put = |pitch| Arc::new(shelf.put("a", tone(pitch), 0).unwrap());
+            let preparer = Preparer::new(codec, &dir.path().join("not/made/yet"));
+            let put = |pitch| Arc::new(preparer.put("a", tone(pitch), 0).unwrap());
             let kept = [0.1, 0.2].map(put);
-            shelf.bytes.store(MEMORY_BYTES, Ordering::Relaxed);
+            preparer.bytes.store(MEMORY_BYTES, Ordering::Relaxed);
             for (kept, spilled) in kept.into_iter().zip([0.1, 0.2].map(put)) {
                 assert!(matches!(spilled.place, Place::Disk(_)));
                 for format in [Format::Pcm, Format::Pcm24k] {

@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use asrmark_engines::{Answer, Ends, Engine, Failure, Request};
-use asrmark_journal::Model;
+use asrmark_types::Model;
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 
-use crate::attempt::{Outcome, model_on_record};
-use crate::{Bench, Clip, Result, cost, lock};
+use crate::attempt::Outcome;
+use crate::{Clip, Result, RunContext, cost, lock};
 
 /// An engine is dead after this many recordings in a row, beyond those in flight, with no answer.
 const SILENT_RECORDINGS: u32 = 5;
@@ -26,8 +26,8 @@ pub enum Stop {
     OutOfFunds,
 }
 
-pub struct Seat {
-    pub(crate) bench: Arc<Bench>,
+pub struct Caller {
+    pub(crate) context: Arc<RunContext>,
     pub(crate) engine: Engine,
     pub(crate) halted: CancellationToken,
     /// When the pause ends that the engine asked for at a recording's last try.
@@ -39,10 +39,10 @@ pub struct Seat {
     finished: AtomicU64,
 }
 
-impl Seat {
-    pub fn new(bench: &Arc<Bench>, engine: &Engine, model: Model) -> Arc<Self> {
+impl Caller {
+    pub fn new(context: &Arc<RunContext>, engine: &Engine, model: Model) -> Arc<Self> {
         Arc::new(Self {
-            bench: bench.clone(),
+            context: context.clone(),
             engine: engine.clone(),
             halted: CancellationToken::new(),
             paused_until: Mutex::new(None),
@@ -55,7 +55,7 @@ impl Seat {
 
     /// A seat for calls whose failures are not to stop the engine here.
     pub fn aside(&self) -> Arc<Self> {
-        Self::new(&self.bench, &self.engine, lock(&self.model).clone())
+        Self::new(&self.context, &self.engine, lock(&self.model).clone())
     }
 
     pub fn stopped(&self) -> Option<&Stop> {
@@ -78,7 +78,7 @@ impl Seat {
     pub async fn leave(self: Arc<Self>) -> Result<()> {
         self.engine.settle().await;
         self.engine.close().await;
-        self.bench.log.sync().await
+        self.context.log.sync().await
     }
 
     pub(crate) fn halt(&self, stop: Stop) {
@@ -87,13 +87,13 @@ impl Seat {
     }
 
     pub(crate) fn language(&self) -> Option<&str> {
-        self.bench.terms.language.as_deref()
+        self.context.policy.language.as_deref()
     }
 
     /// Whether the engine may be sent `clip`, which is then paid for.
     pub(crate) fn admits(&self, clip: &Clip) -> bool {
         let price = self.engine.spec().price_per_hour().unwrap_or(0.0);
-        if self.stopped().is_none() && !self.bench.spend(cost(clip.duration_s(), price)) {
+        if self.stopped().is_none() && !self.context.spend(cost(clip.duration_s(), price)) {
             self.halt(Stop::OutOfFunds);
         }
         self.stopped().is_none()
@@ -121,7 +121,7 @@ impl Seat {
 
     /// One name is never pooled across models, so an answer from another is a failure.
     fn vetted(&self, answer: Answer) -> Result<Answer, Failure> {
-        let Some(now) = answer.model.clone().map(model_on_record) else { return Ok(answer) };
+        let Some(now) = answer.model.clone() else { return Ok(answer) };
         let mut known = lock(&self.model);
         if !now.conflicts_with(&known) {
             known.fill_from(now);

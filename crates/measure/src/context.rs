@@ -14,7 +14,7 @@ const LONGEST_BACK_OFF: Duration = Duration::from_secs(30);
 
 /// How every call of a run is made.
 #[derive(Debug, Clone, Default)]
-pub struct Terms {
+pub struct CallPolicy {
     /// The language that engines are told, unless they have their own.
     pub language: Option<String>,
     pub retries: u32,
@@ -24,7 +24,7 @@ pub struct Terms {
     pub funds: Option<f64>,
 }
 
-impl Terms {
+impl CallPolicy {
     /// The time limit of a whole-file call: enough for a large model on a CPU.
     pub(crate) fn file_limit(&self, audio_s: f64) -> Duration {
         self.timeout.unwrap_or(Duration::from_secs_f64(60.0 + 10.0 * audio_s))
@@ -45,28 +45,28 @@ pub fn cost(audio_s: f64, price_per_hour: f64) -> f64 {
     audio_s / 3600.0 * price_per_hour
 }
 
-pub struct Bench {
+pub struct RunContext {
     pub(crate) clock: Clock,
     pub(crate) log: Log,
-    pub(crate) terms: Terms,
+    pub(crate) policy: CallPolicy,
     spent: Mutex<f64>,
     ids: AtomicU64,
 }
 
-impl Bench {
+impl RunContext {
     /// Starts the clock. The journal's last start record is where its instants count from.
-    pub fn new(journal: Writer, terms: Terms) -> Arc<Self> {
-        Self::with_clock(journal, terms, Clock::start())
+    pub fn new(journal: Writer, policy: CallPolicy) -> Arc<Self> {
+        Self::with_clock(journal, policy, Clock::start())
     }
 
-    pub(crate) fn with_clock(journal: Writer, terms: Terms, clock: Clock) -> Arc<Self> {
+    pub(crate) fn with_clock(journal: Writer, policy: CallPolicy, clock: Clock) -> Arc<Self> {
         let (spent, ids) = Default::default();
-        Arc::new(Self { clock, log: Log::new(journal), terms, spent, ids })
+        Arc::new(Self { clock, log: Log::new(journal), policy, spent, ids })
     }
 
     /// Sets `amount` aside, unless that would overdraw the funds.
     pub(crate) fn spend(&self, amount: f64) -> bool {
-        let Some(funds) = self.terms.funds.filter(|_| amount > 0.0) else { return true };
+        let Some(funds) = self.policy.funds.filter(|_| amount > 0.0) else { return true };
         let mut spent = crate::lock(&self.spent);
         let affordable = within(*spent + amount, funds);
         if affordable {

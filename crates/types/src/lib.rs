@@ -1,0 +1,21 @@
+//! The types that pass between asrmark's crates, and the pieces of messages that they all write.
+//!
+//! ```
+//! use asrmark_types::Language;
+//!
+//! let language: Language = "Persian".parse()?;
+//! assert_eq!(language, "fa_IR".parse()?);
+//! assert_eq!(language.code(), "fa");
+//! # Ok::<(), asrmark_types::UnknownLanguage>(())
+//! ```
+
+mod language;
+pub mod message;
+mod model;
+mod term;
+mod transcript;
+
+pub use language::{Language, LanguageChoice, UnknownLanguage};
+pub use model::Model;
+pub use term::Term;
+pub use transcript::{Transcript, Word};
