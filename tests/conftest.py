@@ -7,6 +7,30 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 
 
+def handle_skip(report):
+    """Treats a skip as crates/testing does: it is logged, or fails under ASRMARK_NO_SKIPS."""
+    if not report.skipped or hasattr(report, "wasxfail"):
+        return report
+    reason = report.longrepr[2].removeprefix("Skipped: ")
+    if os.environ.get("ASRMARK_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"ASRMARK_NO_SKIPS is set, and this test would be skipped: {reason}"
+    elif path := os.environ.get("ASRMARK_SKIP_LOG"):
+        with Path(path).open("a", encoding="utf-8") as log:
+            print(f"{report.nodeid}: {reason}", file=log)
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return handle_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return handle_skip((yield))
+
+
 @pytest.fixture(scope="session")
 def program():
     """The path of the built program."""

@@ -50,9 +50,8 @@ def test_a_real_server_is_ranked(cli, server, corpus, tmp_path, job):
     assert engine["wer"]["errors"] <= 3
 
 
+@pytest.mark.parametrize("server", ["wyoming"], indirect=True)
 def test_a_wyoming_server_that_hangs_up_is_a_failure(cli, server):
-    if not server.startswith("wyoming="):
-        pytest.skip("only Wyoming fails by hanging up")
     tried = cli("engines", f"{server},language=no-such-language", "--json", status=1)
     [trial] = json.loads(tried.stdout)["engines"]
     assert trial["text"] is None

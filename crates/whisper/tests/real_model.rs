@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use asrmark_audio::{Part, Pcm, SAMPLE_RATE, decode_file};
+use asrmark_testing::{has_model, has_whisper};
 use asrmark_whisper::{Error, ModelFiles, Transcript, Whisper};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
@@ -43,6 +44,9 @@ fn folder_with(files: &[&str]) -> tempfile::TempDir {
 
 #[test]
 fn it_transcribes_with_the_language_given_or_detected() {
+    if !has_whisper(TINY) {
+        return;
+    }
     let audio = sample("warm-up.wav");
     for language in [Some("EN-us"), None] {
         let transcript = hear(&MODEL, &audio, language);
@@ -55,6 +59,9 @@ fn it_transcribes_with_the_language_given_or_detected() {
 
 #[test]
 fn a_long_recording_loses_no_word_and_gains_none_in_its_silence() {
+    if !has_whisper(TINY) {
+        return;
+    }
     let (boat, editor) = (sample("warm-up.wav"), sample("demo/audio/r01.wav"));
     let speech = [boat.samples(), editor.samples()].concat().repeat(6);
     let audio = Pcm::from_samples([speech, vec![0; 40 * SAMPLE_RATE as usize]].concat());
@@ -67,11 +74,17 @@ fn a_long_recording_loses_no_word_and_gains_none_in_its_silence() {
 
 #[test]
 fn a_recording_with_no_samples_is_no_crash() {
+    if !has_whisper(TINY) {
+        return;
+    }
     assert_eq!(hear(&MODEL, &Pcm::from_samples(Vec::new()), Some("en")).windows, 1);
 }
 
 #[test]
 fn it_stops_when_it_is_told_to() {
+    if !has_whisper(TINY) {
+        return;
+    }
     let asked = AtomicUsize::new(0);
     let cancelled = || asked.fetch_add(1, Ordering::Relaxed) >= 6;
     let result = MODEL.transcribe(&sample("warm-up.wav"), None, &cancelled);
@@ -81,6 +94,9 @@ fn it_stops_when_it_is_told_to() {
 
 #[test]
 fn a_folder_of_half_precision_shards_with_the_older_tokenizer_files_reads_the_same() {
+    if !has_whisper(TINY) || !has_model(TINY, &["vocab.json", "added_tokens.json"]) {
+        return;
+    }
     let folder = folder_with(&["config.json", "vocab.json", "added_tokens.json"]);
     let whole = hub_file("model.safetensors");
     let tensors = SafeTensors::deserialize(&whole).unwrap().tensors();
@@ -114,6 +130,9 @@ fn a_folder_of_half_precision_shards_with_the_older_tokenizer_files_reads_the_sa
 
 #[test]
 fn a_folder_that_is_no_model_says_what_is_wrong() {
+    if !has_whisper(TINY) {
+        return;
+    }
     let folder = folder_with(&["config.json", "tokenizer.json"]);
     let fault = || load(folder.path().to_str().unwrap()).err().unwrap().to_string();
     assert!(fault().contains("has no model.safetensors"));

@@ -1,5 +1,5 @@
 use std::f64::consts::TAU;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use asrmark_audio::{AudioFile, Part, Pcm, Result, Tape, collect};
 use rustfft::FftPlanner;
@@ -11,18 +11,6 @@ pub const COMPRESSED: [&str; 7] =
 pub fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/audio/data").join(name))
         .unwrap()
-}
-
-pub fn public_forms() -> Option<PathBuf> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/audio-forms");
-    if !path.exists() {
-        std::io::Write::write_all(
-            &mut std::io::stderr(),
-            b"skipped: ../shared/data/audio-forms is absent\n",
-        )
-        .unwrap();
-    }
-    path.canonicalize().ok()
 }
 
 pub fn open(bytes: &[u8]) -> Result<AudioFile> {

@@ -123,7 +123,7 @@ fn a_range_holds_the_samples_that_it_has_in_the_whole_file() {
 
 #[test]
 fn public_files_have_their_expected_durations() {
-    let Some(folder) = public_forms() else { return };
+    let Some(folder) = asrmark_testing::shared_data("audio-forms") else { return };
     let expected: serde_json::Value =
         serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
     for (name, facts) in expected["files"].as_object().unwrap() {

@@ -1,7 +1,12 @@
+use asrmark_testing::has_whisper;
+
 use crate::support::Scratch;
 
 #[test]
 fn the_demo_ranks_two_real_models_and_can_be_run_again() {
+    if !has_whisper("openai/whisper-tiny") || !has_whisper("openai/whisper-base") {
+        return;
+    }
     let scratch = Scratch::new();
     let summary = scratch.run(["demo", "--json"]).exits(0).json();
 

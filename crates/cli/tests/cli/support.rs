@@ -2,8 +2,10 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
+
+pub use asrmark_testing::shared_data;
 
 pub struct Scratch(tempfile::TempDir);
 
@@ -75,16 +77,4 @@ impl Outcome {
             assert!(outcome.stderr.contains(word), "{word:?} is not in: {}", outcome.stderr);
         }
     }
-}
-
-/// A path in the public test data beside the checkout, or `None` with a notice where it is absent.
-pub fn shared_data(name: &str) -> Option<PathBuf> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data").join(name);
-    let found = path.canonicalize().ok();
-    if found.is_none() {
-        // Straight to the stream, since the test harness hides what `eprintln!` prints.
-        let notice = format!("skipped: ../shared/data/{name} is absent\n");
-        std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
-    }
-    found
 }

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use asrmark_core::audio::{Part, decode_file};
+use asrmark_testing::{has_piper_voice, has_program, has_whisper};
 use serde_json::{Value, json};
 
 use crate::support::{Outcome, Scratch};
@@ -27,6 +28,9 @@ fn recordings(corpus: &Value) -> &Vec<Value> {
 
 #[test]
 fn piper_says_the_spoken_form_and_the_reference_keeps_the_written_one() {
+    if !has_piper_voice() || !has_whisper("openai/whisper-tiny") {
+        return;
+    }
     let scratch = Scratch::new();
     scratch.write("r.toml", PIPER_RECIPE);
     synth(&scratch, "r.toml").exits(0);
@@ -44,6 +48,9 @@ fn piper_says_the_spoken_form_and_the_reference_keeps_the_written_one() {
 
 #[test]
 fn a_seed_gives_the_same_bytes_on_any_number_of_threads() {
+    if !has_piper_voice() {
+        return;
+    }
     let scratch = Scratch::new();
     scratch.write("r.toml", PIPER_RECIPE);
     for (out, seed, threads) in [("a", "7", "1"), ("b", "7", "3"), ("c", "8", "3")] {
@@ -58,6 +65,9 @@ fn a_seed_gives_the_same_bytes_on_any_number_of_threads() {
 
 #[test]
 fn russian_and_persian_control_corpora_have_the_control_shape() {
+    if !has_program("espeak-ng") {
+        return;
+    }
     let scratch = Scratch::new();
     for language in ["ru", "fa"] {
         let name = format!("control-{language}");
@@ -74,6 +84,9 @@ fn russian_and_persian_control_corpora_have_the_control_shape() {
 
 #[test]
 fn crossed_recordings_differ_only_in_their_noise() {
+    if !has_program("espeak-ng") {
+        return;
+    }
     let scratch = Scratch::new();
     let recipe =
         "voices = ['espeak:en']\nnoises = ['fan']\nsnr_db = ['clean', 30, 20]\nphrases = ['Go on']";
@@ -90,6 +103,9 @@ fn crossed_recordings_differ_only_in_their_noise() {
 
 #[test]
 fn a_voice_that_cannot_be_had_is_never_replaced() {
+    if !has_program("espeak-ng") {
+        return;
+    }
     let scratch = Scratch::new();
     scratch.write("lone.onnx", "not a model");
     for (voice, expected) in [

@@ -87,6 +87,9 @@ mod tests {
 
     #[test]
     fn text_is_never_a_code_an_option_or_a_command() {
+        if !asrmark_testing::has_program("espeak-ng") {
+            return;
+        }
         let said = |text| phonemes("en", text).unwrap();
         assert_eq!(said("[[hello]]"), said("hello"));
         assert_eq!(said("--version"), said("version"));
@@ -95,12 +98,18 @@ mod tests {
 
     #[test]
     fn language_switches_are_no_phonemes() {
+        if !asrmark_testing::has_program("espeak-ng") {
+            return;
+        }
         let ipa = phonemes("ru", "файл hello").unwrap();
         assert!(ipa.contains("həl") && !ipa.contains("en"), "{ipa}");
     }
 
     #[test]
     fn only_listed_voices_are_taken() {
+        if !asrmark_testing::has_program("espeak-ng") {
+            return;
+        }
         for (voice, language) in [("ru", "ru"), ("fa+f3", "fa"), ("en-US", "en-us")] {
             assert_eq!(language_of(voice).unwrap().as_deref(), Some(language));
         }

@@ -131,6 +131,9 @@ mod tests {
 
     #[test]
     fn the_vocoder_gives_the_samples_of_the_whole_graph() {
+        if !asrmark_testing::has_piper_voice() {
+            return;
+        }
         let files =
             PiperFiles::locate("en_US-ljspeech-medium", Path::new(""), &|_, _| true).unwrap();
         let split = Piper::load(&files, 1).unwrap();

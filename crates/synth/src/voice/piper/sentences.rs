@@ -61,6 +61,9 @@ mod tests {
 
     #[test]
     fn marks_are_put_back_and_sentences_kept_apart() {
+        if !asrmark_testing::has_program("espeak-ng") {
+            return;
+        }
         assert_eq!(phonemize("en", "Yes, yes. Yes?").unwrap(), ["jˈɛs, jˈɛs.", "jˈɛs?"]);
     }
 }
