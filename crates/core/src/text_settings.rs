@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use asrmark_formats::Cause;
 use asrmark_journal::TextChoice;
-use asrmark_text::rules::{CustomRules, RuleSet, Rules, Spellings, detect_language, language_code};
+use asrmark_text::rules::{CustomRules, RuleSet, Rules, Spellings, detect_language};
+use asrmark_types::{Language, LanguageChoice};
 
 use crate::{Error, Observer, Result, Unit};
 
@@ -14,9 +16,6 @@ const SPELLINGS_FILE: &str = "normalizer.json";
 
 /// Read once, for a program that normalises one text at a time.
 static SPELLINGS: OnceLock<Arc<Spellings>> = OnceLock::new();
-
-/// The language that asks for detection, over one that a corpus or a journal names.
-const DETECT: &str = "auto";
 
 /// `--language`, `--normalize` and `--rules`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -33,7 +32,7 @@ impl TextSettings {
         references: impl IntoIterator<Item = &'a str>,
         observer: &dyn Observer,
     ) -> Result<Rules> {
-        rules_of(&self.choice(&TextChoice::default())?, references, observer)
+        rules_of(&self.choice(&TextChoice::default())?, None, references, observer)
     }
 
     /// Whether [`Self::rules`] may have to wait for a download.
@@ -44,7 +43,7 @@ impl TextSettings {
     /// These settings as a journal keeps them, checked, with `earlier` filling in what is not set.
     pub fn choice(&self, earlier: &TextChoice) -> Result<TextChoice> {
         if let Some(language) = &self.language {
-            check_language(language)?;
+            language.parse::<LanguageChoice>().map_err(Error::usage)?;
         }
         let custom_rules = self.rules_file.as_deref().map(read_custom_rules).transpose()?;
         Ok(TextChoice {
@@ -58,20 +57,55 @@ impl TextSettings {
     }
 }
 
+/// The language of one recording or of several, and how it was found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ResolvedLanguage {
+    /// The user or the corpus names it.
+    Named(Language),
+    /// Nothing names it, so it is that of the references, if they show one.
+    Detected(Option<Language>),
+    /// `auto`: the rules take it from the references, and engines are told none.
+    Auto(Option<Language>),
+}
+
+impl ResolvedLanguage {
+    /// The language given, else the corpus's, else that of the references.
+    pub fn of<'a>(
+        given: Option<&str>,
+        corpus: Option<&str>,
+        references: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        match [given, corpus].into_iter().find_map(|written| written?.parse().ok()) {
+            Some(LanguageChoice::Given(language)) => Self::Named(language),
+            Some(LanguageChoice::Detect) => Self::Auto(detect_language(references)),
+            None => Self::Detected(detect_language(references)),
+        }
+    }
+
+    pub fn for_rules(self) -> Option<Language> {
+        match self {
+            Self::Named(language) => Some(language),
+            Self::Detected(language) | Self::Auto(language) => language,
+        }
+    }
+}
+
 /// The rules that a journal's choice stands for.
 pub fn rules_of<'a>(
     choice: &TextChoice,
+    corpus_language: Option<&str>,
     references: impl IntoIterator<Item = &'a str>,
     observer: &dyn Observer,
 ) -> Result<Rules> {
     let rule_set = choice.normalize.as_deref().map(str::parse::<RuleSet>).transpose();
     let rule_set = rule_set.map_err(Error::usage)?.unwrap_or_default();
-    let given = choice.language.as_deref().and_then(language_code);
-    let detected = || (rule_set != RuleSet::None).then(|| detect_language(references)).flatten();
-    let language = given.as_deref().or_else(detected);
+    // `none` uses no language, so the references need not be read.
+    let references = references.into_iter().take_while(|_| rule_set != RuleSet::None);
+    let language =
+        ResolvedLanguage::of(choice.language.as_deref(), corpus_language, references).for_rules();
     let mut rules = Rules::new(rule_set, language);
     if rule_set == RuleSet::WhisperEn {
-        if let Some(other) = rules.language().filter(|&code| code != "en") {
+        if let Some(other) = language.filter(|language| language.code() != "en") {
             observer.warn(&format!(
                 "whisper-en is made for English, and this text is {other}: it drops every accent \
                  and mark. Use the standard rules."
@@ -88,19 +122,13 @@ pub fn rules_of<'a>(
     Ok(rules)
 }
 
-fn check_language(language: &str) -> Result<()> {
-    if language.eq_ignore_ascii_case(DETECT) || language_code(language).is_some() {
-        return Ok(());
-    }
-    Err(Error::usage(format!(
-        "{language:?} is not a language code; use one such as en, ru or fa-IR"
-    )))
-}
-
 fn read_custom_rules(path: &Path) -> Result<String> {
-    let text = asrmark_formats::read_text(path, None).map_err(|error| {
+    let text = asrmark_formats::read_text(path, None).map_err(|mut error| {
         // The reader offers --encoding as a way out, which is for transcripts only.
-        Error::input(error.to_string().split(", or name its encoding").next().unwrap_or_default())
+        if error.cause == Cause::WrongEncoding {
+            error.message = "this is not UTF-8 text; save the file as UTF-8".into();
+        }
+        Error::input(error)
     })?;
     match CustomRules::parse(&text) {
         Ok(_) => Ok(text),
@@ -150,6 +178,17 @@ mod tests {
         assert_eq!(label(&TextSettings::default(), "open the file"), "standard@1");
         assert_eq!(label(&in_language("auto"), "открой файл"), "standard/ru@1");
         assert_eq!(label(&in_language("uk-UA"), "открой файл"), "standard/uk@1");
+    }
+
+    #[test]
+    fn the_language_is_the_one_given_then_the_corpuss_then_the_texts() {
+        use ResolvedLanguage::{Auto, Detected, Named};
+        let [fa, uk, ru] = ["fa", "uk", "ru"].map(|code| code.parse().unwrap());
+        let of = |given, corpus| ResolvedLanguage::of(given, corpus, ["открой файл"]);
+        assert_eq!(of(Some("Persian"), Some("uk")), Named(fa));
+        assert_eq!(of(None, Some("uk_UA")), Named(uk));
+        assert_eq!(of(None, None), Detected(Some(ru)));
+        assert_eq!(of(Some("auto"), Some("uk")), Auto(Some(ru)));
     }
 
     #[test]

@@ -1,19 +1,33 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-/// A fault in a user's file: where it is, its cause and the way out.
+/// A fault in a user's file: where it is, what is wrong and the way out.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub struct Error {
     pub path: PathBuf,
     pub line: Option<u32>,
     pub message: String,
+    pub cause: Cause,
+}
+
+/// The faults for which a caller may know a better way out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    WrongEncoding,
+    NoHeader,
+    Other,
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub fn in_file(path: &Path, message: impl fmt::Display) -> Self {
-        Self { path: path.to_owned(), line: None, message: message.to_string() }
+        Self {
+            path: path.to_owned(),
+            line: None,
+            message: message.to_string(),
+            cause: Cause::Other,
+        }
     }
 
     pub fn at_line(path: &Path, line: u32, message: impl fmt::Display) -> Self {

@@ -1,5 +1,6 @@
 //! Users' transcripts, tables and manifests, read as rows.
 
+pub mod column_names;
 mod error;
 mod join;
 mod keyed;
@@ -9,7 +10,7 @@ mod table;
 mod text;
 mod transcript;
 
-pub use error::{Error, Result, excerpt};
+pub use error::{Cause, Error, Result, excerpt};
 pub use join::{Joined, System, read_pairs};
 pub use keyed::{KeyedLine, keyed_lines};
 pub use number::{NumberError, parse_number};

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::{Error, Result, excerpt};
+use crate::{Cause, Error, Result, excerpt};
 
 /// The largest file that is read. Decoded, it still fits the 32-bit offsets that rows are kept by.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -37,15 +37,12 @@ pub fn read_text(path: &Path, encoding: Option<&str>) -> Result<String> {
         return Err(Error::in_file(path, message));
     }
     let text = decode(bytes, named).map_err(|(line, tried)| {
-        Error::at_line(
-            path,
-            line,
-            format!(
-                "this is not {} text; save the file as UTF-8, or name its encoding with --encoding \
+        let message = format!(
+            "this is not {} text; save the file as UTF-8, or name its encoding with --encoding \
              (such as windows-1251, windows-1256 or utf-16le)",
-                tried.name()
-            ),
-        )
+            tried.name()
+        );
+        Error { cause: Cause::WrongEncoding, ..Error::at_line(path, line, message) }
     })?;
     if memchr::memchr(b'\r', text.as_bytes()).is_none() {
         return Ok(text);

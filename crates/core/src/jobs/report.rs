@@ -75,9 +75,8 @@ pub(crate) fn rules_for(
     choice: &TextChoice,
     observer: &dyn Observer,
 ) -> Result<Rules> {
-    let language = choice.language.clone().or_else(|| run.corpus.language.clone());
     let references = run.recordings.iter().map(|recording| recording.text.as_str());
-    rules_of(&TextChoice { language, ..choice.clone() }, references, observer)
+    rules_of(choice, run.corpus.language.as_deref(), references, observer)
 }
 
 /// A corpus whose recordings all carry their hashes.

@@ -11,9 +11,10 @@ use asrmark_journal::{
 };
 use asrmark_measure::{History, select};
 use asrmark_text::rules::detect_language;
+use asrmark_types::Language;
 
 use crate::settings::{Settings, hint};
-use crate::text_settings::rules_of;
+use crate::text_settings::{ResolvedLanguage, rules_of};
 use crate::{Error, Observer, Result, jobs};
 
 pub(crate) struct Setup<'a> {
@@ -54,13 +55,12 @@ impl<'a> Setup<'a> {
         let (history, journal) = read_history(&out, settings.dry_run == Some(true))?;
         history.check_ids(corpus.recordings.iter().map(|each| each.id.as_str()), "this corpus")?;
         let text = settings.text().choice(history.text())?;
-        let language = text.language.clone().or_else(|| corpus.language.clone());
-        let language = language.or_else(|| language_of_references(&corpus, observer));
+        let language = language_for_engines(&text, &corpus, observer);
         corpus.recordings.truncate(settings.limit.unwrap_or(usize::MAX));
 
         // Rules that cannot be had must not come to light after the engines have been paid.
         if settings.dry_run != Some(true) {
-            rules_of(&text, [], &crate::Silent)?;
+            rules_of(&text, None, [], &crate::Silent)?;
         }
         let info = CorpusInfo {
             name: corpus.name.clone(),
@@ -70,7 +70,7 @@ impl<'a> Setup<'a> {
         let id = format!("{:032x}", rand::random::<u128>());
         let setup = Self {
             run: Run { format: journal::FORMAT, id, corpus: info, conditions, shard },
-            language: language.filter(|code| !code.eq_ignore_ascii_case("auto")),
+            language: language.map(|language| language.to_string()),
             recordings: Vec::new(),
             settings,
             observer,
@@ -170,9 +170,18 @@ impl<'a> Setup<'a> {
 }
 
 /// Some engines assume English unless they are told. A corpus of mixed languages tells them none.
-fn language_of_references(corpus: &Corpus, observer: &dyn Observer) -> Option<String> {
+fn language_for_engines(
+    text: &TextChoice,
+    corpus: &Corpus,
+    observer: &dyn Observer,
+) -> Option<Language> {
     let texts = || corpus.recordings.iter().map(|each| each.text.as_str());
-    let language = detect_language(texts())?;
+    let language =
+        match ResolvedLanguage::of(text.language.as_deref(), corpus.language.as_deref(), texts()) {
+            ResolvedLanguage::Named(language) => return Some(language),
+            ResolvedLanguage::Detected(language) => language?,
+            ResolvedLanguage::Auto(_) => return None,
+        };
     let is_foreign = |text: &&str| {
         let latin = text.is_ascii() && text.contains(char::is_alphabetic);
         latin || detect_language([*text]).is_some_and(|own| own != language)
@@ -183,7 +192,7 @@ fn language_of_references(corpus: &Corpus, observer: &dyn Observer) -> Option<St
     observer.note(&format!(
         "engines are told the language of the references, {language}; --language auto tells none"
     ));
-    Some(language.to_owned())
+    Some(language)
 }
 
 /// Never an existing one, or a run begun in the same second would be resumed unasked.

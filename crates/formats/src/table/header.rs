@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{MAX_COLUMNS, Table, TableOptions, no_rows};
 use crate::text::trim;
-use crate::{Error, Result, excerpt};
+use crate::{Cause, Error, Result, excerpt};
 
 /// How many rows from the top are searched for the header.
 pub(super) const ROWS_SEARCHED: usize = 30;
@@ -103,16 +103,13 @@ pub(super) fn not_found(
     options: &TableOptions,
 ) -> Error {
     let Some((line, start)) = first_row else { return no_rows(path, 1) };
-    Error::at_line(
-        path,
-        line,
-        format!(
-            "no header row was found: the table starts {}. Give it one with the columns separated by commas, tabs, \
-         semicolons or `|`, and named from: {}",
-            excerpt(start),
-            options.known.join(", ")
-        ),
-    )
+    let message = format!(
+        "no header row was found: the table starts {}. Give it one with the columns separated by \
+         commas, tabs, semicolons or `|`, and named from: {}",
+        excerpt(start),
+        options.known.join(", ")
+    );
+    Error { cause: Cause::NoHeader, ..Error::at_line(path, line, message) }
 }
 
 impl Table {

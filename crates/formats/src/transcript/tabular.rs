@@ -4,56 +4,8 @@ use foldhash::HashSet;
 
 use super::reading::{Reading, Side};
 use super::{Format, Identity, Transcript, Utterance, Wording};
+use crate::column_names::{AUDIO, HYPOTHESIS, ID, JOIN_KEY, REFERENCE, SPEAKER, TEXT};
 use crate::{Result, Row, Table, TableKind, TableOptions, excerpt};
-
-const IDS: &[&str] = &[
-    "id",
-    "utt_id",
-    "utterance_id",
-    "utt",
-    "segment_id",
-    "key",
-    "recording_id",
-    "audio_id",
-    "file_id",
-    "recording",
-    "audio_filepath",
-    "audio_path",
-    "audio_file",
-    "audio",
-    "path",
-    "file_path",
-    "file_name",
-    "file",
-    "wav",
-    "файл",
-    "شناسه",
-];
-const REFERENCES: &[&str] = &[
-    "reference",
-    "ref",
-    "ref_text",
-    "reference_text",
-    "ground_truth",
-    "truth",
-    "target",
-    "эталон",
-];
-const HYPOTHESES: &[&str] = &[
-    "pred_text",
-    "hypothesis",
-    "hyp",
-    "hyp_text",
-    "hypothesis_text",
-    "prediction",
-    "pred",
-    "predicted_text",
-    "predicted",
-    "гипотеза",
-];
-/// Names that either side may use.
-const TEXTS: &[&str] = &["text", "sentence", "transcript", "transcription", "текст", "متن"];
-const SPEAKERS: &[&str] = &["speaker", "speaker_id", "spk", "spk_id", "client_id"];
 
 impl Reading<'_> {
     /// Reads the table from `text`, or from the file where it is a workbook.
@@ -63,7 +15,7 @@ impl Reading<'_> {
             .flatten()
             .map(String::as_str)
             .collect();
-        let known = [&named, IDS, REFERENCES, HYPOTHESES, TEXTS, SPEAKERS].concat();
+        let known = [&named, ID, JOIN_KEY, AUDIO, REFERENCE, HYPOTHESIS, TEXT, SPEAKER].concat();
         let options = TableOptions {
             kind: Some(kind),
             known: &known,
@@ -105,19 +57,19 @@ impl Reading<'_> {
     }
 
     fn columns(&self, table: &Table) -> Result<Columns> {
-        let (text, speaker) = (self.text_column(table)?, table.column(SPEAKERS));
+        let (text, speaker) = (self.text_column(table)?, table.column(SPEAKER));
         let taken = [
             Some(text),
             speaker,
-            table.column(HYPOTHESES),
-            table.column(REFERENCES),
+            table.column(HYPOTHESIS),
+            table.column(REFERENCE),
             table.column(&["duration"]),
         ];
         let spare = (0..table.columns().len()).filter(|column| !taken.contains(&Some(*column)));
         let id = match &self.options.id_column {
             _ if self.side == Side::HypothesisBesideReference => None,
             Some(name) => Some(table.require(&[name], "name one of them with --id-column")?),
-            None => table.column(IDS),
+            None => table.column(&[ID, JOIN_KEY, AUDIO].concat()),
         };
         let is_path = id.is_some() && id == table.column(&["audio_filepath"]);
         let offset = table.column(&["offset"]).filter(|_| is_path);
@@ -139,12 +91,12 @@ impl Reading<'_> {
     fn text_column(&self, table: &Table) -> Result<usize> {
         let names = match (&self.source.column, self.side) {
             (Some(name), _) => vec![name.as_str()],
-            (None, Side::Reference) => [REFERENCES, TEXTS].concat(),
+            (None, Side::Reference) => [REFERENCE, TEXT].concat(),
             // Scoring the references against themselves would be a perfect, false result.
-            (None, Side::HypothesisBesideReference) if table.column(REFERENCES).is_none() => {
-                HYPOTHESES.to_vec()
+            (None, Side::HypothesisBesideReference) if table.column(REFERENCE).is_none() => {
+                HYPOTHESIS.to_vec()
             }
-            (None, _) => [HYPOTHESES, TEXTS].concat(),
+            (None, _) => [HYPOTHESIS, TEXT].concat(),
         };
         table.require(
             &names,

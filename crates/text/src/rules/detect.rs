@@ -1,5 +1,6 @@
 //! What can be told about a set of references from their letters.
 
+use asrmark_types::Language;
 use unicode_script::{Script, UnicodeScript};
 
 use super::HALF_SPACE;
@@ -43,7 +44,7 @@ pub fn is_unspaced<'a>(texts: impl IntoIterator<Item = &'a str>) -> bool {
 
 /// `ru` or `fa` where most of the text is Russian or Persian. Other languages in the same scripts,
 /// such as Ukrainian, Kazakh, Arabic and Urdu, give `None`.
-pub fn detect_language<'a>(texts: impl IntoIterator<Item = &'a str>) -> Option<&'static str> {
+pub fn detect_language<'a>(texts: impl IntoIterator<Item = &'a str>) -> Option<Language> {
     let mut clues = Clues::default();
     let (mut cyrillic, mut arabic, mut other) = (0, 0, 0);
     for text in sample(texts) {
@@ -64,9 +65,9 @@ pub fn detect_language<'a>(texts: impl IntoIterator<Item = &'a str>) -> Option<&
         }
     }
     if cyrillic > arabic.max(other) {
-        clues.is_russian().then_some("ru")
+        clues.is_russian().then_some("ru")?.parse().ok()
     } else if arabic > other {
-        clues.is_persian().then_some("fa")
+        clues.is_persian().then_some("fa")?.parse().ok()
     } else {
         None
     }
@@ -153,12 +154,12 @@ mod tests {
     fn russian_and_persian_are_recognised() {
         for text in ["сон", "Открой JSON в Visual Studio Code", "объём подъезда"]
         {
-            assert_eq!(detect_language([text]), Some("ru"), "{text}");
+            assert_eq!(detect_language([text]), "ru".parse().ok(), "{text}");
         }
         for text in
             ["یک", "آب", "دیروز البته الان رفتم", "می\u{200C}روم", "۲٫۵", "اين كتاب را چه كسي گرفت"]
         {
-            assert_eq!(detect_language([text]), Some("fa"), "{text}");
+            assert_eq!(detect_language([text]), "fa".parse().ok(), "{text}");
         }
     }
 
@@ -182,7 +183,7 @@ mod tests {
     #[test]
     fn the_language_of_most_texts_wins() {
         assert_eq!(detect_language(["open the gate", "close the gate", "да"]), None);
-        assert_eq!(detect_language(["ok", "открой ворота", "закрой ворота"]), Some("ru"));
+        assert_eq!(detect_language(["ok", "открой ворота", "закрой ворота"]), "ru".parse().ok());
     }
 
     #[test]

@@ -1,9 +1,9 @@
 //! Named, versioned text rules: what is forgiven before words are compared.
 
+mod conventions;
 mod custom;
 mod detect;
 mod english;
-mod language;
 mod lenient;
 mod rewrite;
 mod spacing;
@@ -16,14 +16,14 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use asrmark_types::Language;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use conventions::Conventions;
 use custom::Replacer;
 pub use custom::{CustomRules, CustomRulesError};
 pub use detect::{detect_language, is_unspaced, sampled_places};
-use language::Language;
-pub use language::language_code;
 pub use spacing::is_space;
 pub use whisper_en::Spellings;
 
@@ -90,17 +90,16 @@ impl FromStr for RuleSet {
 #[derive(Clone, Debug)]
 pub struct Rules {
     rule_set: RuleSet,
-    language: Language,
+    conventions: Conventions,
     spellings: Arc<Spellings>,
     custom: Option<Arc<Replacer>>,
 }
 
 impl Rules {
-    /// `language` is taken as people give it: `ru`, `ru-RU`, `fa_IR`, `fas`, `Persian`.
-    pub fn new(rule_set: RuleSet, language: Option<&str>) -> Self {
+    pub fn new(rule_set: RuleSet, language: Option<Language>) -> Self {
         Self {
             rule_set,
-            language: Language::new(language),
+            conventions: Conventions::of(language),
             spellings: Arc::default(),
             custom: None,
         }
@@ -144,8 +143,9 @@ impl Rules {
         self.rule_set
     }
 
+    /// The language as the label writes it.
     pub fn language(&self) -> Option<&str> {
-        self.language.code.as_deref()
+        self.conventions.tag.as_deref()
     }
 
     /// Whether a half-space, on either side, matches a space or nothing.
@@ -185,8 +185,8 @@ impl Rules {
         out.clear();
         match self.rule_set {
             RuleSet::None => spacing::tidy(text, out),
-            RuleSet::Standard => standard::normalize(text, &self.language, out),
-            RuleSet::Lenient => lenient::normalize(text, &self.language, out),
+            RuleSet::Standard => standard::normalize(text, &self.conventions, out),
+            RuleSet::Lenient => lenient::normalize(text, &self.conventions, out),
             RuleSet::WhisperEn => whisper_en::normalize(text, &self.spellings, out),
         }
     }

@@ -5,7 +5,7 @@ use super::*;
 use crate::compare::{Metrics, Reference, score_pairs};
 
 fn assert_gives(rule_set: RuleSet, language: &str, cases: &[(&str, &str)]) {
-    let rules = Rules::new(rule_set, Some(language));
+    let rules = Rules::new(rule_set, language.parse().ok());
     for (text, expected) in cases {
         assert_eq!(rules.normalize(text), *expected, "{text:?} under {}", rules.label());
     }
@@ -223,7 +223,7 @@ fn whisper_en_keeps_the_packages_habits() {
 }
 
 fn with_custom(text: &str) -> Rules {
-    Rules::new(RuleSet::Standard, Some("en")).with_custom(CustomRules::parse(text).unwrap())
+    Rules::new(RuleSet::Standard, "en".parse().ok()).with_custom(CustomRules::parse(text).unwrap())
 }
 
 #[test]
@@ -248,8 +248,8 @@ fn unclear_custom_rules_are_refused_by_line() {
 
 #[test]
 fn the_label_names_all_that_changes_the_result() {
-    assert_eq!(Rules::new(RuleSet::Standard, Some("ru-RU")).label(), "standard/ru@1");
-    assert_eq!(Rules::new(RuleSet::None, Some("ru")).label(), "none@1");
+    assert_eq!(Rules::new(RuleSet::Standard, "ru-RU".parse().ok()).label(), "standard/ru@1");
+    assert_eq!(Rules::new(RuleSet::None, "ru".parse().ok()).label(), "none@1");
     assert!(with_custom("a => b").label().starts_with("standard/en@1+custom:"));
     assert_eq!(
         with_custom("a => b").label(),
@@ -267,7 +267,7 @@ proptest! {
     #[test]
     fn any_text_gives_words_joined_by_single_spaces(text in PIECES) {
         for (rule_set, language) in RuleSet::ALL.iter().flat_map(|&set| ["", "ru", "fa", "tr"].map(|code| (set, code))) {
-            let rules = Rules::new(rule_set, Some(language));
+            let rules = Rules::new(rule_set, language.parse().ok());
             let normalised = rules.normalize(&text);
             prop_assert_eq!(&normalised, &spacing::words(&normalised).collect::<Vec<_>>().join(" "));
             let parts = normalised.split([' ', HALF_SPACE]);
@@ -278,7 +278,7 @@ proptest! {
     #[test]
     fn standard_rules_do_not_see_the_unicode_form(text in PIECES) {
         use unicode_normalization::UnicodeNormalization;
-        let rules = Rules::new(RuleSet::Standard, Some("en"));
+        let rules = Rules::new(RuleSet::Standard, "en".parse().ok());
         prop_assert_eq!(rules.normalize(&text.nfd().collect::<String>()), rules.normalize(&text));
     }
 }

@@ -72,7 +72,7 @@ fn a_half_space_after_a_term_is_read_as_the_reference_writes_it() {
 
 #[test]
 fn lenient_rules_join_compounds_but_not_numbers() {
-    let lenient = Rules::new(RuleSet::Lenient, Some("en"));
+    let lenient = Rules::new(RuleSet::Lenient, "en".parse().ok());
     assert_eq!(judge_under(&lenient, &[term("GitHub", &[])], "GitHub", "git hub"), [1, 1, 0, 0]);
     assert_eq!(judge_under(&lenient, &[term("A320", &[])], "A320", "a3 20"), [1, 0, 0, 0]);
 }

@@ -1,44 +1,10 @@
-//! Which column holds what. Where a table has several of a list's names, the earliest wins.
+//! Which column holds what.
 
 use asrmark_formats::Table;
+use asrmark_formats::column_names::{AUDIO, HYPOTHESIS, ID, LANGUAGE, REFERENCE, SPEAKER, TEXT};
 
 use crate::error::Result;
 use crate::load::{ChannelChoice, ImportOptions};
-
-const AUDIO: &[&str] = &[
-    "audio_filepath",
-    "audio",
-    "audio_path",
-    "audio_file",
-    "path",
-    "file_name",
-    "file_path",
-    "file",
-    "wav_filename",
-    "wav_path",
-    "wav",
-    "recording",
-    "аудио",
-    "файл",
-    "فایل",
-];
-const TEXT: &[&str] = &[
-    "text",
-    "sentence",
-    "transcription",
-    "transcript",
-    "reference",
-    "normalized_text",
-    "текст",
-    "расшифровка",
-    "متن",
-];
-const ID: &[&str] = &["id", "utterance_id", "utt_id"];
-const SPEAKER: &[&str] =
-    &["speaker", "speaker_id", "spk_id", "spk", "client_id", "диктор", "گوینده"];
-const LANGUAGE: &[&str] = &["language", "lang", "locale"];
-/// Another system's output is no label of the recording.
-const NOT_TAGS: &[&str] = &["pred_text", "hypothesis"];
 
 pub(super) struct Columns {
     pub audio: usize,
@@ -53,7 +19,7 @@ pub(super) struct Columns {
 /// The names by which the header row is found.
 pub(super) fn known_names(options: &ImportOptions) -> Vec<&str> {
     let given = [&options.audio_column, &options.id_column, &options.speaker_column];
-    let mut names = [AUDIO, TEXT, ID, SPEAKER].concat();
+    let mut names = [AUDIO, TEXT, REFERENCE, ID, SPEAKER].concat();
     names.extend(given.into_iter().flatten().map(String::as_str).chain(text_names(options)));
     names
 }
@@ -81,9 +47,8 @@ impl Columns {
         let mut texts =
             text_names(options).map(named).collect::<std::result::Result<Vec<_>, _>>()?;
         if texts.is_empty() {
-            texts.push(
-                table.require(TEXT, "name the right one with `corpus import --text-column`")?,
-            );
+            let way_out = "name the right one with `corpus import --text-column`";
+            texts.push(table.require(&[TEXT, REFERENCE].concat(), way_out)?);
         }
         Ok(Self {
             audio,
@@ -99,7 +64,9 @@ impl Columns {
     pub fn left_over(&self, table: &Table, also_used: &[usize]) -> Vec<usize> {
         let mut used = [&[self.audio], &self.texts[..], also_used].concat();
         used.extend([self.id, self.speaker, self.terms].into_iter().flatten());
-        used.extend([TEXT, NOT_TAGS].concat().iter().filter_map(|name| table.column(&[name])));
+        // Other transcripts, such as a system's output, are no labels of the recording.
+        let transcripts = [TEXT, HYPOTHESIS, &["reference"]].concat();
+        used.extend(transcripts.iter().filter_map(|name| table.column(&[name])));
         (0..table.columns().len())
             .filter(|column| !used.contains(column) && !table.columns()[*column].is_empty())
             .collect()

@@ -7,9 +7,8 @@ mod parts;
 use std::collections::HashMap;
 use std::path::Path;
 
-use asrmark_formats::{Row, Table, TableOptions, excerpt};
-use asrmark_text::rules::language_code;
-use asrmark_types::Term;
+use asrmark_formats::{Cause, Row, Table, TableOptions, excerpt};
+use asrmark_types::{Language, Term};
 use serde_json::Value;
 
 use super::channels::side_of;
@@ -29,7 +28,7 @@ pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Corpus> {
         ..TableOptions::default()
     };
     let table = Table::read(path, &table_options).map_err(|mut error| {
-        if error.message.starts_with("no header row") {
+        if error.cause == Cause::NoHeader {
             error.message += ". For other names, use `corpus import --audio-column --text-column`";
         }
         error
@@ -114,7 +113,8 @@ fn terms(row: &Row, column: usize) -> Result<Vec<Term>> {
 /// The column's value, if it is the same language in every row.
 fn one_language(table: &Table, column: usize) -> Option<String> {
     let code = table.rows().next()?.filled(column)?;
-    language_code(code).filter(|_| table.rows().all(|row| row.filled(column) == Some(code)))
+    let language = code.parse::<Language>().ok()?;
+    table.rows().all(|row| row.filled(column) == Some(code)).then(|| language.to_string())
 }
 
 fn refuse_repeated_ids(table: &Table, recordings: &[Recording]) -> Result<()> {

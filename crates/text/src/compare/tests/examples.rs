@@ -5,7 +5,8 @@ use crate::rules::RuleSet::{self, Lenient, Standard};
 use crate::rules::Rules;
 
 fn score(set: RuleSet, language: &str, reference: Reference, hypothesis: &str) -> Scored {
-    score_pairs(&Rules::new(set, Some(language)), &[reference], &[hypothesis], Metrics::BOTH)[0]
+    score_pairs(&Rules::new(set, language.parse().ok()), &[reference], &[hypothesis], Metrics::BOTH)
+        [0]
 }
 
 /// `_` stands for a half-space.

@@ -53,7 +53,7 @@ fn pieces(random: &mut ChaCha8Rng, count: usize) -> Vec<Piece> {
 }
 
 fn check(set: RuleSet, pieces: &[Piece], hypothesis: &str) {
-    let (rules, reference) = (Rules::new(set, Some("fa")), Reference::Pieces(pieces));
+    let (rules, reference) = (Rules::new(set, "fa".parse().ok()), Reference::Pieces(pieces));
     let hypothesis = &rules.normalize(hypothesis);
     let scored = score_pairs(&rules, &[reference], &[hypothesis], Metrics::BOTH)[0];
     let expected = Oracle::new(hypothesis, rules.joins_compounds()).errors(pieces);
@@ -141,7 +141,7 @@ fn long_texts_have_the_fewest_errors_across_limits_and_checkpoints() {
 #[test]
 fn half_spaces_never_cost_a_hypothesis_more_than_spaces_or_nothing() {
     let (mut random, rules) =
-        (ChaCha8Rng::seed_from_u64(4), Rules::new(RuleSet::Standard, Some("fa")));
+        (ChaCha8Rng::seed_from_u64(4), Rules::new(RuleSet::Standard, "fa".parse().ok()));
     for _ in 0..3000 {
         let (reference, written) = (text(&mut random, 6, 0.3), text(&mut random, 6, 0.3));
         let errors = |text: &str| {

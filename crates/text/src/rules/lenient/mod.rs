@@ -9,19 +9,19 @@ mod numbers;
 mod persian;
 mod russian;
 
-use super::language::Language;
+use super::conventions::Conventions;
 use super::standard;
 use lexicon::Lexicon;
 
 /// Writes the words of `text` to the empty `out`.
-pub(super) fn normalize(text: &str, language: &Language, out: &mut String) {
+pub(super) fn normalize(text: &str, conventions: &Conventions, out: &mut String) {
     let text = letters::fold_look_alikes(text);
     let text = letters::fold_widths(&text);
-    standard::normalize(&russian::drop_number_endings(&text), language, out);
+    standard::normalize(&russian::drop_number_endings(&text), conventions, out);
     if out.contains('ё') {
         *out = out.replace('ё', "е");
     }
-    if let Some(lexicon) = Lexicon::of(language.code.as_deref()) {
+    if let Some(lexicon) = Lexicon::of(conventions.tag.as_deref()) {
         numbers::to_digits(out, lexicon);
     }
 }

@@ -7,7 +7,7 @@ use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCa
 use unicode_script::{Script, UnicodeScript};
 
 use crate::rules::HALF_SPACE;
-use crate::rules::language::Spelling;
+use crate::rules::conventions::Spelling;
 use crate::rules::spacing::is_space;
 
 /// A character's part in the text, with its folded form where it has one.

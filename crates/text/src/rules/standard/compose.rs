@@ -4,17 +4,17 @@
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::classes::{Class, classify, is_presentation_form};
-use crate::rules::language::{Language, Spelling};
+use crate::rules::conventions::{Conventions, Spelling};
 
 const GRAVE: char = '\u{300}';
 const ACUTE: char = '\u{301}';
 const DOT_ABOVE: char = '\u{307}';
 const HAMZA_ABOVE: char = '\u{654}';
 
-pub(super) fn compose(text: &str, language: &Language) -> String {
+pub(super) fn compose(text: &str, conventions: &Conventions) -> String {
     let mut visible = String::with_capacity(text.len());
     let mut keep = |c: char| {
-        if !is_optional(c, &visible, language) {
+        if !is_optional(c, &visible, conventions) {
             visible.push(c);
         }
     };
@@ -28,24 +28,24 @@ pub(super) fn compose(text: &str, language: &Language) -> String {
         }
     }
     let mut composed = if is_nfc(&visible) { visible } else { visible.nfc().collect() };
-    if language.spelling == Spelling::Persian {
+    if conventions.spelling == Spelling::Persian {
         // Only now, since on yeh the hamza has become part of a letter.
         composed.retain(|c| c != HAMZA_ABOVE);
     }
     composed
 }
 
-fn is_optional(c: char, before: &str, language: &Language) -> bool {
+fn is_optional(c: char, before: &str, conventions: &Conventions) -> bool {
     let follows = |bases: fn(char) -> bool| before.ends_with(bases);
     match c {
-        ACUTE | GRAVE if language.spelling == Spelling::Russian => {
+        ACUTE | GRAVE if conventions.spelling == Spelling::Russian => {
             follows(|base| matches!(base, '\u{400}'..='\u{45F}' | '\u{308}'))
         }
         // Russian texts among others, where no one language could be detected.
-        ACUTE if language.code.is_none() => follows(|base| "аеёиоуыэюяАЕЁИОУЫЭЮЯ".contains(base)),
+        ACUTE if conventions.tag.is_none() => follows(|base| "аеёиоуыэюяАЕЁИОУЫЭЮЯ".contains(base)),
         // What other tools leave behind when they lower the case of İ.
         DOT_ABOVE => follows(|base| base == 'i'),
         ' '..='~' | 'А'..='я' | '\u{621}'..='\u{63F}' | '\u{641}'..='\u{64A}' => false,
-        _ => classify(c, language.spelling) == Class::Invisible,
+        _ => classify(c, conventions.spelling) == Class::Invisible,
     }
 }

@@ -9,15 +9,15 @@ use classes::{Class, classify, needs_composing};
 use plain::PlainTable;
 
 use super::HALF_SPACE;
-use super::language::{Language, Spelling};
+use super::conventions::{Conventions, Spelling};
 
 /// Writes the words of `text` to the empty `out`.
-pub(super) fn normalize(text: &str, language: &Language, out: &mut String) {
-    if (Splitter { text, language, out }).run(false).is_err() {
+pub(super) fn normalize(text: &str, conventions: &Conventions, out: &mut String) {
+    if (Splitter { text, conventions, out }).run(false).is_err() {
         out.clear();
-        let text = &compose::compose(text, language);
+        let text = &compose::compose(text, conventions);
         // Composed text is never refused.
-        let _ = Splitter { text, language, out }.run(true);
+        let _ = Splitter { text, conventions, out }.run(true);
     }
     if out.ends_with(' ') {
         out.pop();
@@ -29,18 +29,18 @@ struct NotComposed;
 
 struct Splitter<'a> {
     text: &'a str,
-    language: &'a Language,
+    conventions: &'a Conventions,
     out: &'a mut String,
 }
 
 impl Splitter<'_> {
     fn run(&mut self, composed: bool) -> Result<(), NotComposed> {
-        let table = PlainTable::of(self.language.spelling);
+        let table = PlainTable::of(self.conventions.spelling);
         let mut at = 0;
         loop {
             at += table.copy_run(&self.text[at..], self.out);
             let Some(c) = self.text[at..].chars().next() else { return Ok(()) };
-            let class = classify(c, self.language.spelling);
+            let class = classify(c, self.conventions.spelling);
             if !composed && needs_composing(c, class) {
                 return Err(NotComposed);
             }
@@ -52,7 +52,9 @@ impl Splitter<'_> {
     fn write(&mut self, at: usize, c: char, class: Class) -> usize {
         let after = at + c.len_utf8();
         match class {
-            Class::Digit(_) => return numbers::copy_number(self.text, at, self.language, self.out),
+            Class::Digit(_) => {
+                return numbers::copy_number(self.text, at, self.conventions, self.out);
+            }
             Class::Letter(_) if c == 'Σ' && self.in_word() && !self.word_goes_on(after) => {
                 self.out.push('ς');
             }
@@ -68,7 +70,7 @@ impl Splitter<'_> {
             Class::Apostrophe if self.in_word() && self.word_goes_on(after) => self.out.push('\''),
             Class::HalfSpace if self.is_half_space(after) => self.out.push(HALF_SPACE),
             Class::Separator
-                if c == '.' && numbers::is_leading_point(self.text, at, self.language) =>
+                if c == '.' && numbers::is_leading_point(self.text, at, self.conventions) =>
             {
                 self.out.push('.');
             }
@@ -79,7 +81,7 @@ impl Splitter<'_> {
     }
 
     fn class_at(&self, at: usize) -> Option<Class> {
-        self.text[at..].chars().next().map(|c| classify(c, self.language.spelling))
+        self.text[at..].chars().next().map(|c| classify(c, self.conventions.spelling))
     }
 
     fn in_word(&self) -> bool {
@@ -100,7 +102,7 @@ impl Splitter<'_> {
     /// invisible character.
     fn is_half_space(&self, after: usize) -> bool {
         let is_arabic = |c: char| ('\u{600}'..='\u{6FF}').contains(&c);
-        let script_has_it = self.language.spelling == Spelling::Persian
+        let script_has_it = self.conventions.spelling == Spelling::Persian
             || self.out.ends_with(is_arabic)
             || self.text[after..].starts_with(is_arabic);
         script_has_it && self.in_word() && self.word_goes_on(after)

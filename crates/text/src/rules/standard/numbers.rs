@@ -1,7 +1,7 @@
 //! Numbers in digits: the decimal sign stays, as a point, and the thousands sign goes.
 
 use super::classes::{Class, classify};
-use crate::rules::language::{Language, NumberStyle};
+use crate::rules::conventions::{Conventions, NumberStyle};
 
 const ARABIC_DECIMAL: char = '\u{66B}';
 const ARABIC_THOUSANDS: char = '\u{66C}';
@@ -13,13 +13,13 @@ const MOST_GROUPS: usize = 8;
 #[derive(Clone, Copy)]
 struct Cursor<'a> {
     rest: &'a str,
-    language: &'a Language,
+    conventions: &'a Conventions,
 }
 
 impl Cursor<'_> {
     fn digit(&mut self) -> Option<char> {
         let mut chars = self.rest.chars();
-        let Class::Digit(digit) = classify(chars.next()?, self.language.spelling) else {
+        let Class::Digit(digit) = classify(chars.next()?, self.conventions.spelling) else {
             return None;
         };
         self.rest = chars.as_str();
@@ -52,11 +52,11 @@ impl Cursor<'_> {
 pub(super) fn copy_number(
     text: &str,
     start: usize,
-    language: &Language,
+    conventions: &Conventions,
     out: &mut String,
 ) -> usize {
     let before = &text[..start];
-    let mut cursor = Cursor { rest: &text[start..], language };
+    let mut cursor = Cursor { rest: &text[start..], conventions };
     let may_have_groups = { cursor }.digit() != Some('0');
     if cursor.copy_digits(out) <= 3
         && may_have_groups
@@ -79,7 +79,7 @@ fn copy_groups(cursor: &mut Cursor, sign: char, out: &mut String) {
 /// The sign after a number's first digits, if it parts thousands.
 fn thousands_sign(mut cursor: Cursor, before: &str) -> Option<char> {
     let (sign, _) = cursor.sign()?;
-    let style = cursor.language.numbers;
+    let style = cursor.conventions.numbers;
     let groups_needed = match sign {
         ',' if style == NumberStyle::CommaPoint => 1,
         '.' if style == NumberStyle::PointComma => 1,
@@ -109,7 +109,7 @@ fn ends_a_code(before: &str) -> bool {
 }
 
 fn copy_fraction(cursor: &mut Cursor, before: &str, out: &mut String) {
-    if cursor.language.numbers != NumberStyle::CommaPoint
+    if cursor.conventions.numbers != NumberStyle::CommaPoint
         && let Some(fraction) = cursor.past(',')
     {
         let mut end = fraction;
@@ -132,9 +132,9 @@ fn copy_fraction(cursor: &mut Cursor, before: &str, out: &mut String) {
 }
 
 /// Whether the point at `at` begins a number, as in `.5` or `$.50`.
-pub(super) fn is_leading_point(text: &str, at: usize, language: &Language) -> bool {
+pub(super) fn is_leading_point(text: &str, at: usize, conventions: &Conventions) -> bool {
     let starts_word = |c: char| c.is_whitespace() || matches!(c, '$' | '£' | '€' | '(');
     text[at + 1..].starts_with(|c: char| c.is_ascii_digit())
-        && language.numbers == NumberStyle::CommaPoint
+        && conventions.numbers == NumberStyle::CommaPoint
         && text[..at].chars().next_back().is_none_or(starts_word)
 }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::classes::{Class, classify, needs_composing};
-use crate::rules::language::Spelling;
+use crate::rules::conventions::Spelling;
 
 /// Characters below this take at most two bytes: Latin, Greek, Cyrillic, Hebrew and Arabic.
 const TWO_BYTE_END: usize = 0x800;
