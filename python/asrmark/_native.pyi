@@ -7,6 +7,7 @@ _Path: TypeAlias = str | PathLike[str]
 # language, normalize and rules
 _Text: TypeAlias = tuple[str | None, str | None, _Path | None]
 _Texts: TypeAlias = tuple[Any, ...]
+_Keywords: TypeAlias = list[tuple[str, list[str]]]
 _Fields: TypeAlias = dict[str, Any]
 _Chunk = TypeVar("_Chunk")
 
@@ -26,7 +27,7 @@ class Report:
     def utterances(self) -> _Fields: ...
     def names(self) -> tuple[list[str], list[str]]: ...
     def diff(self, engine: int, at: int) -> list[_Fields]: ...
-    def save(self, paths: tuple[_Path | None, ...], audio: bool) -> None: ...
+    def save(self, paths: tuple[_Path | None, ...], page: _Keywords) -> None: ...
 
 def main(args: list[str]) -> int: ...
 def score(
@@ -34,7 +35,7 @@ def score(
     hypotheses: _Texts,
     groups: list[str] | None,
     text: _Text,
-    metrics: tuple[bool, bool],
+    metrics: str,
 ) -> Scores: ...
 def rank(
     references: _Texts,
@@ -43,22 +44,18 @@ def rank(
     groups: list[str] | None,
     terms: str,
     text: _Text,
-    metrics: tuple[bool, bool],
+    metrics: str,
 ) -> Report: ...
 def normalize(texts: _Texts, text: _Text) -> list[str | None]: ...
 def measure(
     is_live: bool,
     bench: _Path | None,
-    settings: str,
+    settings: _Keywords,
     engines: str,
     functions: list[tuple[str, FunctionEngine]],
 ) -> tuple[Report, str] | tuple[_Fields, str]: ...
-def load(
-    dirs: list[_Path], corpus: _Path | None, group_by: tuple[str, ...], text: _Text
-) -> Report: ...
-def compare(
-    base: _Path, new: _Path, max_wer_increase: float | None, max_slowdown: float | None, text: _Text
-) -> tuple[_Fields, str, str]: ...
+def load(settings: _Keywords) -> Report: ...
+def compare(settings: _Keywords) -> tuple[_Fields, str, str]: ...
 def jiwer_count(
     references: list[Any], hypotheses: list[Any], characters: bool | None
 ) -> list[int] | None: ...

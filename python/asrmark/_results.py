@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn
 from . import _native
 from ._collector import without_collector
 from ._records import Edit, Engine, Errors, Pair, Record, Statistics, Utterance
+from ._settings import keywords
 from ._tables import Columns, columns_of, rows_of, table
 from .errors import UsageError
 
@@ -157,9 +158,14 @@ class Report(_Detailed):
         csv: AnyPath | None = None,
         json: AnyPath | None = None,
         audio: bool = True,
+        **settings: Any,
     ) -> None:
-        """Writes the files that `asrmark report` writes. `audio=False` keeps it out of the page."""
-        (self._report or self._lost()).save((json, markdown, html, csv), audio)
+        """Writes the files that `asrmark report` writes. `audio=False` keeps it out of the page.
+
+        `settings` are the command's other flags for the page, such as `audio_mb=10`.
+        """
+        page = keywords(**{"no_audio": not audio, **settings})
+        (self._report or self._lost()).save((json, markdown, html, csv), page)
 
     def __repr__(self) -> str:
         return self._report.text().rstrip() if self._report else super().__repr__()

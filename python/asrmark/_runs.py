@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Set
 from typing import Any, Literal, overload
 
 from . import _native
-from ._columns import as_tuple
 from ._engines import Engines, sort_out
 from ._results import AnyPath, Comparison, Plan, Report
 from ._scoring import RuleSet
+from ._settings import keywords
 from .errors import UsageError
 
 
@@ -63,18 +63,18 @@ def _measure(
     if bench is None and corpus is not None and os.fspath(corpus).lower().endswith(".toml"):
         bench, corpus = corpus, None
     specs, functions = sort_out(engines, sync)
-    given = _as_json({"corpus": corpus, **settings})
+    given = keywords(corpus=corpus, **settings)
     result, text = _native.measure(is_live, bench, given, _as_json(specs), functions)
     return Plan(result, text) if isinstance(result, dict) else Report(result, out=text)
 
 
-def _as_json(settings: object) -> str:
+def _as_json(engines: object) -> str:
     import json
 
     try:
-        return json.dumps(settings, default=_plain, allow_nan=False)
+        return json.dumps(engines, default=_plain, allow_nan=False)
     except ValueError:
-        raise UsageError("a setting is NaN or infinite; give a number, or leave it out") from None
+        raise UsageError("an engine's option is NaN or infinite; give a number") from None
 
 
 def _plain(value: Any) -> Any:
@@ -92,14 +92,16 @@ def load(
     language: str | None = None,
     normalize: RuleSet | None = None,
     rules: AnyPath | None = None,
+    **settings: Any,
 ) -> Report:
     """Judges run folders from their journals alone, as `asrmark report` does.
 
     Folders measured under the first one's conditions merge with it. `corpus` gives corrected
     references for the same audio. Text rules that are not given are those of the run.
+    `settings` are the command's other flags, such as `check_lenient=True`.
     """
-    tags = as_tuple(group_by, "tags")
-    return Report(_native.load([folder, *more], corpus, tags, (language, normalize, rules)))
+    given = keywords(dirs=[folder, *more], corpus=corpus, group_by=group_by, **settings)
+    return Report(_native.load(given + keywords(language=language, normalize=normalize, rules=rules)))
 
 
 def compare(
@@ -111,7 +113,9 @@ def compare(
     language: str | None = None,
     normalize: RuleSet | None = None,
     rules: AnyPath | None = None,
+    **settings: Any,
 ) -> Comparison:
     """The regression gate between two run folders, as `asrmark compare`."""
-    text = (language, normalize, rules)
-    return Comparison(*_native.compare(base, new, max_wer_increase, max_slowdown, text))
+    given = keywords(base=base, new=new, language=language, normalize=normalize, rules=rules)
+    given += keywords(max_wer_increase=max_wer_increase, max_slowdown=max_slowdown, **settings)
+    return Comparison(*_native.compare(given))

@@ -135,12 +135,8 @@ def _rule_set(name: object) -> str:
     return name
 
 
-def _metrics(metrics: str | Iterable[str]) -> tuple[bool, bool]:
-    given = metrics.split(",") if isinstance(metrics, str) else metrics
-    names = {str(name).strip().lower() for name in given}
-    if not names or not names <= {"wer", "cer"}:
-        raise UsageError(f"metrics is {metrics!r}; use 'wer', 'cer' or both")
-    return "wer" in names, "cer" in names
+def _metrics(metrics: str | Iterable[str]) -> str:
+    return metrics if isinstance(metrics, str) else ",".join(map(str, metrics))
 
 
 def _terms_json(terms: Terms) -> str:

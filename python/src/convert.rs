@@ -1,7 +1,9 @@
 //! Python's values to the library's, and back.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
+use asrmark_core::settings::{Args, Given};
 use asrmark_core::text::compare::Counts;
 use asrmark_core::text_settings::TextSettings;
 use pyo3::IntoPyObjectExt;
@@ -11,9 +13,23 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::errors::UsageError;
+use crate::errors::{UsageError, exception};
 
-/// The arguments `language`, `normalize` and `rules`.
+/// Keyword arguments, each with its values as the command line would have them.
+pub type Keywords = Vec<(String, Vec<OsString>)>;
+
+pub fn given<T: Args>(keywords: Keywords) -> PyResult<Given<T>> {
+    let mut given = Given::default();
+    let set = keywords.into_iter().try_for_each(|(name, values)| given.set(&name, values));
+    set.map(|()| given).map_err(exception)
+}
+
+pub fn settings<T: Args>(keywords: Keywords) -> PyResult<T> {
+    given(keywords)?.parse().map_err(exception)
+}
+
+/// The arguments `language`, `normalize` and `rules`. Scoring one short pair takes less time than
+/// parsing [`Keywords`] would.
 pub type TextArgs = (Option<String>, Option<String>, Option<PathBuf>);
 
 pub fn text_settings((language, normalize, rules_file): TextArgs) -> PyResult<TextSettings> {

@@ -3,16 +3,15 @@
 use std::iter::repeat_n;
 use std::path::PathBuf;
 
-use asrmark_core::jobs::compare::{self, CompareSettings};
-use asrmark_core::jobs::report::{self, ReportSettings};
-use asrmark_core::outputs::{DEFAULT_AUDIO_MB, Outputs};
+use asrmark_core::jobs::{compare, report};
+use asrmark_core::outputs::Outputs;
 use asrmark_core::render::{markdown, terminal};
-use asrmark_core::summary::{self, Options, Thresholds};
+use asrmark_core::summary;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 
-use crate::convert::{self, TextArgs};
+use crate::convert::{self, Keywords};
 use crate::{job, threads};
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
@@ -89,41 +88,24 @@ impl Report {
         convert::to_python(py, &threads::run(py, bytes, || details.diff(engine, at))?)
     }
 
-    fn save(&self, py: Python, paths: [Option<PathBuf>; 4], audio: bool) -> PyResult<()> {
+    fn save(&self, py: Python, paths: [Option<PathBuf>; 4], page: Keywords) -> PyResult<()> {
         let [json, markdown, html, csv] = paths;
-        let audio_mb = if audio { DEFAULT_AUDIO_MB } else { 0.0 };
-        job::run(py, |observer| {
-            Outputs { json, markdown, html, csv, audio_mb }.write(&self.0, observer)
-        })
+        let outputs = Outputs { json, markdown, html, csv, page: convert::settings(page)? };
+        job::run(py, |observer| outputs.write(&self.0, observer))
     }
 }
 
 #[pyfunction]
-fn load(
-    py: Python,
-    dirs: Vec<PathBuf>,
-    corpus: Option<PathBuf>,
-    group_by: Vec<String>,
-    text: TextArgs,
-) -> PyResult<Report> {
-    let options = Options { group_by, ..Options::default() };
-    let settings = ReportSettings { dirs, corpus, text: convert::text_settings(text)?, options };
-    job::run(py, |observer| report::load(&settings, observer)).map(Report)
+fn load(py: Python, settings: Keywords) -> PyResult<Report> {
+    let settings = convert::settings(settings)?;
+    job::run(py, |observer| report::run(&settings, observer)).map(Report)
 }
 
 /// The comparison's fields, its text and its Markdown.
 #[pyfunction]
 #[pyo3(name = "compare")]
-fn compare_runs(
-    py: Python<'_>,
-    base: PathBuf,
-    new: PathBuf,
-    max_wer_increase: Option<f64>,
-    max_slowdown: Option<f64>,
-    text: TextArgs,
-) -> PyResult<(Bound<'_, PyAny>, String, String)> {
-    let thresholds = Thresholds { max_wer_increase, max_slowdown };
-    let settings = CompareSettings { base, new, thresholds, text: convert::text_settings(text)? };
+fn compare_runs(py: Python, settings: Keywords) -> PyResult<(Bound<PyAny>, String, String)> {
+    let settings = convert::settings(settings)?;
     let comparison = job::run(py, |observer| compare::run(&settings, observer))?;
     let fields = convert::to_python(py, &comparison)?;
     Ok((fields, terminal::comparison(&comparison), markdown::comparison(&comparison)))

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use asrmark_core::jobs::run::Outcome;
+use asrmark_core::jobs::run::PlanOrRun;
 use asrmark_core::jobs::{live, run};
-use asrmark_core::settings::Settings;
+use asrmark_core::settings::{Settings, engines_of};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::errors::exception;
 use crate::function::Function;
@@ -20,29 +20,21 @@ pub fn measure<'py>(
     py: Python<'py>,
     is_live: bool,
     bench: Option<PathBuf>,
-    settings: &str,
+    settings: convert::Keywords,
     engines: &str,
     functions: Vec<(String, Function)>,
 ) -> PyResult<(Bound<'py, PyAny>, String)> {
-    let given = read_settings(convert::from_json(settings)?, convert::from_json(engines)?);
-    let settings = given.and_then(|given| given.over_file(bench.as_deref())).map_err(exception)?;
+    let specs = convert::from_json::<Vec<Value>>(engines)?.into_iter().map(engines_of);
+    let specs = specs.collect::<Result<Vec<_>, _>>().map_err(exception)?.concat();
+    let given = convert::given::<Settings>(settings)?;
+    let settings = Settings::new(&given, specs, bench.as_deref()).map_err(exception)?;
     let supplied: Vec<_> =
         functions.into_iter().map(|(name, each)| each.into_engine(&name)).collect();
     let job = if is_live { live::run } else { run::run };
     match job::run(py, |observer| job(&settings, &supplied, observer))? {
-        Outcome::Planned(plan) => Ok((convert::to_python(py, &plan)?, plan.to_string())),
-        Outcome::Measured(done) => {
+        PlanOrRun::Plan(plan) => Ok((convert::to_python(py, &plan)?, plan.to_string())),
+        PlanOrRun::Run(done) => {
             Ok((Report(done.report).into_bound_py_any(py)?, done.out.display().to_string()))
         }
     }
-}
-
-fn read_settings(named: Map<String, Value>, engines: Vec<Value>) -> asrmark_core::Result<Settings> {
-    let (mut settings, mut specs) = (Settings::default(), Vec::new());
-    for engine in engines {
-        settings.set("engines", engine)?;
-        specs.append(&mut settings.engines);
-    }
-    named.into_iter().try_for_each(|(name, value)| settings.set(&name, value))?;
-    Ok(Settings { engines: specs, ..settings })
 }

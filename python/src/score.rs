@@ -2,13 +2,15 @@
 
 use asrmark_align::threads::map_pairs;
 use asrmark_core::jobs::texts::{self, BATCH_PAIRS, Counted, References, Totals};
-use asrmark_core::summary::Options;
-use asrmark_core::text::compare::{Metrics, Reference, diff};
+use asrmark_core::settings::ValueEnum;
+use asrmark_core::summary::{Metric, Options};
+use asrmark_core::text::compare::{Reference, diff};
 use asrmark_core::text::rules::{Rules, sampled_places};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use crate::convert::{self, TextArgs};
+use crate::errors::UsageError;
 use crate::report::Report;
 use crate::texts::{TextPairs, Texts};
 use crate::{job, threads};
@@ -60,17 +62,26 @@ fn score(
     hypotheses: Bound<PyTuple>,
     groups: Option<Vec<String>>,
     text: TextArgs,
-    metrics: (bool, bool),
+    metrics: &str,
 ) -> PyResult<Scores> {
     let references = Texts::new("references", references);
     let hypotheses = Texts::new("hypotheses", hypotheses);
     let rules = rules(py, text, &references)?;
     let bytes = size(py, &references)?.saturating_add(size(py, &hypotheses)?);
     let pairs = TextPairs { references, hypotheses };
-    let metrics = Metrics { wer: metrics.0, cer: metrics.1 };
+    let metrics = Metric::to_count(&parse_metrics(metrics)?);
     let work = || texts::score(&pairs, groups.as_deref(), &rules, metrics);
     let (totals, counted) = threads::run(py, bytes, work)?.map_err(|raised| raised.0)?;
     Ok(Scores { totals, counted, pairs, rules })
+}
+
+fn parse_metrics(list: &str) -> PyResult<Vec<Metric>> {
+    let metrics = list.split(',').map(|name| Metric::from_str(name.trim(), true));
+    metrics.collect::<Result<_, _>>().map_err(|_| {
+        let known = Metric::value_variants().iter().filter_map(Metric::to_possible_value);
+        let known: Vec<_> = known.map(|value| value.get_name().to_owned()).collect();
+        UsageError::new_err(format!("metrics is {list:?}; choose from {}", known.join(", ")))
+    })
 }
 
 /// Their bytes, if they are one batch. More are worth every thread, and are not read to find out.
@@ -89,7 +100,7 @@ fn rank(
     groups: Option<Vec<String>>,
     terms: &str,
     text: TextArgs,
-    metrics: (bool, bool),
+    metrics: &str,
 ) -> PyResult<Report> {
     let py = references.py();
     let system = |(name, texts)| (Texts::new(format!("hypotheses of {name:?}"), texts), name);
@@ -102,8 +113,7 @@ fn rank(
     let said = references.without_gaps(py, references.places(py))?;
     let rules = rules(py, text, &references)?;
     let given = References { texts: &said, ids: ids.as_deref(), groups: groups.as_deref() };
-    let options =
-        Options { metrics: Metrics { wer: metrics.0, cer: metrics.1 }, ..Options::default() };
+    let options = Options { metrics: parse_metrics(metrics)?, ..Options::default() };
     let terms = convert::from_json(terms)?;
     job::run(py, |_| texts::rank(&given, &named, terms, &rules, &options)).map(Report)
 }

@@ -97,7 +97,7 @@ impl Pairs for TextPairs {
         Python::attach(|py| (self.references.places(py).end, self.hypotheses.places(py).end))
     }
 
-    fn lend(&self, places: Range<usize>) -> Result<Batch<'_>, Raised> {
+    fn batch(&self, places: Range<usize>) -> Result<Batch<'_>, Raised> {
         stop_if_cancelled();
         let borrow = |py: Python| {
             let said = self.references.without_gaps(py, places.clone())?;

@@ -17,11 +17,19 @@ const SPELLINGS_FILE: &str = "normalizer.json";
 /// Read once, for a program that normalises one text at a time.
 static SPELLINGS: OnceLock<Arc<Spellings>> = OnceLock::new();
 
-/// `--language`, `--normalize` and `--rules`.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, clap::Args)]
+#[command(next_help_heading = "Text rules")]
 pub struct TextSettings {
+    /// The language, such as en, ru or fa [default: the corpus's, or told from the references]
+    #[arg(long, value_name = "CODE")]
     pub language: Option<String>,
+
+    /// none, standard, lenient or whisper-en [default: standard]
+    #[arg(long, value_name = "RULES")]
     pub normalize: Option<RuleSet>,
+
+    /// Your own replacements and fillers, one "from => to" a line
+    #[arg(long = "rules", value_name = "FILE")]
     pub rules_file: Option<PathBuf>,
 }
 

@@ -29,6 +29,9 @@ pub enum Error {
     )]
     Newer { path: PathBuf, format: u64 },
 
+    #[error("{dir} holds another run: {difference}. {way_out}")]
+    OtherRun { dir: PathBuf, difference: String, way_out: &'static str },
+
     #[error("a record for {path} is over the limit of {} MiB a line", MAX_LINE_BYTES >> 20)]
     TooLong { path: PathBuf },
 }

@@ -179,11 +179,13 @@ fn impossible(record: &Record) -> Option<&'static str> {
     const NEGATIVE: &str = "the length of the audio is negative";
     match record {
         Record::Recording(recording) => (recording.duration_s < 0.0).then_some(NEGATIVE),
-        Record::Warmup(attempt) | Record::Attempt(attempt) if attempt.ok => {
+        Record::Warmup(attempt) | Record::Attempt(attempt) => {
             let clock = attempt.clock;
-            if attempt.text.is_none() {
+            if attempt.ok && attempt.text.is_none() {
                 Some("a successful attempt has no text")
-            } else if clock.received_ns < clock.sent_ns || clock.done_ns < clock.due_ns {
+            } else if attempt.ok
+                && (clock.received_ns < clock.sent_ns || clock.done_ns < clock.due_ns)
+            {
                 Some("the attempt ends before it begins")
             } else {
                 (attempt.sent.audio_s < 0.0).then_some(NEGATIVE)

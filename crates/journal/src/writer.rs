@@ -22,6 +22,17 @@ impl Writer {
     /// Locks the journal in `dir`, making both if need be, and hands `visit` what it already
     /// holds. Nothing in the file changes before the first append.
     pub fn open(dir: &Path, mut visit: impl FnMut(Record)) -> Result<Self, Error> {
+        Self::open_checked(dir, |record| {
+            visit(record);
+            Ok(())
+        })
+    }
+
+    /// As [`Self::open`]. A cause that `visit` returns is reported as damage at that line.
+    pub(crate) fn open_checked(
+        dir: &Path,
+        visit: impl FnMut(Record) -> Result<(), String>,
+    ) -> Result<Self, Error> {
         let path = dir.join(FILE_NAME);
         let cannot_write = |source| Error::Write { path: path.clone(), source };
         fs::create_dir_all(dir).map_err(cannot_write)?;
@@ -39,10 +50,7 @@ impl Writer {
         }
 
         let mut reader = Reader::open(&path)?;
-        reader.read(|record| {
-            visit(record);
-            Ok(())
-        })?;
+        reader.read(visit)?;
         let tail = reader.torn_tail();
         let torn_by_us = RUN_LINE_START.starts_with(tail) || tail.starts_with(RUN_LINE_START);
         if reader.parsed_bytes() == 0 && !torn_by_us {

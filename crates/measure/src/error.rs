@@ -7,9 +7,6 @@ pub enum Error {
     #[error(transparent)]
     Journal(#[from] asrmark_journal::Error),
 
-    #[error("{} holds another run: {difference}. {way_out}", dir.display())]
-    OtherRun { dir: PathBuf, difference: String, way_out: &'static str },
-
     #[error("recording {id}: {cause}")]
     Audio { id: String, cause: String },
 

@@ -1,5 +1,3 @@
-use std::path::PathBuf;
-
 use asrmark_core::jobs::rtf::{RtfSettings, rtf};
 use asrmark_core::summary::speed::Speed;
 use asrmark_core::{Result, render};
@@ -15,31 +13,12 @@ RTF is processing time over audio time, so lower is faster. Persian and Arabic d
 Example:
   asrmark rtf 10:2 100:90")]
 pub struct Args {
-    /// A file's length and the time that it took, in seconds
-    #[arg(value_name = "AUDIO_S:PROCESSING_S", required_unless_present = "from")]
-    pairs: Vec<String>,
-
-    /// A table (CSV, TSV, Excel, JSON Lines) with the columns audio_s and processing_s
-    #[arg(long, value_name = "FILE")]
-    from: Option<PathBuf>,
-
-    /// The table's column of audio lengths; a name that ends in ms, min or hours gives the unit
-    #[arg(long, value_name = "NAME", requires = "from")]
-    audio_column: Option<String>,
-
-    /// The table's column of processing times, likewise
-    #[arg(long, value_name = "NAME", requires = "from")]
-    processing_column: Option<String>,
-
-    /// The table's encoding, where it is neither UTF-8 nor UTF-16 with a byte-order mark
-    #[arg(long, value_name = "NAME", requires = "from")]
-    encoding: Option<String>,
+    #[command(flatten)]
+    settings: RtfSettings,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Verdict> {
-    let Args { pairs, from, audio_column, processing_column, encoding } = args;
-    let speed =
-        rtf(&RtfSettings { pairs, from, audio_column, processing_column, encoding }, console)?;
+    let speed = rtf(&args.settings, console)?;
     console.result(&speed, || describe(&speed))?;
     Ok(Verdict::Good)
 }

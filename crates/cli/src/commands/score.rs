@@ -6,10 +6,10 @@ use asrmark_core::formats::{Format, NormJson, ReadOptions, Source};
 use asrmark_core::jobs::score::{Hypotheses, ScoreSettings, score};
 use asrmark_core::outputs::Outputs;
 use asrmark_core::summary::Options;
-use asrmark_core::text::compare::Metrics;
+use asrmark_core::text_settings::TextSettings;
 
 use super::Verdict;
-use super::shared::{ExportArgs, TextArgs, ViewArgs, print_report};
+use super::shared::{ViewArgs, print_report};
 use crate::console::Console;
 
 /// Score transcripts that already exist, and test whether a lead is real
@@ -36,33 +36,20 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     groups: Option<PathBuf>,
 
-    /// The error rates to count
-    #[arg(
-        long,
-        value_name = "LIST",
-        value_delimiter = ',',
-        default_value = "wer,cer",
-        ignore_case = true
-    )]
-    metrics: Vec<Metric>,
-
     #[command(flatten)]
     reading: ReadingArgs,
 
     #[command(flatten)]
-    text: TextArgs,
+    text: TextSettings,
+
+    #[command(flatten)]
+    options: Options,
 
     #[command(flatten)]
     view: ViewArgs,
 
     #[command(flatten)]
-    export: ExportArgs,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Metric {
-    Wer,
-    Cer,
+    outputs: Outputs,
 }
 
 #[derive(clap::Args)]
@@ -118,14 +105,12 @@ struct ReadingArgs {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Verdict> {
-    let Args { reference, hyp, terms, groups, metrics, reading, text, view, export } = args;
+    let Args { reference, hyp, terms, groups, reading, text, options, view, outputs } = args;
     let norm_json = match reading.alternatives {
         Some(path) => NormJson::At(path),
         None if reading.no_alternatives => NormJson::Unused,
         None => NormJson::Beside,
     };
-    let metrics =
-        Metrics { wer: metrics.contains(&Metric::Wer), cer: metrics.contains(&Metric::Cer) };
     let settings = ScoreSettings {
         reference: Source {
             path: reference,
@@ -146,9 +131,9 @@ pub fn run(args: Args, console: &Console) -> Result<Verdict> {
         },
         terms,
         groups,
-        text: text.into(),
-        options: Options { metrics, ..view.options() },
-        outputs: export.over(Outputs::default()),
+        text,
+        options,
+        outputs,
     };
     // The program ends here, and freeing a million rows one by one would only delay that.
     let report = ManuallyDrop::new(score(&settings, console)?);

@@ -1,4 +1,4 @@
-//! Measures the harness itself, through `run` and `live`, on an engine whose delays are known.
+//! Measures asrmark itself, through `run` and `live`, on an engine whose delays are known.
 
 use std::fmt;
 use std::path::Path;
@@ -13,7 +13,7 @@ use asrmark_summary::{Engine, Load};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::session::Outcome;
+use crate::session::PlanOrRun;
 use crate::settings::Settings;
 use crate::{Error, Observer, Result, Stage, jobs, sample};
 
@@ -54,13 +54,11 @@ pub fn run(max_calls: u32, turn_s: u32, observer: &dyn Observer) -> Result<Calib
         tempfile::tempdir().map_err(|cause| Error::output(&std::env::temp_dir(), cause))?;
     write_corpus(scratch.path(), turn_s).map_err(|cause| Error::output(scratch.path(), cause))?;
     let settings = |name: &str, kind_and_scheme: &str| -> Result<_> {
-        Ok(Settings {
-            engines: vec![format!("loopback={kind_and_scheme}://{}", engine.address).parse()?],
-            corpus: Some(scratch.path().join("corpus.json")),
-            out: Some(scratch.path().join(name)),
-            no_audio: Some(true),
-            ..Settings::default()
-        })
+        let spec = format!("loopback={kind_and_scheme}://{}", engine.address).parse()?;
+        let [corpus, out] = ["corpus.json", name].map(|name| scratch.path().join(name));
+        let mut settings = Settings::of(corpus, out, vec![spec])?;
+        settings.page.no_audio = true;
+        Ok(settings)
     };
 
     let quiet = ProgressOnly(observer);
@@ -75,8 +73,8 @@ pub fn run(max_calls: u32, turn_s: u32, observer: &dyn Observer) -> Result<Calib
         (calls < max_calls).then(|| (calls * if calls < 256 { 4 } else { 2 }).min(max_calls))
     };
     for calls in std::iter::successors(Some(FEW_CALLS.min(max_calls)), more) {
-        let live = settings(&calls.to_string(), "linto:ws")?;
-        let live = Settings { calls: Some(calls), limit: Some(1), ..live };
+        let mut live = settings(&calls.to_string(), "linto:ws")?;
+        (live.live.calls, live.limit) = (Some(calls), Some(1));
         let live = measured(jobs::live::run(&live, &[], &quiet)?).and_then(|engine| engine.live);
         levels.extend(live.map(|live| live.load));
         // One miss may be another program's doing.
@@ -105,8 +103,8 @@ fn write_corpus(folder: &Path, turn_s: u32) -> std::io::Result<()> {
     std::fs::write(folder.join("corpus.json"), corpus.to_string())
 }
 
-fn measured(outcome: Outcome) -> Option<Engine> {
-    let Outcome::Measured(measured) = outcome else { return None };
+fn measured(run: PlanOrRun) -> Option<Engine> {
+    let PlanOrRun::Run(measured) = run else { return None };
     measured.report.summary.engines.into_iter().next()
 }
 

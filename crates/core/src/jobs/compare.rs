@@ -8,12 +8,19 @@ use super::report::{read, rules_for};
 use crate::text_settings::TextSettings;
 use crate::{Error, Observer, Result};
 
-#[derive(Debug, Clone, Default)]
+/// Text rules that are not given are those of the new run.
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct CompareSettings {
+    /// The run folder to hold the new one against
     pub base: PathBuf,
+
+    /// A run folder of the same corpus, under the same conditions
     pub new: PathBuf,
+
+    #[command(flatten)]
     pub thresholds: Thresholds,
-    /// What is not set here is as the new run had it.
+
+    #[command(flatten)]
     pub text: TextSettings,
 }
 

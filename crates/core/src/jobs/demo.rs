@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::run::{self, Measured, Outcome};
+use super::run::{self, FinishedRun, PlanOrRun};
 use crate::settings::Settings;
 use crate::{Error, Observer, Result};
 
@@ -31,20 +31,15 @@ const CORPUS_FILES: &[(&str, &[u8])] = embed![
 ];
 
 /// Measures whisper-tiny against whisper-base. The corpus stays in the run folder, as `corpus/`.
-pub fn demo(out: Option<PathBuf>, observer: &dyn Observer) -> Result<Measured> {
+pub fn demo(out: Option<PathBuf>, observer: &dyn Observer) -> Result<FinishedRun> {
     let out = out.unwrap_or_else(unused_folder);
     let corpus = out.join("corpus");
     unpack(&corpus)?;
     let engines = ENGINES.iter().map(|spec| spec.parse().map_err(Error::usage));
-    let settings = Settings {
-        engines: engines.collect::<Result<_>>()?,
-        corpus: Some(corpus),
-        out: Some(out),
-        ..Settings::default()
-    };
+    let settings = Settings::of(corpus, out, engines.collect::<Result<_>>()?)?;
     match run::run(&settings, &[], observer)? {
-        Outcome::Measured(measured) => Ok(*measured),
-        Outcome::Planned(_) => unreachable!("the demo is no dry run"),
+        PlanOrRun::Run(measured) => Ok(*measured),
+        PlanOrRun::Plan(_) => unreachable!("the demo is no dry run"),
     }
 }
 

@@ -5,25 +5,42 @@ use std::path::{Path, PathBuf};
 
 use asrmark_corpus::{Corpus, ImportOptions};
 use asrmark_journal::TextChoice;
-use asrmark_summary::{Ledger, Measured, Options, Report, merge};
+use asrmark_summary::{Measured, Options, Report, RunReader, merge};
 use asrmark_text::rules::Rules;
 
-use crate::outputs::Outputs;
+use crate::outputs::{Outputs, Page};
 use crate::text_settings::{TextSettings, rules_of};
 use crate::{Error, Observer, Result, Unit};
 
-#[derive(Debug, Clone, Default)]
+/// Text rules that are not given are those of the run.
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct ReportSettings {
-    /// Run folders. Those measured under the first one's conditions merge with it.
+    /// Run folders; those measured under the first one's conditions merge with it
+    #[arg(value_name = "DIR", required = true)]
     pub dirs: Vec<PathBuf>,
-    /// Corrected references for the same audio.
+
+    /// Score against this corpus's corrected references, for the same audio
+    #[arg(long, value_name = "PATH")]
     pub corpus: Option<PathBuf>,
-    /// What is not set here is as the run had it.
+
+    #[command(flatten)]
     pub text: TextSettings,
+
+    #[command(flatten)]
     pub options: Options,
+
+    #[command(flatten)]
+    pub outputs: Outputs,
+
+    /// Write summary.json, report.md and report.html into this folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub page: Page,
 }
 
-pub fn load(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report> {
+fn load(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report> {
     let mut runs = merge(settings.dirs.iter().map(|dir| read(dir)))?.into_iter();
     let mut main = runs.next().ok_or_else(|| Error::usage("name at least one run folder"))?;
     let corrections = settings.corpus.as_deref().map(|path| Corrections::read(path, observer));
@@ -53,11 +70,12 @@ pub fn load(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report
 }
 
 /// Loads the runs and writes the files asked for.
-pub fn run(
-    settings: &ReportSettings,
-    outputs: &Outputs,
-    observer: &dyn Observer,
-) -> Result<Report> {
+pub fn run(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report> {
+    let outputs = Outputs { page: settings.page.clone(), ..settings.outputs.clone() };
+    let outputs = outputs.or_in(settings.out.as_deref());
+    if outputs.html.is_none() && outputs.page != Page::default() {
+        observer.warn("no page is written, so none loses its audio; add --out DIR or --html FILE");
+    }
     let journals = settings.dirs.iter().map(|dir| asrmark_journal::locate(dir));
     let others = settings.corpus.iter().chain(&settings.text.rules_file).cloned();
     outputs.check(&journals.chain(others).collect::<Vec<_>>())?;
@@ -67,7 +85,7 @@ pub fn run(
 }
 
 pub(super) fn read(dir: &Path) -> Result<Measured> {
-    Ok(Ledger::open(dir)?.into_measured())
+    Ok(RunReader::open(dir)?.into_measured())
 }
 
 pub(crate) fn rules_for(

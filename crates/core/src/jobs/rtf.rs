@@ -37,14 +37,26 @@ const PROCESSING: &[&str] = &[
 const TOTALS: &[&str] =
     &["total", "totals", "grand total", "sum", "mean", "average", "итого", "всего", "جمع", "مجموع"];
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct RtfSettings {
-    /// Each is `AUDIO_S:PROCESSING_S`.
+    /// A file's length and the time that it took, in seconds
+    #[arg(value_name = "AUDIO_S:PROCESSING_S", required_unless_present = "from")]
     pub pairs: Vec<String>,
-    /// A table, or such pairs a line each.
+
+    /// A table (CSV, TSV, Excel, JSON Lines) with the columns audio_s and processing_s
+    #[arg(long, value_name = "FILE")]
     pub from: Option<PathBuf>,
+
+    /// The table's column of audio lengths; a name that ends in ms, min or hours gives the unit
+    #[arg(long, value_name = "NAME", requires = "from")]
     pub audio_column: Option<String>,
+
+    /// The table's column of processing times, likewise
+    #[arg(long, value_name = "NAME", requires = "from")]
     pub processing_column: Option<String>,
+
+    /// The table's encoding, where it is neither UTF-8 nor UTF-16 with a byte-order mark
+    #[arg(long, value_name = "NAME", requires = "from")]
     pub encoding: Option<String>,
 }
 

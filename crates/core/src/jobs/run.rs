@@ -1,4 +1,4 @@
-//! Sends whole recordings to each engine in turn, and ranks them.
+//! Sends whole recordings to one engine after another, and ranks them.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use asrmark_engines::Engine;
 use asrmark_journal::Conditions;
 use asrmark_measure::{self as measure, Job, Schedule};
 
-pub use crate::session::{EnginePlan, Measured, Outcome, Plan};
+pub use crate::session::{EnginePlan, FinishedRun, Plan, PlanOrRun};
 use crate::session::{Session, Setup};
 use crate::settings::Settings;
 use crate::{Error, Observer, Result, Stage, Unit};
@@ -25,17 +25,16 @@ struct Owed {
 }
 
 /// Runs, resumes or plans. `supplied` are engines that the caller made, such as Python functions.
-pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) -> Result<Outcome> {
-    settings.check()?;
+pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) -> Result<PlanOrRun> {
     let conditions = Conditions {
-        boundary: settings.boundary.unwrap_or_default(),
-        codec: settings.codec.unwrap_or_default(),
-        phase: settings.phase.unwrap_or_default(),
-        concurrency: settings.concurrency.or(settings.rate.is_none().then_some(1)),
-        rate_per_s: settings.rate,
+        boundary: settings.run.boundary,
+        codec: settings.codec,
+        phase: settings.phase,
+        concurrency: settings.run.concurrency.or(settings.run.rate.is_none().then_some(1)),
+        rate_per_s: settings.run.rate,
         live: None,
     };
-    let mut setup = Setup::new(settings, supplied, conditions, settings.shard()?, observer)?;
+    let mut setup = Setup::new(settings, supplied, conditions, settings.run.shard, observer)?;
     let schedule = schedule(&setup)?;
     setup.check_audio()?;
 
@@ -43,8 +42,8 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
     let mut owed: Vec<_> = owed.collect::<Result<_>>()?;
     let audio_s = |owed: &Vec<Owed>| owed.iter().map(|each| duration_s(&setup, each)).sum();
     let plan = setup.plan(owed.iter().map(audio_s));
-    if settings.dry_run == Some(true) {
-        return Ok(Outcome::Planned(plan));
+    if settings.dry_run {
+        return Ok(PlanOrRun::Plan(plan));
     }
     plan.warnings().iter().for_each(|warning| observer.warn(warning));
     let mut missing: usize = owed.iter().map(Vec::len).sum();
@@ -68,7 +67,7 @@ fn schedule(setup: &Setup) -> Result<Schedule> {
         Some(cap) => measure::reserve_descriptors(cap, each).map(|()| cap)?,
         None => measure::calls_possible(OPEN_LOOP_SLOTS, each),
     };
-    Ok(Schedule { slots, rate_per_s: setup.settings.rate, seed: setup.settings.seed() })
+    Ok(Schedule { slots, rate_per_s: setup.settings.run.rate, seed: setup.settings.seed })
 }
 
 fn duration_s(setup: &Setup, owed: &Owed) -> f64 {
@@ -78,19 +77,18 @@ fn duration_s(setup: &Setup, owed: &Owed) -> f64 {
 /// Every recording comes before any repeat. Those that have failed come last, so that they cannot
 /// stop the engine before the others at every resume.
 fn owed_by(setup: &Setup, engine: &str) -> Result<Vec<Owed>> {
-    let repeats = setup.settings.repeats();
+    let repeats = setup.settings.run.repeats;
     if setup.recordings.len() * repeats as usize > MOST_CALLS {
         return Err(Error::usage(format!(
             "recordings times --repeats is over {MOST_CALLS} calls an engine; lower --repeats or \
              set --limit"
         )));
     }
-    let past = setup.history.engine(engine);
     let share = setup.recordings.iter().enumerate().filter(|(_, each)| setup.is_in_share(each));
     let mut owed = Vec::new();
     for (recording, each) in share {
         for repeat in 0..repeats {
-            let tries = past.map(|past| past.calls(&each.id, repeat)).unwrap_or_default();
+            let tries = setup.history.tries(engine, &each.id, Some(repeat));
             owed.extend((!tries.succeeded).then_some(Owed {
                 recording,
                 repeat,
@@ -118,18 +116,18 @@ fn keep_affordable(setup: &Setup, owed: &mut [Vec<Owed>]) {
         })
         .collect();
     costs.sort_by_key(|&(place, _)| place);
-    let first_too_dear = costs.into_iter().find_map(|(place, cost)| {
+    let first_unaffordable = costs.into_iter().find_map(|(place, cost)| {
         total += cost;
         (!measure::within(total, funds)).then_some(place)
     });
-    if let Some(end) = first_too_dear {
+    if let Some(end) = first_unaffordable {
         for (_, owed) in &mut paid {
             owed.retain(|each| (each.repeat, each.recording) < end);
         }
     }
 }
 
-/// One engine's turn. Returns how many of its results it gave.
+/// Calls one engine, and returns how many of its results it gave.
 fn send(session: &Session, place: usize, owed: &[Owed], schedule: Schedule) -> Result<usize> {
     let job = |&Owed { recording, repeat, tries }: &Owed| Job {
         clip: session.ready.clips[&recording].clone(),
@@ -138,7 +136,7 @@ fn send(session: &Session, place: usize, owed: &[Owed], schedule: Schedule) -> R
     };
     let label = session.setup.label(place);
     let stage = Stage { label: &label, unit: Unit::Items, done: 0, total: owed.len() as u64 };
-    session.take_turn(place, |caller| {
+    session.with_engine(place, |caller| {
         let sending = caller.clone().send(owed.iter().map(job).collect(), schedule);
         session.watch(stage, || caller.finished(), sending)
     })

@@ -1,7 +1,7 @@
 //! What `run` and `live` share, from checking the inputs to the last report.
 //!
 //! A [`Setup`] has checked everything, and written and called nothing. Beginning it gives a
-//! [`Session`], in which the engines take turns.
+//! [`Session`], which calls the engines one after another.
 
 mod plan;
 mod setup;
@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use asrmark_engines::{Engine, Kind};
 use asrmark_journal::{EngineRecord, Record, Start, Writer};
@@ -25,17 +25,16 @@ use serde_json::json;
 pub use self::plan::{EnginePlan, Plan};
 pub(crate) use self::setup::Setup;
 use crate::jobs::report::{self, ReportSettings};
-use crate::outputs::Outputs;
 use crate::{Error, Result, Stage, Unit, registry, sample};
 
-/// How `run` or `live` ended.
-pub enum Outcome {
-    /// A dry run.
-    Planned(Plan),
-    Measured(Box<Measured>),
+/// What `run` and `live` give.
+pub enum PlanOrRun {
+    /// Of a dry run.
+    Plan(Plan),
+    Run(Box<FinishedRun>),
 }
 
-pub struct Measured {
+pub struct FinishedRun {
     pub report: Report,
     /// The run folder.
     pub out: PathBuf,
@@ -45,9 +44,9 @@ pub struct Measured {
 
 impl From<measure::Error> for Error {
     fn from(error: measure::Error) -> Self {
-        use measure::Error::{Audio, Cancelled, Descriptors, Journal, OtherRun, Preparer};
+        use measure::Error::{Audio, Cancelled, Descriptors, Journal, Preparer};
         match &error {
-            Journal(_) | OtherRun { .. } => Self::journal(error),
+            Journal(_) => Self::journal(error),
             Audio { .. } => Self::input(error),
             Preparer { dir, .. } => Self::output(dir, &error),
             Descriptors { .. } => Self::usage(error),
@@ -82,14 +81,14 @@ impl<'a> Setup<'a> {
         let warm_up = Arc::new(preparer.put("", sample::speech(), 0)?);
         let clips = self.prepare(&preparer, wanted)?;
         let journal = self.declare(engines.iter().map(|(_, record)| record.clone()).collect())?;
-        let terms = CallPolicy {
+        let policy = CallPolicy {
             language: self.language.clone(),
-            retries: self.settings.retries(),
-            timeout: self.settings.timeout(),
+            retries: self.settings.retries,
+            timeout: self.settings.timeout.map(Duration::from_secs_f64),
             funds: self.funds(),
         };
         let ready = Ready { executor, engines, warm_up, clips };
-        let context = RunContext::new(journal, terms);
+        let context = RunContext::new(journal, policy);
         Ok(Session { setup: self, ready, context, refusal: RefCell::default() })
     }
 
@@ -126,7 +125,10 @@ impl<'a> Setup<'a> {
             let prepare_ns = began.elapsed().as_nanos() as u64;
             let speech = live.then(|| (pcm.speech_end_s(), pcm.pauses()));
             let mut clip = preparer.put(&source.id, pcm, prepare_ns)?;
-            self.history.prepare_alike(&source.id, &mut clip.preparation)?;
+            let now = &mut clip.preparation;
+            if let Some(first) = self.history.first_clock(&source.id, &now.pcm_sha256)? {
+                (now.prepare_ns, now.encode_ns) = (first.prepare_ns, first.encode_ns);
+            }
             if !progress(done.fetch_add(1, Ordering::Relaxed) + 1, wanted.len() as u64) {
                 return Err(measure::Error::Cancelled.into());
             }
@@ -158,18 +160,17 @@ impl<'a> Setup<'a> {
 
     fn start(&self, engines: Vec<EngineRecord>) -> Start {
         let (settings, conditions) = (self.settings, &self.run.conditions);
-        let job = if conditions.live.is_some() { "live" } else { "run" };
         let repeatable = self.specs.iter().all(|spec| spec.kind != Kind::Function);
         let opus = conditions.codec == asrmark_journal::Codec::Opus;
         let others = [
-            ("warmup", json!(settings.warmup())),
-            ("repeats", json!(conditions.live.is_none().then(|| settings.repeats()))),
-            ("retries", json!(settings.retries())),
+            ("warmup", json!(settings.warmup)),
+            ("repeats", json!(conditions.live.is_none().then_some(settings.run.repeats))),
+            ("retries", json!(settings.retries)),
             ("timeout_s", json!(settings.timeout)),
-            ("duration_s", json!(conditions.live.as_ref().and(settings.duration))),
+            ("duration_s", json!(conditions.live.as_ref().and(settings.live.duration))),
             ("limit", json!(settings.limit)),
             ("max_cost", json!(settings.max_cost)),
-            ("seed", json!(settings.seed())),
+            ("seed", json!(settings.seed)),
             ("opus_bit_per_s", json!(opus.then_some(measure::OPUS_BITRATE))),
         ];
         let others = others.into_iter().filter(|(_, value)| !value.is_null());
@@ -177,7 +178,11 @@ impl<'a> Setup<'a> {
         Start {
             at: jiff::Timestamp::now().to_string(),
             asrmark_version: env!("CARGO_PKG_VERSION").to_owned(),
-            command: if repeatable { settings.command(job) } else { Vec::new() },
+            command: if repeatable {
+                settings.command(conditions.live.is_some())
+            } else {
+                Vec::new()
+            },
             corpus_path: corpus_path.map(|path| path.display().to_string()),
             hardware: measure::hardware(),
             engines,
@@ -188,21 +193,20 @@ impl<'a> Setup<'a> {
 }
 
 impl Session<'_> {
-    /// Loads and warms up the engine at `place`, lets `work` call it, and then frees the machine.
-    pub fn take_turn<T>(
+    /// Loads and warms up the engine at `place`, lets `work` call it, and then unloads it.
+    pub fn with_engine<T>(
         &self,
         place: usize,
         work: impl FnOnce(&Arc<Caller>) -> Result<T>,
     ) -> Result<T> {
         let (engine, record) = &self.ready.engines[place];
-        let earlier =
-            self.setup.history.engine(engine.name()).and_then(|past| past.model().cloned());
+        let earlier = self.setup.history.model(engine.name());
         let mut model = earlier.clone().unwrap_or_default();
         model.fill_from(record.model.clone().unwrap_or_default());
         let caller = Caller::new(&self.context, engine, model);
         self.wait_for(caller.clone().open(), || ())?;
         let warming =
-            caller.clone().warm_up(self.ready.warm_up.clone(), self.setup.settings.warmup());
+            caller.clone().warm_up(self.ready.warm_up.clone(), self.setup.settings.warmup);
         self.wait_for(warming, || ())??;
         let result = work(&caller)?;
         self.wait_for(caller.clone().leave(), || ())??;
@@ -255,19 +259,20 @@ impl Session<'_> {
     }
 
     /// Judges the journal and writes the folder's files, still holding its lock.
-    pub fn finish(self, good: impl FnOnce(&Report) -> bool) -> Result<Outcome> {
+    pub fn finish(self, good: impl FnOnce(&Report) -> bool) -> Result<PlanOrRun> {
         let Self { setup: Setup { out, observer, settings, .. }, ready, context: _lock, refusal } =
             self;
         drop(ready);
-        let mut outputs = Outputs::in_folder(&out);
-        if settings.no_audio == Some(true) {
-            outputs.audio_mb = 0.0;
-        }
-        let folder = ReportSettings { dirs: vec![out.clone()], ..ReportSettings::default() };
-        let report = report::run(&folder, &outputs, observer)?;
+        let folder = ReportSettings {
+            dirs: vec![out.clone()],
+            out: Some(out.clone()),
+            page: settings.page.clone(),
+            ..ReportSettings::default()
+        };
+        let report = report::run(&folder, observer)?;
         match refusal.into_inner() {
             Some(refusal) => Err(refusal),
-            None => Ok(Outcome::Measured(Box::new(Measured { good: good(&report), report, out }))),
+            None => Ok(PlanOrRun::Run(Box::new(FinishedRun { good: good(&report), report, out }))),
         }
     }
 }

@@ -79,7 +79,7 @@ impl Setup<'_> {
     }
 
     pub fn warm_up_s(&self) -> f64 {
-        sample::speech().duration_s() * f64::from(self.settings.warmup())
+        sample::speech().duration_s() * f64::from(self.settings.warmup)
     }
 
     fn upload_bytes(&self, spec: &EngineSpec, audio_s: f64) -> f64 {

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use asrmark_corpus::{Corpus, ImportOptions};
 use asrmark_engines::{Engine, EngineSpec, Kind};
 use asrmark_journal::{
-    self as journal, Conditions, CorpusInfo, EngineRecord, Reader, Recording, Run, Shard,
+    self as journal, Conditions, CorpusInfo, EngineRecord, History, Recording, Run, Shard,
     TextChoice, Writer,
 };
-use asrmark_measure::{History, select};
+use asrmark_measure::select;
 use asrmark_text::rules::detect_language;
 use asrmark_types::Language;
 
@@ -22,7 +22,7 @@ pub(crate) struct Setup<'a> {
     pub observer: &'a dyn Observer,
     pub out: PathBuf,
     pub run: Run,
-    /// The engines to call, in the order of their turns.
+    /// The engines to call, in order.
     pub specs: Vec<EngineSpec>,
     /// Those of them that the caller made itself.
     pub supplied: &'a [Engine],
@@ -52,14 +52,17 @@ impl<'a> Setup<'a> {
         })?;
         let mut corpus = jobs::corpus::load(path, &ImportOptions::default(), observer)?;
         let out = settings.out.clone().unwrap_or_else(new_folder);
-        let (history, journal) = read_history(&out, settings.dry_run == Some(true))?;
+        if out.is_file() {
+            return Err(Error::usage(format!("--out {} is a file; name a folder", out.display())));
+        }
+        let (history, journal) = History::open(&out, settings.dry_run)?;
         history.check_ids(corpus.recordings.iter().map(|each| each.id.as_str()), "this corpus")?;
-        let text = settings.text().choice(history.text())?;
+        let text = settings.text.choice(&history.text())?;
         let language = language_for_engines(&text, &corpus, observer);
         corpus.recordings.truncate(settings.limit.unwrap_or(usize::MAX));
 
-        // Rules that cannot be had must not come to light after the engines have been paid.
-        if settings.dry_run != Some(true) {
+        // Rules that cannot be had must fail now, before the engines have been paid.
+        if !settings.dry_run {
             rules_of(&text, None, [], &crate::Silent)?;
         }
         let info = CorpusInfo {
@@ -125,7 +128,8 @@ impl<'a> Setup<'a> {
 
     /// What `--max-cost` leaves after the folder's earlier calls.
     pub fn funds(&self) -> Option<f64> {
-        self.settings.max_cost.map(|most| (most - self.history.spent()).max(0.0))
+        let price = |name: &str| self.specs.iter().find(|spec| spec.name == name)?.price_per_hour();
+        self.settings.max_cost.map(|most| (most - self.history.spent(price)).max(0.0))
     }
 
     /// A socket takes one; a program takes its pipes, its audio file and a handle.
@@ -203,26 +207,6 @@ fn new_folder() -> PathBuf {
     folders.find(|folder| !folder.exists()).expect("the names never end")
 }
 
-fn read_history(out: &Path, read_only: bool) -> Result<(History, Option<Writer>)> {
-    if out.is_file() {
-        return Err(Error::usage(format!("--out {} is a file; name a folder", out.display())));
-    }
-    let mut history = History::new(out);
-    let mut take_in = |record| history.take_in(record);
-    let journal = match (out.join(journal::FILE_NAME).exists(), read_only) {
-        (false, _) => None,
-        (true, false) => Some(Writer::open(out, take_in)?),
-        (true, true) => {
-            Reader::open(out)?.read(|record| {
-                take_in(record);
-                Ok(())
-            })?;
-            None
-        }
-    };
-    Ok((history, journal))
-}
-
 fn chosen_engines(settings: &Settings, supplied: &[Engine]) -> Result<Vec<EngineSpec>> {
     let all = settings.engines.iter().chain(supplied.iter().map(Engine::spec));
     let names: Vec<_> = all.clone().map(|spec| spec.name.as_str()).collect();
@@ -236,7 +220,7 @@ fn chosen_engines(settings: &Settings, supplied: &[Engine]) -> Result<Vec<Engine
     if let Some(name) = names.iter().find(|&name| !seen.insert(name)) {
         return Err(Error::usage(format!("two engines are named {name}; give each its own name")));
     }
-    let only = settings.only.as_deref().unwrap_or_default();
+    let only = &settings.only;
     if let Some(name) = only.iter().find(|name| !names.contains(&name.as_str())) {
         return Err(Error::usage(format!("--only {name} names no engine; {}", hint(name, &names))));
     }

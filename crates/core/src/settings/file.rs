@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use asrmark_engines::{EngineSpec, Kind};
+use clap::ValueHint;
+use serde_json::Value;
 use toml::Spanned;
 
-use super::{Settings, plain_name};
+use super::given::plain_name;
+use super::{Given, Settings};
 use crate::{Error, Result};
 
-pub(super) fn read(path: &Path) -> Result<Settings> {
+pub(super) fn read(path: &Path) -> Result<(Given<Settings>, Vec<EngineSpec>)> {
     if path.is_dir() {
         let path = path.display();
         return Err(Error::usage(format!(
@@ -29,32 +32,69 @@ pub(super) fn read(path: &Path) -> Result<Settings> {
             at(error.span().map_or(0, |span| span.start), &cause)
         })?;
 
-    let mut settings = Settings::default();
-    let mut seen = Vec::new();
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let (mut given, mut engines, mut seen) = (Given::default(), Vec::new(), Vec::new());
     for (name, value) in entries {
         let (offset, name) = (name.span().start, name.into_inner());
         if seen.contains(&plain_name(&name)) {
             return Err(at(offset, &format!("{name} is set twice; keep one")));
-        } else if value.as_float().is_some_and(|number| !number.is_finite()) {
-            return Err(at(offset, &format!("{name} must be a finite number")));
         }
         seen.push(plain_name(&name));
-        let value = serde_json::to_value(value).map_err(|error| at(offset, &error))?;
-        let set = settings.set(&name, value).and_then(|()| settings.check());
-        set.map_err(|error| at(offset, &error))?;
+        if plain_name(&name) == "engines" {
+            let value = serde_json::to_value(value).map_err(|error| at(offset, &error))?;
+            engines = engines_of(value).map_err(|error| at(offset, &error))?;
+        } else {
+            set(&mut given, &name, value, folder).map_err(|error| at(offset, &error))?;
+        }
     }
-    settings.anchor(path.parent().unwrap_or(Path::new("")));
-    Ok(settings)
+    engines.iter_mut().for_each(|spec| anchor_engine(spec, folder));
+    Ok((given, engines))
 }
 
-impl Settings {
-    /// Makes relative paths start from `folder`.
-    fn anchor(&mut self, folder: &Path) {
-        for path in [&mut self.corpus, &mut self.out, &mut self.rules].into_iter().flatten() {
-            *path = folder.join(&*path);
+/// Checks the value at once, so that a mistake is told with its line. Paths start from `folder`.
+fn set(given: &mut Given<Settings>, name: &str, value: toml::Value, folder: &Path) -> Result<()> {
+    let is_path =
+        Given::<Settings>::find(name, &["engines"])?.get_value_hint() == ValueHint::AnyPath;
+    let text = |value| match value {
+        toml::Value::String(path) if is_path => Ok(folder.join(path).into()),
+        toml::Value::String(text) => Ok(text.into()),
+        toml::Value::Table(_) | toml::Value::Array(_) => {
+            Err(Error::usage(format!("{name} takes a value or a list of values")))
         }
-        self.engines.iter_mut().for_each(|spec| anchor_engine(spec, folder));
+        other => Ok(other.to_string().into()),
+    };
+    let values = value.as_array().cloned().unwrap_or_else(|| vec![value]);
+    given.set(name, values.into_iter().map(text).collect::<Result<_>>()?)?;
+    given.parse().map(drop)
+}
+
+/// The engines of a table of tables, or of a list of `NAME=KIND:TARGET` strings.
+pub fn engines_of(engines: Value) -> Result<Vec<EngineSpec>> {
+    let shape =
+        || Error::usage("write each engine as a table [engines.NAME], with kind and target");
+    let spelled = |spec: &Value| spec.as_str().ok_or_else(shape)?.parse().map_err(Error::usage);
+    let table = |(name, table): (&String, &Value)| {
+        let keys = table.as_object().ok_or_else(shape)?.keys();
+        if let Some(key) = keys.into_iter().find(|key| is_never_an_option(&plain_name(key))) {
+            return Err(Error::usage(format!(
+                "{key} stands under [engines.{name}], but is a setting of the whole run; move it \
+                 above the first [engines] table"
+            )));
+        }
+        EngineSpec::from_table(name, table).map_err(Error::usage)
+    };
+    match &engines {
+        Value::Object(tables) => tables.iter().map(table).collect(),
+        Value::Array(specs) => specs.iter().map(spelled).collect(),
+        _ => Err(shape()),
     }
+}
+
+/// TOML gives a key to the table above it, so a setting added at a file's end would be sent to the
+/// last engine as an option. Some names are both, and those are left to the engine.
+fn is_never_an_option(key: &str) -> bool {
+    let both = ["language", "seed", "normalize", "rate", "duration", "rules"];
+    (key == "engines" || Given::<Settings>::find(key, &[]).is_ok()) && !both.contains(&key)
 }
 
 /// An engine's paths go on record, so they must not depend on where the command is typed.

@@ -117,10 +117,12 @@ macro_rules! spelled_as_in_json {
         }
 
         impl FromStr for $name {
-            type Err = serde::de::value::Error;
+            type Err = String;
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
-                Self::deserialize(text.into_deserializer())
+                let word = text.trim().to_lowercase().replace('_', "-");
+                Self::deserialize(word.into_deserializer())
+                    .map_err(|error: serde::de::value::Error| error.to_string().replace("variant", "value"))
             }
         }
     )*};
@@ -152,7 +154,7 @@ pub struct Start {
     pub settings: BTreeMap<String, serde_json::Value>,
 }
 
-/// The machine that ran the harness.
+/// The machine that ran asrmark.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Hardware {
@@ -181,6 +183,12 @@ pub struct EngineRecord {
 }
 
 impl EngineRecord {
+    /// Says how the two models conflict, if both are known and they do.
+    pub fn model_difference(&self, other: &Self) -> Option<String> {
+        let (own, their) = self.model.as_ref().zip(other.model.as_ref())?;
+        own.conflicts_with(their).then(|| format!("model is {own}, not {their}"))
+    }
+
     /// Names each setting in which `self` differs from `other`, the model aside.
     pub fn differences(&self, other: &Self) -> Vec<String> {
         let mut found = Vec::new();

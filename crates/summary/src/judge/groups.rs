@@ -1,18 +1,20 @@
-//! Which recordings rise and fall together, and so count as one in intervals and tests.
+//! Which recordings have related errors, and so count as one in intervals and tests.
 
 use std::borrow::Cow;
+use std::hash::Hash;
 
 use asrmark_text::compare::Counts;
 use asrmark_text::stats::{self, Tally};
 use foldhash::HashMap;
 
 use super::tags::label;
-use crate::{Item, Statistics};
+use crate::{Errors, Item, Statistics};
 
 /// Widest first: a phrase holds the copies of each of its sources.
 const GROUPING_TAGS: [&str; 3] = ["speaker", "phrase", "source"];
 
 pub struct Groups {
+    /// Empty where each recording is a group of its own.
     of_item: Vec<usize>,
     count: usize,
     grouped_by: &'static str,
@@ -20,21 +22,33 @@ pub struct Groups {
 
 impl Groups {
     pub fn of(items: &[Item]) -> Self {
-        let mut numbers = HashMap::default();
-        let mut count = 0;
-        let mut next = || {
-            count += 1;
-            count - 1
-        };
-        let of_item = (items.iter())
-            .map(|item| match key(item) {
-                Some(key) => *numbers.entry(key).or_insert_with(&mut next),
-                None => next(),
-            })
-            .collect();
+        let (groups, numbers) = Self::by_keys(items.iter().map(key));
         let used = |kind: &&str| numbers.keys().any(|(used, _)| used == kind);
         let grouped_by = ["group"].into_iter().chain(GROUPING_TAGS).find(used);
-        Self { of_item, count, grouped_by: grouped_by.unwrap_or("recording") }
+        Self { grouped_by: grouped_by.unwrap_or("recording"), ..groups }
+    }
+
+    /// The groups of `count` recordings: those that the user named, or else one for each.
+    pub fn named(count: usize, names: Option<&[String]>) -> Self {
+        match names {
+            Some(names) => Self::by_keys(names.iter().map(Some)).0,
+            None => Self { of_item: Vec::new(), count, grouped_by: "recording" },
+        }
+    }
+
+    /// A recording without a key is a group of its own. Also gives each key's group.
+    fn by_keys<K: Hash + Eq>(keys: impl Iterator<Item = Option<K>>) -> (Self, HashMap<K, usize>) {
+        let (mut numbers, mut count) = (HashMap::default(), 0);
+        let number = |key| {
+            let number = match key {
+                Some(key) => *numbers.entry(key).or_insert(count),
+                None => count,
+            };
+            count = count.max(number + 1);
+            number
+        };
+        let of_item = keys.map(number).collect();
+        (Self { of_item, count, grouped_by: "group" }, numbers)
     }
 
     pub fn statistics(&self) -> Statistics {
@@ -45,6 +59,17 @@ impl Groups {
         }
     }
 
+    /// The items' pooled errors with their interval, and each group's tally.
+    pub fn pool(
+        &self,
+        counts: impl Iterator<Item = Option<Counts>>,
+    ) -> (Option<Errors>, Vec<Tally>) {
+        let mut total = Counts::default();
+        let tallies = self.tally(counts.inspect(|counts| total += counts.unwrap_or_default()));
+        let errors = || Errors { ci95: stats::rate_interval(&tallies), ..total.into() };
+        ((!tallies.is_empty()).then(errors), tallies)
+    }
+
     /// Sums each item's counts into its group.
     pub fn tally(&self, counts: impl Iterator<Item = Option<Counts>>) -> Vec<Tally> {
         self.sum(counts.map(|counts| counts.map(|c| (c.errors() as f64, c.reference as f64))))
@@ -52,15 +77,19 @@ impl Groups {
 
     /// Sums each item's numerator and denominator into its group. A group with none is left out.
     pub fn sum(&self, parts: impl Iterator<Item = Option<(f64, f64)>>) -> Vec<Tally> {
-        let mut sums = vec![None; self.count];
-        for (&group, part) in self.of_item.iter().zip(parts) {
-            if let Some((errors, reference)) = part {
-                let sum = sums[group].get_or_insert(Tally { errors: 0.0, reference: 0.0 });
-                sum.errors += errors;
-                sum.reference += reference;
-            }
+        let (mut sums, mut used) = (vec![Tally::default(); self.count], vec![false; self.count]);
+        parts.enumerate().for_each(|(item, part)| {
+            let Some((errors, reference)) = part else { return };
+            let group = self.of_item.get(item).copied().unwrap_or(item);
+            sums[group].errors += errors;
+            sums[group].reference += reference;
+            used[group] = true;
+        });
+        if used.contains(&false) {
+            let mut used = used.into_iter();
+            sums.retain(|_| used.next() == Some(true));
         }
-        sums.into_iter().flatten().collect()
+        sums
     }
 }
 

@@ -119,7 +119,7 @@ fn count_errors(
     rules: &Rules,
     options: &Options,
 ) -> Scores {
-    let scores = scoring::score(transcripts, engines, rules, options.metrics);
+    let scores = scoring::score(transcripts, engines, rules, Metric::to_count(&options.metrics));
     let items = &transcripts.items;
     for ((engine, system), outcomes) in
         engines.iter_mut().zip(&transcripts.systems).zip(&scores.outcomes)

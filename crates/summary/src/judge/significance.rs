@@ -1,6 +1,6 @@
 //! Intervals for each engine, and whether the differences between them are real.
 
-use asrmark_text::stats::{Paired, Tally, holm, paired, rate_interval};
+use asrmark_text::stats::{Paired, Tally, holm, paired};
 use rayon::prelude::*;
 
 use super::groups::Groups;
@@ -27,13 +27,9 @@ pub fn test(
 ) -> Vec<Pair> {
     let tallies: Vec<_> = (engines.par_iter_mut().zip(outcomes))
         .map(|(engine, outcomes)| {
-            let words = groups.tally(outcomes.iter().map(|outcome| outcome.words));
-            let chars = groups.tally(outcomes.iter().map(|outcome| outcome.chars));
-            for (errors, tallies) in [(&mut engine.wer, &words), (&mut engine.cer, &chars)] {
-                if let Some(errors) = errors {
-                    errors.ci95 = rate_interval(tallies);
-                }
-            }
+            let (words, chars);
+            (engine.wer, words) = groups.pool(outcomes.iter().map(|outcome| outcome.words));
+            (engine.cer, chars) = groups.pool(outcomes.iter().map(|outcome| outcome.chars));
             if engine.wer.is_some() { words } else { chars }
         })
         .collect();

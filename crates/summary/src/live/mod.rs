@@ -8,7 +8,7 @@ mod turn;
 pub use capacity::CONFIRMING_TURNS;
 pub(crate) use capacity::MOST_WER_INCREASE;
 pub(crate) use timeline::{offer_timeline, shared_timeline};
-pub(crate) use turn::{TimedUpdate, TurnFigures};
+pub(crate) use turn::TurnFigures;
 
 use asrmark_text::compare::{Counts, Metrics, Reference, score_pairs};
 use asrmark_text::rules::Rules;

@@ -2,10 +2,10 @@
 
 use asrmark_journal::{Attempt, Recording, Turn};
 
-use super::TimedUpdate;
 use crate::Timeline;
 use crate::measured::EngineLog;
 use crate::spread::ms_between;
+use asrmark_journal::TimedUpdate;
 
 /// Engines begin on the same recordings, so a few of each are enough to find one that all played.
 const CANDIDATES: usize = 8;

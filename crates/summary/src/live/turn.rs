@@ -1,6 +1,6 @@
 //! One turn's waits, from its messages.
 
-use asrmark_journal::{Attempt, Recording, Turn, Update};
+use asrmark_journal::{Attempt, Recording, TimedUpdate, Turn, Update};
 use foldhash::HashMap;
 
 use crate::spread::ms_between;
@@ -9,9 +9,6 @@ use crate::spread::ms_between;
 const LONG_RECORDING_S: f64 = 60.0;
 /// An engine may put the end of the last word a little before the pause as we measure it.
 const PAUSE_SLACK_S: f64 = 0.3;
-
-/// An update, and the instant at which it came.
-pub(crate) type TimedUpdate = (u64, Update);
 
 /// A failed turn has no waits. The long lists are `f32`, since a large run has millions of values.
 #[derive(Default)]

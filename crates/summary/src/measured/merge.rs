@@ -126,12 +126,7 @@ impl EngineLog {
 
     fn differences(&self, other: &Self, sharded: bool) -> Vec<String> {
         let (mut own, theirs) = (self.record.clone(), &other.record);
-        let mut found = Vec::new();
-        if let (Some(model), Some(their)) = (&own.model, &theirs.model)
-            && model.conflicts_with(their)
-        {
-            found.push(format!("model is {model}, not {their}"));
-        }
+        let mut found = Vec::from_iter(own.model_difference(theirs));
         // Each shard may have its own server for the one model.
         let moved = route(&own.target).is_some_and(|own| Some(own) == route(&theirs.target));
         if self.same_version(other) || (sharded && moved) {
@@ -147,6 +142,7 @@ impl EngineLog {
         let identity = |call: &Call| (call.recording, call.clock.sent_ns, call.clock.done_ns);
         let known: HashSet<_> = self.calls.iter().map(identity).collect();
         other.calls.retain(|call| !known.contains(&identity(call)));
+        self.sent_s += other.calls.iter().map(|call| call.audio_s).sum::<f64>();
         if live {
             return !other.calls.is_empty();
         }
@@ -157,7 +153,9 @@ impl EngineLog {
         self.calls.extend(new);
         self.mixed = self.mixed.take().or(other.mixed);
         self.record.price_per_hour = self.record.price_per_hour.or(other.record.price_per_hour);
-        self.saw_model(other.record.model);
+        if let Some(model) = other.record.model {
+            self.record.model.get_or_insert_default().fill_from(model);
+        }
         again.iter().any(|call| call.result.is_ok())
     }
 }

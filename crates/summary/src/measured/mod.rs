@@ -1,15 +1,15 @@
 //! What one journal holds, or several measured under the same conditions.
 
 mod input_check;
-mod ledger;
 mod merge;
 mod notes;
+mod reader;
 mod report;
 mod shards;
 mod timing;
 
-pub use ledger::Ledger;
 pub use merge::merge;
+pub use reader::RunReader;
 
 use std::collections::BTreeSet;
 
@@ -17,7 +17,6 @@ use asrmark_journal::{
     Clock, Conditions, CorpusInfo, EngineRecord, Level, Recording, Reported, Shard, Start,
     TextChoice,
 };
-use asrmark_types::Model;
 use sha2::{Digest, Sha256};
 
 use crate::live::TurnFigures;
@@ -85,6 +84,8 @@ pub(crate) struct EngineLog {
     pub record: EngineRecord,
     /// What changed under this one name, if anything did.
     pub mixed: Option<String>,
+    /// The audio of every call, also of those that a merge leaves out of `calls`.
+    pub sent_s: f64,
     pub calls: Vec<Call>,
     /// Each with the number of its start.
     pub levels: Vec<(usize, Level)>,
@@ -92,30 +93,6 @@ pub(crate) struct EngineLog {
 }
 
 impl EngineLog {
-    fn restart_as(&mut self, record: EngineRecord, model: Option<Model>) {
-        let changes = record.differences(&self.record);
-        if self.calls.iter().all(|call| call.result.is_err()) {
-            self.record = record;
-        } else if changes.is_empty() {
-            self.record.price_per_hour = record.price_per_hour.or(self.record.price_per_hour);
-        } else {
-            self.mixed =
-                Some(format!("its settings changed within the run: {}", changes.join(", ")));
-        }
-        self.saw_model(model);
-    }
-
-    fn saw_model(&mut self, model: Option<Model>) {
-        match (&mut self.record.model, model) {
-            (Some(known), Some(seen)) if known.conflicts_with(&seen) => {
-                self.mixed = Some(format!("its answers came from two models, {known} and {seen}"));
-            }
-            (Some(known), Some(seen)) => known.fill_from(seen),
-            (known @ None, seen) => *known = seen,
-            (Some(_), None) => {}
-        }
-    }
-
     /// The calls that the run is about: no warm-up, and in a live run no whole-file call.
     pub fn attempts(&self, live: bool) -> impl Iterator<Item = (usize, &Call)> + Clone {
         (self.calls.iter())

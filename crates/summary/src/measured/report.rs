@@ -60,7 +60,7 @@ impl Measured {
             attempts: Some(attempts.clone().count()),
             failed_attempts: Some(attempts.clone().filter(|call| call.result.is_err()).count()),
             input_check: Some(input_check),
-            unranked_because: log.mixed.clone(),
+            unranked_because: log.mixed.clone().map(Unranked::Fault),
             cold: Some(timing::cold(log)),
             cost: timing::cost(log),
             live: live::figures(self, log, rules),
@@ -165,7 +165,7 @@ fn withhold_ranks(summary: &mut Summary) {
     (summary.winner, summary.verdict) = (None, Verdict::default());
     for engine in &mut summary.engines {
         (engine.rank, engine.versus_winner) = (None, None);
-        engine.unranked_because.get_or_insert_with(|| PRELIMINARY.into());
+        engine.unranked_because.get_or_insert(Unranked::Preliminary);
     }
 }
 

@@ -96,7 +96,7 @@ pub fn repeats(log: &EngineLog, firsts: &[Option<&Call>], boundary: Boundary) ->
     (!calls.is_empty()).then_some(Repeats { calls: calls.len(), text_changed, timing })
 }
 
-/// A closed loop is busy only while a call is out, since engines take turns. In an open loop the
+/// A closed loop is busy only while a call is out, since engines run one by one. In an open loop the
 /// gaps between arrivals belong to the load.
 pub fn throughput(log: &EngineLog, conditions: &Conditions) -> Option<Throughput> {
     let calls = log.attempts(false).map(|(_, call)| call);
@@ -125,7 +125,5 @@ pub fn throughput(log: &EngineLog, conditions: &Conditions) -> Option<Throughput
 
 pub fn cost(log: &EngineLog) -> Option<Cost> {
     let price = log.record.price_per_hour?;
-    let answered = log.calls.iter().filter(|call| call.result.is_ok());
-    let audio_s = answered.fold(0.0, |sum, call| sum + call.audio_s);
-    Some(Cost { run: price * audio_s / 3600.0, per_1000_hours: price * 1000.0 })
+    Some(Cost { run: asrmark_journal::cost(log.sent_s, price), per_1000_hours: price * 1000.0 })
 }

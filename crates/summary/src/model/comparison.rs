@@ -21,11 +21,14 @@ pub struct Comparison {
     pub notes: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema, clap::Args)]
 pub struct Thresholds {
-    /// In WER as a fraction: 0.01 is one point. Without it, a significant rise fails.
+    /// The most that WER may rise: 0.01 is one point
+    #[arg(long, value_name = "FRACTION", allow_negative_numbers = true)]
     pub max_wer_increase: Option<f64>,
-    /// New time over base time: 1.2 allows a fifth more.
+
+    /// The most that total time may grow: 1.2 is a fifth more
+    #[arg(long, value_name = "RATIO", allow_negative_numbers = true)]
     pub max_slowdown: Option<f64>,
 }
 

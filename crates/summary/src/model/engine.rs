@@ -6,15 +6,16 @@ use asrmark_journal::Boundary;
 use asrmark_text::compare::Counts;
 use asrmark_types::Model;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::{Cold, Difference, Live, PRELIMINARY, Repeats, Throughput, TimeParts, Times, Timing};
+use super::{Cold, Difference, Live, Repeats, Throughput, TimeParts, Times, Timing};
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Engine {
     pub name: String,
     pub rank: Option<usize>,
-    pub unranked_because: Option<String>,
+    #[schemars(with = "Option<String>")]
+    pub unranked_because: Option<Unranked>,
     /// Recordings with a result.
     pub covered: usize,
     /// Warm-up calls are left out.
@@ -78,14 +79,30 @@ impl Engine {
 
     /// Whether it is ranked, or would be if the run were not preliminary.
     pub fn is_rankable(&self) -> bool {
-        self.unranked_because.as_deref().is_none_or(|why| why == PRELIMINARY)
+        !matches!(self.unranked_because, Some(Unranked::Fault(_)))
     }
 
     pub(crate) fn leave_unranked(&mut self, reason: String) {
-        self.unranked_because = Some(match self.unranked_because.take() {
+        self.unranked_because = Some(Unranked::Fault(match self.unranked_because.take() {
             Some(earlier) => format!("{earlier}; {reason}"),
             None => reason,
-        });
+        }));
+    }
+}
+
+/// Why an engine has no rank. JSON holds its wording.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum Unranked {
+    #[error("the run is preliminary")]
+    Preliminary,
+    /// Something is wrong with the engine's own results.
+    #[error("{0}")]
+    Fault(String),
+}
+
+impl Serialize for Unranked {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 
@@ -154,7 +171,7 @@ pub struct Confusion {
 /// In the currency of `price_per_hour`.
 #[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
 pub struct Cost {
-    /// All audio that was answered, warm-up and repeats included.
+    /// Of every call sent, with warm-ups, repeats and failed tries.
     pub run: f64,
     pub per_1000_hours: f64,
 }

@@ -10,8 +10,6 @@ use super::{Engine, Errors};
 
 pub const SUMMARY_FORMAT: u32 = 1;
 
-pub(crate) const PRELIMINARY: &str = "the run is preliminary";
-
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Summary {
     pub format: u32,
@@ -170,7 +168,7 @@ pub struct RunInfo {
     pub conditions: Conditions,
     pub started_at: Option<String>,
     pub asrmark_versions: Vec<String>,
-    /// Each distinct machine that ran the harness.
+    /// Each distinct machine that ran asrmark.
     pub hardware: Vec<Hardware>,
     /// As they were at the latest start.
     pub settings: BTreeMap<String, serde_json::Value>,

@@ -47,18 +47,38 @@ pub struct System {
 }
 
 /// What to work out, beside the ranking.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, clap::Args)]
+#[command(next_help_heading = "What to show")]
 pub struct Options {
-    pub metrics: Metrics,
-    /// Tags to give rates by. If empty, every tag with a handful of values is used.
+    /// The error rates to count
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    #[arg(default_value = "wer,cer")]
+    pub metrics: Vec<Metric>,
+
+    /// Give rates by this tag (repeatable) [default: each tag with a few values]
+    #[arg(long, value_name = "TAG", value_delimiter = ',')]
     pub group_by: Vec<String>,
-    /// Also find the winner under the `lenient` rules.
+
+    /// Say whether the lenient rules would change the winner
+    #[arg(long)]
     pub check_lenient: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        let metrics = Metrics { wer: true, cer: true };
-        Self { metrics, group_by: Vec::new(), check_lenient: false }
+        Self { metrics: vec![Metric::Wer, Metric::Cer], group_by: Vec::new(), check_lenient: false }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Metric {
+    Wer,
+    Cer,
+}
+
+impl Metric {
+    /// What the aligner has to count for `metrics`.
+    pub fn to_count(metrics: &[Self]) -> Metrics {
+        Metrics { wer: metrics.contains(&Self::Wer), cer: metrics.contains(&Self::Cer) }
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use asrmark_journal::{Event, Level, LiveConditions, Record, Shard, Turn, Update};
-use asrmark_summary::{Ledger, Options, Thresholds, compare, merge};
+use asrmark_summary::{Options, RunReader, Thresholds, compare, merge};
 use asrmark_types::{Model, Term};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -108,7 +108,7 @@ fn damaged_journals_are_refused_with_a_line_or_judged() {
     let mut judged = 0;
     for (seed, journal) in (0..CASES).zip(journals.iter().cycle()) {
         fs::write(&path, damaged(journal, &mut ChaCha8Rng::seed_from_u64(seed))).unwrap();
-        let read = || Ledger::open(&path).map(Ledger::into_measured);
+        let read = || RunReader::open(&path).map(RunReader::into_measured);
         let runs = match merge([read(), Ok(journal.measured())]) {
             Ok(runs) => runs,
             Err(error) => {

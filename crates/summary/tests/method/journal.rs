@@ -1,7 +1,7 @@
 //! Builds a journal, and reads it back as `report` does.
 
 use asrmark_journal::*;
-use asrmark_summary::{Engine, Ledger, Measured, Options, Summary, merge};
+use asrmark_summary::{Engine, Measured, Options, RunReader, Summary, merge};
 use asrmark_text::rules::{RuleSet, Rules};
 
 pub const MS: u64 = 1_000_000;
@@ -90,7 +90,7 @@ impl Journal {
     pub fn measured(&self) -> Measured {
         let dir = tempfile::tempdir().unwrap();
         Writer::open(dir.path(), drop).unwrap().append_all(&self.lines()).unwrap();
-        Ledger::open(dir.path()).unwrap().into_measured()
+        RunReader::open(dir.path()).unwrap().into_measured()
     }
 
     pub fn summary(&self) -> Summary {

@@ -43,7 +43,7 @@ fn a_gap_is_deletions_and_unranks_and_brings_a_second_table() {
         (wer.deletions, wer.reference, gappy.covered, gappy.failed_attempts),
         (3, 5, 1, Some(1))
     );
-    assert!(gappy.unranked_because.as_ref().unwrap().contains("r1"));
+    assert!(gappy.unranked_because.as_ref().unwrap().to_string().contains("r1"));
     let common = summary.common.unwrap();
     assert_eq!((common.recordings, &*common.engines[0].name), (1, "gappy"));
 }
@@ -83,7 +83,14 @@ fn a_model_swapped_within_a_run_is_not_ranked() {
         let model = Model { version: Some(version.into()), ..Model::default() };
         journal.call("e", number, Some("go"), 1).model = Some(model);
     }
-    assert!(journal.summary().engines[0].unranked_because.as_ref().unwrap().contains("two models"));
+    assert!(
+        journal.summary().engines[0]
+            .unranked_because
+            .as_ref()
+            .unwrap()
+            .to_string()
+            .contains("two models")
+    );
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn throughput_leaves_out_the_other_engines_turns() {
 }
 
 #[test]
-fn cost_follows_the_audio_that_was_answered() {
+fn cost_follows_the_audio_that_was_sent() {
     let mut journal = Journal::of(&["a"]);
     journal.recordings[0].duration_s = 1800.0;
     let mut journal = journal.answers("e", &["a"], 1);

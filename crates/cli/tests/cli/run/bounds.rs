@@ -70,3 +70,19 @@ fn an_open_loop_does_not_wait_for_answers() {
     });
     run(&scratch, &format!("--warmup 0 --retries 0 --rate 100 {}", worker.flag("a"))).exits(0);
 }
+
+#[test]
+fn the_cap_and_the_report_both_count_failed_tries_and_warm_ups_at_the_latest_price() {
+    let scratch = scratch_with(&[1000; 2]);
+    let worker = Worker::start(|call, _| if call == 1 { (400, json!({})) } else { right() });
+    run(&scratch, &format!("{},price_per_hour=1", worker.flag("a"))).exits(1);
+    let flags = format!("{},price_per_hour=3600", worker.flag("a"));
+    let plan = run(&scratch, &format!("{flags} --max-cost 100 --dry-run")).exits(0).json();
+    let summary = run(&scratch, &flags).exits(0).json();
+
+    let warm_up_s = lines(&scratch, "warmup")[0]["sent"]["audio_s"].as_f64().unwrap();
+    let spent = 100.0 - plan["funds"].as_f64().unwrap();
+    assert!((spent - (warm_up_s + 2.0)).abs() < 1e-9, "{spent}");
+    let reported = summary["engines"][0]["cost"]["run"].as_f64().unwrap();
+    assert!((reported - (spent + warm_up_s + 1.0)).abs() < 1e-9, "{reported}");
+}

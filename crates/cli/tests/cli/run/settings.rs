@@ -44,6 +44,8 @@ fn a_mistake_in_the_file_is_named_with_its_line_and_the_way_out() {
         ("repeats = 0", ["line 2", "1 to"]),
         ("timeout = nan", ["line 2", "finite"]),
         ("codec = 'mp3'", ["line 2", "opus"]),
+        ("out = false", ["line 2", "takes a value"]),
+        ("dry_run = 1", ["line 2", "true or false"]),
         ("Corpus = 'd'", ["BENCH.toml, line", "twice"]),
         ("out = C:\\runs", ["line 2", "TOML"]),
         ("[engine.a]\nkind = 'command'", ["line 2", "did you mean engines?"]),

@@ -1,4 +1,4 @@
-//! Streams recordings to each engine in turn at the pace of speech, or searches for its capacity.
+//! Streams recordings to each engine at the pace of speech, or searches for its capacity.
 
 mod search;
 
@@ -11,33 +11,31 @@ use asrmark_measure::{self as measure, Caller, Playlist, Stretch, Until, select}
 use asrmark_summary::Report;
 
 use self::search::Search;
-use crate::session::{Outcome, Session, Setup};
-use crate::settings::Settings;
+use crate::session::{PlanOrRun, Session, Setup};
+use crate::settings::{LiveSettings, Settings};
 use crate::{Error, Observer, Result, Stage, Unit};
 
-const CHUNK_MS: u32 = 100;
 const MAX_CALLS: u32 = 256;
 /// For the final text, in a search that was given no budget.
 const BUDGET_MS: f64 = 1000.0;
 
 /// Runs, resumes or plans. `supplied` are engines that the caller made, such as Python functions.
-pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) -> Result<Outcome> {
-    settings.check()?;
-    let live = live_conditions(settings);
+pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) -> Result<PlanOrRun> {
+    let live = live_conditions(&settings.live);
     let conditions = Conditions {
-        codec: settings.codec.unwrap_or_default(),
-        phase: settings.phase.unwrap_or_default(),
+        codec: settings.codec,
+        phase: settings.phase,
         live: Some(live.clone()),
         ..Conditions::default()
     };
     let mut setup = Setup::new(settings, supplied, conditions, None, observer)?;
     measure::reserve_descriptors(live.calls, setup.descriptors_per_call())?;
     check_watched_processes(&setup)?;
-    let search = live.find_capacity.then(|| Search::new(settings, &live));
-    if search.is_none() && settings.max_calls.is_some() {
+    let search = live.find_capacity.then(|| Search::new(&settings.live, &live));
+    if search.is_none() && settings.live.max_calls.is_some() {
         observer.warn("--max-calls bounds only --find-capacity; --calls sets a fixed load");
     }
-    let looped = settings.duration.map(Duration::from_secs_f64);
+    let looped = settings.live.duration.map(Duration::from_secs_f64);
     let until = looped.map_or(Until::PlayedOnce, Until::Elapsed);
     let stretch = Stretch { calls: live.calls, chunk_ms: live.chunk_ms, until };
     choose_recordings(&mut setup, search.as_ref(), live.calls)?;
@@ -50,8 +48,8 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
         None if left.is_empty() => 0.0,
         None => stretch.estimate_s(&Vec::from_iter(left.iter().map(|&index| durations_s[index]))).1,
     }));
-    if settings.dry_run == Some(true) {
-        return Ok(Outcome::Planned(plan));
+    if settings.dry_run {
+        return Ok(PlanOrRun::Plan(plan));
     }
     plan.warnings().iter().for_each(|warning| observer.warn(warning));
 
@@ -66,18 +64,19 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
             ));
         } else {
             let playlist = playlist(&session, place, left.iter().copied());
-            session.take_turn(place, |caller| play(&session, place, caller, &playlist, stretch))?;
+            session
+                .with_engine(place, |caller| play(&session, place, caller, &playlist, stretch))?;
         }
     }
     session
         .finish(|report| report.summary.is_good() && (search.is_none() || names_a_capacity(report)))
 }
 
-fn live_conditions(settings: &Settings) -> LiveConditions {
-    let find_capacity = settings.find_capacity == Some(true);
+fn live_conditions(settings: &LiveSettings) -> LiveConditions {
+    let find_capacity = settings.find_capacity;
     let unbudgeted = find_capacity && settings.first_text_budget_ms.is_none();
     LiveConditions {
-        chunk_ms: settings.chunk_ms.unwrap_or(CHUNK_MS),
+        chunk_ms: settings.chunk_ms,
         calls: match find_capacity {
             true => settings.max_calls.unwrap_or(MAX_CALLS),
             false => settings.calls.unwrap_or(1),
@@ -105,13 +104,13 @@ fn durations_s(setup: &Setup) -> Vec<f64> {
 /// A run that is bounded in time declares only the recordings that it has the time to play, so
 /// that every engine plays them all.
 fn choose_recordings(setup: &mut Setup, search: Option<&Search>, calls: u32) -> Result<()> {
-    let (listed, seed) = (setup.corpus.recordings.len(), setup.settings.seed());
+    let (listed, seed) = (setup.corpus.recordings.len(), setup.settings.seed);
     if search.is_some() {
         setup.keep(&select::sample(&vec![1.0; listed], search::CANDIDATES, 1.0, seed));
     }
     setup.check_audio()?;
     let durations_s = durations_s(setup);
-    let chosen = match (search, setup.settings.duration) {
+    let chosen = match (search, setup.settings.live.duration) {
         (Some(search), _) => search.sample(&durations_s, seed, setup.observer),
         (None, Some(each_s)) => {
             select::sample(&durations_s, each_s * f64::from(calls), f64::INFINITY, seed)
@@ -135,10 +134,15 @@ fn choose_recordings(setup: &mut Setup, search: Option<&Search>, calls: u32) -> 
 fn left_to_play(setup: &Setup, engine: &str, stretch: Stretch) -> Vec<usize> {
     let all = 0..setup.recordings.len();
     let Some(past) = setup.history.engine(engine) else { return all.collect() };
-    let lacks = |&index: &usize| !past.turns(&setup.recordings[index].id).succeeded;
+    let lacks =
+        |&index: &usize| !setup.history.tries(engine, &setup.recordings[index].id, None).succeeded;
     let lacking: Vec<_> = all.clone().filter(lacks).collect();
     let one_by_one = stretch.calls == 1 && matches!(stretch.until, Until::PlayedOnce);
-    if one_by_one || (lacking.is_empty() && past.levels > 0) { lacking } else { all.collect() }
+    if one_by_one || (lacking.is_empty() && !past.levels.is_empty()) {
+        lacking
+    } else {
+        all.collect()
+    }
 }
 
 fn playlist(
@@ -146,10 +150,10 @@ fn playlist(
     place: usize,
     indices: impl Iterator<Item = usize>,
 ) -> Arc<Playlist> {
-    let past = session.setup.history.engine(&session.setup.specs[place].name);
+    let (history, engine) = (&session.setup.history, &session.setup.specs[place].name);
     Playlist::new(indices.map(|index| {
         let clip = session.ready.clips[&index].clone();
-        let plays = past.map_or(0, |past| past.turns(&clip.id).count);
+        let plays = history.tries(engine, &clip.id, None).count;
         (clip, plays)
     }))
 }

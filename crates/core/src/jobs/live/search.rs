@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use asrmark_journal::LiveConditions;
 use asrmark_measure::{Caller, Job, Schedule, Stretch, Until, select};
-use asrmark_summary::{CONFIRMING_TURNS, CapacityLevel, Ledger};
+use asrmark_summary::{CONFIRMING_TURNS, CapacityLevel, RunReader};
 use asrmark_text::rules::Rules;
 use asrmark_types::message::count;
 
 use super::{play, playlist};
 use crate::jobs::report::rules_for;
 use crate::session::Session;
-use crate::settings::Settings;
+use crate::settings::LiveSettings;
 use crate::{Observer, Result, Silent, Stage, Unit};
 
 /// No more recordings than this are even decoded, whatever the corpus's length.
@@ -45,7 +45,7 @@ struct Verdict {
 }
 
 impl Search {
-    pub fn new(settings: &Settings, live: &LiveConditions) -> Self {
+    pub fn new(settings: &LiveSettings, live: &LiveConditions) -> Self {
         Self {
             level_s: settings.duration.unwrap_or(LEVEL_S),
             chunk_ms: live.chunk_ms,
@@ -115,7 +115,7 @@ impl Search {
             return Ok(());
         };
         let playlist = playlist(session, place, 0..recordings);
-        session.take_turn(place, |caller| {
+        session.with_engine(place, |caller| {
             let takes_files = time_whole_files(session, place, &caller.aside())?;
             while caller.stopped().is_none() {
                 play(session, place, caller, &playlist, stretch)?;
@@ -136,21 +136,21 @@ impl Search {
 
 /// Follows the journal as it grows, with the rules that the report will use.
 struct Judge<'a> {
-    ledger: Ledger,
+    reader: RunReader,
     rules: Rules,
     engine: &'a str,
 }
 
 impl<'a> Judge<'a> {
     fn new(session: &Session, engine: &'a str) -> Result<Self> {
-        let ledger = Ledger::open(&session.setup.out)?;
-        let rules = rules_for(ledger.measured(), &session.setup.text, &Silent)?;
-        Ok(Self { ledger, rules, engine })
+        let mut reader = RunReader::open(&session.setup.out)?;
+        let rules = rules_for(reader.measured(), &session.setup.text, &Silent)?;
+        Ok(Self { reader, rules, engine })
     }
 
     fn levels(&mut self) -> Result<Vec<CapacityLevel>> {
-        self.ledger.catch_up()?;
-        let capacity = self.ledger.capacity(self.engine, &self.rules);
+        self.reader.catch_up()?;
+        let capacity = self.reader.capacity(self.engine, &self.rules);
         Ok(capacity.map(|capacity| capacity.levels).unwrap_or_default())
     }
 }
@@ -168,9 +168,9 @@ fn verdicts(levels: &[CapacityLevel]) -> Vec<Verdict> {
 /// Single-file speed, for what multiplying it would have promised. Returns whether the engine
 /// takes whole files: a server may offer live calls alone, so the first failure ends this.
 fn time_whole_files(session: &Session, place: usize, caller: &Arc<Caller>) -> Result<bool> {
-    let past = session.setup.history.engine(&session.setup.specs[place].name);
+    let (history, engine) = (&session.setup.history, &session.setup.specs[place].name);
     let owed = session.ready.clips.values().filter_map(|clip| {
-        let tries = past.map(|past| past.calls(&clip.id, 0)).unwrap_or_default();
+        let tries = history.tries(engine, &clip.id, Some(0));
         (!tries.succeeded).then(|| Job { clip: clip.clone(), repeat: 0, tries: tries.count })
     });
     let jobs: Vec<_> = owed.collect();

@@ -2,19 +2,17 @@
 
 use std::ops::Range;
 
-use asrmark_summary::{self as summary, Errors};
+use asrmark_summary::{self as summary, Errors, Groups};
 use asrmark_text::compare::{Counts, Metrics, Reference, score_pairs};
 use asrmark_text::rules::Rules;
-use asrmark_text::stats::{self, Tally};
-use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{check_count, check_sizes};
 use crate::{Error, Result};
 
-/// This many pairs are one batch, and more make at most [`MAX_BATCHES`], since each may have to
-/// wait its turn with the lender.
+/// This many pairs are one batch, and more make at most [`MAX_BATCHES`], since fetching a batch
+/// may mean waiting for a lock.
 pub const BATCH_PAIRS: usize = 2048;
 const MAX_BATCHES: usize = 32;
 
@@ -48,7 +46,7 @@ impl Counted {
     }
 }
 
-/// One pair's counts in half the room, since fresh memory costs a good part of what aligning does.
+/// One pair's counts in half the bytes: touching new memory costs a good part of what aligning does.
 type Packed = [u32; 4];
 
 fn pack(Counts { substitutions, deletions, insertions, reference }: Counts) -> Packed {
@@ -64,14 +62,14 @@ fn unpack(packed: &Packed) -> Counts {
 /// References, and their hypotheses.
 pub type Batch<'a> = (Vec<&'a str>, Vec<Option<&'a str>>);
 
-/// Pairs that are lent a batch at a time, so that one thread can fetch while others score.
+/// Pairs that are fetched a batch at a time, so that one thread can fetch while others score.
 pub trait Pairs: Sync {
     type Error: From<Error> + Send;
 
     /// How many references there are, and how many hypotheses.
     fn counts(&self) -> (usize, usize);
 
-    fn lend(&self, places: Range<usize>) -> Result<Batch<'_>, Self::Error>;
+    fn batch(&self, places: Range<usize>) -> Result<Batch<'_>, Self::Error>;
 }
 
 /// The totals of one system, and the counts of its texts.
@@ -91,7 +89,15 @@ pub fn score<P: Pairs>(
         false => vec![batch(0)],
     };
     let counted = Counted(batches.into_iter().collect::<Result<_, _>>()?);
-    Ok((totals(&counted, count, groups, rules, metrics), counted))
+    let groups = Groups::named(count, groups);
+    let totals = Totals {
+        rules: rules.label(),
+        wer: metrics.wer.then(|| groups.pool(counted.words().map(Some)).0).flatten(),
+        cer: metrics.cer.then(|| groups.pool(counted.chars().map(Some)).0).flatten(),
+        statistics: groups.statistics(),
+        missing: counted.0.iter().flat_map(|batch| &batch.missing).copied().collect(),
+    };
+    Ok((totals, counted))
 }
 
 fn score_batch<P: Pairs>(
@@ -100,7 +106,7 @@ fn score_batch<P: Pairs>(
     rules: &Rules,
     metrics: Metrics,
 ) -> Result<CountedBatch, P::Error> {
-    let (said, heard) = pairs.lend(places.clone())?;
+    let (said, heard) = pairs.batch(places.clone())?;
     let missing = places.clone().zip(&heard).filter(|(_, text)| text.is_none());
     let missing = missing.map(|(at, _)| at).collect();
     let heard: Vec<_> = heard.into_iter().map(Option::unwrap_or_default).collect();
@@ -111,50 +117,4 @@ fn score_batch<P: Pairs>(
     let words = scored.iter().filter_map(|pair| pair.words).map(pack).collect();
     let chars = scored.iter().filter_map(|pair| pair.chars).map(pack).collect();
     Ok(CountedBatch { words, chars, missing })
-}
-
-fn totals(
-    counted: &Counted,
-    count: usize,
-    groups: Option<&[String]>,
-    rules: &Rules,
-    metrics: Metrics,
-) -> Totals {
-    let grouped_by = if groups.is_some() { "group" } else { "recording" }.into();
-    let numbers = groups.map(group_numbers);
-    let groups = numbers.as_ref().map_or(count, |(_, count)| *count);
-    let group_of = |at| numbers.as_ref().map_or(at, |(numbers, _)| numbers[at]);
-    let method = stats::method(groups).into();
-    Totals {
-        rules: rules.label(),
-        wer: metrics.wer.then(|| pool(counted.words(), groups, group_of)),
-        cer: metrics.cer.then(|| pool(counted.chars(), groups, group_of)),
-        statistics: summary::Statistics { method, grouped_by, groups },
-        missing: counted.0.iter().flat_map(|batch| &batch.missing).copied().collect(),
-    }
-}
-
-fn pool(
-    counts: impl Iterator<Item = Counts>,
-    groups: usize,
-    group_of: impl Fn(usize) -> usize,
-) -> Errors {
-    let (mut total, mut tallies) = (Counts::default(), vec![Tally::default(); groups]);
-    counts.enumerate().for_each(|(at, counts)| {
-        let tally = &mut tallies[group_of(at)];
-        tally.errors += counts.errors() as f64;
-        tally.reference += counts.reference as f64;
-        total += counts;
-    });
-    Errors { ci95: stats::rate_interval(&tallies), ..total.into() }
-}
-
-/// Each text's group as a number, and the count of groups.
-fn group_numbers(groups: &[String]) -> (Vec<usize>, usize) {
-    let mut numbers = HashMap::default();
-    let mut number = |group| {
-        let next = numbers.len();
-        *numbers.entry(group).or_insert(next)
-    };
-    (groups.iter().map(&mut number).collect(), numbers.len())
 }

@@ -1,0 +1,159 @@
+//! What a run folder already holds, and whether a new start may continue it.
+
+use std::path::{Path, PathBuf};
+
+use asrmark_types::Model;
+use foldhash::{HashMap, HashSet};
+
+use crate::*;
+
+const NEW_FOLDER: &str = "Give another --out; `asrmark report` shows both folders side by side";
+const NEW_NAME: &str = "Give the engine a new name, or give another --out";
+
+#[derive(Default)]
+pub struct History {
+    dir: PathBuf,
+    contents: Contents,
+    /// By engine, recording and repeat. Live turns have no repeat.
+    tries: HashMap<(usize, usize, Option<u32>), Tries>,
+    /// By recording, from its first call: the hash of the PCM sent, and the clock.
+    first_calls: HashMap<usize, (String, Clock)>,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Tries {
+    pub count: u32,
+    pub succeeded: bool,
+}
+
+impl History {
+    /// Reads the journal in `dir`, if there is one. Unless `read_only`, also locks it for writing.
+    pub fn open(dir: &Path, read_only: bool) -> Result<(Self, Option<Writer>), Error> {
+        let mut history = Self { dir: dir.to_owned(), ..Self::default() };
+        let push = |record| history.push(record);
+        let writer = match (dir.join(FILE_NAME).exists(), read_only) {
+            (false, _) => None,
+            (true, false) => Some(Writer::open_checked(dir, push)?),
+            (true, true) => Reader::open(dir)?.read(push).map(|()| None)?,
+        };
+        Ok((history, writer))
+    }
+
+    fn push(&mut self, record: Record) -> Result<(), String> {
+        if let Some(Call { attempt, engine, recording: Some(recording), .. }) =
+            self.contents.push(record)?
+        {
+            let repeat = attempt.live.is_none().then_some(attempt.repeat);
+            let tries = self.tries.entry((engine, recording, repeat)).or_default();
+            tries.count += 1;
+            tries.succeeded |= attempt.ok;
+            self.first_calls.entry(recording).or_insert((attempt.sent.pcm_sha256, attempt.clock));
+        }
+        Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.contents.run.is_none()
+    }
+
+    /// What all earlier calls cost, as the next report will count it: a price that this start
+    /// states for an engine replaces the one on record.
+    pub fn spent(&self, price_now: impl Fn(&str) -> Option<f64>) -> f64 {
+        let of_engine = |EngineHistory { record, sent_s, .. }: &EngineHistory| {
+            Some(cost(*sent_s, price_now(&record.name).or(record.price_per_hour)?))
+        };
+        self.contents.engines.iter().filter_map(of_engine).sum()
+    }
+
+    /// The text rules of the latest start.
+    pub fn text(&self) -> TextChoice {
+        self.contents.starts.last().map(|start| start.text.clone()).unwrap_or_default()
+    }
+
+    pub fn engine(&self, name: &str) -> Option<&EngineHistory> {
+        Some(&self.contents.engines[self.contents.engine_number(name).ok()?])
+    }
+
+    /// What is known of the model that gave an engine's results, if it has any.
+    pub fn model(&self, engine: &str) -> Option<Model> {
+        let answered = self.engine(engine).filter(|engine| engine.answered)?;
+        Some(answered.record.model.clone().unwrap_or_default())
+    }
+
+    pub fn recording(&self, id: &str) -> Option<&Recording> {
+        Some(&self.contents.recordings[self.contents.recording_number(id)?])
+    }
+
+    /// The whole-file calls of one `repeat` or, with `None`, the live turns.
+    pub fn tries(&self, engine: &str, id: &str, repeat: Option<u32>) -> Tries {
+        let numbers = self.contents.recording_number(id).and_then(|recording| {
+            Some((self.contents.engine_number(engine).ok()?, recording, repeat))
+        });
+        numbers.and_then(|key| self.tries.get(&key)).copied().unwrap_or_default()
+    }
+
+    /// Refuses other conditions.
+    pub fn check_run(&self, run: &Run) -> Result<(), Error> {
+        let Some(before) = &self.contents.run else { return Ok(()) };
+        let mut differences = run.conditions.differences(&before.conditions);
+        if run.shard != before.shard {
+            let [now, before] = [run.shard, before.shard].map(|shard| match shard {
+                Some(Shard { index, count }) => format!("{index}/{count}"),
+                None => "unset".to_owned(),
+            });
+            differences.push(format!("shard is {now}, not {before}"));
+        }
+        self.refuse_any(differences, NEW_FOLDER)
+    }
+
+    /// Refuses an old name with new settings or another model. One that never answered has no
+    /// results to be mixed with, so a mistake in its address can be corrected.
+    pub fn check_engine(&self, now: &EngineRecord) -> Result<(), Error> {
+        let Some(before) = self.engine(&now.name).filter(|it| it.answered) else { return Ok(()) };
+        let mut differences = now.differences(&before.record);
+        differences.extend(now.model_difference(&before.record));
+        let named = differences.iter().map(|what| format!("engine {}'s {what}", now.name));
+        self.refuse_any(named.collect(), NEW_NAME)
+    }
+
+    /// Refuses `ids` that lack a recording of the run; `whose` says what they are the ids of.
+    pub fn check_ids<'a>(
+        &self,
+        ids: impl Iterator<Item = &'a str>,
+        whose: &str,
+    ) -> Result<(), Error> {
+        let ids: HashSet<_> = ids.collect();
+        let declared = self.contents.recordings.iter().map(|each| each.id.as_str());
+        let missing = declared.filter(|id| !ids.contains(id)).min();
+        let difference = missing.map(|id| format!("its recording {id} is not in {whose}"));
+        self.refuse_any(difference.into_iter().collect(), NEW_FOLDER)
+    }
+
+    /// Refuses changed audio, and a recording that has moved to another shard.
+    pub fn check_recording(&self, now: &Recording) -> Result<(), Error> {
+        let difference = match self.recording(&now.id) {
+            Some(before) if before.pcm_sha256 != now.pcm_sha256 => "has other audio now",
+            Some(before) if before.shard != now.shard => "falls to another shard now",
+            _ => return Ok(()),
+        };
+        self.refuse_any(vec![format!("recording {} {difference}", now.id)], NEW_FOLDER)
+    }
+
+    /// The clock of the first call on `id`, whose times to prepare and encode every engine is
+    /// charged. Refuses if that call sent other audio than `pcm_sha256`.
+    pub fn first_clock(&self, id: &str, pcm_sha256: &str) -> Result<Option<Clock>, Error> {
+        let first = self.contents.recording_number(id).and_then(|at| self.first_calls.get(&at));
+        let other = first.filter(|(sent, _)| sent != pcm_sha256);
+        let difference =
+            other.map(|_| format!("its Opus packets for recording {id} were other ones"));
+        self.refuse_any(difference.into_iter().collect(), NEW_FOLDER)?;
+        Ok(first.map(|&(_, clock)| clock))
+    }
+
+    fn refuse_any(&self, differences: Vec<String>, way_out: &'static str) -> Result<(), Error> {
+        if differences.is_empty() {
+            return Ok(());
+        }
+        Err(Error::OtherRun { dir: self.dir.clone(), difference: differences.join("; "), way_out })
+    }
+}
