@@ -58,7 +58,7 @@ class References:
         texts = self.matching(values, what)
         if self.ids is not None and (extra := values.keys() - self.ids):
             warn(
-                f"{len(extra)} of the {what} have no reference and are not scored: {some_of(extra)}"
+                f"{len(extra)} of the {what} have no reference and are not scored: {short_list(extra)}"
             )
         return texts
 
@@ -97,6 +97,6 @@ def _counts_rows(index: Any) -> bool:
     return list(index) == list(range(len(index)))
 
 
-def some_of(ids: Iterable[Any]) -> str:
+def short_list(ids: Iterable[Any]) -> str:
     names = [str(id) for id in ids]
     return ", ".join(names[:5]) + (" and more" if len(names) > 5 else "")

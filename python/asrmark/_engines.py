@@ -56,7 +56,7 @@ class FunctionEngine:
 Engines = str | Iterable[str] | Mapping[str, str | Mapping[str, Any] | Transcribe | FunctionEngine]
 
 
-def sort_out(
+def split_engines(
     engines: Engines, sync: Callable[[], object] | None
 ) -> tuple[list[Any], list[tuple[str, FunctionEngine]]]:
     """The engines that settings describe, each as a value of `engines`, and the functions."""

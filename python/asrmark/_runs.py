@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Set
 from typing import Any, Literal, overload
 
 from . import _native
-from ._engines import Engines, sort_out
+from ._engines import Engines, split_engines
 from ._results import AnyPath, Comparison, Plan, Report
 from ._scoring import RuleSet
 from ._settings import keywords
@@ -62,7 +62,7 @@ def _measure(
 ) -> Report | Plan:
     if bench is None and corpus is not None and os.fspath(corpus).lower().endswith(".toml"):
         bench, corpus = corpus, None
-    specs, functions = sort_out(engines, sync)
+    specs, functions = split_engines(engines, sync)
     given = keywords(corpus=corpus, **settings)
     result, text = _native.measure(is_live, bench, given, _as_json(specs), functions)
     return Plan(result, text) if isinstance(result, dict) else Report(result, out=text)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Set
 from typing import Any, Literal, overload
 
 from . import _native
-from ._columns import References, as_tuple, some_of
+from ._columns import References, as_tuple, short_list
 from ._console import warn
 from ._results import AnyPath, Report, Score
 from .errors import UsageError
@@ -148,6 +148,6 @@ def _terms_json(terms: Terms) -> str:
 def _warn_of_gaps(what: str, missing: list[Any]) -> None:
     if missing:
         warn(
-            f"{len(missing)} of the {what} are missing ({some_of(missing)}), and their words count "
+            f"{len(missing)} of the {what} are missing ({short_list(missing)}), and their words count "
             'as deleted. For a system that heard nothing, give "".'
         )

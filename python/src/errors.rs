@@ -22,7 +22,7 @@ pub fn exception(error: Error) -> PyErr {
     }
 }
 
-/// An exception on its way through the library, which may raise its own.
+/// A Python exception as the error of a library call, which may also fail by itself.
 pub struct Raised(pub PyErr);
 
 impl From<Error> for Raised {

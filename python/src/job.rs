@@ -12,25 +12,25 @@ use crate::errors::exception;
 /// Holds what a job says until the calling thread passes it on. A job's own threads never wait for
 /// the GIL, which would put that wait into the times that they measure.
 #[derive(Default)]
-struct Mailbox {
-    mail: Mutex<Mail>,
+struct BufferedObserver {
+    pending: Mutex<Pending>,
     cancelled: AtomicBool,
 }
 
 #[derive(Default)]
-struct Mail {
+struct Pending {
     /// Each with the name of the function of `asrmark._console` that shows it.
     messages: Vec<(&'static str, String)>,
     progress: Option<(String, u64, u64)>,
 }
 
-impl Mailbox {
-    fn mail(&self) -> MutexGuard<'_, Mail> {
-        self.mail.lock().unwrap_or_else(PoisonError::into_inner)
+impl BufferedObserver {
+    fn pending(&self) -> MutexGuard<'_, Pending> {
+        self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn deliver(&self, py: Python) -> PyResult<()> {
-        let Mail { messages, progress } = std::mem::take(&mut *self.mail());
+    fn pass_on(&self, py: Python) -> PyResult<()> {
+        let Pending { messages, progress } = std::mem::take(&mut *self.pending());
         let console = || py.import("asrmark._console");
         for (function, message) in messages {
             console()?.call_method1(function, (asrmark_core::render::clean(&message),))?;
@@ -45,17 +45,17 @@ impl Mailbox {
     }
 }
 
-impl Observer for Mailbox {
+impl Observer for BufferedObserver {
     fn progress(&self, stage: Stage<'_>) {
-        self.mail().progress = Some((stage.label.to_owned(), stage.done, stage.total));
+        self.pending().progress = Some((stage.label.to_owned(), stage.done, stage.total));
     }
 
     fn note(&self, message: &str) {
-        self.mail().messages.push(("note", message.to_owned()));
+        self.pending().messages.push(("note", message.to_owned()));
     }
 
     fn warn(&self, message: &str) {
-        self.mail().messages.push(("warn", message.to_owned()));
+        self.pending().messages.push(("warn", message.to_owned()));
     }
 
     fn cancelled(&self) -> bool {
@@ -68,20 +68,20 @@ pub fn run<T: Send>(
     py: Python,
     job: impl FnOnce(&dyn Observer) -> Result<T> + Send,
 ) -> PyResult<T> {
-    let mailbox = Mailbox::default();
+    let observer = BufferedObserver::default();
     let poll = || {
-        let polled = Python::attach(|py| py.check_signals().and_then(|()| mailbox.deliver(py)));
-        polled.inspect_err(|_| mailbox.cancelled.store(true, Ordering::Relaxed))
+        let polled = Python::attach(|py| py.check_signals().and_then(|()| observer.pass_on(py)));
+        polled.inspect_err(|_| observer.cancelled.store(true, Ordering::Relaxed))
     };
-    let outcome = py.detach(|| run_cancellable(usize::MAX, || job(&mailbox), poll));
-    mailbox.deliver(py)?;
-    outcome?.map_err(exception)
+    let result = py.detach(|| run_cancellable(usize::MAX, || job(&observer), poll));
+    observer.pass_on(py)?;
+    result?.map_err(exception)
 }
 
 /// Runs a job that is over at once, and uses no other thread, where it is.
 pub fn run_here<T>(py: Python, job: impl FnOnce(&dyn Observer) -> Result<T>) -> PyResult<T> {
-    let mailbox = Mailbox::default();
-    let outcome = job(&mailbox);
-    mailbox.deliver(py)?;
-    outcome.map_err(exception)
+    let observer = BufferedObserver::default();
+    let result = job(&observer);
+    observer.pass_on(py)?;
+    result.map_err(exception)
 }

@@ -30,7 +30,7 @@ impl Report {
     }
 
     fn text(&self, py: Python) -> PyResult<String> {
-        job::run(py, |_| Ok(terminal::report(&self.0, &terminal::Options { worst: 0 })))
+        job::run(py, |_| Ok(terminal::report(&self.0, 0)))
     }
 
     fn markdown(&self, py: Python) -> PyResult<String> {
@@ -39,14 +39,14 @@ impl Report {
 
     /// A column for each field: engine by engine, in rank order.
     fn utterances<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let summary::Details { transcripts, outcomes, .. } = &self.0.details;
+        let summary::Details { transcripts, scores, .. } = &self.0.details;
         let (items, systems, columns) = (&transcripts.items, &transcripts.systems, PyDict::new(py));
         // Every engine's rows share one set of Python objects.
         let of_items = |name, field: &dyn Fn(&summary::Item) -> PyResult<Bound<'py, PyAny>>| {
             let once = items.iter().map(field).collect::<PyResult<Vec<_>>>()?;
             columns.set_item(name, PyList::new(py, once)?.mul(systems.len())?)
         };
-        let outcomes = || outcomes.iter().flatten();
+        let scores = || scores.iter().flatten();
         let names = systems.iter().map(|system| PyString::new(py, &system.name));
         columns.set_item(
             "engine",
@@ -58,18 +58,14 @@ impl Report {
             "hypothesis",
             Vec::from_iter(systems.iter().flat_map(|system| &system.texts)),
         )?;
-        columns.set_item(
-            "wer",
-            convert::error_columns(py, outcomes().filter_map(|each| each.words))?,
-        )?;
-        columns.set_item(
-            "cer",
-            convert::error_columns(py, outcomes().filter_map(|each| each.chars))?,
-        )?;
-        columns.set_item("invented", Vec::from_iter(outcomes().map(|each| each.invented)))?;
-        columns.set_item("loop", Vec::from_iter(outcomes().map(|each| each.looped)))?;
+        columns
+            .set_item("wer", convert::error_columns(py, scores().filter_map(|each| each.words))?)?;
+        columns
+            .set_item("cer", convert::error_columns(py, scores().filter_map(|each| each.chars))?)?;
+        columns.set_item("invented", Vec::from_iter(scores().map(|each| each.invented)))?;
+        columns.set_item("loop", Vec::from_iter(scores().map(|each| each.looped)))?;
         of_items("duration_s", &|item| item.duration_s.into_bound_py_any(py))?;
-        columns.set_item("time_ms", Vec::from_iter(outcomes().map(|each| each.time_ms)))?;
+        columns.set_item("time_ms", Vec::from_iter(scores().map(|each| each.time_ms)))?;
         of_items("tags", &|item| convert::to_python(py, &item.tags))?;
         Ok(columns)
     }

@@ -1,4 +1,4 @@
-//! Running long work without the GIL, and without going deaf to Ctrl-C.
+//! Running long work without the GIL, while Ctrl-C still stops it.
 
 use asrmark_align::threads::{is_small, run_cancellable};
 use pyo3::prelude::*;

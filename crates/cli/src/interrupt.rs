@@ -1,4 +1,4 @@
-//! Turns Ctrl-C and a scheduler's SIGTERM into a request to stop, which a second one enforces.
+//! A first Ctrl-C or SIGTERM asks the job to stop; a second ends the process.
 
 use std::sync::Once;
 use std::sync::atomic::{AtomicI32, Ordering};

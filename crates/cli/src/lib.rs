@@ -1,4 +1,11 @@
 //! The `asrmark` program: arguments, progress and exit status. The work is `asrmark_core`'s.
+//!
+//! It is a library so that the Python package can run it too.
+//!
+//! ```
+//! assert_eq!(asrmark::main(["asrmark", "rtf", "120:30"].map(Into::into)), 0);
+//! assert_eq!(asrmark::main(["asrmark", "rtf", "120:0"].map(Into::into)), 2);
+//! ```
 
 mod commands;
 mod console;

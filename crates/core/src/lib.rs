@@ -1,4 +1,16 @@
 //! asrmark's jobs, each from start to end. The program and the Python module only call these.
+//!
+//! Each module of [`jobs`] takes its command's [`settings`] and an [`Observer`] for progress.
+//!
+//! ```
+//! use asrmark_core::jobs::rtf::{RtfSettings, rtf};
+//! use asrmark_core::{Silent, settings::Given};
+//!
+//! let mut given = Given::<RtfSettings>::default();
+//! given.set("pairs", vec!["120:30".into()])?;
+//! assert_eq!(rtf(&given.parse()?, &Silent)?.rtf_total.0, 0.25);
+//! # Ok::<(), asrmark_core::Error>(())
+//! ```
 
 mod error;
 pub mod jobs;

@@ -46,7 +46,7 @@ impl dyn Observer + '_ {
     }
 }
 
-/// Hears nothing and never cancels.
+/// Ignores every message and never cancels.
 pub struct Silent;
 
 impl Observer for Silent {}

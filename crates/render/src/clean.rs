@@ -1,4 +1,4 @@
-//! Makes other people's text inert: a transcript, an id or an error body may hold anything.
+//! Makes other people's text safe to print: a transcript, an id or an error body may hold anything.
 
 use std::borrow::Cow;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use asrmark_summary::{Outcome, Report};
+use asrmark_summary::{RecordingScore, Report};
 use asrmark_text::compare::Counts;
 use serde_json::Value;
 
@@ -40,19 +40,25 @@ pub fn report(report: &Report) -> Result<Vec<u8>, csv::Error> {
         .terminator(csv::Terminator::CRLF)
         .from_writer(Vec::from(BYTE_ORDER_MARK));
     writer.write_record(header(report, &tags, cells_for_a_text))?;
-    for (system, outcomes) in transcripts.systems.iter().zip(&report.details.outcomes) {
-        for ((item, text), outcome) in transcripts.items.iter().zip(&system.texts).zip(outcomes) {
-            let mut row = vec![inert(&system.name), inert(&item.id), text.is_some().to_string()];
-            row.extend(error_figures(outcome));
+    for (system, scores) in transcripts.systems.iter().zip(&report.details.scores) {
+        for ((item, text), score) in transcripts.items.iter().zip(&system.texts).zip(scores) {
+            let mut row = vec![
+                without_formulas(&system.name),
+                without_formulas(&item.id),
+                text.is_some().to_string(),
+            ];
+            row.extend(error_figures(score));
             row.extend([
                 shown(item.duration_s),
-                shown(outcome.time_ms),
-                inert(&report.summary.rules),
+                shown(score.time_ms),
+                without_formulas(&report.summary.rules),
             ]);
             row.extend(tags.iter().map(|tag| tag_cell(item.tags.get(*tag))));
             let texts = [split(&item.text), split(text.as_deref().unwrap_or_default())];
             for part in 0..cells_for_a_text {
-                row.extend(texts.iter().map(|parts| inert(parts.get(part).unwrap_or(&""))));
+                row.extend(
+                    texts.iter().map(|parts| without_formulas(parts.get(part).unwrap_or(&""))),
+                );
             }
             writer.write_record(row)?;
         }
@@ -70,7 +76,7 @@ fn header(report: &Report, tags: &BTreeSet<&String>, cells_for_a_text: usize) ->
     let fixed =
         ["engine", "recording", "ok"].into_iter().chain(FIGURES).chain(["audio_s", &time, "rules"]);
     let mut header: Vec<String> = fixed.map(String::from).collect();
-    header.extend(tags.iter().map(|tag| inert(&format!("tag_{tag}"))));
+    header.extend(tags.iter().map(|tag| without_formulas(&format!("tag_{tag}"))));
     header.extend(["reference".into(), "hypothesis".into()]);
     header.extend(
         (2..=cells_for_a_text).flat_map(|n| [format!("reference_{n}"), format!("hypothesis_{n}")]),
@@ -78,21 +84,21 @@ fn header(report: &Report, tags: &BTreeSet<&String>, cells_for_a_text: usize) ->
     header
 }
 
-fn error_figures(outcome: &Outcome) -> [String; FIGURES.len()] {
-    let words = |count: fn(Counts) -> u64| shown(outcome.words.map(count));
-    let chars = |count: fn(Counts) -> u64| shown(outcome.chars.map(count));
+fn error_figures(score: &RecordingScore) -> [String; FIGURES.len()] {
+    let words = |count: fn(Counts) -> u64| shown(score.words.map(count));
+    let chars = |count: fn(Counts) -> u64| shown(score.chars.map(count));
     [
-        shown(outcome.words.and_then(|counts| counts.rate())),
+        shown(score.words.and_then(|counts| counts.rate())),
         words(|counts| counts.errors()),
         words(|counts| counts.reference),
         words(|counts| counts.substitutions),
         words(|counts| counts.deletions),
         words(|counts| counts.insertions),
-        shown(outcome.chars.and_then(|counts| counts.rate())),
+        shown(score.chars.and_then(|counts| counts.rate())),
         chars(|counts| counts.errors()),
         chars(|counts| counts.reference),
-        outcome.invented.to_string(),
-        outcome.looped.to_string(),
+        score.invented.to_string(),
+        score.looped.to_string(),
     ]
 }
 
@@ -104,7 +110,7 @@ fn tag_cell(value: Option<&Value>) -> String {
     match value {
         None | Some(Value::Null) => String::new(),
         Some(number @ Value::Number(_)) => figures::value(number),
-        Some(other) => inert(&figures::value(other)),
+        Some(other) => without_formulas(&figures::value(other)),
     }
 }
 
@@ -129,7 +135,7 @@ fn split(text: &str) -> Vec<&str> {
 ///
 /// Where the list separator is a semicolon, as in Russia, Excel starts a cell after each semicolon
 /// and line break, whatever our quotes say, so those places are guarded too.
-fn inert(text: &str) -> String {
+fn without_formulas(text: &str) -> String {
     const STARTS_FORMULA: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
     let text = clean(text);
     let mut out = String::with_capacity(text.len());
@@ -149,10 +155,10 @@ mod tests {
 
     #[test]
     fn no_formula_can_start() {
-        assert_eq!(inert("=1+1"), "'=1+1");
-        assert_eq!(inert("\t@SUM(A1)"), "' @SUM(A1)");
-        assert_eq!(inert("a;=cmd|x;b\n-2+3"), "a;'=cmd|x;b\n'-2+3");
-        assert_eq!(inert("C++; a = b - c"), "C++; a = b - c");
+        assert_eq!(without_formulas("=1+1"), "'=1+1");
+        assert_eq!(without_formulas("\t@SUM(A1)"), "' @SUM(A1)");
+        assert_eq!(without_formulas("a;=cmd|x;b\n-2+3"), "a;'=cmd|x;b\n'-2+3");
+        assert_eq!(without_formulas("C++; a = b - c"), "C++; a = b - c");
     }
 
     #[test]

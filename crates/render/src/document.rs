@@ -21,7 +21,7 @@ pub enum Block {
     Cautions(Vec<String>),
     List(Vec<String>),
     /// A few named answers, such as the fastest engine.
-    Highlights(Vec<(String, Item)>),
+    Highlights(Vec<(String, Entry)>),
     Facts(Vec<(String, String)>),
     Table(Table),
     Command(String),
@@ -49,12 +49,12 @@ pub struct Column {
     pub cells: Vec<Cell>,
 }
 
-/// Most cells hold one item. Several stay apart so that each keeps its own writing direction.
+/// Most cells hold one entry. Several stay apart so that each keeps its own writing direction.
 #[derive(Default)]
-pub struct Cell(pub Vec<Item>);
+pub struct Cell(pub Vec<Entry>);
 
-/// Text, and a remark on it that is drawn more quietly.
-pub struct Item {
+/// Text, and a remark on it that is drawn less prominently.
+pub struct Entry {
     pub text: String,
     pub aside: String,
 }
@@ -130,9 +130,9 @@ impl<T> TableBuilder<T> {
     }
 }
 
-impl Item {
+impl Entry {
     pub fn new(text: impl Into<String>, aside: impl Into<String>) -> Self {
-        Item { text: text.into(), aside: aside.into() }
+        Entry { text: text.into(), aside: aside.into() }
     }
 
     pub fn plain(&self) -> String {
@@ -147,26 +147,26 @@ impl Cell {
     pub fn plain(&self) -> String {
         match self.0.as_slice() {
             [] => NOT_MEASURED.into(),
-            items => items.iter().map(Item::plain).collect::<Vec<_>>().join(", "),
+            items => items.iter().map(Entry::plain).collect::<Vec<_>>().join(", "),
         }
     }
 }
 
-impl From<Item> for Cell {
-    fn from(item: Item) -> Self {
+impl From<Entry> for Cell {
+    fn from(item: Entry) -> Self {
         Cell(vec![item])
     }
 }
 
 impl From<String> for Cell {
     fn from(text: String) -> Self {
-        Item::new(text, "").into()
+        Entry::new(text, "").into()
     }
 }
 
 impl From<&str> for Cell {
     fn from(text: &str) -> Self {
-        Item::new(text, "").into()
+        Entry::new(text, "").into()
     }
 }
 

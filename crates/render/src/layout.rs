@@ -127,7 +127,7 @@ fn wrap_cell(cell: &Cell, width: usize) -> Vec<String> {
 
 /// The reference over the hypothesis, word under word, with each error in brackets.
 ///
-/// Brackets travel with their words when a terminal reorders Persian; a third line of marks would not.
+/// A terminal that reorders Persian keeps brackets with their words, but not marks on a third line.
 pub fn aligned(edits: &[Edit]) -> String {
     const LONGEST_WORD: usize = 40;
     let word = |edit: &Edit, text: &str| {

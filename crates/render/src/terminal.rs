@@ -9,15 +9,11 @@ use crate::layout::{self, WIDTH};
 
 const SCREEN_LINES: usize = 50;
 
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Options {
-    /// How many of the worst recordings to show as diffs, with the commonest confusions.
-    pub worst: usize,
-}
-
 /// The verdict, the ranking and what qualifies them. The page and the Markdown hold the rest.
-pub fn report(report: &Report, options: &Options) -> String {
-    let sections = Sections::of(report, Depth::Glance, options.worst).in_order();
+///
+/// `worst` recordings are shown as diffs, with the commonest confusions.
+pub fn report(report: &Report, worst: usize) -> String {
+    let sections = Sections::of(report, Depth::Brief, worst).in_order();
     let mut text = draw(&sections);
     // The end is what stays on the screen, so the answer is said again where it has scrolled away.
     if let Some(lead) = sections[0].blocks.first().filter(|_| text.lines().count() > SCREEN_LINES) {

@@ -97,7 +97,7 @@ struct Gate {
 /// One engine's results on one recording that it completed in both runs.
 struct Both<'a> {
     texts: [&'a str; 2],
-    outcomes: [Outcome; 2],
+    scores: [RecordingScore; 2],
 }
 
 impl Gate {
@@ -149,24 +149,23 @@ impl Gate {
             let (number, ids) = (count(lost.len(), "recording"), short_list(&lost));
             change.regressions.push(format!("Coverage is lost: no result for {number} ({ids})."));
         } else if let Some(why) =
-            new.unranked_because.as_ref().filter(|_| is_newly_barred(base, new))
+            new.unranked_because.as_ref().filter(|_| is_newly_unranked(base, new))
         {
             change.regressions.push(format!("It can no longer be ranked: {why}."));
         }
-        let words = [0, 1].map(|run| {
-            self.groups.tally(both.iter().map(|both| both.as_ref()?.outcomes[run].words))
-        });
+        let words = [0, 1]
+            .map(|run| self.groups.tally(both.iter().map(|both| both.as_ref()?.scores[run].words)));
         change.wer_change = ratio_change(&words);
         let terms = [0, 1].map(|run| {
             self.groups.sum(both.iter().map(|both| {
-                let (exact, said) = both.as_ref()?.outcomes[run].exact_terms;
+                let (exact, said) = both.as_ref()?.scores[run].exact_terms;
                 (said > 0).then_some((exact.into(), said.into()))
             }))
         });
         change.exact_terms_change = ratio_change(&terms);
         change.exact_terms_change_ci95 = paired(&terms[1], &terms[0]).map(|test| test.ci95);
         let times = self.groups.sum(both.iter().map(|both| {
-            let [base, new] = both.as_ref()?.outcomes;
+            let [base, new] = both.as_ref()?.scores;
             new.time_ms.zip(base.time_ms)
         }));
         (change.slowdown, change.slowdown_ci95) = (ratio(&times), rate_interval(&times));
@@ -176,9 +175,13 @@ impl Gate {
 
     /// By the base run's recordings; and the ids that only the base run completed.
     fn pair_up(&self, base_engine: usize, new_engine: usize) -> (Vec<Option<Both<'_>>>, Vec<&str>) {
-        fn result(report: &Report, engine: usize, recording: usize) -> Option<(&str, Outcome)> {
+        fn result(
+            report: &Report,
+            engine: usize,
+            recording: usize,
+        ) -> Option<(&str, RecordingScore)> {
             let text = report.details.transcripts.systems[engine].texts[recording].as_deref()?;
-            Some((text, report.details.outcomes[engine][recording]))
+            Some((text, report.details.scores[engine][recording]))
         }
         let mut lost = Vec::new();
         let both = (self.base.details.transcripts.items.iter().enumerate())
@@ -186,7 +189,7 @@ impl Gate {
                 let base = result(&self.base, base_engine, recording)?;
                 let new = self.in_new[recording].and_then(|n| result(&self.new, new_engine, n));
                 lost.extend(new.is_none().then_some(item.id.as_str()));
-                new.map(|new| Both { texts: [base.0, new.0], outcomes: [base.1, new.1] })
+                new.map(|new| Both { texts: [base.0, new.0], scores: [base.1, new.1] })
             })
             .collect();
         (both, lost)
@@ -196,8 +199,7 @@ impl Gate {
         let mut changed: Vec<_> = (both.iter().zip(&self.base.details.transcripts.items))
             .filter_map(|(both, item)| {
                 let both = both.as_ref()?;
-                let [base, new] =
-                    [both.outcomes[0].words?.errors(), both.outcomes[1].words?.errors()];
+                let [base, new] = [both.scores[0].words?.errors(), both.scores[1].words?.errors()];
                 (base != new).then_some((item, both.texts, base, new))
             })
             .collect();
@@ -227,8 +229,8 @@ impl Gate {
     }
 }
 
-/// A gap in the base run is no excuse for hearing other audio in the new one.
-fn is_newly_barred(base: &Engine, new: &Engine) -> bool {
+/// An input mismatch that is new counts even if gaps left the base run unranked too.
+fn is_newly_unranked(base: &Engine, new: &Engine) -> bool {
     let mismatch = |engine: &Engine| engine.input_check == Some(InputCheck::Mismatch);
     (base.is_rankable() && !new.is_rankable()) || (mismatch(new) && !mismatch(base))
 }

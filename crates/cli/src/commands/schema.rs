@@ -1,5 +1,5 @@
 use asrmark_core::Result;
-use asrmark_core::jobs::schema;
+use asrmark_core::jobs::schema::{Document, schema};
 
 use super::Verdict;
 use crate::console::Console;
@@ -11,25 +11,8 @@ pub struct Args {
     document: Document,
 }
 
-#[derive(Clone, clap::ValueEnum)]
-enum Document {
-    /// corpus.json
-    Corpus,
-    /// One line of raw.jsonl
-    Journal,
-    /// summary.json
-    Summary,
-    /// What `compare --json` prints
-    Comparison,
-}
-
 pub fn run(args: Args, console: &Console) -> Result<Verdict> {
-    let schema = match args.document {
-        Document::Corpus => schema::corpus(),
-        Document::Journal => schema::journal(),
-        Document::Summary => schema::summary(),
-        Document::Comparison => schema::comparison(),
-    };
+    let schema = schema(args.document);
     console.result(&schema, || format!("{schema:#}"))?;
     Ok(Verdict::Good)
 }

@@ -17,6 +17,6 @@ pub struct ViewArgs {
 
 /// Prints the ranking with `worst` diffs, or the summary under `--json`.
 pub fn print_report(report: &Report, worst: usize, console: &Console) -> Result<Verdict> {
-    console.result(&report.summary, || terminal::report(report, &terminal::Options { worst }))?;
+    console.result(&report.summary, || terminal::report(report, worst))?;
     Ok(Verdict::good_if(report.summary.is_good()))
 }

@@ -11,14 +11,14 @@ use crate::session::{Session, Setup};
 use crate::settings::Settings;
 use crate::{Error, Observer, Result, Stage, Unit};
 
-/// The most results that one engine may still owe.
+/// The most results that one engine may still have to give.
 const MOST_CALLS: usize = 10_000_000;
 /// What an open loop with no cap of the user's may have in flight.
 const OPEN_LOOP_SLOTS: u32 = 4096;
 
 /// A result that the journal lacks.
 #[derive(Clone, Copy)]
-struct Owed {
+struct Pending {
     recording: usize,
     repeat: u32,
     tries: u32,
@@ -38,25 +38,26 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
     let schedule = schedule(&setup)?;
     setup.check_audio()?;
 
-    let owed = setup.specs.iter().map(|spec| owed_by(&setup, &spec.name));
-    let mut owed: Vec<_> = owed.collect::<Result<_>>()?;
-    let audio_s = |owed: &Vec<Owed>| owed.iter().map(|each| duration_s(&setup, each)).sum();
-    let plan = setup.plan(owed.iter().map(audio_s));
+    let pending = setup.specs.iter().map(|spec| pending_for(&setup, &spec.name));
+    let mut pending: Vec<_> = pending.collect::<Result<_>>()?;
+    let audio_s =
+        |pending: &Vec<Pending>| pending.iter().map(|each| duration_s(&setup, each)).sum();
+    let plan = setup.plan(pending.iter().map(audio_s));
     if settings.dry_run {
         return Ok(PlanOrRun::Plan(plan));
     }
     plan.warnings().iter().for_each(|warning| observer.warn(warning));
-    let mut missing: usize = owed.iter().map(Vec::len).sum();
+    let mut missing: usize = pending.iter().map(Vec::len).sum();
     if !setup.history.is_empty() {
         observer.note(&format!("resuming {}; calls left: {missing}", setup.out.display()));
     }
-    keep_affordable(&setup, &mut owed);
+    keep_affordable(&setup, &mut pending);
 
-    let wanted: BTreeSet<_> = owed.iter().flatten().map(|each| each.recording).collect();
+    let wanted: BTreeSet<_> = pending.iter().flatten().map(|each| each.recording).collect();
     let sharded = setup.run.shard.is_some();
     let session = setup.begin(&Vec::from_iter(wanted), schedule.slots)?;
-    for (place, owed) in owed.iter().enumerate().filter(|(_, owed)| !owed.is_empty()) {
-        missing -= send(&session, place, owed, schedule)?;
+    for (place, pending) in pending.iter().enumerate().filter(|(_, pending)| !pending.is_empty()) {
+        missing -= send(&session, place, pending, schedule)?;
     }
     session.finish(|report| if sharded { missing == 0 } else { report.summary.is_good() })
 }
@@ -70,13 +71,13 @@ fn schedule(setup: &Setup) -> Result<Schedule> {
     Ok(Schedule { slots, rate_per_s: setup.settings.run.rate, seed: setup.settings.seed })
 }
 
-fn duration_s(setup: &Setup, owed: &Owed) -> f64 {
-    setup.recordings[owed.recording].duration_s
+fn duration_s(setup: &Setup, pending: &Pending) -> f64 {
+    setup.recordings[pending.recording].duration_s
 }
 
 /// Every recording comes before any repeat. Those that have failed come last, so that they cannot
 /// stop the engine before the others at every resume.
-fn owed_by(setup: &Setup, engine: &str) -> Result<Vec<Owed>> {
+fn pending_for(setup: &Setup, engine: &str) -> Result<Vec<Pending>> {
     let repeats = setup.settings.run.repeats;
     if setup.recordings.len() * repeats as usize > MOST_CALLS {
         return Err(Error::usage(format!(
@@ -85,32 +86,34 @@ fn owed_by(setup: &Setup, engine: &str) -> Result<Vec<Owed>> {
         )));
     }
     let share = setup.recordings.iter().enumerate().filter(|(_, each)| setup.is_in_share(each));
-    let mut owed = Vec::new();
+    let mut pending = Vec::new();
     for (recording, each) in share {
         for repeat in 0..repeats {
             let tries = setup.history.tries(engine, &each.id, Some(repeat));
-            owed.extend((!tries.succeeded).then_some(Owed {
+            pending.extend((!tries.succeeded).then_some(Pending {
                 recording,
                 repeat,
                 tries: tries.count,
             }));
         }
     }
-    owed.sort_by_key(|each| (each.repeat, each.tries));
-    Ok(owed)
+    pending.sort_by_key(|each| (each.repeat, each.tries));
+    Ok(pending)
 }
 
-/// Where the funds do not reach, all paid engines stop at the same recording, so that what they
+/// Where `--max-cost` does not cover everything, all paid engines stop at the same recording, so that what they
 /// did can be compared.
-fn keep_affordable(setup: &Setup, owed: &mut [Vec<Owed>]) {
+fn keep_affordable(setup: &Setup, pending: &mut [Vec<Pending>]) {
     let Some(funds) = setup.funds() else { return };
     let prices = setup.specs.iter().map(|spec| spec.price_per_hour().unwrap_or(0.0));
-    let mut paid: Vec<_> =
-        prices.zip(owed).filter(|(price, owed)| *price > 0.0 && !owed.is_empty()).collect();
+    let mut paid: Vec<_> = prices
+        .zip(pending)
+        .filter(|(price, pending)| *price > 0.0 && !pending.is_empty())
+        .collect();
     let mut total: f64 =
         paid.iter().map(|(price, _)| measure::cost(setup.warm_up_s(), *price)).sum();
     let mut costs: Vec<_> = (paid.iter())
-        .flat_map(|(price, owed)| owed.iter().map(move |each| (each, *price)))
+        .flat_map(|(price, pending)| pending.iter().map(move |each| (each, *price)))
         .map(|(each, price)| {
             ((each.repeat, each.recording), measure::cost(duration_s(setup, each), price))
         })
@@ -121,23 +124,23 @@ fn keep_affordable(setup: &Setup, owed: &mut [Vec<Owed>]) {
         (!measure::within(total, funds)).then_some(place)
     });
     if let Some(end) = first_unaffordable {
-        for (_, owed) in &mut paid {
-            owed.retain(|each| (each.repeat, each.recording) < end);
+        for (_, pending) in &mut paid {
+            pending.retain(|each| (each.repeat, each.recording) < end);
         }
     }
 }
 
 /// Calls one engine, and returns how many of its results it gave.
-fn send(session: &Session, place: usize, owed: &[Owed], schedule: Schedule) -> Result<usize> {
-    let job = |&Owed { recording, repeat, tries }: &Owed| Job {
+fn send(session: &Session, place: usize, pending: &[Pending], schedule: Schedule) -> Result<usize> {
+    let job = |&Pending { recording, repeat, tries }: &Pending| Job {
         clip: session.ready.clips[&recording].clone(),
         repeat,
         tries,
     };
     let label = session.setup.label(place);
-    let stage = Stage { label: &label, unit: Unit::Items, done: 0, total: owed.len() as u64 };
+    let stage = Stage { label: &label, unit: Unit::Items, done: 0, total: pending.len() as u64 };
     session.with_engine(place, |caller| {
-        let sending = caller.clone().send(owed.iter().map(job).collect(), schedule);
+        let sending = caller.clone().send(pending.iter().map(job).collect(), schedule);
         session.watch(stage, || caller.finished(), sending)
     })
 }

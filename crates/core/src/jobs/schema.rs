@@ -4,20 +4,25 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, schema_for};
 use serde_json::Value;
 
-pub fn corpus() -> Value {
-    schema_for!(asrmark_corpus::Corpus).to_value()
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Document {
+    /// corpus.json
+    Corpus,
+    /// One line of raw.jsonl
+    Journal,
+    /// summary.json
+    Summary,
+    /// What `compare --json` prints
+    Comparison,
 }
 
-pub fn journal() -> Value {
-    schema_for!(asrmark_journal::Record).to_value()
-}
-
-pub fn summary() -> Value {
-    as_written::<asrmark_summary::Summary>()
-}
-
-pub fn comparison() -> Value {
-    as_written::<asrmark_summary::Comparison>()
+pub fn schema(document: Document) -> Value {
+    match document {
+        Document::Corpus => schema_for!(asrmark_corpus::Corpus).to_value(),
+        Document::Journal => schema_for!(asrmark_journal::Record).to_value(),
+        Document::Summary => as_written::<asrmark_summary::Summary>(),
+        Document::Comparison => as_written::<asrmark_summary::Comparison>(),
+    }
 }
 
 /// For a document that is only written, so that every field that is always there is required.

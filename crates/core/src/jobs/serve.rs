@@ -4,17 +4,36 @@ use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 
 use asrmark_engines::{EngineSpec, Limits, Worker, read_key};
 use asrmark_measure::Executor;
+use clap::value_parser;
 use serde::Serialize;
 
 use crate::{Error, Observer, Result, registry};
 
+#[derive(clap::Args)]
 pub struct ServeSettings {
-    pub engine: EngineSpec,
-    /// `HOST:PORT`, or a port on loopback. Port 0 takes any free one.
+    /// The engine, as NAME=KIND:TARGET[,key=value...]
+    #[arg(long, value_name = "SPEC")]
+    pub engine: String,
+
+    /// Where to listen; port 0 takes a free one. Anything but loopback needs --key-env
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8700")]
     pub listen: String,
-    /// The variable that holds the key which clients must send.
+
+    /// The environment variable that holds the key which clients must send
+    #[arg(long, value_name = "VARIABLE")]
     pub key_env: Option<String>,
-    pub limits: Limits,
+
+    /// Requests that are with the engine at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
+    pub concurrency: u16,
+
+    /// Requests that may wait; the next gets status 503
+    #[arg(long, value_name = "N", default_value_t = 64)]
+    pub queue: u16,
+
+    /// The largest body, in megabytes; an hour of WAV takes 110
+    #[arg(long, value_name = "N", default_value_t = 128, value_parser = value_parser!(u16).range(1..))]
+    pub max_mb: u16,
 }
 
 #[derive(Debug, Serialize)]
@@ -29,6 +48,7 @@ pub fn serve(
     observer: &dyn Observer,
     ready: impl FnOnce(&Listening) -> Result<()>,
 ) -> Result<()> {
+    let spec: EngineSpec = settings.engine.parse()?;
     let key = settings.key_env.as_deref().map(read_key).transpose().map_err(Error::usage)?;
     let address = address_of(&settings.listen)?;
     if key.is_none() && !address.ip().is_loopback() {
@@ -37,12 +57,12 @@ pub fn serve(
              its variable with --key-env, or listen on 127.0.0.1"
         )));
     }
-    let engine = registry::build(&settings.engine, observer)?;
-    let executor = Executor::new(settings.limits.concurrency.try_into().unwrap_or(u32::MAX));
+    let engine = registry::build(&spec, observer)?;
+    let executor = Executor::new(settings.concurrency.into());
     let go_on = || !observer.cancelled();
     let opening = engine.clone();
     let Ok(model) = executor.run(async move { opening.open().await }, go_on) else { return Ok(()) };
-    let model = model.map_err(|failure| Error::engine(settings.engine.error(failure)))?;
+    let model = model.map_err(|failure| Error::engine(spec.error(failure)))?;
 
     let unusable = |error| {
         Error::usage(format!("cannot listen on {address}: {error}; choose another --listen"))
@@ -50,7 +70,9 @@ pub fn serve(
     let listener = TcpListener::bind(address).map_err(unusable)?;
     let url = format!("http://{}", listener.local_addr().map_err(unusable)?);
     ready(&Listening { engine: engine.name().to_owned(), url })?;
-    let worker = Worker::new(engine, model, key, settings.limits);
+    let (concurrency, queue) = (settings.concurrency.into(), settings.queue.into());
+    let limits = Limits { concurrency, queue, body_bytes: usize::from(settings.max_mb) << 20 };
+    let worker = Worker::new(engine, model, key, limits);
     // Being stopped is how a server ends.
     executor.run(worker.serve(listener), go_on).unwrap_or(Ok(())).map_err(unusable)
 }

@@ -11,7 +11,7 @@ use asrmark_summary::Report;
 use self::destination::Destination;
 use crate::{Error, Observer, Result};
 
-/// Some twelve minutes of speech, and a page that still goes by mail.
+/// Some twelve minutes of speech, in a page small enough to send by mail.
 const DEFAULT_AUDIO_MB: f64 = 4.0;
 
 /// Which files to write. The default is none.
@@ -41,7 +41,7 @@ pub struct Outputs {
 #[derive(Debug, Clone, PartialEq, clap::Args)]
 pub struct Page {
     /// Leave the audio out of the page
-    #[arg(long, conflicts_with = "audio_mb")]
+    #[arg(long)]
     pub no_audio: bool,
 
     /// How much audio the page may hold, worst recordings first

@@ -40,8 +40,8 @@ pub struct Turn {
     pub audio_start_ns: u64,
     /// When the last sample would have been spoken.
     pub audio_end_ns: u64,
-    /// For each chunk, how late the harness itself was in offering it. An engine's push-back is
-    /// not in here. Saturates at `u32::MAX`.
+    /// For each chunk, how late asrmark itself was in offering it. Time spent waiting for the
+    /// engine to read is not counted. Saturates at `u32::MAX`.
     pub lateness_ns: Vec<u32>,
 }
 

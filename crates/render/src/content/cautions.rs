@@ -21,7 +21,7 @@ fn unranked(engine: &Engine) -> Option<String> {
     Some(sentence(format!("{} is not ranked: {}", engine.name, engine.unranked_because.as_ref()?)))
 }
 
-/// The recordings behind an engine's oddities, by name. The cautions name its gaps.
+/// The recordings on which an engine invented text or looped.
 pub fn findings(summary: &Summary) -> Option<Block> {
     let findings: Vec<String> = summary.engines.iter().flat_map(findings_of).collect();
     (!findings.is_empty()).then_some(Block::List(findings))

@@ -3,7 +3,7 @@
 use asrmark_summary::{Capacity, CapacityLevel, Engine, Load, Spread, Summary};
 
 use super::{Depth, by_engine, rate, sentence};
-use crate::document::{Block, Item, Table};
+use crate::document::{Block, Entry, Table};
 use crate::figures::{bytes, count, percent, time};
 
 pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
@@ -81,13 +81,13 @@ pub fn held(capacity: &Capacity) -> Option<String> {
     Some(format!("{at_least}{}", count(capacity.calls? as usize, "call")))
 }
 
-pub fn capacity_highlight(engine: &Engine) -> Option<(String, Item)> {
+pub fn capacity_highlight(engine: &Engine) -> Option<(String, Entry)> {
     let capacity = capacity_of(engine)?;
     let promised = capacity
         .promised_calls
         .map(|calls| format!("single-file speed would have promised {calls}"));
     let held = held(capacity).unwrap_or("none can be named".into());
-    Some((format!("Capacity of {}", engine.name), Item::new(held, promised.unwrap_or_default())))
+    Some((format!("Capacity of {}", engine.name), Entry::new(held, promised.unwrap_or_default())))
 }
 
 fn capacity(engine: &Engine) -> Vec<Block> {

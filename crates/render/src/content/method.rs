@@ -14,7 +14,7 @@ use crate::figures::{bytes, count, minutes, short_list, value};
 pub fn blocks(Report { summary, details }: &Report, depth: Depth) -> Vec<Block> {
     let mut blocks = failures(&details.failures, depth);
     blocks.extend(summary.apart.iter().flat_map(|other| apart(other, depth)));
-    if depth == Depth::Glance {
+    if depth == Depth::Brief {
         blocks.extend(summary.run.as_ref().map(|run| Block::Facts(setting_in_brief(summary, run))));
         return blocks;
     }

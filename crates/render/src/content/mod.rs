@@ -11,7 +11,7 @@ mod verdict;
 mod worst;
 
 use asrmark_journal::Phase;
-use asrmark_summary::{Corpus, Engine, Errors, Rates, Report, Statistics, Summary};
+use asrmark_summary::{Corpus, Engine, Errors, Metric, Rates, Report, Statistics, Summary};
 use asrmark_text::stats::FEWEST_GROUPS;
 
 pub use comparison::comparison;
@@ -25,7 +25,7 @@ use crate::figures::{count, percent};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
     /// What decides the choice, for a terminal.
-    Glance,
+    Brief,
     Full,
 }
 
@@ -84,19 +84,33 @@ fn is_preliminary(summary: &Summary) -> bool {
     summary.run.as_ref().is_some_and(|run| run.conditions.phase == Phase::Preliminary)
 }
 
-/// The name of the rate that ranks: CER only where WER was not scored.
+/// The rate that ranks: CER only where WER was not scored.
+fn ranked_by(summary: &Summary) -> Metric {
+    if summary.engines.iter().any(|engine| engine.wer.is_some()) {
+        Metric::Wer
+    } else {
+        Metric::Cer
+    }
+}
+
+/// The name of that rate.
 pub fn metric(summary: &Summary) -> &'static str {
-    if summary.engines.iter().any(|engine| engine.wer.is_some()) { "WER" } else { "CER" }
+    ranked_by(summary).name()
 }
 
 pub fn headline_rate(engine: &Engine) -> Option<f64> {
     engine.headline()?.rate
 }
 
-/// The rate to read on part of the corpus, and its name: CER also where words are not spaced.
-pub fn part_metric(summary: &Summary) -> (&'static str, fn(&Rates) -> Option<f64>) {
+/// Whether CER is the figure to read: where it ranks, and where words are not spaced.
+fn prefers_cer(summary: &Summary) -> bool {
     let has_cer = summary.engines.iter().any(|engine| engine.cer.is_some());
-    if metric(summary) == "CER" || (summary.corpus.unspaced_script && has_cer) {
+    ranked_by(summary) == Metric::Cer || (summary.corpus.unspaced_script && has_cer)
+}
+
+/// The rate to read on part of the corpus, and its name.
+pub fn part_metric(summary: &Summary) -> (&'static str, fn(&Rates) -> Option<f64>) {
+    if prefers_cer(summary) {
         ("CER", |rates| rates.cer?.rate)
     } else {
         ("WER", |rates| rates.wer?.rate)
@@ -120,7 +134,7 @@ fn by_engine<'a, T>(
         .text("Engine", |(engine, _)| engine.name.clone())
 }
 
-/// "40 speakers": what the intervals and tests rest on.
+/// "40 speakers": the groups that the intervals and tests count.
 fn groups(statistics: &Statistics) -> String {
     count(statistics.groups, &statistics.grouped_by)
 }

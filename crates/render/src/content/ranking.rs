@@ -1,9 +1,10 @@
-//! The ranking, and the tables of errors that stand behind it.
+//! The ranking, and the tables of errors that explain it.
 
-use asrmark_summary::{Engine, Errors, InputCheck, Summary};
+use asrmark_summary::{Engine, Errors, InputCheck, Metric, Summary};
 
 use super::{
-    Depth, by_engine, cautions, groups, live, metric, part_metric, rate, speed, why_untested,
+    Depth, by_engine, cautions, groups, live, metric, part_metric, prefers_cer, ranked_by, rate,
+    speed, why_untested,
 };
 use crate::document::{Block, NOT_MEASURED, Table};
 use crate::figures::{
@@ -11,7 +12,7 @@ use crate::figures::{
 };
 
 /// Past this many pairs, or where a run's times need the room, a terminal shows only the winner's.
-const MOST_PAIRS_AT_A_GLANCE: usize = 15;
+const MOST_PAIRS_IN_BRIEF: usize = 15;
 
 pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
     let mut blocks = table(summary, depth);
@@ -43,7 +44,7 @@ pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
         .figures("WER", "", |e| rate(e.wer))
         .figures("WER", "95% interval", |e| ci95(e.wer))
         .figures("CER", "", |e| rate(e.cer))
-        .figures("CER", "95% interval", |e| ci95(e.cer).filter(|_| part_metric(summary).0 == "CER"))
+        .figures("CER", "95% interval", |e| ci95(e.cer).filter(|_| prefers_cer(summary)))
         .figures("Errors", "", |e| {
             e.headline().filter(|all| all.rate.is_none()).map(|all| all.errors.to_string())
         })
@@ -118,7 +119,7 @@ fn common(summary: &Summary) -> Vec<Block> {
 }
 
 fn error_kinds(summary: &Summary) -> Vec<Block> {
-    let unit = if metric(summary) == "WER" { "Word" } else { "Character" };
+    let unit = if ranked_by(summary) == Metric::Wer { "Word" } else { "Character" };
     by_engine(summary, Engine::headline)
         .figures("Errors", "", |(_, errors)| errors.errors.to_string())
         .figures("Substitutions", "", |(_, errors)| errors.substitutions.to_string())
@@ -137,8 +138,8 @@ fn pairs(summary: &Summary, depth: Depth) -> Vec<Block> {
     if tested.len() < 2 {
         return Vec::new();
     }
-    let crowded = summary.run.is_some() || tested.len() > MOST_PAIRS_AT_A_GLANCE;
-    let winner_only = depth == Depth::Glance && crowded;
+    let crowded = summary.run.is_some() || tested.len() > MOST_PAIRS_IN_BRIEF;
+    let winner_only = depth == Depth::Brief && crowded;
     let mut note = format!(
         "Paired over {}; p is Holm-adjusted for {}, and the intervals are not.",
         groups(&summary.statistics),

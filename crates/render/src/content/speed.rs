@@ -63,7 +63,7 @@ pub fn more_figures(summary: &Summary, depth: Depth) -> Vec<Block> {
     blocks
 }
 
-/// As [`by_engine`], with the errors that speed never appears without.
+/// As [`by_engine`], with the error rate, since speed is never shown without it.
 fn with_errors<'a, T>(
     summary: &'a Summary,
     part: impl Fn(&'a Engine) -> Option<T>,

@@ -6,14 +6,14 @@ use asrmark_summary::{Summary, TermDetail, TermResult};
 
 use super::{Depth, by_engine};
 use crate::clean::shorten;
-use crate::document::{Block, Cell, Item, Table};
+use crate::document::{Block, Cell, Entry, Table};
 
 const MOST_TERMS: usize = 500;
 const MOST_SPELLINGS: usize = 4;
 
 pub fn blocks(summary: &Summary, terms: &[TermDetail], depth: Depth) -> Vec<Block> {
     let note = "Exact is the term as written; spoken is one of its listed spoken forms; a false alarm is a term where none was said.";
-    let (heading, note) = if depth == Depth::Glance { ("Terms", "") } else { ("", note) };
+    let (heading, note) = if depth == Depth::Brief { ("Terms", "") } else { ("", note) };
     let mut blocks = by_engine(summary, |engine| engine.terms)
         .figures("Said", "", |(_, terms)| terms.total.to_string())
         .figures("Exact", "", |(_, terms)| terms.exact.to_string())
@@ -28,11 +28,11 @@ pub fn blocks(summary: &Summary, terms: &[TermDetail], depth: Depth) -> Vec<Bloc
 }
 
 fn each_term(summary: &Summary, terms: &[TermDetail]) -> Vec<Block> {
-    let trouble = |result: &TermResult| {
+    let errors = |result: &TermResult| {
         result.counts.total - result.counts.exact + result.counts.false_alarms
     };
     let mut hardest: Vec<&TermDetail> = terms.iter().collect();
-    hardest.sort_by_cached_key(|term| Reverse(term.results.iter().map(trouble).sum::<u64>()));
+    hardest.sort_by_cached_key(|term| Reverse(term.results.iter().map(errors).sum::<u64>()));
     let mut note = "The hardest terms come first. ✓ marks the exact spelling; the others are shown as the text rules leave them.".to_owned();
     if terms.len() > MOST_TERMS {
         note += &format!(
@@ -52,23 +52,23 @@ fn wrote(term: &TermDetail, result: &TermResult) -> Cell {
     let times = |count: u64| format!("×{count}");
     let mut items = Vec::new();
     if result.counts.exact > 0 {
-        items.push(Item::new(format!("✓ {}", term.written), times(result.counts.exact)));
+        items.push(Entry::new(format!("✓ {}", term.written), times(result.counts.exact)));
     }
     let (shown, others) = result.wrote.split_at(result.wrote.len().min(MOST_SPELLINGS));
     for (text, count) in shown {
-        items.push(Item::new(
+        items.push(Entry::new(
             if text.is_empty() { "(nothing)".into() } else { shorten(text, 60) },
             times(*count),
         ));
     }
     if !others.is_empty() {
-        items.push(Item::new(
+        items.push(Entry::new(
             "(other spellings)",
             times(others.iter().map(|(_, count)| count).sum()),
         ));
     }
     if result.counts.false_alarms > 0 {
-        items.push(Item::new("(false alarm)", times(result.counts.false_alarms)));
+        items.push(Entry::new("(false alarm)", times(result.counts.false_alarms)));
     }
     Cell(items)
 }

@@ -1,12 +1,12 @@
 //! The answer: who won and by which rule, whether the lead is real, and who is best at the rest.
 
-use asrmark_summary::{DecidedBy, Engine, Summary};
+use asrmark_summary::{DecidedBy, Engine, Metric, Summary};
 
 use super::{
-    Depth, cautions, engine, groups, headline_rate, is_preliminary, live, metric, rate, speed,
-    why_untested,
+    Depth, cautions, engine, groups, headline_rate, is_preliminary, live, metric, ranked_by, rate,
+    speed, why_untested,
 };
-use crate::document::{Block, Item};
+use crate::document::{Block, Entry};
 use crate::figures::{
     count, distinct_percents, minutes, number, p_value, percent, points, points_interval,
     short_list, time,
@@ -22,7 +22,8 @@ pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
         [] => vec![Block::Lead("No engine could be ranked.".into())],
         [only] => vec![Block::Lead(alone(summary, only))],
         [winner, runner_up, ..] => {
-            let support = [Some(certainty(summary, winner, runner_up)), lenient(summary, winner)];
+            let support =
+                [Some(significance(summary, winner, runner_up)), lenient(summary, winner)];
             let support: Vec<String> = support.into_iter().flatten().collect();
             vec![Block::Lead(lead(summary, winner, runner_up)), Block::Paragraph(support.join(" "))]
         }
@@ -68,7 +69,7 @@ fn lead(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
         .map(|rate| format!(" at {rate} {metric}"))
         .unwrap_or_default();
     let rule = match summary.verdict.decided_by {
-        Some(DecidedBy::Cer) if metric == "WER" => {
+        Some(DecidedBy::Cer) if ranked_by(summary) == Metric::Wer => {
             format!("on CER{}, after a tie{tied}", rates(|engine| engine.cer?.rate))
         }
         Some(DecidedBy::Time) => format!("on median time, after a tie with {second}{tied}"),
@@ -83,7 +84,7 @@ fn lead(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
     }
 }
 
-fn certainty(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
+fn significance(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
     let groups = groups(&summary.statistics);
     match summary.verdict.too_close_to_call.as_deref() {
         None => format!(
@@ -121,20 +122,20 @@ fn lenient(summary: &Summary, winner: &Engine) -> Option<String> {
     })
 }
 
-fn first_ranked(summary: &Summary, winner: &Engine) -> Option<(String, Item)> {
+fn first_ranked(summary: &Summary, winner: &Engine) -> Option<(String, Entry)> {
     let figure = format!("{} {}", metric(summary), percent(headline_rate(winner)?));
-    Some(("Ranked first".into(), Item::new(&winner.name, figure)))
+    Some(("Ranked first".into(), Entry::new(&winner.name, figure)))
 }
 
-fn best_at_terms(summary: &Summary) -> Option<(String, Item)> {
+fn best_at_terms(summary: &Summary) -> Option<(String, Entry)> {
     let best = &summary.verdict.best_at_terms;
     let terms = engine(summary, best.first()?)?.terms?;
     let tie = if best.len() > 1 { "a tie at " } else { "" };
     let figure = format!("{tie}{} of {} written exactly", terms.exact, terms.total);
-    Some(("Best at terms".into(), Item::new(short_list(best), figure)))
+    Some(("Best at terms".into(), Entry::new(short_list(best), figure)))
 }
 
-fn fastest(summary: &Summary) -> Option<(String, Item)> {
+fn fastest(summary: &Summary) -> Option<(String, Entry)> {
     let fastest = engine(summary, summary.verdict.fastest.as_ref()?)?;
     let speed = match &fastest.live {
         Some(_) => {
@@ -151,7 +152,7 @@ fn fastest(summary: &Summary) -> Option<(String, Item)> {
     };
     let errors =
         rate(fastest.headline().copied()).map(|rate| format!("; {} {rate}", metric(summary)));
-    Some(("Fastest".into(), Item::new(&fastest.name, speed + &errors.unwrap_or_default())))
+    Some(("Fastest".into(), Entry::new(&fastest.name, speed + &errors.unwrap_or_default())))
 }
 
 /// What was measured, in one line.

@@ -7,7 +7,7 @@ use asrmark_text::compare::{Counts, Edit, EditKind};
 
 use super::{Depth, by_engine, metric};
 use crate::clean::{has_right_to_left, shorten};
-use crate::document::{Block, Cell, Diff, Item};
+use crate::document::{Block, Cell, Diff, Entry};
 use crate::figures::{count, percent};
 
 const WORDS_IN_EXCERPT: usize = 40;
@@ -19,8 +19,7 @@ const MOST_CONFUSIONS: usize = 8;
 /// list. The uncapped rates, and then the errors, break ties.
 pub fn worst_first(details: &Details) -> Vec<usize> {
     let badness = |recording: usize| {
-        let all =
-            (0..details.outcomes.len()).filter_map(|engine| counts(details, engine, recording));
+        let all = (0..details.scores.len()).filter_map(|engine| counts(details, engine, recording));
         all.fold([0.0; 3], |[capped, uncapped, errors], counts| {
             let own = counts.errors() as f64;
             let rate = own / counts.reference.max(1) as f64;
@@ -35,8 +34,8 @@ pub fn worst_first(details: &Details) -> Vec<usize> {
 
 /// Word errors, or character errors where only those were scored.
 pub fn counts(details: &Details, engine: usize, recording: usize) -> Option<Counts> {
-    let outcome = details.outcomes[engine][recording];
-    outcome.words.or(outcome.chars)
+    let score = details.scores[engine][recording];
+    score.words.or(score.chars)
 }
 
 pub fn blocks(report: &Report, depth: Depth, recordings: usize) -> Vec<Block> {
@@ -48,7 +47,7 @@ pub fn blocks(report: &Report, depth: Depth, recordings: usize) -> Vec<Block> {
     let pairs = worst.flat_map(|recording| (0..engines).map(move |engine| (engine, recording)));
     let mut blocks: Vec<Block> =
         pairs.filter_map(|(engine, recording)| diff(report, engine, recording)).collect();
-    if depth == Depth::Glance && !blocks.is_empty() {
+    if depth == Depth::Brief && !blocks.is_empty() {
         blocks.insert(0, Block::Heading("Worst recordings, with each error in brackets".into()));
     }
     blocks.extend(confusions(&report.summary));
@@ -91,7 +90,7 @@ pub fn confusions(summary: &Summary) -> Vec<Block> {
         let sides = [&confusion.reference, &confusion.hypothesis];
         let mark = if sides.iter().any(|text| has_right_to_left(text)) { "\u{200e}" } else { "" };
         let (reference, hypothesis) = (word(&confusion.reference), word(&confusion.hypothesis));
-        Item::new(
+        Entry::new(
             format!("{mark}{reference}{mark} → {hypothesis}{mark}"),
             format!("×{}", confusion.count),
         )

@@ -9,7 +9,7 @@ use crate::content::{
 };
 use crate::figures::{SNR_TAG, count, interval, number, percent, round, tag_value, time};
 
-/// Past this, a tag's bars cannot be taken in; its table has every value.
+/// More bars than this are hard to read; its table has every value.
 const MOST_TAG_VALUES: usize = 12;
 
 pub fn all(Report { summary, details }: &Report) -> Vec<Figure> {
@@ -31,14 +31,14 @@ pub fn series(summary: &Summary) -> impl Iterator<Item = (Series, &Engine)> + Cl
 }
 
 /// A plot with a legend of the engines that have a point in it.
-pub fn plotted(summary: &Summary, title: String, caption: String, plot: Plot) -> Figure {
+pub fn plot_figure(summary: &Summary, title: String, caption: String, plot: Plot) -> Figure {
     let shown = series(summary)
         .filter(|(series, _)| plot.points.iter().any(|point| point.series == *series));
     let legend = shown.map(|(series, engine)| (series, engine.name.clone())).collect();
     Figure { title, caption, legend, drawing: Drawing::Plot(plot) }
 }
 
-fn barred(title: String, caption: String, mut groups: Vec<BarGroup>) -> Option<Figure> {
+fn bar_figure(title: String, caption: String, mut groups: Vec<BarGroup>) -> Option<Figure> {
     groups.retain(|group| !group.bars.is_empty());
     (!groups.is_empty()).then(|| Figure {
         title,
@@ -107,10 +107,10 @@ fn errors_against_speed(summary: &Summary) -> Option<Figure> {
     if plot.points.len() < summary.engines.len() {
         caption += " An engine with no rank or no time is left out.";
     }
-    Some(plotted(summary, "Errors against speed".into(), caption, plot))
+    Some(plot_figure(summary, "Errors against speed".into(), caption, plot))
 }
 
-/// Stands in for the chart above where nothing was timed.
+/// Replaces the chart above where nothing was timed.
 fn errors(summary: &Summary) -> Option<Figure> {
     let bar = |(series, engine): (Series, &Engine)| {
         let value = headline_rate(engine)?;
@@ -127,7 +127,7 @@ fn errors(summary: &Summary) -> Option<Figure> {
     if group.bars.iter().any(|bar| bar.hollow) {
         caption += " An outline is an engine that is not ranked.";
     }
-    barred(format!("{} by engine", metric(summary)), caption, vec![group])
+    bar_figure(format!("{} by engine", metric(summary)), caption, vec![group])
 }
 
 fn errors_against_snr(summary: &Summary, table: &TagTable) -> Figure {
@@ -166,7 +166,7 @@ fn errors_against_snr(summary: &Summary, table: &TagTable) -> Figure {
         "Noise grows to the right. The smallest step rests on {}.",
         count(fewest, "recording")
     );
-    plotted(summary, format!("{metric} against SNR"), caption, plot)
+    plot_figure(summary, format!("{metric} against SNR"), caption, plot)
 }
 
 fn errors_by_tag(summary: &Summary, table: &TagTable) -> Option<Figure> {
@@ -197,27 +197,21 @@ fn errors_by_tag(summary: &Summary, table: &TagTable) -> Option<Figure> {
             rows.len()
         );
     }
-    barred(
+    bar_figure(
         format!("{metric} by {}", table.tag),
         caption,
         rows.into_iter().take(MOST_TAG_VALUES).map(group).collect(),
     )
 }
 
-/// A group for each engine, with a bar for each named time that it has.
+/// A group for each engine, with a bar for each time that it has: name, value, and whether hollow.
 fn times_by_engine(
     summary: &Summary,
-    times: impl Fn(&Engine) -> Vec<(&'static str, Option<f64>)>,
+    times: impl Fn(&Engine) -> Vec<(&'static str, Option<f64>, bool)>,
 ) -> Vec<BarGroup> {
     let group = |(series, engine): (Series, &Engine)| {
-        let bar = |(name, ms): (&str, Option<f64>)| {
-            Some(Bar {
-                series,
-                name: name.into(),
-                value: ms?,
-                label: time(ms?),
-                hollow: name.starts_with("Cold"),
-            })
+        let bar = |(name, ms, hollow): (&str, Option<f64>, bool)| {
+            Some(Bar { series, name: name.into(), value: ms?, label: time(ms?), hollow })
         };
         let aside = if includes_load(engine) { "every call includes load" } else { "" };
         BarGroup {
@@ -233,11 +227,11 @@ fn time_parts(summary: &Summary) -> Option<Figure> {
     let groups = times_by_engine(summary, |engine| {
         let parts = TIME_PARTS
             .iter()
-            .map(|(name, part)| (*name, engine.time_parts.as_ref().and_then(part)));
-        parts.filter(|(_, ms)| *ms != Some(0.0)).collect()
+            .map(|(name, part)| (*name, engine.time_parts.as_ref().and_then(part), false));
+        parts.filter(|(_, ms, _)| *ms != Some(0.0)).collect()
     });
     let caption = "The parts of a mean call, which add up to its end-to-end time.";
-    barred("Where the time goes".into(), caption.into(), groups)
+    bar_figure("Where the time goes".into(), caption.into(), groups)
 }
 
 fn cold_and_warm(summary: &Summary) -> Option<Figure> {
@@ -245,11 +239,11 @@ fn cold_and_warm(summary: &Summary) -> Option<Figure> {
     let groups = times_by_engine(summary, |engine| {
         let Some(cold) = engine.cold else { return Vec::new() };
         vec![
-            ("Cold: model load", cold.load_ms),
-            ("Cold: first call", cold.first_ms),
-            ("Warm: median call", warm_ms(engine)),
+            ("Cold: model load", cold.load_ms, true),
+            ("Cold: first call", cold.first_ms, true),
+            ("Warm: median call", warm_ms(engine), false),
         ]
     });
     let caption = "Calls are timed at the request boundary. The first call is usually the warm-up, on audio of another length.";
-    barred("Cold beside warm".into(), caption.into(), groups)
+    bar_figure("Cold beside warm".into(), caption.into(), groups)
 }

@@ -70,13 +70,13 @@ struct Texts<'a> {
 #[derive(Serialize)]
 struct Heard<'a> {
     text: &'a str,
-    diff: Vec<Run>,
+    diff: Vec<DiffPart>,
     time: Option<String>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Run {
+enum DiffPart {
     Right(String),
     Wrong(String, String),
 }
@@ -116,7 +116,7 @@ fn tag(name: &str, items: &[&Item]) -> Tag {
 }
 
 fn engine_index(details: &Details, engine: usize, order: &[usize]) -> EngineIndex {
-    let (system, outcomes) = (&details.transcripts.systems[engine], &details.outcomes[engine]);
+    let (system, scores) = (&details.transcripts.systems[engine], &details.scores[engine]);
     let counts =
         || order.iter().map(|&recording| counts(details, engine, recording).unwrap_or_default());
     let those =
@@ -126,8 +126,8 @@ fn engine_index(details: &Details, engine: usize, order: &[usize]) -> EngineInde
         errors: counts().map(|counts| counts.errors()).collect(),
         length: counts().map(|counts| counts.reference).collect(),
         missing: those(&|recording| system.texts[recording].is_none()),
-        invented: those(&|recording| outcomes[recording].invented),
-        looped: those(&|recording| outcomes[recording].looped),
+        invented: those(&|recording| scores[recording].invented),
+        looped: those(&|recording| scores[recording].looped),
     }
 }
 
@@ -153,23 +153,23 @@ fn texts(details: &Details, recording: usize) -> Texts<'_> {
     let results = details.transcripts.systems.iter().enumerate().map(|(engine, system)| {
         Some(Heard {
             text: system.texts[recording].as_deref()?,
-            diff: runs(details.diff(engine, recording)),
-            time: details.outcomes[engine][recording].time_ms.map(time),
+            diff: parts(details.diff(engine, recording)),
+            time: details.scores[engine][recording].time_ms.map(time),
         })
     });
     Texts { reference: &details.transcripts.items[recording].text, results: results.collect() }
 }
 
-fn runs(edits: Vec<Edit>) -> Vec<Run> {
-    let mut runs = Vec::new();
+fn parts(edits: Vec<Edit>) -> Vec<DiffPart> {
+    let mut parts = Vec::new();
     for edit in edits {
-        match (edit.kind, runs.last_mut()) {
-            (EditKind::Equal, Some(Run::Right(words))) => words.extend([" ", &edit.reference]),
-            (EditKind::Equal, _) => runs.push(Run::Right(edit.reference)),
-            _ => runs.push(Run::Wrong(edit.reference, edit.hypothesis)),
+        match (edit.kind, parts.last_mut()) {
+            (EditKind::Equal, Some(DiffPart::Right(words))) => words.extend([" ", &edit.reference]),
+            (EditKind::Equal, _) => parts.push(DiffPart::Right(edit.reference)),
+            _ => parts.push(DiffPart::Wrong(edit.reference, edit.hypothesis)),
         }
     }
-    runs
+    parts
 }
 
 /// With no `<` left, no text can end the element or open a comment in it.

@@ -3,7 +3,7 @@
 use asrmark_summary::{Engine, Live, Load, Spread, Summary};
 
 use super::chart::{Drawing, Figure, Guide, Moment, Plot, Point, Scale, Series, Timeline, Track};
-use super::charts::{plotted, series, up_to};
+use super::charts::{plot_figure, series, up_to};
 use crate::clean::shorten;
 use crate::figures::{count, round, time};
 
@@ -81,7 +81,7 @@ fn latency(
         points,
         joined: true,
     };
-    Some(plotted(summary, format!("{name} against calls"), caption, plot))
+    Some(plot_figure(summary, format!("{name} against calls"), caption, plot))
 }
 
 pub fn timeline(summary: &Summary, turns: &[asrmark_summary::Timeline]) -> Option<Figure> {

@@ -47,13 +47,13 @@ pub(crate) fn judge(
         let best = &engines[*ranking::order(&engines, boundary).first()?];
         best.unranked_because.is_none().then(|| best.name.clone())
     });
-    let scores = count_errors(&transcripts, &mut engines, rules, options);
+    let scored = count_errors(&transcripts, &mut engines, rules, options);
 
     let order = ranking::order(&engines, boundary);
     let mut engines = reorder(engines, &order);
     transcripts.systems = reorder(transcripts.systems, &order);
-    let outcomes = reorder(scores.outcomes, &order);
-    let mut terms = scores.terms;
+    let scores = reorder(scored.by_system, &order);
+    let mut terms = scored.terms;
     for term in &mut terms {
         term.results = reorder(std::mem::take(&mut term.results), &order);
     }
@@ -61,7 +61,7 @@ pub(crate) fn judge(
     verdict.lenient_winner = lenient_winner.flatten();
 
     let groups = Groups::of(&transcripts.items);
-    let pairs = significance::test(&mut engines, &outcomes, &groups, &mut verdict);
+    let pairs = significance::test(&mut engines, &scores, &groups, &mut verdict);
     let mut summary = Summary {
         format: SUMMARY_FORMAT,
         boundary,
@@ -70,7 +70,7 @@ pub(crate) fn judge(
             name: transcripts.name.clone(),
             recordings: transcripts.items.len(),
             language: rules.language().map(Into::into),
-            empty_references: scores.empty_references,
+            empty_references: scored.empty_references,
             unspaced_script: is_unspaced(transcripts.items.iter().map(|item| &*item.text)),
             ..Corpus::default()
         },
@@ -78,11 +78,8 @@ pub(crate) fn judge(
         verdict,
         statistics: groups.statistics(),
         pairs,
-        common: common(&transcripts, &outcomes),
-        by_tag: shown_tags
-            .into_iter()
-            .map(|tag| tags::table(tag, &transcripts, &outcomes))
-            .collect(),
+        common: common(&transcripts, &scores),
+        by_tag: shown_tags.into_iter().map(|tag| tags::table(tag, &transcripts, &scores)).collect(),
         engines,
         ..Summary::default()
     };
@@ -90,7 +87,7 @@ pub(crate) fn judge(
     let details = Details {
         rules: rules.clone(),
         transcripts,
-        outcomes,
+        scores,
         terms,
         failures: Vec::new(),
         timelines: Vec::new(),
@@ -119,14 +116,14 @@ fn count_errors(
     rules: &Rules,
     options: &Options,
 ) -> Scores {
-    let scores = scoring::score(transcripts, engines, rules, Metric::to_count(&options.metrics));
+    let scored = scoring::score(transcripts, engines, rules, Metric::to_count(&options.metrics));
     let items = &transcripts.items;
-    for ((engine, system), outcomes) in
-        engines.iter_mut().zip(&transcripts.systems).zip(&scores.outcomes)
+    for ((engine, system), scores) in
+        engines.iter_mut().zip(&transcripts.systems).zip(&scored.by_system)
     {
-        (engine.wer, engine.cer) = pool(outcomes.iter());
-        engine.invented = flagged(items, outcomes, |outcome| outcome.invented);
-        engine.loops = flagged(items, outcomes, |outcome| outcome.looped);
+        (engine.wer, engine.cer) = pool(scores.iter());
+        engine.invented = flagged(items, scores, |score| score.invented);
+        engine.loops = flagged(items, scores, |score| score.looped);
         engine.extra.clone_from(&system.extra);
         let gaps = items.iter().zip(&system.texts).filter(|(_, text)| text.is_none());
         engine.missing = gaps.map(|(item, _)| item.id.clone()).collect();
@@ -140,39 +137,47 @@ fn count_errors(
             ));
         }
     }
-    scores
+    scored
 }
 
 /// Word and character errors over some recordings.
 fn pool<'a>(
-    outcomes: impl Iterator<Item = &'a Outcome> + Clone,
+    scores: impl Iterator<Item = &'a RecordingScore> + Clone,
 ) -> (Option<Errors>, Option<Errors>) {
-    let sum = |counts: fn(&Outcome) -> Option<Counts>| {
-        outcomes.clone().filter_map(counts).reduce(|sum, next| sum + next).map(Errors::from)
+    let sum = |counts: fn(&RecordingScore) -> Option<Counts>| {
+        scores.clone().filter_map(counts).reduce(|sum, next| sum + next).map(Errors::from)
     };
-    (sum(|outcome| outcome.words), sum(|outcome| outcome.chars))
+    (sum(|score| score.words), sum(|score| score.chars))
 }
 
 /// Each system's errors over the recordings at `indices`.
-fn rates_on(indices: &[usize], transcripts: &Transcripts, outcomes: &[Vec<Outcome>]) -> Vec<Rates> {
-    let rates = |(system, outcomes): (&System, &Vec<Outcome>)| {
-        let (wer, cer) = pool(indices.iter().map(|&index| &outcomes[index]));
+fn rates_on(
+    indices: &[usize],
+    transcripts: &Transcripts,
+    scores: &[Vec<RecordingScore>],
+) -> Vec<Rates> {
+    let rates = |(system, scores): (&System, &Vec<RecordingScore>)| {
+        let (wer, cer) = pool(indices.iter().map(|&index| &scores[index]));
         Rates { name: system.name.clone(), wer, cer }
     };
-    transcripts.systems.iter().zip(outcomes).map(rates).collect()
+    transcripts.systems.iter().zip(scores).map(rates).collect()
 }
 
-fn flagged(items: &[Item], outcomes: &[Outcome], flag: fn(&Outcome) -> bool) -> Flagged {
-    let hits: Vec<_> = items.iter().zip(outcomes).filter(|(_, outcome)| flag(outcome)).collect();
+fn flagged(
+    items: &[Item],
+    scores: &[RecordingScore],
+    flag: fn(&RecordingScore) -> bool,
+) -> Flagged {
+    let hits: Vec<_> = items.iter().zip(scores).filter(|(_, score)| flag(score)).collect();
     Flagged {
         recordings: hits.len(),
-        words: hits.iter().map(|(_, outcome)| Some(outcome.words?.insertions)).sum(),
+        words: hits.iter().map(|(_, score)| Some(score.words?.insertions)).sum(),
         ids: hits.iter().map(|(item, _)| item.id.clone()).collect(),
     }
 }
 
-/// An engine that completed nothing is left out, or one dead server would empty the table.
-fn common(transcripts: &Transcripts, outcomes: &[Vec<Outcome>]) -> Option<Common> {
+/// An engine that completed nothing is left out, or one server that is down would empty the table.
+fn common(transcripts: &Transcripts, scores: &[Vec<RecordingScore>]) -> Option<Common> {
     let answered = |system: &&System| system.texts.iter().any(Option::is_some);
     let systems: Vec<_> = transcripts.systems.iter().filter(answered).collect();
     let completed: Vec<usize> = (0..transcripts.items.len())
@@ -181,9 +186,9 @@ fn common(transcripts: &Transcripts, outcomes: &[Vec<Outcome>]) -> Option<Common
     if completed.is_empty() || completed.len() == transcripts.items.len() {
         return None;
     }
-    let mut engines = rates_on(&completed, transcripts, outcomes);
+    let mut engines = rates_on(&completed, transcripts, scores);
     engines.retain(|rates| systems.iter().any(|system| system.name == rates.name));
-    let key = |rates: &Rates| (ranking::burden(rates.wer), ranking::burden(rates.cer));
+    let key = |rates: &Rates| (ranking::sort_key(rates.wer), ranking::sort_key(rates.cer));
     engines.sort_by(|a, b| key(a).partial_cmp(&key(b)).expect("rates are never NaN"));
     Some(Common { recordings: completed.len(), engines })
 }

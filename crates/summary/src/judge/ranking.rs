@@ -5,14 +5,14 @@ use asrmark_journal::Boundary;
 use crate::*;
 
 /// A rate to sort by. Over no reference there is none, and the fewer errors the better.
-pub fn burden(errors: Option<Errors>) -> f64 {
+pub fn sort_key(errors: Option<Errors>) -> f64 {
     errors.map_or(0.0, |errors| errors.rate.unwrap_or(errors.errors as f64))
 }
 
 /// The keys in the order in which they decide. No time at the boundary loses that tie.
 fn keys(engine: &Engine, boundary: Option<Boundary>) -> [f64; 3] {
     let median_ms = boundary.and_then(|boundary| engine.median_ms(boundary));
-    [burden(engine.wer), burden(engine.cer), median_ms.unwrap_or(f64::INFINITY)]
+    [sort_key(engine.wer), sort_key(engine.cer), median_ms.unwrap_or(f64::INFINITY)]
 }
 
 /// Indices of the engines, best first and the unranked last.
@@ -66,7 +66,7 @@ fn best_at_terms(ranked: &[Engine]) -> Vec<String> {
 }
 
 fn pareto_front(timed: &[(&Engine, f64)]) -> Vec<String> {
-    let point = |&(engine, slowness): &(&Engine, f64)| (burden(engine.wer), slowness);
+    let point = |&(engine, slowness): &(&Engine, f64)| (sort_key(engine.wer), slowness);
     let beaten = |own: (f64, f64)| {
         timed.iter().map(point).any(|other| other != own && other.0 <= own.0 && other.1 <= own.1)
     };

@@ -13,7 +13,7 @@ const CONFUSIONS_KEPT: usize = 20;
 
 pub struct Scores {
     /// By system, then by item.
-    pub outcomes: Vec<Vec<Outcome>>,
+    pub by_system: Vec<Vec<RecordingScore>>,
     pub terms: Vec<TermDetail>,
     pub empty_references: usize,
 }
@@ -42,7 +42,7 @@ pub fn score(
         rules,
         metrics,
     };
-    let (outcomes, findings): (Vec<_>, Vec<_>) =
+    let (by_system, findings): (Vec<_>, Vec<_>) =
         transcripts.systems.par_iter().map(|system| pass.score_system(system)).unzip();
     for (engine, found) in engines.iter_mut().zip(&findings) {
         engine.terms = pass.vocabulary.is_some().then(|| found.terms.total());
@@ -50,7 +50,7 @@ pub fn score(
     }
     let tallies: Vec<_> = findings.into_iter().map(|found| found.terms).collect();
     Scores {
-        outcomes,
+        by_system,
         empty_references: pass.prepared.iter().filter(|text| text.text().is_empty()).count(),
         terms: pass.vocabulary.map(|known| known.details(&tallies)).unwrap_or_default(),
     }
@@ -65,12 +65,12 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    fn score_system(&self, system: &System) -> (Vec<Outcome>, Findings) {
-        let mut outcomes = vec![Outcome::default(); self.items.len()];
+    fn score_system(&self, system: &System) -> (Vec<RecordingScore>, Findings) {
+        let mut scores = vec![RecordingScore::default(); self.items.len()];
         // Few, large shares: each has a table of confusions to be merged.
         let share = self.items.len().div_ceil(4 * rayon::current_num_threads()).max(1);
-        let findings = (outcomes.par_chunks_mut(share).enumerate())
-            .map(|(number, outcomes)| self.score_share(system, number * share, outcomes))
+        let findings = (scores.par_chunks_mut(share).enumerate())
+            .map(|(number, scores)| self.score_share(system, number * share, scores))
             .reduce_with(|mut all, next| {
                 for (words, count) in next.confusions {
                     *all.confusions.entry(words).or_default() += count;
@@ -78,19 +78,24 @@ impl Pass<'_> {
                 all.terms.absorb(next.terms);
                 all
             });
-        (outcomes, findings.unwrap_or_default())
+        (scores, findings.unwrap_or_default())
     }
 
-    fn score_share(&self, system: &System, first: usize, outcomes: &mut [Outcome]) -> Findings {
+    fn score_share(
+        &self,
+        system: &System,
+        first: usize,
+        scores: &mut [RecordingScore],
+    ) -> Findings {
         let mut found = Findings::default();
         let mut comparer = Comparer::new(self.rules);
         let (mut heard, mut key) = (String::new(), String::new());
-        for (index, outcome) in (first..).zip(outcomes) {
+        for (index, score) in (first..).zip(scores) {
             let (reference, text) = (&self.prepared[index], system.texts[index].as_deref());
             heard.clear();
             self.rules.normalize_into(text.unwrap_or_default(), &mut heard);
             let scored = comparer.compare(reference, &heard, self.metrics, |kind, said, wrote| {
-                // A gap is no mishearing, and would bury the real ones.
+                // A missing result is left out, or its deletions would outnumber real confusions.
                 if kind != EditKind::Equal && text.is_some() {
                     key.clear();
                     key.extend([said, "\n", wrote]);
@@ -101,7 +106,7 @@ impl Pass<'_> {
                 }
             });
             let silent = scored.words.or(scored.chars).is_some_and(|counts| counts.reference == 0);
-            *outcome = Outcome {
+            *score = RecordingScore {
                 words: scored.words,
                 chars: scored.chars,
                 invented: silent && !heard.is_empty(),
@@ -131,7 +136,7 @@ impl Pass<'_> {
         if item.pieces.is_none() {
             return vocabulary.judge(index, self.prepared[index].text(), heard, edits, tally);
         }
-        // Of a reference's alternatives, the terms go by those that its errors go by.
+        // Terms are judged against the same alternatives of the reference as the errors are.
         let edits = edits();
         let said = edits.iter().map(|edit| &*edit.reference).filter(|word| !word.is_empty());
         vocabulary.judge(index, &Vec::from_iter(said).join(" "), heard, || edits, tally)

@@ -21,15 +21,15 @@ pub fn paired_tests(pairs: &[(&[Tally], &[Tally])]) -> Vec<Option<Paired>> {
 /// Gives the engines, which are in rank order, their intervals and their tests against the winner.
 pub fn test(
     engines: &mut [Engine],
-    outcomes: &[Vec<Outcome>],
+    scores: &[Vec<RecordingScore>],
     groups: &Groups,
     verdict: &mut Verdict,
 ) -> Vec<Pair> {
-    let tallies: Vec<_> = (engines.par_iter_mut().zip(outcomes))
-        .map(|(engine, outcomes)| {
+    let tallies: Vec<_> = (engines.par_iter_mut().zip(scores))
+        .map(|(engine, scores)| {
             let (words, chars);
-            (engine.wer, words) = groups.pool(outcomes.iter().map(|outcome| outcome.words));
-            (engine.cer, chars) = groups.pool(outcomes.iter().map(|outcome| outcome.chars));
+            (engine.wer, words) = groups.pool(scores.iter().map(|score| score.words));
+            (engine.cer, chars) = groups.pool(scores.iter().map(|score| score.chars));
             if engine.wer.is_some() { words } else { chars }
         })
         .collect();

@@ -49,7 +49,7 @@ pub fn choose(items: &[Item], asked: &[String]) -> Result<Vec<String>, Error> {
     Ok(seen.into_keys().map(Into::into).collect())
 }
 
-pub fn table(tag: String, transcripts: &Transcripts, outcomes: &[Vec<Outcome>]) -> TagTable {
+pub fn table(tag: String, transcripts: &Transcripts, scores: &[Vec<RecordingScore>]) -> TagTable {
     let mut parts: BTreeMap<_, (&Value, Vec<usize>)> = BTreeMap::new();
     for (index, item) in transcripts.items.iter().enumerate() {
         let value = item.tags.get(&tag).filter(|value| label(value).is_some());
@@ -60,7 +60,7 @@ pub fn table(tag: String, transcripts: &Transcripts, outcomes: &[Vec<Outcome>]) 
         .map(|(value, indices)| TagRow {
             value: value.clone(),
             recordings: indices.len(),
-            engines: rates_on(&indices, transcripts, outcomes),
+            engines: rates_on(&indices, transcripts, scores),
         })
         .collect();
     let place = |row: &TagRow| match label(&row.value) {

@@ -1,4 +1,4 @@
-//! Which levels of a capacity search passed, and what that lets us name.
+//! Which levels of a capacity search passed, and the capacity that follows from them.
 
 use std::collections::BTreeMap;
 
@@ -13,8 +13,8 @@ use asrmark_types::message::{count, points};
 
 /// The turns on which a reported capacity must rest.
 pub const CONFIRMING_TURNS: usize = 60;
-/// On fewer turns than this, one hiccup can make the harness seem the limit.
-const HICCUP_TURNS: usize = 15;
+/// On fewer turns than this, one stall of the machine can make asrmark seem the limit.
+const FEWEST_TURNS_TO_BLAME_PACING: usize = 15;
 pub(crate) const MOST_WER_INCREASE: f64 = 0.02;
 /// Keeps a figure that is exactly at its limit from failing by rounding.
 const ROUNDING: f64 = 1e-9;
@@ -94,7 +94,8 @@ impl CapacityLevel {
         let Self { load, wer_increase, passed, .. } = self;
         let weight = load.turns as f64 / CONFIRMING_TURNS as f64;
         let late = 1.0 - load.within_budget.unwrap_or(1.0);
-        let decided_at = if load.harness_limited { HICCUP_TURNS } else { CONFIRMING_TURNS };
+        let decided_at =
+            if load.harness_limited { FEWEST_TURNS_TO_BLAME_PACING } else { CONFIRMING_TURNS };
         !passed
             && load.failed_turns == 0
             && (1..decided_at).contains(&load.turns)

@@ -54,7 +54,7 @@ pub fn figures(
     }
 }
 
-/// With `forgive`, the turn is credited with the harness's lateness in sending its last chunk.
+/// With `forgive`, the turn is credited with asrmark's lateness in sending its last chunk.
 fn within(played: &Played, conditions: &LiveConditions, forgive: bool) -> bool {
     let turn = played.turn;
     let Some(final_ms) = turn.final_ms else { return false };

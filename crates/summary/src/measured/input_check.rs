@@ -10,13 +10,13 @@ pub fn check(
     live: bool,
 ) -> Vec<(InputCheck, Vec<usize>)> {
     let firsts: Vec<_> = engines.iter().map(|log| log.first_successes(recordings, live)).collect();
-    let witnessed: Vec<_> = (0..recordings)
+    let right_hashes: Vec<_> = (0..recordings)
         .map(|number| right_under_opus(firsts.iter().filter_map(|firsts| firsts[number])))
         .collect();
     let verdict = |log: &EngineLog| {
         let (mut wrong, mut verified, mut unknown) = (Vec::new(), false, false);
         for (recording, call) in log.attempts(live).filter(|(_, call)| call.result.is_ok()) {
-            match agrees(call, witnessed[recording]) {
+            match agrees(call, right_hashes[recording]) {
                 Some(true) => verified = true,
                 Some(false) => wrong.push(recording),
                 None => unknown = true,
@@ -34,9 +34,9 @@ pub fn check(
     engines.iter().map(verdict).collect()
 }
 
-fn agrees(call: &Call, witnessed: Option<&str>) -> Option<bool> {
+fn agrees(call: &Call, right_hashes: Option<&str>) -> Option<bool> {
     let (seen, sent) = call.hashes.as_deref()?;
-    let right = if call.as_opus { witnessed? } else { sent };
+    let right = if call.as_opus { right_hashes? } else { sent };
     Some(seen.eq_ignore_ascii_case(right))
 }
 

@@ -127,11 +127,11 @@ impl Measured {
     }
 
     fn add_details(&self, firsts: &[Vec<Option<&Call>>], details: &mut Details) {
-        for (system, outcomes) in details.transcripts.systems.iter().zip(&mut details.outcomes) {
+        for (system, scores) in details.transcripts.systems.iter().zip(&mut details.scores) {
             let number = self.engines.iter().position(|log| log.record.name == system.name);
             let number = number.expect("every system was made from an engine");
-            for (outcome, call) in outcomes.iter_mut().zip(&firsts[number]) {
-                outcome.time_ms = call.and_then(|call| match &call.turn {
+            for (score, call) in scores.iter_mut().zip(&firsts[number]) {
+                score.time_ms = call.and_then(|call| match &call.turn {
                     Some(turn) => turn.final_ms,
                     None => call.time_ms(self.conditions.boundary),
                 });

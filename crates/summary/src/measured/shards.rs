@@ -9,7 +9,7 @@ use crate::Shards;
 
 impl Measured {
     /// The first folder's split, where every folder is a shard. A shard is missing if it has a
-    /// recording that no folder tried, so another split may stand in for it.
+    /// recording that no folder tried, so another split may cover it.
     pub(super) fn split(&self) -> Option<Shards> {
         let here: Vec<Shard> = self.shards.iter().copied().collect::<Option<_>>()?;
         let count = here.first()?.count;

@@ -96,8 +96,8 @@ pub fn repeats(log: &EngineLog, firsts: &[Option<&Call>], boundary: Boundary) ->
     (!calls.is_empty()).then_some(Repeats { calls: calls.len(), text_changed, timing })
 }
 
-/// A closed loop is busy only while a call is out, since engines run one by one. In an open loop the
-/// gaps between arrivals belong to the load.
+/// A closed loop is busy only while a call is out, since engines run one by one. In an open loop
+/// the gaps between arrivals belong to the load.
 pub fn throughput(log: &EngineLog, conditions: &Conditions) -> Option<Throughput> {
     let calls = log.attempts(false).map(|(_, call)| call);
     let mut spans: Vec<_> =

@@ -1,4 +1,4 @@
-//! What lies behind a summary, recording by recording.
+//! A report's figures for each recording, which its summary pools.
 
 use asrmark_journal::{Raw, Update};
 use asrmark_text::compare::{Counts, Edit, diff};
@@ -11,7 +11,7 @@ pub struct Details {
     pub rules: Rules,
     pub transcripts: Transcripts,
     /// By engine, then by recording.
-    pub outcomes: Vec<Vec<Outcome>>,
+    pub scores: Vec<Vec<RecordingScore>>,
     pub terms: Vec<TermDetail>,
     pub failures: Vec<Failure>,
     /// The same live turn for each engine that played it.
@@ -21,15 +21,16 @@ pub struct Details {
 }
 
 impl Details {
-    /// The alignment behind `outcomes[engine][recording].words`.
+    /// The alignment behind `scores[engine][recording].words`.
     pub fn diff(&self, engine: usize, recording: usize) -> Vec<Edit> {
         let text = self.transcripts.systems[engine].texts[recording].as_deref();
         diff(&self.rules, self.transcripts.items[recording].reference(), text.unwrap_or_default())
     }
 }
 
+/// One engine's counts on one recording.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Outcome {
+pub struct RecordingScore {
     pub words: Option<Counts>,
     pub chars: Option<Counts>,
     /// The terms written exactly, and those said.

@@ -39,9 +39,9 @@ pub struct Load {
     pub wer: Option<Errors>,
     /// The share of turns within the budgets, where there are any.
     pub within_budget: Option<f64>,
-    /// The harness's own lateness, over chunks.
+    /// asrmark's own lateness, over chunks.
     pub pacing_error: Option<Spread>,
-    /// The harness was too late for these figures to be the engine's.
+    /// asrmark was too late for these figures to be the engine's.
     pub harness_limited: bool,
     pub memory_bytes: Option<u64>,
     pub gpu_memory_bytes: Option<u64>,

@@ -77,6 +77,13 @@ pub enum Metric {
 }
 
 impl Metric {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Wer => "WER",
+            Self::Cer => "CER",
+        }
+    }
+
     /// What the aligner has to count for `metrics`.
     pub fn to_count(metrics: &[Self]) -> Metrics {
         Metrics { wer: metrics.contains(&Self::Wer), cer: metrics.contains(&Self::Cer) }

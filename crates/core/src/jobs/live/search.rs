@@ -7,7 +7,6 @@ use std::time::Duration;
 use asrmark_journal::LiveConditions;
 use asrmark_measure::{Caller, Job, Schedule, Stretch, Until, select};
 use asrmark_summary::{CONFIRMING_TURNS, CapacityLevel, RunReader};
-use asrmark_text::rules::Rules;
 use asrmark_types::message::count;
 
 use super::{play, playlist};
@@ -82,8 +81,8 @@ impl Search {
     }
 
     /// Doubles the calls until a level fails, halves the gap, then confirms the level that holds.
-    /// If that fails on more turns, the search goes on below it. A near miss is played on before
-    /// it is believed. `verdicts` rise in calls.
+    /// If that fails on more turns, the search goes on below it. A near miss gets more turns
+    /// before it counts as a failure. `verdicts` rise in calls.
     fn next(&self, verdicts: &[Verdict], recordings: usize) -> Option<Stretch> {
         let stretch = |calls, length_s, turns: usize| {
             let until = Until::Counted(Duration::from_secs_f64(length_s), turns as u32);
@@ -110,8 +109,14 @@ impl Search {
 
     pub fn run(&self, session: &Session, place: usize) -> Result<()> {
         let (setup, recordings) = (&session.setup, session.setup.recordings.len());
-        let mut judge = Judge::new(session, &setup.specs[place].name)?;
-        let Some(mut stretch) = self.next(&verdicts(&judge.levels()?), recordings) else {
+        // The journal is judged as it grows, with the rules that the report will use.
+        let (mut reader, engine) = (RunReader::open(&setup.out)?, &setup.specs[place].name);
+        let rules = rules_for(reader.measured(), &setup.text, &Silent)?;
+        let mut levels_so_far = || -> Result<_> {
+            reader.catch_up()?;
+            Ok(reader.capacity(engine, &rules).map(|capacity| capacity.levels).unwrap_or_default())
+        };
+        let Some(mut stretch) = self.next(&verdicts(&levels_so_far()?), recordings) else {
             return Ok(());
         };
         let playlist = playlist(session, place, 0..recordings);
@@ -119,39 +124,18 @@ impl Search {
             let takes_files = time_whole_files(session, place, &caller.aside())?;
             while caller.stopped().is_none() {
                 play(session, place, caller, &playlist, stretch)?;
-                let levels = judge.levels()?;
+                let levels = levels_so_far()?;
                 let Some(level) = levels.iter().find(|level| level.load.calls == stretch.calls)
                 else {
                     break;
                 };
-                setup.observer.note(&describe(judge.engine, level));
+                setup.observer.note(&describe(engine, level));
                 let Some(next) = self.next(&verdicts(&levels), recordings) else { break };
                 stretch = next;
                 drain(session, caller, takes_files && level.load.failed_turns > 0)?;
             }
             Ok(())
         })
-    }
-}
-
-/// Follows the journal as it grows, with the rules that the report will use.
-struct Judge<'a> {
-    reader: RunReader,
-    rules: Rules,
-    engine: &'a str,
-}
-
-impl<'a> Judge<'a> {
-    fn new(session: &Session, engine: &'a str) -> Result<Self> {
-        let mut reader = RunReader::open(&session.setup.out)?;
-        let rules = rules_for(reader.measured(), &session.setup.text, &Silent)?;
-        Ok(Self { reader, rules, engine })
-    }
-
-    fn levels(&mut self) -> Result<Vec<CapacityLevel>> {
-        self.reader.catch_up()?;
-        let capacity = self.reader.capacity(self.engine, &self.rules);
-        Ok(capacity.map(|capacity| capacity.levels).unwrap_or_default())
     }
 }
 
