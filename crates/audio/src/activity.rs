@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::error::{Error, Result};
 use crate::pcm::{SAMPLE_RATE, seconds};
-use crate::tape::Tape;
+use crate::store::StoredAudio;
 
 const FRAME: usize = SAMPLE_RATE as usize / 50;
 /// A frame 40 dB or more below the loudest is silence.
@@ -41,7 +41,7 @@ pub fn is_silent(samples: &[i16]) -> bool {
 }
 
 /// Silence cannot be given an SNR.
-pub fn refuse_silent(speech: &Tape) -> Result<()> {
+pub fn refuse_silent(speech: &StoredAudio) -> Result<()> {
     for block in speech.blocks() {
         if !is_silent(&block?) {
             return Ok(());
@@ -57,7 +57,7 @@ struct Frame {
 }
 
 /// The mean square of the active speech, in 16-bit units.
-pub(crate) fn active_power(speech: &Tape) -> Result<f64> {
+pub(crate) fn active_power(speech: &StoredAudio) -> Result<f64> {
     refuse_silent(speech)?;
     let mut peak = 0.0;
     for block in speech.blocks() {
@@ -119,8 +119,7 @@ fn frame_start_s(frame: usize) -> f64 {
 }
 
 pub(crate) fn speech_end_s(samples: &[i16]) -> f64 {
-    let end_s = speech_frames(samples).last().map_or(0.0, |&frame| frame_start_s(frame + 1));
-    end_s.min(seconds(samples.len() as u64))
+    speech_frames(samples).last().map_or(0.0, |&frame| frame_start_s(frame + 1))
 }
 
 pub(crate) fn pauses(samples: &[i16]) -> Vec<Pause> {

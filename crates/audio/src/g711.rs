@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::pcm::{SAMPLE_RATE, rounded, to_f32};
 use crate::resample::Resampler;
-use crate::tape::Tape;
+use crate::store::StoredAudio;
 
 const LINE_RATE: u32 = 8_000;
 const MU_BIAS: i32 = 0x84;
@@ -52,10 +52,10 @@ impl Law {
 }
 
 /// The audio after a telephone line: 8 kHz, G.711, and back to 16 kHz at the same length.
-pub fn telephone(speech: &Tape, law: Law) -> Result<Tape> {
+pub fn telephone(speech: &StoredAudio, law: Law) -> Result<StoredAudio> {
     let mut down = Resampler::new(SAMPLE_RATE, LINE_RATE);
     let mut up = Resampler::new(LINE_RATE, SAMPLE_RATE);
-    let mut heard = Tape::default();
+    let mut heard = StoredAudio::default();
     let mut blocks = speech.blocks().peekable();
     while let Some(block) = blocks.next() {
         let is_last = blocks.peek().is_none();

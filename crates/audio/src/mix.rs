@@ -4,7 +4,7 @@ use crate::activity::{active_power, energy};
 use crate::error::{Error, Result};
 use crate::noise::{Noise, Stretch, correlation};
 use crate::pcm::{FULL_SCALE, quantize};
-use crate::tape::Tape;
+use crate::store::StoredAudio;
 
 /// The highest sample of a mix that had to be scaled down.
 const CEILING: f32 = 0.99 * FULL_SCALE;
@@ -17,27 +17,27 @@ const CORRECTIONS: usize = 40;
 const UNRELATED: f64 = 0.002;
 
 struct Mix {
-    tape: Tape,
+    audio: StoredAudio,
     /// What the whole was multiplied by so as not to clip; 1 for most.
     scale: f32,
 }
 
 /// Speech and a stretch of noise, measured once and mixed at any number of levels.
 pub struct Mixer<'a> {
-    speech: &'a Tape,
+    speech: &'a StoredAudio,
     speech_power: f64,
     noise: Stretch<'a>,
 }
 
 impl<'a> Mixer<'a> {
     /// `seed` picks the stretch of noise. Silent speech is refused.
-    pub fn new(speech: &'a Tape, noise: &'a Noise, seed: u64) -> Result<Self> {
+    pub fn new(speech: &'a StoredAudio, noise: &'a Noise, seed: u64) -> Result<Self> {
         let speech_power = active_power(speech)?;
         Ok(Self { speech, speech_power, noise: unrelated_stretch(speech, noise, seed)? })
     }
 
     /// `snr_db` is the power of the active speech over the power of the noise, as written.
-    pub fn at(&self, snr_db: f64) -> Result<Tape> {
+    pub fn at(&self, snr_db: f64) -> Result<StoredAudio> {
         let wanted = self.speech_power / libm::exp10(snr_db / 10.0);
         let mut gain = (wanted / self.noise.power).sqrt();
         for _ in 0..CORRECTIONS {
@@ -46,7 +46,7 @@ impl<'a> Mixer<'a> {
             let excess =
                 if wanted > ROUNDING_MATTERS { 1.0 } else { self.added_power(&mix)? / wanted };
             if (excess - 1.0).abs() < TOLERANCE {
-                return Ok(mix.tape);
+                return Ok(mix.audio);
             }
             // Short steps: near one bit, the rounded power grows much faster than the gain.
             gain /= libm::pow(excess.clamp(0.1, 10.0), 0.125);
@@ -55,18 +55,18 @@ impl<'a> Mixer<'a> {
     }
 
     fn with_gain(&self, gain: f32) -> Result<Mix> {
-        let (tape, peak) = self.render(gain, 1.0)?;
+        let (audio, peak) = self.render(gain, 1.0)?;
         if peak < FULL_SCALE - 1.0 {
-            return Ok(Mix { tape, scale: 1.0 });
+            return Ok(Mix { audio, scale: 1.0 });
         }
-        drop(tape);
+        drop(audio);
         let scale = CEILING / peak;
-        Ok(Mix { tape: self.render(gain, scale)?.0, scale })
+        Ok(Mix { audio: self.render(gain, scale)?.0, scale })
     }
 
     /// The rounded mix, and its peak before rounding.
-    fn render(&self, gain: f32, scale: f32) -> Result<(Tape, f32)> {
-        let mut mix = Tape::default();
+    fn render(&self, gain: f32, scale: f32) -> Result<(StoredAudio, f32)> {
+        let mut mix = StoredAudio::default();
         // The bits of positive floats sort as the floats do, and an integer maximum vectorises.
         let mut peak_bits = 0;
         for block in self.speech.blocks() {
@@ -85,7 +85,7 @@ impl<'a> Mixer<'a> {
 
     fn added_power(&self, mix: &Mix) -> Result<f64> {
         let mut added = 0.0;
-        for (mixed, speech) in mix.tape.blocks().zip(self.speech.blocks()) {
+        for (mixed, speech) in mix.audio.blocks().zip(self.speech.blocks()) {
             for (&mixed, &speech) in mixed?.iter().zip(speech?.iter()) {
                 let difference = f64::from(mixed) - f64::from(mix.scale) * f64::from(speech);
                 added += difference * difference;
@@ -95,9 +95,9 @@ impl<'a> Mixer<'a> {
     }
 }
 
-/// Low noise can run in step with a short clip by chance, and would then strengthen or cancel the
+/// Low-pitched noise can correlate with a short recording by chance, and would then strengthen or cancel the
 /// speech by tenths of a decibel. This takes the first stretch that does not, or else the best.
-fn unrelated_stretch<'a>(speech: &Tape, noise: &'a Noise, seed: u64) -> Result<Stretch<'a>> {
+fn unrelated_stretch<'a>(speech: &StoredAudio, noise: &'a Noise, seed: u64) -> Result<Stretch<'a>> {
     let speech_energy: f64 = speech.blocks().map(|block| Ok(energy(&block?))).sum::<Result<_>>()?;
     let scale = speech_energy * speech.samples() as f64;
     let mut best: Option<(f64, Stretch)> = None;
@@ -113,7 +113,7 @@ fn unrelated_stretch<'a>(speech: &Tape, noise: &'a Noise, seed: u64) -> Result<S
     Ok(best.expect("there is at least one stretch").1)
 }
 
-fn shared_energy(speech: &Tape, noise: &Stretch) -> Result<f64> {
+fn shared_energy(speech: &StoredAudio, noise: &Stretch) -> Result<f64> {
     let (mut shared, mut offset) = (0.0, 0);
     for block in speech.blocks() {
         let block = block?;
@@ -126,9 +126,14 @@ fn shared_energy(speech: &Tape, noise: &Stretch) -> Result<f64> {
 }
 
 /// Noise with no speech, at an RMS level relative to full scale, or lower if that would clip.
-pub fn noise_alone(noise: &Noise, samples: usize, level_dbfs: f64, seed: u64) -> Result<Tape> {
+pub fn noise_alone(
+    noise: &Noise,
+    samples: usize,
+    level_dbfs: f64,
+    seed: u64,
+) -> Result<StoredAudio> {
     let stretch = noise.stretches(samples, seed).next().expect("there is at least one stretch");
     let gain = f64::from(FULL_SCALE) * libm::exp10(level_dbfs / 20.0) / stretch.power.sqrt();
-    let speech = &Tape::from_samples(&vec![0; samples])?;
-    Ok(Mixer { speech, speech_power: 0.0, noise: stretch }.with_gain(gain as f32)?.tape)
+    let speech = &StoredAudio::from_samples(&vec![0; samples])?;
+    Ok(Mixer { speech, speech_power: 0.0, noise: stretch }.with_gain(gain as f32)?.audio)
 }

@@ -20,7 +20,7 @@ const LOWEST_HZ: f32 = 35.0;
 const FAN_HUM_HZ: f32 = 100.0;
 const FAN_HARMONICS: usize = 8;
 const RUMBLE_CORNER_HZ: f32 = 220.0;
-/// Turns of the rumble's level in one loop, about one a second; even, so that the loop closes.
+/// Changes of direction in the rumble's level in one loop, about one a second; even, so that the loop closes.
 const RUMBLE_TURNS: usize = 32;
 const STRETCHES_TRIED: usize = 100;
 
@@ -93,7 +93,7 @@ impl Noise {
         if is_silent(pcm.samples()) {
             Err(Error::Silent)
         } else {
-            Ok(Self::normalised(pcm.to_f32()))
+            Ok(Self::normalised(pcm.at_rate(SAMPLE_RATE).to_f32()))
         }
     }
 

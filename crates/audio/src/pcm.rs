@@ -5,26 +5,34 @@ use bytes::Bytes;
 use sha2::{Digest, Sha256};
 
 use crate::activity::{self, Pause};
+use crate::resample::resample;
 
 const _: () = assert!(cfg!(target_endian = "little"), "samples are used as little-endian bytes");
 
-/// The rate of all prepared audio, in Hz.
+/// The rate of prepared audio where no other is asked for, in Hz.
 pub const SAMPLE_RATE: u32 = 16_000;
 pub const WAV_HEADER_BYTES: usize = 44;
 pub(crate) const FULL_SCALE: f32 = 32_768.0;
 
-/// Prepared audio: mono, 16 kHz, signed 16-bit. Clones share the samples and their hash.
+/// Prepared audio: mono, signed 16-bit. Clones share the samples and their hash.
 #[derive(Clone)]
 pub struct Pcm(Arc<Shared>);
 
 struct Shared {
     samples: Vec<i16>,
+    rate: u32,
     sha256: OnceLock<String>,
 }
 
 impl Pcm {
+    /// `rate` is in Hz, and above 0.
+    pub fn new(samples: Vec<i16>, rate: u32) -> Self {
+        Self(Arc::new(Shared { samples, rate, sha256: OnceLock::new() }))
+    }
+
+    /// From 16 kHz samples.
     pub fn from_samples(samples: Vec<i16>) -> Self {
-        Self(Arc::new(Shared { samples, sha256: OnceLock::new() }))
+        Self::new(samples, SAMPLE_RATE)
     }
 
     /// Rounds 16 kHz samples whose full scale is 1, clipping any beyond it.
@@ -34,6 +42,18 @@ impl Pcm {
 
     pub fn samples(&self) -> &[i16] {
         &self.0.samples
+    }
+
+    pub fn rate(&self) -> u32 {
+        self.0.rate
+    }
+
+    /// The audio resampled, or shared if it is at that rate already.
+    pub fn at_rate(&self, rate: u32) -> Self {
+        if rate == self.rate() {
+            return self.clone();
+        }
+        Self::new(rounded(&resample(&self.to_f32(), self.rate(), rate)).collect(), rate)
     }
 
     /// The samples with no header, shared rather than copied.
@@ -47,7 +67,7 @@ impl Pcm {
     }
 
     pub fn duration_s(&self) -> f64 {
-        seconds(self.samples().len() as u64)
+        seconds_at(self.samples().len() as u64, self.rate())
     }
 
     pub fn to_f32(&self) -> Vec<f32> {
@@ -55,17 +75,17 @@ impl Pcm {
     }
 
     pub fn to_wav(&self) -> Bytes {
-        [&wav_header(self.samples().len() as u64), self.as_ref()].concat().into()
+        [&wav_header(self.samples().len() as u64, self.rate()), self.as_ref()].concat().into()
     }
 
     /// When the last speech ends; 0 for silence.
     pub fn speech_end_s(&self) -> f64 {
-        activity::speech_end_s(self.samples())
+        activity::speech_end_s(self.at_rate(SAMPLE_RATE).samples()).min(self.duration_s())
     }
 
     /// The gaps of 0.3 s or more between stretches of speech.
     pub fn pauses(&self) -> Vec<Pause> {
-        activity::pauses(self.samples())
+        activity::pauses(self.at_rate(SAMPLE_RATE).samples())
     }
 }
 
@@ -77,13 +97,13 @@ impl AsRef<[u8]> for Pcm {
 
 impl PartialEq for Pcm {
     fn eq(&self, other: &Self) -> bool {
-        self.samples() == other.samples()
+        self.rate() == other.rate() && self.samples() == other.samples()
     }
 }
 
 impl fmt::Debug for Pcm {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Pcm({} samples, {})", self.samples().len(), self.sha256())
+        write!(f, "Pcm({} samples at {} Hz, {})", self.samples().len(), self.rate(), self.sha256())
     }
 }
 
@@ -109,21 +129,20 @@ pub fn le_bytes(samples: &[i16]) -> &[u8] {
     bytemuck::cast_slice(samples)
 }
 
-/// The length of a number of prepared samples.
+/// The length of a number of 16 kHz samples.
 pub fn seconds(samples: u64) -> f64 {
-    samples as f64 / f64::from(SAMPLE_RATE)
+    seconds_at(samples, SAMPLE_RATE)
 }
 
-/// The header of a mono 16 kHz PCM16 WAV file.
-pub fn wav_header(samples: u64) -> [u8; WAV_HEADER_BYTES] {
+pub(crate) fn seconds_at(samples: u64, rate: u32) -> f64 {
+    samples as f64 / f64::from(rate)
+}
+
+/// The header of a mono PCM16 WAV file.
+pub fn wav_header(samples: u64, rate: u32) -> [u8; WAV_HEADER_BYTES] {
     let data_bytes = u32::try_from(samples * 2).unwrap_or(u32::MAX);
     let mut header = *b"RIFF....WAVEfmt \x10\0\0\0\x01\0\x01\0........\x02\0\x10\0data....";
-    let fields = [
-        (4, data_bytes.saturating_add(36)),
-        (24, SAMPLE_RATE),
-        (28, SAMPLE_RATE * 2),
-        (40, data_bytes),
-    ];
+    let fields = [(4, data_bytes.saturating_add(36)), (24, rate), (28, rate * 2), (40, data_bytes)];
     for (at, value) in fields {
         header[at..at + 4].copy_from_slice(&value.to_le_bytes());
     }

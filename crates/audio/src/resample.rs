@@ -1,7 +1,8 @@
 //! A polyphase windowed-sinc resampler whose output is the same on every CPU.
 //!
-//! PCM hashes rest on it, so the filter is built with the portable `libm` and every sum is taken
-//! in one fixed order with no fused multiply-add. FFT resamplers pick their kernels at run time.
+//! Libraries pick their kernels at run time, and so round differently from one CPU to the next.
+//! PCM hashes depend on every bit, so this filter is built with the portable `libm`, and every sum
+//! is taken in one fixed order with no fused multiply-add.
 
 use std::f64::consts::PI;
 use std::sync::{Arc, Mutex, PoisonError};

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use asrmark_audio::{
-    self as audio, Mixer, Noise, NoiseKind, Part, Pcm, Tape, decode_file, sha256_hex,
+    self as audio, Mixer, Noise, NoiseKind, Part, Pcm, StoredAudio, decode_file, sha256_hex,
 };
 use serde_json::{Value, json};
 
@@ -48,7 +48,7 @@ impl NamedNoise {
     }
 
     /// What a corpus's provenance says of it.
-    pub fn on_record(&self) -> Value {
+    pub fn provenance(&self) -> Value {
         json!({"name": self.name, "pcm_sha256": self.sha256})
     }
 }
@@ -89,21 +89,21 @@ impl Condition {
 
     /// The same `seed` and `source` take the same stretch of noise at every SNR, so that only the
     /// level differs between them. The error does not name the recording.
-    pub fn apply(&self, speech: &Pcm, seed: u64, source: &str) -> audio::Result<Tape> {
-        let speech = Tape::from_samples(speech.samples())?;
+    pub fn apply(&self, speech: &Pcm, seed: u64, source: &str) -> audio::Result<StoredAudio> {
+        let speech = StoredAudio::from_samples(speech.samples())?;
         let noisy = self.mix(&mut None, &speech, seed, source)?;
         Ok(noisy.unwrap_or(speech))
     }
 
-    /// As [`Self::apply`], or `None` when clean. `last` keeps what serves the same speech and noise
-    /// at another SNR.
+    /// As [`Self::apply`], or `None` when clean. `last` keeps the mixer, to be used again for the
+    /// same speech and noise at another SNR.
     pub(crate) fn mix<'a>(
         &'a self,
         last: &mut Option<(&'a str, Mixer<'a>)>,
-        speech: &'a Tape,
+        speech: &'a StoredAudio,
         seed: u64,
         source: &str,
-    ) -> audio::Result<Option<Tape>> {
+    ) -> audio::Result<Option<StoredAudio>> {
         let Some((noise, snr_db)) = &self.0 else { return Ok(None) };
         let mixer = match last.take() {
             Some((name, mixer)) if name == noise.name => mixer,

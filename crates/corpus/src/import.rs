@@ -3,18 +3,18 @@
 use std::path::Path;
 
 use crate::error::Result;
-use crate::{Checked, Corpus, CorpusWriter, Progress};
+use crate::{Corpus, CorpusWriter, Progress};
 
 impl Corpus {
     /// Writes every recording to `out` as prepared audio, with its hash.
     pub fn import(&self, out: &Path, progress: Progress) -> Result<Self> {
         let writer = CorpusWriter::create(out)?;
         let (recordings, checked): (Vec<_>, Vec<_>) = self
-            .each(progress, |clip| writer.copy(clip), |clip| clip.check().map(drop))?
+            .each(progress, |reader| writer.copy(reader), |reader| reader.check().map(drop))?
             .into_iter()
             .unzip();
         let mut corpus = self.with_recordings(recordings);
-        corpus.warnings = self.audio_warnings(checked.iter().map(Checked::streamed));
+        corpus.warnings = self.audio_warnings(checked.iter().map(|each| each.streamed));
         writer.finish(corpus)
     }
 }

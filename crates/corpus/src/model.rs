@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::{fmt, io};
 
-use asrmark_audio::Part;
+use asrmark_audio::{AudioFile, Part};
 use asrmark_types::Term;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-
-use crate::spools::Spools;
 
 /// The version of `corpus.json` that is written, and the newest that is read.
 pub const FORMAT: u32 = 1;
@@ -47,8 +47,6 @@ pub struct Corpus {
     /// What the user should know about how the source was read.
     #[serde(skip)]
     pub warnings: Vec<String>,
-    #[serde(skip)]
-    pub(crate) spools: Spools,
 }
 
 fn current_format() -> u32 {
@@ -80,6 +78,15 @@ pub struct Recording {
     pub start_s: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub end_s: Option<f64>,
+    /// Where the audio is no file of its own. `audio` then names what holds it, for messages.
+    #[serde(skip)]
+    pub embedded: Option<Arc<dyn EmbeddedAudio>>,
+}
+
+/// An audio file inside another file, or in memory. Ranges of one file share one `Arc`.
+pub trait EmbeddedAudio: fmt::Debug + Send + Sync {
+    /// Called when the recording is decoded, so that only those being decoded take memory.
+    fn bytes(&self) -> io::Result<Vec<u8>>;
 }
 
 impl Recording {
@@ -101,7 +108,6 @@ impl Corpus {
             recordings,
             root: PathBuf::new(),
             warnings: Vec::new(),
-            spools: Spools::default(),
         }
     }
 
@@ -109,13 +115,21 @@ impl Corpus {
         self.root.join(&recording.audio)
     }
 
-    /// A corpus of other recordings that says the same of itself.
-    pub(crate) fn with_recordings(&self, recordings: Vec<Recording>) -> Self {
+    pub(crate) fn open_audio(&self, recording: &Recording) -> asrmark_audio::Result<AudioFile> {
+        match &recording.embedded {
+            Some(embedded) => AudioFile::from_bytes(embedded.bytes()?.into()),
+            None => AudioFile::open(&self.audio_path(recording)),
+        }
+    }
+
+    /// A corpus with the same description and folder, and other recordings.
+    pub fn with_recordings(&self, recordings: Vec<Recording>) -> Self {
         Self {
             description: self.description.clone(),
             language: self.language.clone(),
             synthetic: self.synthetic,
             provenance: self.provenance.clone(),
+            root: self.root.clone(),
             ..Self::new(&self.name, recordings)
         }
     }

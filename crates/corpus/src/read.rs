@@ -1,136 +1,56 @@
-//! Reading a corpus's audio: one recording, or all of them in parallel with each file decoded once.
+//! Reading a corpus's audio in parallel, with each file decoded once.
 
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Instant;
 
-use asrmark_audio::{AudioFile, Pcm, PcmHasher, Sink, Spool, Streamed, Tape, collect, seconds};
+use asrmark_audio::{self as audio, DecodedFile, Pcm, Store, StoredAudio, Streamed};
 use asrmark_types::message::short_list;
 use rayon::prelude::*;
 
-use crate::error::{Cause, Error, Fault, Result};
-use crate::spools::{by_file, channels, spool_if_useful};
+use crate::error::{Error, Fault, Result};
+use crate::reader::{Checked, RecordingReader};
 use crate::{Corpus, Progress, Recording};
 
 /// A stated duration that is further off than this is not rounding.
 const DURATION_SLACK_S: f64 = 0.25;
 
-/// What decoding a recording found.
-#[derive(Clone, Debug)]
-pub struct Checked {
-    pub sha256: String,
-    pub samples: u64,
-    mixed_different_channels: bool,
-}
-
-impl Checked {
-    pub fn streamed(&self) -> Streamed {
-        Streamed { samples: self.samples, mixed_different_channels: self.mixed_different_channels }
-    }
-
-    pub fn duration_s(&self) -> f64 {
-        seconds(self.samples)
-    }
-}
-
-/// A recording's audio, ready to be decoded.
-pub(crate) struct Clip<'a> {
-    pub recording: &'a Recording,
-    path: PathBuf,
-    spool: Option<&'a Spool>,
-}
-
-impl Clip<'_> {
-    /// Hands the samples to `sink`, and holds them against the corpus's hash.
-    pub fn stream(&self, sink: Sink) -> Result<Checked> {
-        let mut hasher = PcmHasher::default();
-        let streamed = self.decode(&mut |block| {
-            hasher.update(block);
-            sink(block);
-        });
-        let Streamed { samples, mixed_different_channels } =
-            streamed.map_err(|error| self.fault(error))?;
-        let sha256 = hasher.finish();
-        self.check_hash(|| &sha256)?;
-        Ok(Checked { sha256, samples, mixed_different_channels })
-    }
-
-    pub fn check(&self) -> Result<Checked> {
-        self.stream(&mut |_| {})
-    }
-
-    /// The whole recording, held against the corpus's hash.
-    fn pcm(&self) -> Result<Pcm> {
-        let (pcm, _) = collect(|sink| self.decode(sink)).map_err(|error| self.fault(error))?;
-        self.check_hash(|| pcm.sha256())?;
-        Ok(pcm)
-    }
-
-    /// As [`Self::pcm`], in memory that does not grow with the recording.
-    pub fn tape(&self) -> Result<(Tape, Streamed)> {
-        let (mut tape, mut kept) = (Tape::default(), Ok(()));
-        let sink = &mut |block: &[i16]| {
-            if kept.is_ok() {
-                kept = tape.push(block);
-            }
-        };
-        let streamed = match self.recording.pcm_sha256 {
-            Some(_) => self.stream(sink)?.streamed(),
-            None => self.decode(sink).map_err(|error| self.fault(error))?,
-        };
-        kept.map(|()| (tape, streamed)).map_err(|error| self.fault(error))
-    }
-
-    pub fn fault(&self, cause: impl Into<Cause>) -> Error {
-        let (id, path) = (self.recording.id.clone(), self.path.clone());
-        Error::Recordings(vec![Fault { id, path, cause: cause.into() }])
-    }
-
-    fn decode(&self, sink: Sink) -> asrmark_audio::Result<Streamed> {
-        let part = self.recording.part();
-        match self.spool {
-            Some(spool) => spool.stream(&part, sink),
-            None => AudioFile::open(&self.path).and_then(|file| file.stream(&part, sink)),
-        }
-    }
-
-    fn check_hash<'a>(&self, found: impl Fn() -> &'a str) -> Result<()> {
-        match &self.recording.pcm_sha256 {
-            Some(expected) if !expected.eq_ignore_ascii_case(found()) => {
-                Err(self
-                    .fault(Cause::Changed { expected: expected.clone(), found: found().into() }))
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
 impl Corpus {
-    /// Decodes one recording, and holds it against its `pcm_sha256` if it has one.
-    pub fn pcm(&self, recording: &Recording) -> Result<Pcm> {
-        let spool = self.spools.get(&self.root, &recording.audio, &self.recordings);
-        let spool = spool.map_err(|error| self.clip(recording, None).fault(error))?;
-        self.clip(recording, spool.as_deref()).pcm()
-    }
-
     /// Decodes and hashes every recording. One error names all that are missing, damaged or changed.
     pub fn check(&self, progress: Progress) -> Result<Vec<Checked>> {
-        self.each(progress, |clip| clip.check(), |clip| clip.check().map(drop))
+        self.each(progress, |reader| reader.check(), |reader| reader.check().map(drop))
+    }
+
+    /// As [`Self::check`], and keeps the audio in `store`.
+    pub fn decode_into(
+        &self,
+        store: &Arc<Store>,
+        progress: Progress,
+    ) -> Result<Vec<(Checked, StoredAudio)>> {
+        self.each(progress, |reader| reader.check_into(store), |reader| reader.check().map(drop))
+    }
+
+    /// `work`'s result for each recording in order, or `None` where its audio cannot be had.
+    pub fn map_audio<T: Send>(&self, work: impl Fn(Pcm) -> T + Sync) -> Vec<Option<T>> {
+        let work = |reader: &RecordingReader| Ok(work(reader.pcm()?));
+        let results = self.results(&|_, _| true, work).unwrap_or_default();
+        let mut by_index: Vec<_> = self.recordings.iter().map(|_| None).collect();
+        results.into_iter().for_each(|(index, result)| by_index[index] = result.ok());
+        by_index
     }
 
     /// What the user should know of the audio, given what decoding each recording found.
     pub fn audio_warnings(&self, found: impl IntoIterator<Item = Streamed>) -> Vec<String> {
         let (mut mixed, mut misstated) = (Vec::new(), Vec::new());
-        for (recording, Streamed { samples, mixed_different_channels }) in
-            self.recordings.iter().zip(found)
-        {
-            if mixed_different_channels {
-                mixed.push(&recording.id);
+        for (Recording { id, duration_s, .. }, found) in self.recordings.iter().zip(found) {
+            if found.mixed_different_channels {
+                mixed.push(id);
             }
-            if recording
-                .duration_s
-                .is_some_and(|stated| (stated - seconds(samples)).abs() > DURATION_SLACK_S)
+            if duration_s
+                .is_some_and(|stated| (stated - found.duration_s()).abs() > DURATION_SLACK_S)
             {
-                misstated.push(&recording.id);
+                misstated.push(id);
             }
         }
         let mixed = (!mixed.is_empty()).then(|| {
@@ -150,26 +70,22 @@ impl Corpus {
         mixed.into_iter().chain(misstated).collect()
     }
 
-    fn clip<'a>(&self, recording: &'a Recording, spool: Option<&'a Spool>) -> Clip<'a> {
-        Clip { recording, path: self.audio_path(recording), spool }
-    }
-
     /// `work`'s result for each recording, in order. After a recording's fault the work would be
     /// thrown away, so the rest are only inspected for theirs. Any other error stops at once.
     pub(crate) fn each<T: Send>(
         &self,
         progress: Progress,
-        work: impl Fn(&Clip) -> Result<T> + Sync,
-        inspect: impl Fn(&Clip) -> Result<()> + Sync,
+        work: impl Fn(&RecordingReader) -> Result<T> + Sync,
+        inspect: impl Fn(&RecordingReader) -> Result<()> + Sync,
     ) -> Result<Vec<T>> {
         let failed = AtomicBool::new(false);
-        let work_or_inspect = |clip: &Clip| match failed.load(Ordering::Relaxed) {
-            true => inspect(clip).map(|()| None),
-            false => work(clip).map(Some).inspect_err(|_| failed.store(true, Ordering::Relaxed)),
+        let work_or_inspect = |reader: &RecordingReader| match failed.load(Ordering::Relaxed) {
+            true => inspect(reader).map(|()| None),
+            false => work(reader).map(Some).inspect_err(|_| failed.store(true, Ordering::Relaxed)),
         };
         let (mut results, mut faults) = (Vec::new(), Vec::new());
-        for outcome in self.outcomes(progress, work_or_inspect)? {
-            match outcome {
+        for (_, result) in self.results(progress, work_or_inspect)? {
+            match result {
                 Ok(result) => results.extend(result),
                 Err(fault) => faults.push(fault),
             }
@@ -177,59 +93,84 @@ impl Corpus {
         if faults.is_empty() { Ok(results) } else { Err(Error::Recordings(faults)) }
     }
 
-    pub(crate) fn outcomes<T: Send>(
+    /// In the recordings' order. A file that cannot be read at all gives one fault.
+    pub(crate) fn results<T: Send>(
         &self,
         progress: Progress,
-        work: impl Fn(&Clip) -> Result<T> + Sync,
-    ) -> Result<Vec<Outcome<T>>> {
-        // Asking at once lets a stop during the first recording be heard, and cleaned up after.
+        work: impl Fn(&RecordingReader) -> Result<T> + Sync,
+    ) -> Result<Vec<RecordingResult<T>>> {
+        // Asked before any work, so that a stop during the first recording is still cleaned up.
         let (done, total) = (AtomicU64::new(0), self.recordings.len() as u64);
         if !progress(0, total) {
             return Err(Error::Cancelled);
         }
-        let counted = |clip: &Clip| {
-            let result = work(clip);
+        let counted = |reader: &RecordingReader| {
+            let result = work(reader);
             let go_on = progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
             if go_on { result } else { Err(Error::Cancelled) }
         };
         let files: Result<Vec<_>> = by_file(&self.recordings)
             .par_iter()
-            .map(|group| self.file_outcomes(group, &counted))
+            .map(|group| self.file_results(group, &counted))
             .collect();
-        let mut outcomes: Vec<_> = files?.into_iter().flatten().collect();
-        outcomes.sort_by_key(|(index, _)| *index);
-        Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
+        let mut results: Vec<_> = files?.into_iter().flatten().collect();
+        results.sort_by_key(|(index, _)| *index);
+        Ok(results)
     }
 
-    fn file_outcomes<T: Send>(
+    fn file_results<T: Send>(
         &self,
         group: &[usize],
-        work: &(impl Fn(&Clip) -> Result<T> + Sync),
-    ) -> Result<Vec<(usize, Outcome<T>)>> {
-        let first = self.clip(&self.recordings[group[0]], None);
-        let spool = match group.len() {
-            1 => Ok(None),
-            _ => spool_if_useful(&first.path, &channels(&self.recordings, group)),
+        work: &(impl Fn(&RecordingReader) -> Result<T> + Sync),
+    ) -> Result<Vec<RecordingResult<T>>> {
+        let (began, decoded) = (Instant::now(), self.decode_if_shared(group));
+        let shared_time = began.elapsed().div_f64(group.len() as f64);
+        let reader = |index: usize, decoded| RecordingReader {
+            corpus: self,
+            recording: &self.recordings[index],
+            decoded,
+            shared_time,
         };
-        let spool = match spool {
-            Ok(spool) => spool,
-            Err(error) => return Ok(vec![(group[0], outcome(Err(first.fault(error)))?)]),
+        let decoded = match decoded {
+            Ok(decoded) => decoded,
+            Err(error) => {
+                return Ok(vec![result_of(group[0], Err(reader(group[0], None).fault(error)))?]);
+            }
         };
         group
             .par_iter()
-            .map(|&index| {
-                Ok((index, outcome(work(&self.clip(&self.recordings[index], spool.as_ref())))?))
-            })
+            .map(|&index| result_of(index, work(&reader(index, decoded.as_ref()))))
             .collect()
+    }
+
+    /// `None` where reading each recording from the file itself costs no more.
+    fn decode_if_shared(&self, group: &[usize]) -> audio::Result<Option<DecodedFile>> {
+        let [first, _, ..] = *group else { return Ok(None) };
+        let file = self.open_audio(&self.recordings[first])?;
+        let channels: BTreeSet<_> = group.iter().map(|&at| self.recordings[at].channel).collect();
+        (!file.is_seekable()).then(|| DecodedFile::new(file, channels)).transpose()
     }
 }
 
-/// A recording's result, or its fault. A file that cannot be read at all gives one fault.
-pub(crate) type Outcome<T> = std::result::Result<T, Fault>;
+/// The indices of the recordings in each file, in order of first appearance.
+pub(crate) fn by_file(recordings: &[Recording]) -> Vec<Vec<usize>> {
+    let mut numbers = HashMap::with_capacity(recordings.len());
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for (index, Recording { audio, embedded, .. }) in recordings.iter().enumerate() {
+        let file = (audio.as_os_str(), embedded.as_ref().map(|bytes| Arc::as_ptr(bytes).addr()));
+        let number = *numbers.entry(file).or_insert(groups.len());
+        groups.resize_with(groups.len().max(number + 1), Vec::new);
+        groups[number].push(index);
+    }
+    groups
+}
 
-fn outcome<T>(result: Result<T>) -> Result<Outcome<T>> {
+/// A recording's index, with its result or its fault.
+pub(crate) type RecordingResult<T> = (usize, std::result::Result<T, Fault>);
+
+fn result_of<T>(index: usize, result: Result<T>) -> Result<RecordingResult<T>> {
     match result {
-        Err(Error::Recordings(mut faults)) => Ok(Err(faults.swap_remove(0))),
-        other => other.map(Ok),
+        Err(Error::Recordings(mut faults)) => Ok((index, Err(faults.swap_remove(0)))),
+        other => other.map(|value| (index, Ok(value))),
     }
 }

@@ -9,10 +9,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::error::{Cause, Fault, Result};
-use crate::read::Clip;
+use crate::reader::RecordingReader;
 use crate::{Corpus, Progress, Recording};
 
-/// More than this share of clipped samples can be heard.
+/// More than this share of clipped samples can be inspected.
 const MOST_CLIPPED: f64 = 0.001;
 /// A quiet recording's peak is a few steps wide, and so flat without being clipped.
 const LOWEST_CLIPPING_LEVEL: u16 = 8192;
@@ -79,7 +79,7 @@ impl From<Fault> for Finding {
     }
 }
 
-struct Heard {
+struct Inspected {
     id: String,
     /// `None` for silence, all of which is alike.
     sha256: Option<String>,
@@ -88,22 +88,23 @@ struct Heard {
 }
 
 impl Corpus {
-    /// Listens to every recording. Terms are looked for under `rules`, as scoring will.
+    /// Decodes and inspects every recording. Terms are looked for under `rules`, as scoring will.
     pub fn verify(&self, rules: &Rules, progress: Progress) -> Result<Verification> {
         let (mut findings, mut samples) = (Vec::new(), 0);
         let mut first_with_hash = HashMap::new();
-        for outcome in self.outcomes(progress, listen)? {
-            match outcome {
+        for (_, result) in self.results(progress, inspect)? {
+            match result {
                 Err(fault) => findings.push(fault.into()),
-                Ok(heard) => {
-                    samples += heard.samples;
-                    findings.extend(heard.findings);
-                    let Some(sha256) = heard.sha256 else { continue };
-                    let first = first_with_hash.entry(sha256).or_insert_with(|| heard.id.clone());
-                    if *first != heard.id {
+                Ok(inspected) => {
+                    samples += inspected.samples;
+                    findings.extend(inspected.findings);
+                    let Some(sha256) = inspected.sha256 else { continue };
+                    let first =
+                        first_with_hash.entry(sha256).or_insert_with(|| inspected.id.clone());
+                    if *first != inspected.id {
                         let detail = format!("the same audio as {first}");
                         findings.push(Finding {
-                            recording: heard.id,
+                            recording: inspected.id,
                             kind: FindingKind::Duplicate,
                             detail,
                         });
@@ -128,9 +129,9 @@ impl Corpus {
     }
 }
 
-fn listen(clip: &Clip) -> Result<Heard> {
-    let (recording, mut silent, mut clipping) = (clip.recording, true, Clipping::default());
-    let checked = clip.stream(&mut |block| {
+fn inspect(reader: &RecordingReader) -> Result<Inspected> {
+    let (recording, mut silent, mut clipping) = (reader.recording, true, Clipping::default());
+    let checked = reader.stream(&mut |block| {
         silent = silent && is_silent(block);
         clipping.add(block);
     })?;
@@ -142,13 +143,13 @@ fn listen(clip: &Clip) -> Result<Heard> {
             "no sound, but its text is not empty",
         ));
     }
-    let clipped = clipping.samples() as f64 / checked.samples as f64;
+    let clipped = clipping.samples() as f64 / checked.streamed.samples as f64;
     if clipped > MOST_CLIPPED {
         let detail = format!("{:.1}% of its samples are clipped", clipped * 100.0);
         findings.push(Finding::new(recording, FindingKind::Clipped, detail));
     }
     let sha256 = (!silent).then_some(checked.sha256);
-    Ok(Heard { id: recording.id.clone(), sha256, samples: checked.samples, findings })
+    Ok(Inspected { id: recording.id.clone(), sha256, samples: checked.streamed.samples, findings })
 }
 
 /// Counts samples at full scale, and in flat tops at the peak, as when clipped audio was turned down.

@@ -5,11 +5,13 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use asrmark_audio::{PcmHasher, Tape, le_bytes, seconds, sha256_hex, wav_header};
+use asrmark_audio::{
+    PcmHasher, SAMPLE_RATE, StoredAudio, le_bytes, seconds, sha256_hex, wav_header,
+};
 use tempfile::TempDir;
 
 use crate::error::{Error, Result};
-use crate::read::{Checked, Clip};
+use crate::reader::{Checked, RecordingReader};
 use crate::{Corpus, MANIFEST_NAME, Recording};
 
 const AUDIO_FOLDER: &str = "audio";
@@ -47,36 +49,43 @@ impl CorpusWriter {
         Ok(Self { staging, made, out: out.to_owned() })
     }
 
-    /// Stores `tape`, and returns `recording` with its path, hash and duration. Safe to call from
+    /// Stores 16 kHz `audio`, and returns `recording` with its path, hash and duration. Safe to call from
     /// many threads.
-    pub fn add(&self, recording: Recording, tape: &Tape) -> Result<Recording> {
-        let (audio, mut file) = self.create_audio(&recording.id)?;
-        let (samples, mut hasher) = (tape.samples() as u64, PcmHasher::default());
-        file.write_all(&wav_header(samples)).map_err(Error::writing(&self.out))?;
-        for block in tape.blocks() {
+    pub fn add(&self, recording: Recording, audio: &StoredAudio) -> Result<Recording> {
+        let (path, mut file) = self.create_audio(&recording.id)?;
+        let (samples, mut hasher) = (audio.samples() as u64, PcmHasher::default());
+        file.write_all(&wav_header(samples, SAMPLE_RATE)).map_err(Error::writing(&self.out))?;
+        for block in audio.blocks() {
             let block = block.map_err(io::Error::other).map_err(Error::writing(&self.out))?;
             hasher.update(&block);
             file.write_all(le_bytes(&block)).map_err(Error::writing(&self.out))?;
         }
-        Ok(stored(recording, audio, hasher.finish(), samples))
+        Ok(stored(recording, path, hasher.finish(), samples))
     }
 
     /// As [`Self::add`], straight from the decoder.
-    pub(crate) fn copy(&self, clip: &Clip) -> Result<(Recording, Checked)> {
-        let (audio, file) = self.create_audio(&clip.recording.id)?;
+    pub(crate) fn copy(&self, reader: &RecordingReader) -> Result<(Recording, Checked)> {
+        let (audio, file) = self.create_audio(&reader.recording.id)?;
         let mut file = BufWriter::with_capacity(BUFFER_BYTES, file);
-        let mut written = file.write_all(&wav_header(0));
-        let checked = clip.stream(&mut |block| {
+        let mut written = file.write_all(&wav_header(0, SAMPLE_RATE));
+        let checked = reader.stream(&mut |block| {
             if written.is_ok() {
                 written = file.write_all(le_bytes(block));
             }
         })?;
         written
             .and_then(|()| file.rewind())
-            .and_then(|()| file.get_mut().write_all(&wav_header(checked.samples)))
+            .and_then(|()| {
+                file.get_mut().write_all(&wav_header(checked.streamed.samples, SAMPLE_RATE))
+            })
             .map_err(Error::writing(&self.out))?;
         Ok((
-            stored(clip.recording.clone(), audio, checked.sha256.clone(), checked.samples),
+            stored(
+                reader.recording.clone(),
+                audio,
+                checked.sha256.clone(),
+                checked.streamed.samples,
+            ),
             checked,
         ))
     }
@@ -137,6 +146,7 @@ fn stored(recording: Recording, audio: PathBuf, sha256: String, samples: u64) ->
         channel: None,
         start_s: None,
         end_s: None,
+        embedded: None,
         ..recording
     }
 }

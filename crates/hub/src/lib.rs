@@ -2,6 +2,20 @@
 //!
 //! The cache is asked first. A model that was fetched once therefore loads with no network,
 //! and keeps its revision from one run to the next.
+//!
+//! This client is written here because every download must be cancellable, checked against its
+//! SHA-256 and pinned to one commit for all of a model's files, and every failure must say what to
+//! do next. Mirrors that describe a file only in answer to `HEAD` work too.
+//!
+//! ```
+//! use asrmark_hub::Repo;
+//!
+//! // Neither call uses the network; `Repo::fetch` would.
+//! let repo = Repo::new("openai/whisper-tiny@main")?;
+//! assert_eq!(repo.cached("no-such-file.json"), None);
+//! assert!(Repo::new("../outside").is_err());
+//! # Ok::<(), asrmark_hub::Error>(())
+//! ```
 
 mod cache;
 mod download;

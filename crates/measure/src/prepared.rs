@@ -1,15 +1,13 @@
 //! Audio prepared once, before any clock runs, and kept so that every engine gets the same bytes.
 
-use std::fs::File;
 use std::io;
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Instant;
 
-use asrmark_audio::{Pcm, decode_bytes, opus};
+use asrmark_audio::{self as audio, Pcm, Store, StoredAudio, decode_bytes, le_bytes, opus};
 use asrmark_engines::{Audio, Format};
 use asrmark_journal::Codec;
 use bytes::Bytes;
@@ -19,15 +17,13 @@ use crate::{Error, Result};
 /// Bits a second: transparent for wideband speech.
 pub const OPUS_BITRATE: u32 = 32_000;
 
-/// About eight minutes of samples stay in memory, and the rest go to a file with no name.
-const MEMORY_BYTES: u64 = 16 << 20;
+/// About eight minutes of audio also stay in memory, ready to send.
+const CACHED_SAMPLES: usize = 8 << 20;
 
 pub struct Preparer {
     codec: Codec,
-    dir: PathBuf,
-    bytes: AtomicU64,
-    /// The file, and where it ends.
-    spill: Mutex<Option<(Arc<File>, u64)>>,
+    store: Arc<Store>,
+    samples: AtomicUsize,
 }
 
 /// What preparing a recording gave and cost. Every engine is charged the same.
@@ -45,101 +41,104 @@ pub struct Clip {
     pub samples: usize,
     pub preparation: Preparation,
     pub(crate) is_opus: bool,
-    place: Place,
-}
-
-enum Place {
-    Memory(Arc<Audio>),
-    Disk(Spilled),
-}
-
-/// The samples, followed by the Ogg file if there is one.
-struct Spilled {
-    file: Arc<File>,
-    dir: PathBuf,
-    offset: u64,
-    ogg_bytes: usize,
+    store: Arc<Store>,
+    stored: StoredAudio,
+    /// The Ogg file's offset in the store, and its length.
+    ogg: Option<(u64, usize)>,
+    cached: Option<Arc<Audio>>,
     /// Calls that play the recording at the same time share one copy.
     in_use: Mutex<Weak<Audio>>,
 }
 
 impl Preparer {
-    /// Spills beside the run folder `out`, since the temporary folder is often memory itself.
+    /// What it encodes is stored beside the run folder `out`.
     pub fn new(codec: Codec, out: &Path) -> Self {
-        let dir = out.ancestors().find(|dir| dir.is_dir()).unwrap_or(Path::new("."));
-        Self { codec, dir: dir.to_owned(), bytes: AtomicU64::new(0), spill: Mutex::new(None) }
+        Self { codec, store: Store::beside(out), samples: AtomicUsize::new(0) }
     }
 
-    /// Encodes and keeps `pcm`, which took `prepare_ns` to read, decode and hash.
+    /// As [`Self::prepare`], for audio in memory.
     pub fn put(&self, id: &str, pcm: Pcm, prepare_ns: u64) -> Result<Clip> {
-        let bad_audio = |cause: asrmark_audio::Error| Error::Audio {
-            id: id.to_owned(),
-            cause: cause.to_string(),
-        };
-        let (pcm, ogg, encode_ns) = match self.codec {
-            Codec::Pcm => (pcm, None, 0),
-            Codec::Opus => {
-                let began = Instant::now();
-                let ogg = opus::encode_ogg(&pcm, OPUS_BITRATE).map_err(bad_audio)?;
-                let encode_ns = began.elapsed().as_nanos() as u64;
-                (decode_bytes(ogg.clone()).map_err(bad_audio)?, Some(ogg), encode_ns)
-            }
-        };
-        Ok(Clip {
-            id: id.to_owned(),
-            samples: pcm.samples().len(),
-            preparation: Preparation { pcm_sha256: pcm.sha256().to_owned(), prepare_ns, encode_ns },
-            is_opus: ogg.is_some(),
-            place: self.keep(pcm, ogg).map_err(|source| shelf_error(&self.dir, source))?,
-        })
+        let stored = self.keep(&pcm).map_err(|cause| error(&self.store, id, cause))?;
+        self.prepare(id, stored, pcm.sha256(), prepare_ns)
     }
 
-    fn keep(&self, pcm: Pcm, ogg: Option<Bytes>) -> io::Result<Place> {
-        let pcm_bytes = pcm.as_ref().len() as u64;
-        if self.bytes.fetch_add(pcm_bytes, Ordering::Relaxed) + pcm_bytes <= MEMORY_BYTES {
-            return Ok(Place::Memory(audio_of(pcm, ogg)));
+    /// Encodes audio that has the hash `sha256`, and took `prepare_ns` to read, decode and hash.
+    pub fn prepare(
+        &self,
+        id: &str,
+        stored: StoredAudio,
+        sha256: &str,
+        prepare_ns: u64,
+    ) -> Result<Clip> {
+        let mut clip = Clip {
+            id: id.to_owned(),
+            samples: stored.samples(),
+            preparation: Preparation { pcm_sha256: sha256.to_owned(), prepare_ns, encode_ns: 0 },
+            is_opus: self.codec == Codec::Opus,
+            store: self.store.clone(),
+            stored,
+            ogg: None,
+            cached: None,
+            in_use: Mutex::default(),
+        };
+        if clip.is_opus {
+            self.encode(&mut clip).map_err(|cause| error(&self.store, id, cause))?;
         }
-        let ogg = ogg.unwrap_or_default();
-        let (file, offset) = self.reserve(pcm_bytes + ogg.len() as u64)?;
-        file.write_all_at(pcm.as_ref(), offset)?;
-        file.write_all_at(&ogg, offset + pcm_bytes)?;
-        let (dir, in_use) = (self.dir.clone(), Mutex::default());
-        Ok(Place::Disk(Spilled { file, dir, offset, ogg_bytes: ogg.len(), in_use }))
+        if self.samples.fetch_add(clip.samples, Ordering::Relaxed) + clip.samples <= CACHED_SAMPLES
+        {
+            clip.cached = Some(clip.load()?);
+        }
+        Ok(clip)
     }
 
-    fn reserve(&self, bytes: u64) -> io::Result<(Arc<File>, u64)> {
-        let mut spill = crate::lock(&self.spill);
-        let (file, end) = match &mut *spill {
-            Some(spill) => spill,
-            none => none.insert((Arc::new(tempfile::tempfile_in(&self.dir)?), 0)),
-        };
-        Ok((file.clone(), std::mem::replace(end, *end + bytes)))
+    fn encode(&self, clip: &mut Clip) -> audio::Result<()> {
+        let (pcm, began) = (clip.stored.to_pcm()?, Instant::now());
+        let ogg = opus::encode_ogg(&pcm, OPUS_BITRATE)?;
+        clip.preparation.encode_ns = began.elapsed().as_nanos() as u64;
+        clip.ogg = Some((self.store.append(&ogg)?, ogg.len()));
+        let decoded = decode_bytes(ogg)?;
+        clip.preparation.pcm_sha256 = decoded.sha256().to_owned();
+        (clip.stored, clip.samples) = (self.keep(&decoded)?, decoded.samples().len());
+        Ok(())
+    }
+
+    fn keep(&self, pcm: &Pcm) -> audio::Result<StoredAudio> {
+        let mut stored = StoredAudio::new(&self.store, pcm.rate());
+        stored.push(pcm.samples())?;
+        stored.finish()
     }
 }
 
 impl Clip {
     pub fn duration_s(&self) -> f64 {
-        asrmark_audio::seconds(self.samples as u64)
+        self.stored.duration_s()
     }
 
     /// The audio with `format` made and hashed, away from the threads that keep time.
     pub(crate) async fn audio(self: Arc<Self>, format: Format) -> Result<Arc<Audio>> {
-        if let Place::Memory(audio) = &self.place
-            && audio.has(format)
-        {
+        if let Some(audio) = self.cached.as_ref().filter(|audio| audio.has(format)) {
             return Ok(audio.clone());
         }
-        let make = move || {
-            let audio = match &self.place {
-                Place::Memory(audio) => audio.clone(),
-                Place::Disk(spilled) => spilled
-                    .read(self.samples)
-                    .map_err(|source| shelf_error(&spilled.dir, source))?,
-            };
-            audio.payload(format);
-            Ok(audio)
-        };
+        let make = move || self.load().inspect(|audio| _ = audio.payload(format));
         crate::joined(tokio::task::spawn_blocking(make).await)
+    }
+
+    fn load(&self) -> Result<Arc<Audio>> {
+        let mut in_use = crate::lock(&self.in_use);
+        if let Some(audio) = in_use.upgrade() {
+            return Ok(audio);
+        }
+        let audio = Arc::new(self.read().map_err(|cause| error(&self.store, &self.id, cause))?);
+        *in_use = Arc::downgrade(&audio);
+        Ok(audio)
+    }
+
+    fn read(&self) -> audio::Result<Audio> {
+        let pcm = self.stored.to_pcm()?;
+        let Some((offset, length)) = self.ogg else { return Ok(Audio::new(pcm)) };
+        let mut ogg = vec![0; length];
+        self.store.read(offset, &mut ogg)?;
+        Ok(Audio::opus(ogg.into(), pcm))
     }
 }
 
@@ -147,65 +146,44 @@ impl Clip {
 pub(crate) struct Tape {
     pub sha256: String,
     format: Format,
-    source: TapeSource,
+    source: ChunkSource,
 }
 
-enum TapeSource {
+enum ChunkSource {
     Memory(Bytes),
-    Disk(Arc<File>, u64),
+    Store(Arc<Clip>),
 }
 
 impl Tape {
     pub async fn of(clip: &Arc<Clip>, format: Format) -> Result<Self> {
-        if let (Place::Disk(spilled), Format::Pcm) = (&clip.place, format) {
-            let source = TapeSource::Disk(spilled.file.clone(), spilled.offset);
+        if clip.cached.is_none() && format == Format::Pcm {
+            let source = ChunkSource::Store(clip.clone());
             return Ok(Self { sha256: clip.preparation.pcm_sha256.clone(), format, source });
         }
         let payload = clip.clone().audio(format).await?.payload(format).clone();
-        Ok(Self { sha256: payload.sha256, format, source: TapeSource::Memory(payload.bytes) })
+        Ok(Self { sha256: payload.sha256, format, source: ChunkSource::Memory(payload.bytes) })
     }
 
     /// The part that the given 16 kHz samples span.
     pub fn read(&self, samples: Range<usize>) -> io::Result<Bytes> {
-        let [from, to] = [samples.start, samples.end].map(|sample| match self.format {
-            Format::Pcm24k => sample * 3 / 2 * 2,
-            _ => sample * 2,
-        });
+        let byte = |sample: usize| {
+            if self.format == Format::Pcm24k { sample * 3 / 2 * 2 } else { sample * 2 }
+        };
         match &self.source {
-            TapeSource::Memory(bytes) => Ok(bytes.slice(from..to)),
-            TapeSource::Disk(file, offset) => {
-                let mut bytes = vec![0; to - from];
-                file.read_exact_at(&mut bytes, offset + from as u64)?;
-                Ok(bytes.into())
+            ChunkSource::Memory(bytes) => Ok(bytes.slice(byte(samples.start)..byte(samples.end))),
+            ChunkSource::Store(clip) => {
+                let samples = clip.stored.read(samples).map_err(io::Error::other)?;
+                Ok(Bytes::copy_from_slice(le_bytes(&samples)))
             }
         }
     }
 }
 
-impl Spilled {
-    fn read(&self, samples: usize) -> io::Result<Arc<Audio>> {
-        let mut in_use = crate::lock(&self.in_use);
-        if let Some(audio) = in_use.upgrade() {
-            return Ok(audio);
-        }
-        let (mut pcm, mut ogg) = (vec![0_i16; samples], vec![0; self.ogg_bytes]);
-        self.file.read_exact_at(bytemuck::cast_slice_mut(&mut pcm), self.offset)?;
-        self.file.read_exact_at(&mut ogg, self.offset + 2 * samples as u64)?;
-        let audio = audio_of(Pcm::from_samples(pcm), (!ogg.is_empty()).then(|| ogg.into()));
-        *in_use = Arc::downgrade(&audio);
-        Ok(audio)
+fn error(store: &Store, id: &str, cause: audio::Error) -> Error {
+    match (cause, store.folder()) {
+        (audio::Error::Scratch(source), Some(dir)) => Error::Preparer { dir: dir.into(), source },
+        (cause, _) => Error::Audio { id: id.to_owned(), cause: cause.to_string() },
     }
-}
-
-fn audio_of(pcm: Pcm, ogg: Option<Bytes>) -> Arc<Audio> {
-    Arc::new(match ogg {
-        Some(ogg) => Audio::opus(ogg, pcm),
-        None => Audio::new(pcm),
-    })
-}
-
-fn shelf_error(dir: &Path, source: io::Error) -> Error {
-    Error::Preparer { dir: dir.to_owned(), source }
 }
 
 #[cfg(test)]
@@ -223,14 +201,14 @@ mod tests {
             let preparer = Preparer::new(codec, &dir.path().join("not/made/yet"));
             let put = |pitch| Arc::new(preparer.put("a", tone(pitch), 0).unwrap());
             let kept = [0.1, 0.2].map(put);
-            preparer.bytes.store(MEMORY_BYTES, Ordering::Relaxed);
+            preparer.samples.store(CACHED_SAMPLES, Ordering::Relaxed);
             for (kept, spilled) in kept.into_iter().zip([0.1, 0.2].map(put)) {
-                assert!(matches!(spilled.place, Place::Disk(_)));
+                assert!(kept.cached.is_some() && spilled.cached.is_none());
                 for format in [Format::Pcm, Format::Pcm24k] {
                     let whole = kept.clone().audio(format).await.unwrap().payload(format).clone();
-                    let tape = Tape::of(&spilled, format).await.unwrap();
-                    let chunks = [0..1601, 1601..8000].map(|samples| tape.read(samples).unwrap());
-                    assert!(chunks.concat() == whole.bytes && tape.sha256 == whole.sha256);
+                    let reader = Tape::of(&spilled, format).await.unwrap();
+                    let chunks = [0..1601, 1601..8000].map(|samples| reader.read(samples).unwrap());
+                    assert!(chunks.concat() == whole.bytes && reader.sha256 == whole.sha256);
                 }
                 let kept = kept.audio(Format::Opus).await.unwrap();
                 let spilled = spilled.audio(Format::Opus).await.unwrap();

@@ -11,7 +11,7 @@ use crate::{Recipe, Result};
 const MOST_RECORDINGS: usize = 1_000_000;
 
 /// One phrase in one voice. It is spoken once, and mixed for each condition.
-pub struct Take {
+pub struct Utterance {
     pub phrase: usize,
     pub voice: usize,
     /// The number of its first recording, counted from 0.
@@ -21,7 +21,7 @@ pub struct Take {
 
 pub struct Plan {
     pub noises: Vec<Arc<NamedNoise>>,
-    pub takes: Vec<Take>,
+    pub utterances: Vec<Utterance>,
     pub recordings: usize,
 }
 
@@ -52,42 +52,42 @@ impl Plan {
         if recordings > MOST_RECORDINGS {
             return refuse(format!("it makes over {MOST_RECORDINGS} recordings; split it"));
         }
-        let takes = if settings.cross {
+        let utterances = if settings.cross {
             crossed(phrases, voices, &conditions.into())
         } else {
             dealt(phrases, voices, &levels)
         };
-        Ok(Self { noises, takes, recordings })
+        Ok(Self { noises, utterances, recordings })
     }
 }
 
-fn crossed(phrases: usize, voices: usize, conditions: &Arc<[Condition]>) -> Vec<Take> {
-    let take = |index| Take {
+fn crossed(phrases: usize, voices: usize, conditions: &Arc<[Condition]>) -> Vec<Utterance> {
+    let utterance = |index| Utterance {
         phrase: index / voices,
         voice: index % voices,
         first: index * conditions.len(),
         conditions: Arc::clone(conditions),
     };
-    (0..phrases * voices).map(take).collect()
+    (0..phrases * voices).map(utterance).collect()
 }
 
 /// Deals levels and voices to the phrases, and noises to the noisy ones, each in turn.
-fn dealt(phrases: usize, voices: usize, levels: &[Vec<Condition>]) -> Vec<Take> {
+fn dealt(phrases: usize, voices: usize, levels: &[Vec<Condition>]) -> Vec<Utterance> {
     let mut noisy = 0;
-    let take = |phrase: usize| {
+    let utterance = |phrase: usize| {
         let choices = &levels[phrase % levels.len()];
         let noisy_levels = levels.iter().filter(|level| !level[0].is_clean()).count();
-        let condition = choices[turn(noisy, choices.len(), noisy_levels.max(1))].clone();
+        let condition = choices[rotation(noisy, choices.len(), noisy_levels.max(1))].clone();
         noisy += usize::from(!condition.is_clean());
-        let voice = turn(phrase, voices, levels.len());
-        Take { phrase, voice, first: phrase, conditions: [condition].into() }
+        let voice = rotation(phrase, voices, levels.len());
+        Utterance { phrase, voice, first: phrase, conditions: [condition].into() }
     };
-    (0..phrases).map(take).collect()
+    (0..phrases).map(utterance).collect()
 }
 
-/// Whose turn of `count` it is. A step is skipped whenever the round would fall back in with
-/// another of length `beside`, so that no voice or noise is tied to one level.
-fn turn(index: usize, count: usize, beside: usize) -> usize {
+/// Which of `count` choices item `index` gets. A choice is skipped each time the cycle would line
+/// up again with one of length `beside`, so that no voice or noise is tied to one level.
+fn rotation(index: usize, count: usize, beside: usize) -> usize {
     let together = (count..).step_by(count).find(|length| length % beside == 0);
     (index + index / together.unwrap_or(count)) % count
 }
@@ -107,26 +107,30 @@ mod tests {
 
     #[test]
     fn the_control_corpus_has_two_recordings_at_each_level() {
-        let takes = control(false).takes;
-        let labels: Vec<_> = takes.iter().map(|take| take.conditions[0].label()).collect();
+        let utterances = control(false).utterances;
+        let labels: Vec<_> =
+            utterances.iter().map(|utterance| utterance.conditions[0].label()).collect();
         assert_eq!(labels[..5], ["clean", "pink-20dB", "fan-12dB", "rumble-6dB", "pink-0dB"]);
         assert_eq!(labels[5..], ["clean", "fan-20dB", "rumble-12dB", "pink-6dB", "fan-0dB"]);
-        let voices: Vec<_> = takes.iter().map(|take| take.voice).collect();
+        let voices: Vec<_> = utterances.iter().map(|utterance| utterance.voice).collect();
         assert_eq!(voices, [0, 1, 2, 0, 1, 2, 0, 1, 2, 0]);
     }
 
     #[test]
     fn crossing_gives_every_phrase_every_voice_and_condition() {
         let plan = control(true);
-        let all = plan.takes.iter().flat_map(|take| {
-            take.conditions.iter().map(|condition| (take.phrase, take.voice, condition.label()))
+        let all = plan.utterances.iter().flat_map(|utterance| {
+            utterance
+                .conditions
+                .iter()
+                .map(|condition| (utterance.phrase, utterance.voice, condition.label()))
         });
         assert_eq!((all.collect::<BTreeSet<_>>().len(), plan.recordings), (390, 390));
     }
 
     #[test]
     fn equal_rounds_do_not_tie_a_voice_to_a_level() {
-        let pairs: BTreeSet<_> = (0..9).map(|index| (index % 3, turn(index, 3, 3))).collect();
+        let pairs: BTreeSet<_> = (0..9).map(|index| (index % 3, rotation(index, 3, 3))).collect();
         assert_eq!(pairs.len(), 9);
     }
 }

@@ -1,4 +1,4 @@
-//! One recording's way through the model, window by window.
+//! Transcribing one recording, window by window.
 
 use asrmark_audio::is_silent;
 
@@ -6,7 +6,7 @@ use crate::greedy::{Ending, Greedy, detect_language};
 use crate::mel::{SAMPLE_RATE, WINDOW_SAMPLES};
 use crate::network::Decoding;
 use crate::timestamps::Timestamps;
-use crate::vocabulary::{Language, Token};
+use crate::vocabulary::{LanguageToken, Token};
 use crate::{Cancelled, Error, Transcript, Whisper, windows};
 
 /// No speech this short fills the decoder, so cutting it up would find no more words.
@@ -15,56 +15,54 @@ const SHORTEST_TO_HALVE_S: f64 = 10.0;
 /// A transcription under way.
 pub struct Call<'a> {
     pub model: &'a Whisper,
-    pub language: Option<&'a Language>,
+    pub language: Option<&'a LanguageToken>,
     pub cancelled: Cancelled<'a>,
     pub transcript: Transcript,
 }
 
 impl Call<'_> {
-    pub fn hear(&mut self, samples: &[i16]) -> Result<(), Error> {
+    pub fn transcribe(&mut self, samples: &[i16]) -> Result<(), Error> {
         if samples.len() <= WINDOW_SAMPLES {
-            return self.hear_plainly(samples);
+            return self.without_times(samples);
         }
         let mut windows = windows::split(samples).into_iter().filter(|window| !is_silent(window));
-        windows.try_for_each(|window| self.hear_with_times(window))
+        windows.try_for_each(|window| self.with_times(window))
     }
 
-    fn hear_plainly(&mut self, window: &[i16]) -> Result<(), Error> {
+    fn without_times(&mut self, window: &[i16]) -> Result<(), Error> {
         match self.decode(window, None)? {
             Some(tokens) => self.write(&tokens),
             None => {
-                windows::halve(window).into_iter().try_for_each(|half| self.hear_plainly(half))?
+                windows::halve(window).into_iter().try_for_each(|half| self.without_times(half))?
             }
         }
         Ok(())
     }
 
-    /// Whisper is apt to pass over a second speaker, or to stop early. Its timestamps show where
+    /// Whisper tends to skip a second speaker, or to stop early. Its timestamps show where
     /// it did, and those stretches get a window to themselves.
-    fn hear_with_times(&mut self, window: &[i16]) -> Result<(), Error> {
+    fn with_times(&mut self, window: &[i16]) -> Result<(), Error> {
         let timestamps = Timestamps::new(&self.model.vocabulary);
         let Some(tokens) = self.decode(window, Some(&timestamps))? else {
-            return windows::halve(window)
-                .into_iter()
-                .try_for_each(|half| self.hear_with_times(half));
+            return windows::halve(window).into_iter().try_for_each(|half| self.with_times(half));
         };
         let mut covered = 0;
         for segment in timestamps.segments(&tokens, window.len()) {
-            self.hear_gap(&window[covered..segment.samples.start])?;
+            self.fill_gap(&window[covered..segment.samples.start])?;
             self.write(segment.tokens);
             covered = segment.samples.end;
         }
-        self.hear_gap(&window[covered..])
+        self.fill_gap(&window[covered..])
     }
 
-    fn hear_gap(&mut self, gap: &[i16]) -> Result<(), Error> {
+    fn fill_gap(&mut self, gap: &[i16]) -> Result<(), Error> {
         if windows::holds_speech(gap) {
-            self.hear_plainly(gap)?;
+            self.without_times(gap)?;
         }
         Ok(())
     }
 
-    /// `None` if the text broke off and left speech unheard, so that the window should be halved.
+    /// `None` if the text broke off and left speech untranscribed, so that the window should be halved.
     /// Scripts that take several tokens a letter can fill the decoder.
     fn decode(
         &mut self,

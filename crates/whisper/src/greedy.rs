@@ -6,13 +6,13 @@ use rten_vecmath::MaxNum;
 use crate::files::Suppression;
 use crate::network::Decoding;
 use crate::timestamps::Timestamps;
-use crate::vocabulary::{Language, Token};
+use crate::vocabulary::{LanguageToken, Token};
 use crate::{Cancelled, Error, loops};
 
 /// Why a window's text ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
-    /// The model said so.
+    /// The model gave the end token.
     Finished,
     Loop,
     /// The decoder has no room for another token.
@@ -73,7 +73,10 @@ impl Greedy<'_> {
 }
 
 /// The language whose token the model expects straight after the start token.
-pub fn detect_language<'a>(decoding: &Decoding, languages: &'a [Language]) -> &'a Language {
+pub fn detect_language<'a>(
+    decoding: &Decoding,
+    languages: &'a [LanguageToken],
+) -> &'a LanguageToken {
     let logits = decoding.logits();
     let likeliest = languages.iter().max_by(|a, b| logits[a.token].total_cmp(&logits[b.token]));
     likeliest.expect("a vocabulary without languages is refused")

@@ -2,6 +2,21 @@
 //!
 //! [`ModelFiles::locate`] finds or downloads a model, [`Whisper::load`] loads it, and
 //! [`Whisper::transcribe`] blocks until a whole recording is text.
+//!
+//! ```
+//! use asrmark_audio::Pcm;
+//! use asrmark_whisper::{Error, ModelFiles, Whisper};
+//!
+//! fn transcribe(model: &str, audio: &Pcm) -> Result<String, Error> {
+//!     let files = ModelFiles::locate(model, &|_, _| true)?;
+//!     let whisper = Whisper::load(&files, None)?;
+//!     Ok(whisper.transcribe(audio, None, &|| false)?.text)
+//! }
+//!
+//! // "openai/whisper-tiny" would be downloaded. This is neither a hub name nor a folder.
+//! let silence = Pcm::from_samples(vec![0; 16_000]);
+//! assert!(matches!(transcribe("tiny", &silence), Err(Error::NoSuchModel(_))));
+//! ```
 
 mod call;
 mod error;

@@ -9,7 +9,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::call::Call;
 use crate::files::{Suppression, WeightFiles};
-use crate::mel::MelFrontEnd;
+use crate::mel::{MelFrontEnd, SAMPLE_RATE};
 use crate::network::{Decoder, Encoder};
 use crate::vocabulary::Vocabulary;
 use crate::{Cancelled, Error, ModelFiles};
@@ -93,7 +93,7 @@ impl Whisper {
             cancelled,
             transcript: Transcript::default(),
         };
-        self.pool.install(|| call.hear(audio.samples()))?;
+        self.pool.install(|| call.transcribe(audio.at_rate(SAMPLE_RATE as u32).samples()))?;
         Ok(Transcript {
             decode_time: started.elapsed(),
             text: call.transcript.text.trim().to_owned(),

@@ -17,7 +17,7 @@ const LANGUAGE_ALIASES: [(&str, &str); 5] =
 pub struct Vocabulary {
     /// Each token as the tokenizer writes it; empty for control tokens.
     pieces: Vec<String>,
-    pub languages: Vec<Language>,
+    pub languages: Vec<LanguageToken>,
     pub start: Token,
     pub end: Token,
     pub transcribe: Token,
@@ -25,7 +25,7 @@ pub struct Vocabulary {
 }
 
 #[derive(Debug, Clone)]
-pub struct Language {
+pub struct LanguageToken {
     pub code: String,
     pub token: Token,
 }
@@ -49,7 +49,7 @@ impl Vocabulary {
         for (piece, token) in ids.into_iter().filter(|&(_, token)| token < size) {
             match piece.strip_prefix("<|").and_then(|rest| rest.strip_suffix("|>")) {
                 Some(code) if language_tokens.contains(&token) => {
-                    vocabulary.languages.push(Language { code: code.to_owned(), token });
+                    vocabulary.languages.push(LanguageToken { code: code.to_owned(), token });
                 }
                 Some(_) => {}
                 None => vocabulary.pieces[token] = piece,
@@ -63,7 +63,7 @@ impl Vocabulary {
     }
 
     /// Takes `ru`, `RU` or `ru-RU` alike.
-    pub fn language(&self, tag: &str) -> Result<&Language, Error> {
+    pub fn language(&self, tag: &str) -> Result<&LanguageToken, Error> {
         let primary = tag.split(['-', '_']).next().unwrap_or(tag).to_lowercase();
         let alias = LANGUAGE_ALIASES.iter().find(|(common, _)| *common == primary);
         let code = alias.map_or(primary.as_str(), |(_, whispers)| whispers);

@@ -1,7 +1,7 @@
 //! Where to cut a recording that is longer than the model's 30 s.
 //!
-//! Cuts fall in the quietest moment on offer, so that no word is split between two windows, and
-//! every sample is in exactly one window, so that none is skipped or heard twice.
+//! Cuts fall in the quietest moment within reach, so that no word is split between two windows, and
+//! every sample is in exactly one window, so that none is skipped or transcribed twice.
 
 use std::ops::Range;
 

@@ -1,6 +1,7 @@
 //! Compressed audio, through symphonia's readers. Damage is an error, never a shorter recording.
 
 use std::io::{BufReader, ErrorKind, Seek};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use symphonia::core::errors::Error as ReadError;
 use symphonia::core::formats::FormatReader;
@@ -9,7 +10,6 @@ use symphonia::core::io::{MediaSource, MediaSourceStream};
 use symphonia::core::packet::Packet;
 
 use super::gapless::Trim;
-use super::guard::without_panic;
 use super::stream::{Stream, changing_layout, read_error};
 use super::{Frames, Layout};
 use crate::error::{Error, Result};
@@ -20,7 +20,7 @@ pub(super) struct Reader {
     trim: Trim,
     /// Recorders of live streams stop without closing the file, which is then whole.
     may_be_unclosed: bool,
-    /// Read one ahead, so that the last packet is known for what it is.
+    /// Read one ahead, so that the last packet can have its padding cut.
     next: Next,
     samples: Vec<f32>,
 }
@@ -110,6 +110,12 @@ impl Frames for Reader {
     fn next_block(&mut self) -> Result<Option<&[f32]>> {
         Ok(without_panic(|| self.advance())?.then_some(&self.samples))
     }
+}
+
+/// Some damaged files make a third-party decoder panic. That is one bad file, not a crash.
+fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(Error::Damaged("the decoder could not go on".into())))
 }
 
 /// False if the file ends inside a page. A wrong checksum, which symphonia steps over, is an error.

@@ -3,12 +3,11 @@
 mod container;
 mod forms;
 mod gapless;
-mod guard;
 mod part;
 mod prepare;
-mod spool;
 mod stream;
 mod wav;
+mod whole;
 
 use std::fs::File;
 use std::io::{Cursor, Read, Seek};
@@ -20,10 +19,10 @@ use symphonia::core::io::MediaSource;
 pub use part::Part;
 use part::Window;
 use prepare::{ChannelComparison, Track};
-pub use spool::Spool;
+pub use whole::DecodedFile;
 
 use crate::error::{Error, Result};
-use crate::pcm::{Pcm, SAMPLE_RATE};
+use crate::pcm::{Pcm, SAMPLE_RATE, seconds_at};
 
 const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1_000..=384_000;
 const MOST_CHANNELS: u16 = 64;
@@ -48,7 +47,7 @@ pub fn collect(stream: impl FnOnce(Sink) -> Result<Streamed>) -> Result<(Pcm, St
             samples.extend_from_slice(block);
         }
     })?;
-    if fits { Ok((Pcm::from_samples(samples), streamed)) } else { Err(Error::OutOfMemory) }
+    if fits { Ok((Pcm::new(samples, streamed.rate), streamed)) } else { Err(Error::OutOfMemory) }
 }
 
 /// Takes prepared samples a block at a time.
@@ -58,8 +57,15 @@ pub type Sink<'a> = &'a mut dyn FnMut(&[i16]);
 #[derive(Clone, Copy, Debug)]
 pub struct Streamed {
     pub samples: u64,
+    pub rate: u32,
     /// Channels that carry different sound, as two sides of a call do, were mixed into one.
     pub mixed_different_channels: bool,
+}
+
+impl Streamed {
+    pub fn duration_s(&self) -> f64 {
+        seconds_at(self.samples, self.rate)
+    }
 }
 
 /// Interleaved samples at the file's own rate, with a full scale of 1.
@@ -87,7 +93,11 @@ struct Layout {
 }
 
 /// An audio file whose header has been read. Its form is told from its content, not its name.
-pub struct AudioFile(Box<dyn Frames>);
+pub struct AudioFile {
+    frames: Box<dyn Frames>,
+    /// The rate to decode to.
+    rate: u32,
+}
 
 impl AudioFile {
     pub fn open(path: &Path) -> Result<Self> {
@@ -115,40 +125,44 @@ impl AudioFile {
             }
         };
         let Layout { rate, channels } = frames.layout();
-        if !SAMPLE_RATES.contains(&rate) {
-            return Err(Error::Unsupported(format!("sampled at {rate} Hz, outside 1 to 384 kHz")));
-        }
+        check_rate(rate)?;
         if !(1..=MOST_CHANNELS).contains(&channels) {
             return Err(Error::Unsupported(format!(
                 "in {channels} channels, outside 1 to {MOST_CHANNELS}"
             )));
         }
-        Ok(Self(frames))
+        Ok(Self { frames, rate: SAMPLE_RATE })
+    }
+
+    /// Decodes to `rate` in place of 16 kHz. A file at that rate is not resampled, so its samples
+    /// stay the same bit for bit. Opus always passes through 16 kHz.
+    pub fn at_rate(self, rate: u32) -> Result<Self> {
+        check_rate(rate).map(|()| Self { rate, ..self })
     }
 
     pub fn channels(&self) -> u16 {
-        self.0.layout().channels
+        self.frames.layout().channels
     }
 
-    /// Whether a range costs only its own length to read. If not, a [`Spool`] serves many ranges.
+    /// Whether a range costs only its own length to read. If not, a [`DecodedFile`] serves many ranges.
     pub fn is_seekable(&self) -> bool {
-        self.0.seekable_length().is_some()
+        self.frames.seekable_length().is_some()
     }
 
     /// Hands `part` to `sink`. A range holds exactly the samples that it has in the whole file.
     pub fn stream(mut self, part: &Part, sink: Sink) -> Result<Streamed> {
-        let layout = self.0.layout();
-        let mut track = Track::new(layout, part.channel)?;
-        let mut window = Window::new(part)?;
-        if let Some(length) = self.0.seekable_length() {
-            window.refuse_too_long(length / u64::from(layout.rate) * u64::from(SAMPLE_RATE))?;
+        let layout = self.frames.layout();
+        let mut track = Track::new(layout, part.channel, self.rate)?;
+        let mut window = Window::new(part, self.rate)?;
+        if let Some(length) = self.frames.seekable_length() {
+            window.refuse_too_long(length / u64::from(layout.rate) * u64::from(self.rate))?;
             let (frame, sample) = track.restart_before(window.start(), length);
-            self.0.seek(frame)?;
+            self.frames.seek(frame)?;
             window.skip_to(sample);
         }
         let mut comparison = ChannelComparison::default();
         while !window.is_full() {
-            let Some(block) = self.0.next_block()? else {
+            let Some(block) = self.frames.next_block()? else {
                 sink(window.cut(track.finish())?);
                 break;
             };
@@ -157,6 +171,13 @@ impl AudioFile {
             }
             sink(window.cut(track.push(block))?);
         }
-        Ok(Streamed { samples: window.finish()?, mixed_different_channels: comparison.differ() })
+        window.finish(comparison.differ())
+    }
+}
+
+fn check_rate(rate: u32) -> Result<()> {
+    match SAMPLE_RATES.contains(&rate) {
+        true => Ok(()),
+        false => Err(Error::Unsupported(format!("sampled at {rate} Hz, outside 1 to 384 kHz"))),
     }
 }

@@ -1,11 +1,11 @@
+use super::Streamed;
 use crate::error::{Error, Result};
-use crate::pcm::{SAMPLE_RATE, seconds};
+use crate::pcm::seconds_at;
 
 /// Manifests round their times, or take them from a container that counts padding, so a range may
 /// end this far past the audio.
 const OVERSHOOT_S: f64 = 0.2;
 const LONGEST_HOURS: u64 = 24;
-const LONGEST: u64 = LONGEST_HOURS * 3600 * SAMPLE_RATE as u64;
 
 /// A part of a file. The default is all of it, with its channels mixed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -33,13 +33,15 @@ pub(super) struct Window {
     start: u64,
     end: Option<u64>,
     position: u64,
+    rate: u32,
 }
 
 impl Window {
-    pub fn new(part: &Part) -> Result<Self> {
+    pub fn new(part: &Part, rate: u32) -> Result<Self> {
         part.validate()?;
-        let sample = |time_s: f64| (time_s * f64::from(SAMPLE_RATE)).round() as u64;
-        Ok(Self { start: part.start_s.map_or(0, sample), end: part.end_s.map(sample), position: 0 })
+        let sample = |time_s: f64| (time_s * f64::from(rate)).round() as u64;
+        let (start, end) = (part.start_s.map_or(0, sample), part.end_s.map(sample));
+        Ok(Self { start, end, position: 0, rate })
     }
 
     pub fn start(&self) -> u64 {
@@ -64,20 +66,24 @@ impl Window {
 
     /// Refuses the range if it holds too much of a stream of this many samples.
     pub fn refuse_too_long(&self, samples: u64) -> Result<()> {
-        if self.held_of(samples) > LONGEST { Err(Error::TooLong(LONGEST_HOURS)) } else { Ok(()) }
+        let longest = LONGEST_HOURS * 3600 * u64::from(self.rate);
+        if self.held_of(samples) > longest { Err(Error::TooLong(LONGEST_HOURS)) } else { Ok(()) }
     }
 
     fn held_of(&self, samples: u64) -> u64 {
         samples.min(self.end.unwrap_or(u64::MAX)).saturating_sub(self.start)
     }
 
-    /// The samples that the range held, once the stream has ended or the range is full.
-    pub fn finish(self) -> Result<u64> {
-        let (wanted_s, length_s) =
-            (seconds(self.end.unwrap_or(self.start)), seconds(self.position));
+    /// What the range held, once the stream has ended or the range is full.
+    pub fn finish(self, mixed_different_channels: bool) -> Result<Streamed> {
+        let wanted_s = seconds_at(self.end.unwrap_or(self.start), self.rate);
+        let length_s = seconds_at(self.position, self.rate);
         if self.position > 0 && (self.start >= self.position || wanted_s > length_s + OVERSHOOT_S) {
             return Err(Error::OutOfRange { wanted_s, length_s });
         }
-        Some(self.held_of(self.position)).filter(|&samples| samples > 0).ok_or(Error::Empty)
+        match self.held_of(self.position) {
+            0 => Err(Error::Empty),
+            samples => Ok(Streamed { samples, rate: self.rate, mixed_different_channels }),
+        }
     }
 }

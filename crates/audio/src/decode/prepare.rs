@@ -1,14 +1,15 @@
-//! From a file's frames to mono 16 kHz 16-bit samples.
+//! From a file's frames to mono 16-bit samples at the wanted rate.
 
 use super::Layout;
 use crate::error::{Error, Result};
-use crate::pcm::{SAMPLE_RATE, rounded};
+use crate::pcm::rounded;
 use crate::resample::Resampler;
 
-/// One channel, or the mean of all, on its way to prepared samples.
+/// Turns one channel, or the mean of all, into prepared samples.
 pub(super) struct Track {
     layout: Layout,
     channel: Option<u16>,
+    rate: u32,
     resampler: Option<Resampler>,
     mono: Vec<f32>,
     resampled: Vec<f32>,
@@ -16,15 +17,15 @@ pub(super) struct Track {
 }
 
 impl Track {
-    pub fn new(layout: Layout, channel: Option<u16>) -> Result<Self> {
+    pub fn new(layout: Layout, channel: Option<u16>, rate: u32) -> Result<Self> {
         if let Some(wanted) = channel.filter(|&wanted| wanted >= layout.channels) {
             return Err(Error::NoChannel { wanted, channels: layout.channels });
         }
-        let resampler =
-            (layout.rate != SAMPLE_RATE).then(|| Resampler::new(layout.rate, SAMPLE_RATE));
+        let resampler = (layout.rate != rate).then(|| Resampler::new(layout.rate, rate));
         Ok(Self {
             layout,
             channel,
+            rate,
             resampler,
             mono: Vec::new(),
             resampled: Vec::new(),
@@ -35,7 +36,7 @@ impl Track {
     /// Where to start reading a file of `length` frames for `sample`: as a frame, and as a sample.
     pub fn restart_before(&self, sample: u64, length: u64) -> (u64, u64) {
         let sample =
-            sample.min(length.saturating_mul(SAMPLE_RATE.into()) / u64::from(self.layout.rate));
+            sample.min(length.saturating_mul(self.rate.into()) / u64::from(self.layout.rate));
         self.resampler
             .as_ref()
             .map_or((sample, sample), |resampler| resampler.restart_before(sample))

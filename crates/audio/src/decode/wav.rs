@@ -1,5 +1,7 @@
-//! Uncompressed WAV, with RIFX and RF64. It is read here rather than by symphonia to take the
-//! headers that pipes leave, to tell them from a cut file, and to seek to a frame.
+//! Uncompressed WAV, with RIFX and RF64.
+//!
+//! It is read here rather than by symphonia for three reasons: to accept the unfinished headers of
+//! files written to a pipe, to tell those from a file that was cut short, and to seek to a frame.
 
 use std::io::{Read, Seek, SeekFrom};
 

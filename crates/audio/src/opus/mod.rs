@@ -13,7 +13,7 @@ use encoder::{FRAME, Mode};
 
 use crate::error::Result;
 use crate::pcm::{Pcm, SAMPLE_RATE, rounded};
-use crate::tape::Tape;
+use crate::store::StoredAudio;
 
 /// Ogg Opus counts time at 48 kHz, whatever the audio's rate.
 pub(crate) const TICKS_PER_SAMPLE: u64 = 48_000 / SAMPLE_RATE as u64;
@@ -33,6 +33,7 @@ pub fn encode_ogg_quickly(pcm: &Pcm, bitrate: u32) -> Result<Bytes> {
 }
 
 fn write_ogg(pcm: &Pcm, bitrate: u32, mode: Mode) -> Result<Bytes> {
+    let pcm = pcm.at_rate(SAMPLE_RATE);
     let pre_skip = (mode.delay as u64 * TICKS_PER_SAMPLE) as u16;
     let head =
         [&b"OpusHead\x01\x01"[..], &pre_skip.to_le_bytes(), &SAMPLE_RATE.to_le_bytes(), &[0; 3]]
@@ -59,10 +60,10 @@ fn write_ogg(pcm: &Pcm, bitrate: u32, mode: Mode) -> Result<Bytes> {
 
 /// The audio after an Opus call in which each 20 ms packet is lost with probability `loss`, and
 /// concealed by the decoder.
-pub fn transmit(speech: &Tape, bitrate: u32, loss: f64, seed: u64) -> Result<Tape> {
+pub fn transmit(speech: &StoredAudio, bitrate: u32, loss: f64, seed: u64) -> Result<StoredAudio> {
     let mut random = crate::seeded(seed);
     let mut decoder = Decoder::new(1)?;
-    let (mut heard, mut delay) = (Tape::default(), Mode::VOIP.delay);
+    let (mut heard, mut delay) = (StoredAudio::default(), Mode::VOIP.delay);
     encoder::encode(speech.blocks(), bitrate, Mode::VOIP, |packet| {
         let lost = random.random::<f64>() < loss;
         let frame = if lost { decoder.conceal(FRAME)? } else { decoder.decode(&packet)? };

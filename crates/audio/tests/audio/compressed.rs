@@ -127,7 +127,7 @@ fn the_quick_encoding_is_in_time_with_its_source() {
 #[test]
 fn lost_packets_are_seeded_and_concealed() {
     let pcm = Pcm::from_f32(&sweep());
-    let call = |loss, seed| played(opus::transmit(&taped(&pcm), 24_000, loss, seed).unwrap());
+    let call = |loss, seed| loaded(opus::transmit(&stored(&pcm), 24_000, loss, seed).unwrap());
     assert_eq!(call(0.0, 1), decode(&opus::encode_ogg(&pcm, 24_000).unwrap()).unwrap());
     assert_eq!(call(0.2, 1), call(0.2, 1));
     assert_ne!(call(0.2, 1), call(0.2, 2));

@@ -3,11 +3,11 @@ use asrmark_audio::{Error, Mixer, Noise, NoiseKind, Pcm, Result, noise_alone};
 use crate::support::*;
 
 fn mix(speech: &Pcm, noise: &Noise, snr_db: f64, seed: u64) -> Result<Pcm> {
-    Mixer::new(&taped(speech), noise, seed)?.at(snr_db).map(played)
+    Mixer::new(&stored(speech), noise, seed)?.at(snr_db).map(loaded)
 }
 
 fn alone(kind: NoiseKind, seconds: usize, seed: u64) -> Pcm {
-    played(noise_alone(&Noise::synthetic(kind, seed), seconds * 16_000, -25.0, seed).unwrap())
+    loaded(noise_alone(&Noise::synthetic(kind, seed), seconds * 16_000, -25.0, seed).unwrap())
 }
 
 #[test]

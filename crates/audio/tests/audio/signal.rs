@@ -32,7 +32,7 @@ fn a_telephone_line_keeps_the_low_band_with_g711s_noise() {
     let (low, high) = (tone(997.0, 0.3, 16_000, 16_001), tone(5000.0, 0.3, 16_000, 16_001));
     let both: Vec<_> = low.iter().zip(&high).map(|(low, high)| low + high).collect();
     for law in [Law::Mu, Law::A] {
-        let heard = played(telephone(&taped(&Pcm::from_f32(&both)), law).unwrap()).to_f32();
+        let heard = loaded(telephone(&stored(&Pcm::from_f32(&both)), law).unwrap()).to_f32();
         assert_eq!(heard.len(), 16_001);
         let fidelity_db = fidelity_db(&low[500..15_500], &heard[500..15_500]);
         assert!((35.0..42.0).contains(&fidelity_db), "{law:?}: {fidelity_db}");
@@ -43,7 +43,7 @@ fn a_telephone_line_keeps_the_low_band_with_g711s_noise() {
 fn a_long_call_has_no_seam() {
     for samples in [120 * 16_000, 121 * 16_000 + 1] {
         let sent = tone(997.0, 0.3, 16_000, samples);
-        let heard = played(telephone(&taped(&Pcm::from_f32(&sent)), Law::A).unwrap()).to_f32();
+        let heard = loaded(telephone(&stored(&Pcm::from_f32(&sent)), Law::A).unwrap()).to_f32();
         let errors = difference(&sent, &heard);
         assert!(errors[500..samples - 500].iter().all(|error| error.abs() < 0.02));
     }

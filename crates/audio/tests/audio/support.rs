@@ -1,7 +1,7 @@
 use std::f64::consts::TAU;
 use std::path::Path;
 
-use asrmark_audio::{AudioFile, Part, Pcm, Result, Tape, collect};
+use asrmark_audio::{AudioFile, Part, Pcm, Result, StoredAudio, collect};
 use rustfft::FftPlanner;
 use rustfft::num_complex::Complex64;
 
@@ -25,12 +25,12 @@ pub fn decode(bytes: &[u8]) -> Result<Pcm> {
     decode_part(bytes, Part::default())
 }
 
-pub fn taped(pcm: &Pcm) -> Tape {
-    Tape::from_samples(pcm.samples()).unwrap()
+pub fn stored(pcm: &Pcm) -> StoredAudio {
+    StoredAudio::from_samples(pcm.samples()).unwrap()
 }
 
-pub fn played(tape: Tape) -> Pcm {
-    Pcm::from_samples(tape.blocks().flat_map(|block| block.unwrap().into_owned()).collect())
+pub fn loaded(audio: StoredAudio) -> Pcm {
+    Pcm::from_samples(audio.blocks().flat_map(|block| block.unwrap().into_owned()).collect())
 }
 
 pub fn range(start_s: f64, end_s: f64) -> Part {

@@ -1,4 +1,4 @@
-use asrmark_audio::{Error, Part, Pcm, Spool, collect, decode_file};
+use asrmark_audio::{DecodedFile, Error, Part, Pcm, collect, decode_file};
 
 use crate::support::*;
 
@@ -98,12 +98,12 @@ fn a_range_holds_the_samples_that_it_has_in_the_whole_file() {
     let wavs = rates.map(|rate| float_wav(1, rate, &tone(997.0, 0.5, rate, rate as usize)));
     for bytes in wavs.into_iter().chain(COMPRESSED.map(fixture)) {
         let whole = decode(&bytes).unwrap();
-        let spool = Spool::new(open(&bytes).unwrap(), &[None]).unwrap();
+        let decoded = DecodedFile::new(open(&bytes).unwrap(), [None]).unwrap();
         for (start, end) in [(0, 1), (3, 4000), (7001, 7333), (12_345, 16_000)] {
             let part = range(start as f64 / 16_000.0, end as f64 / 16_000.0);
             assert_eq!(decode_part(&bytes, part).unwrap().samples(), &whole.samples()[start..end]);
             assert_eq!(
-                collect(|sink| spool.stream(&part, sink)).unwrap().0.samples(),
+                collect(|sink| decoded.stream(&part, sink)).unwrap().0.samples(),
                 &whole.samples()[start..end]
             );
         }
@@ -114,7 +114,7 @@ fn a_range_holds_the_samples_that_it_has_in_the_whole_file() {
                 Err(Error::OutOfRange { length_s: 1.0, .. })
             ));
             assert!(matches!(
-                spool.stream(&part, &mut |_| {}),
+                decoded.stream(&part, &mut |_| {}),
                 Err(Error::OutOfRange { length_s: 1.0, .. })
             ));
         }
@@ -141,5 +141,27 @@ fn public_files_have_their_expected_durations() {
         let wanted_s = exact_s.or(facts["ffprobe_seconds"].as_f64()).unwrap();
         let found_s = decoded.unwrap().duration_s();
         assert!((found_s - wanted_s).abs() < 0.001, "{name}: {found_s} s, not {wanted_s} s");
+    }
+}
+
+#[test]
+fn audio_is_decoded_at_the_rate_that_is_asked_for() {
+    let at = |bytes: &[u8], rate, part| {
+        collect(|sink| open(bytes)?.at_rate(rate)?.stream(&part, sink)).map(|(pcm, _)| pcm)
+    };
+    let call = Pcm::new((0..16_000).map(|n| (n * 7919) as i16).collect(), 8000);
+    assert_eq!(at(&call.to_wav(), 8000, Part::default()).unwrap(), call);
+    assert_eq!(
+        at(&call.to_wav(), 8000, range(0.5, 1.0)).unwrap().samples(),
+        &call.samples()[4000..8000]
+    );
+    assert_eq!(call.at_rate(16_000), decode(&call.to_wav()).unwrap());
+    assert!(matches!(at(&call.to_wav(), 0, Part::default()), Err(Error::Unsupported(_))));
+    for bytes in COMPRESSED.map(fixture) {
+        let whole = at(&bytes, 8000, Part::default()).unwrap();
+        assert_eq!((whole.rate(), whole.duration_s()), (8000, 1.0));
+        let file = DecodedFile::new(open(&bytes).unwrap().at_rate(8000).unwrap(), [None]).unwrap();
+        let (part, _) = collect(|sink| file.stream(&range(0.25, 0.5), sink)).unwrap();
+        assert_eq!(part, Pcm::new(whole.samples()[2000..4000].to_vec(), 8000));
     }
 }

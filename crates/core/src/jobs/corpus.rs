@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use asrmark_corpus::{
-    Checked, Corpus, DegradeSettings, ImportOptions, MANIFEST_NAME, Verification,
-};
+use asrmark_corpus::{Corpus, DegradeSettings, ImportOptions, MANIFEST_NAME, Verification};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -60,13 +58,6 @@ pub fn load(path: &Path, options: &ImportOptions, observer: &dyn Observer) -> Re
     let corpus = Corpus::load(path, options)?;
     warn(&corpus.warnings, observer);
     Ok(corpus)
-}
-
-/// Decodes and hashes every recording; one error names all the bad ones.
-pub fn check(corpus: &Corpus, observer: &dyn Observer) -> Result<Vec<Checked>> {
-    let checked = corpus.check(&observer.stage("checking audio", Unit::Items))?;
-    warn(&corpus.audio_warnings(checked.iter().map(Checked::streamed)), observer);
-    Ok(checked)
 }
 
 pub fn import(source: &Corpus, out: &Path, observer: &dyn Observer) -> Result<Written> {

@@ -4,12 +4,11 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use asrmark_audio::opus;
-use asrmark_corpus::{Corpus, ImportOptions, Recording};
+use asrmark_corpus::{Corpus, ImportOptions};
 use asrmark_render::figures::count;
 use asrmark_render::html::Clip;
 use asrmark_render::worst_first;
-use asrmark_summary::{Details, Item};
-use rayon::prelude::*;
+use asrmark_summary::Details;
 
 use crate::Observer;
 
@@ -32,12 +31,10 @@ pub fn gather(details: &Details, megabytes: f64) -> Audio {
     }
     let load = |path: &String| Corpus::load(Path::new(path), &ImportOptions::default()).ok();
     let corpora: Vec<Corpus> = details.corpus_paths.iter().filter_map(load).collect();
-    let mut sources: HashMap<&str, Vec<(&Corpus, &Recording)>> = HashMap::new();
-    for corpus in &corpora {
-        for recording in &corpus.recordings {
-            sources.entry(&recording.id).or_default().push((corpus, recording));
-        }
-    }
+    let by_id: Vec<HashMap<_, _>> = corpora
+        .iter()
+        .map(|corpus| corpus.recordings.iter().map(|each| (each.id.as_str(), each)).collect())
+        .collect();
 
     let items = &details.transcripts.items;
     let (mut room, mut gone, mut chosen) = (megabytes * 1e6, 0, Vec::new());
@@ -47,32 +44,42 @@ pub fn gather(details: &Details, megabytes: f64) -> Audio {
         if bytes > room {
             continue;
         }
-        let exists =
-            |(corpus, recording): &(&Corpus, &Recording)| corpus.audio_path(recording).is_file();
-        match sources.get(item.id.as_str()).filter(|sources| sources.iter().any(exists)) {
-            Some(sources) => {
-                room -= bytes;
-                chosen.push((index, sources));
-            }
-            None => gone += 1,
+        let exists = corpora.iter().zip(&by_id).any(|(corpus, by_id)| {
+            by_id.get(item.id.as_str()).is_some_and(|each| corpus.audio_path(each).is_file())
+        });
+        if exists {
+            room -= bytes;
+            chosen.push((index, None));
+        } else {
+            gone += 1;
         }
     }
-    let clip = |&(index, sources): &(usize, &Vec<_>)| {
-        Some(Clip { recording: index, ogg_opus: encode(&items[index], sources)? })
-    };
-    let clips: Vec<Clip> = chosen.par_iter().filter_map(clip).collect();
-    Audio { recordings: items.len(), unavailable: gone + chosen.len() - clips.len(), clips }
+    for (corpus, by_id) in corpora.iter().zip(&by_id) {
+        let (places, recordings): (Vec<_>, _) = chosen
+            .iter_mut()
+            .filter(|(_, ogg)| ogg.is_none())
+            .filter_map(|(index, ogg)| {
+                let item = &items[*index];
+                // The corpus refuses audio that no longer has the hash that was measured.
+                let mut recording = (*by_id.get(item.id.as_str())?).clone();
+                recording.pcm_sha256 = Some(item.pcm_sha256.clone()?);
+                Some((ogg, recording))
+            })
+            .unzip();
+        let encode = |pcm| opus::encode_ogg_quickly(&pcm, BITS_PER_SECOND).ok();
+        let encoded = corpus.with_recordings(recordings).map_audio(encode);
+        places.into_iter().zip(encoded).for_each(|(place, ogg)| *place = ogg.flatten());
+    }
+    let wanted = gone + chosen.len();
+    let clip =
+        |(recording, ogg): (_, Option<_>)| Some(Clip { recording, ogg_opus: Vec::from(ogg?) });
+    let clips: Vec<Clip> = chosen.into_iter().filter_map(clip).collect();
+    Audio { recordings: items.len(), unavailable: wanted - clips.len(), clips }
 }
 
 /// Ogg adds under 5% to the packets, and Base64 a third to that.
 fn bytes_in_page(seconds: f64) -> f64 {
     seconds * f64::from(BITS_PER_SECOND) / 8.0 * 1.05 * 4.0 / 3.0 + BYTES_AROUND_A_CLIP
-}
-
-fn encode(item: &Item, sources: &[(&Corpus, &Recording)]) -> Option<Vec<u8>> {
-    let mut found = sources.iter().filter_map(|(corpus, recording)| corpus.pcm(recording).ok());
-    let measured = found.find(|pcm| Some(pcm.sha256()) == item.pcm_sha256.as_deref())?;
-    opus::encode_ogg_quickly(&measured, BITS_PER_SECOND).ok().map(Vec::from)
 }
 
 impl Audio {

@@ -3,6 +3,7 @@
 //! A [`Setup`] has checked everything, and written and called nothing. Beginning it gives a
 //! [`Session`], which calls the engines one after another.
 
+mod audio;
 mod plan;
 mod setup;
 
@@ -10,8 +11,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use asrmark_engines::{Engine, Kind};
 use asrmark_journal::{EngineRecord, Record, Start, Writer};
@@ -19,13 +19,12 @@ use asrmark_measure::{
     self as measure, CallPolicy, Caller, Clip, Executor, Preparer, RunContext, Stop,
 };
 use asrmark_summary::Report;
-use rayon::prelude::*;
 use serde_json::json;
 
 pub use self::plan::{EnginePlan, Plan};
 pub(crate) use self::setup::Setup;
 use crate::jobs::report::{self, ReportSettings};
-use crate::{Error, Result, Stage, Unit, registry, sample};
+use crate::{Error, Result, Stage, registry, sample};
 
 /// What `run` and `live` give.
 pub enum PlanOrRun {
@@ -110,41 +109,6 @@ impl<'a> Setup<'a> {
             opened.insert(0, (engine, record));
         }
         Ok(opened)
-    }
-
-    fn prepare(
-        &mut self,
-        preparer: &Preparer,
-        wanted: &[usize],
-    ) -> Result<BTreeMap<usize, Arc<Clip>>> {
-        let progress = self.observer.stage("preparing audio", Unit::Items);
-        let (done, live) = (AtomicU64::new(0), self.run.conditions.live.is_some());
-        let prepare = |&index: &usize| {
-            let (source, began) = (&self.corpus.recordings[index], Instant::now());
-            let pcm = self.corpus.pcm(source)?;
-            let prepare_ns = began.elapsed().as_nanos() as u64;
-            let speech = live.then(|| (pcm.speech_end_s(), pcm.pauses()));
-            let mut clip = preparer.put(&source.id, pcm, prepare_ns)?;
-            let now = &mut clip.preparation;
-            if let Some(first) = self.history.first_clock(&source.id, &now.pcm_sha256)? {
-                (now.prepare_ns, now.encode_ns) = (first.prepare_ns, first.encode_ns);
-            }
-            if !progress(done.fetch_add(1, Ordering::Relaxed) + 1, wanted.len() as u64) {
-                return Err(measure::Error::Cancelled.into());
-            }
-            Ok((index, Arc::new(clip), speech))
-        };
-        let prepared: Vec<_> = wanted.par_iter().map(prepare).collect::<Result<_>>()?;
-        let mut clips = BTreeMap::new();
-        for (index, clip, speech) in prepared {
-            if let Some((end_s, pauses)) = speech {
-                let recording = &mut self.recordings[index];
-                recording.speech_end_s = Some(end_s);
-                recording.pauses_s = pauses.iter().map(|pause| pause.start_s).collect();
-            }
-            clips.insert(index, clip);
-        }
-        Ok(clips)
     }
 
     fn declare(&mut self, engines: Vec<EngineRecord>) -> Result<Writer> {

@@ -1,15 +1,15 @@
 //! Everything that can be checked before a model is loaded or an engine is called.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use asrmark_corpus::{Corpus, ImportOptions};
+use asrmark_audio::StoredAudio;
+use asrmark_corpus::{Checked, Corpus, ImportOptions};
 use asrmark_engines::{Engine, EngineSpec, Kind};
 use asrmark_journal::{
     self as journal, Conditions, CorpusInfo, EngineRecord, History, Recording, Run, Shard,
     TextChoice, Writer,
 };
-use asrmark_measure::select;
 use asrmark_text::rules::detect_language;
 use asrmark_types::Language;
 
@@ -29,6 +29,8 @@ pub(crate) struct Setup<'a> {
     pub corpus: Corpus,
     /// One for each of the corpus's, once they are checked.
     pub recordings: Vec<Recording>,
+    /// By id, the audio that was kept when it was checked, until it is prepared.
+    pub(super) decoded: HashMap<String, (Checked, StoredAudio)>,
     pub text: TextChoice,
     /// The language that engines are told.
     pub language: Option<String>,
@@ -75,6 +77,7 @@ impl<'a> Setup<'a> {
             run: Run { format: journal::FORMAT, id, corpus: info, conditions, shard },
             language: language.map(|language| language.to_string()),
             recordings: Vec::new(),
+            decoded: HashMap::new(),
             settings,
             observer,
             out,
@@ -90,31 +93,6 @@ impl<'a> Setup<'a> {
             setup.history.check_engine(&setup.on_record(spec))?;
         }
         Ok(setup)
-    }
-
-    /// Decodes and hashes every recording, and holds each against the corpus and the journal.
-    pub fn check_audio(&mut self) -> Result<()> {
-        let checked = jobs::corpus::check(&self.corpus, self.observer)?;
-        let lengths: Vec<_> = checked.iter().map(|each| each.samples).collect();
-        let shards = self.run.shard.map(|shard| select::shards(&lengths, shard.count));
-        for (index, (source, checked)) in self.corpus.recordings.iter_mut().zip(checked).enumerate()
-        {
-            // Preparing then notices a file that has changed since.
-            source.pcm_sha256 = Some(checked.sha256.clone());
-            let recording = Recording {
-                id: source.id.clone(),
-                text: source.text.clone(),
-                terms: source.terms.clone(),
-                tags: std::mem::take(&mut source.tags),
-                duration_s: checked.duration_s(),
-                pcm_sha256: checked.sha256,
-                shard: shards.as_ref().map(|shards| shards[index]),
-                ..Recording::default()
-            };
-            self.history.check_recording(&recording)?;
-            self.recordings.push(recording);
-        }
-        Ok(())
     }
 
     /// Leaves only the recordings at `indices`, which rise.

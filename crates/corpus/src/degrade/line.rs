@@ -1,4 +1,4 @@
-use asrmark_audio::{self as audio, Law, Tape, opus};
+use asrmark_audio::{self as audio, Law, StoredAudio, opus};
 
 use crate::model::{Tags, number_tag};
 
@@ -17,7 +17,7 @@ pub(super) struct OpusCall {
 
 impl Line {
     /// `None` where the line changes nothing.
-    pub fn apply(&self, sent: &Tape, seed: u64) -> audio::Result<Option<Tape>> {
+    pub fn apply(&self, sent: &StoredAudio, seed: u64) -> audio::Result<Option<StoredAudio>> {
         let phoned = self.telephone.map(|law| audio::telephone(sent, law)).transpose()?;
         let Some(OpusCall { kbps, loss }) = self.opus else { return Ok(phoned) };
         opus::transmit(phoned.as_ref().unwrap_or(sent), bitrate(kbps), loss, seed).map(Some)

@@ -17,7 +17,7 @@ pub use settings::DegradeSettings;
 
 use crate::condition::{Condition, NamedNoise, seed_for};
 use crate::error::{Error, Result};
-use crate::read::Clip;
+use crate::reader::RecordingReader;
 use crate::{Corpus, CorpusWriter, Progress, Recording, Tags};
 
 const MOST_RECORDINGS: usize = 1_000_000;
@@ -61,26 +61,30 @@ impl Plan {
         self.conditions.iter().flat_map(with_lines).collect()
     }
 
-    fn degrade(&self, clip: &Clip, writer: &CorpusWriter) -> Result<(Vec<Recording>, Streamed)> {
-        let (speech, streamed) = clip.tape()?;
-        let (id, fault) = (&clip.recording.id, |error| clip.fault(error));
+    fn degrade(
+        &self,
+        reader: &RecordingReader,
+        writer: &CorpusWriter,
+    ) -> Result<(Vec<Recording>, Streamed)> {
+        let (speech, streamed) = reader.audio()?;
+        let (id, fault) = (&reader.recording.id, |error| reader.fault(error));
         let (mut made, mut mixer) = (Vec::new(), None);
         for condition in &self.conditions {
             let noisy = condition.mix(&mut mixer, &speech, self.seed, id).map_err(fault)?;
             let sent = noisy.as_ref().unwrap_or(&speech);
             for line in &self.lines {
                 let heard = line.apply(sent, seed_for(self.seed, &["loss", id])).map_err(fault)?;
-                let recording = self.describe(clip.recording, condition, line);
+                let recording = self.describe(reader.recording, condition, line);
                 made.push(writer.add(recording, heard.as_ref().unwrap_or(sent))?);
             }
         }
         Ok((made, streamed))
     }
 
-    fn inspect(&self, clip: &Clip) -> Result<()> {
-        let (speech, _) = clip.tape()?;
+    fn inspect(&self, reader: &RecordingReader) -> Result<()> {
+        let (speech, _) = reader.audio()?;
         if self.adds_noise() {
-            audio::refuse_silent(&speech).map_err(|error| clip.fault(error))?;
+            audio::refuse_silent(&speech).map_err(|error| reader.fault(error))?;
         }
         Ok(())
     }
@@ -137,7 +141,7 @@ impl Corpus {
         let plan = Plan::new(self, settings)?;
         let writer = CorpusWriter::create(out)?;
         let (made, found): (Vec<_>, Vec<_>) = self
-            .each(progress, |clip| plan.degrade(clip, &writer), |clip| plan.inspect(clip))?
+            .each(progress, |reader| plan.degrade(reader, &writer), |reader| plan.inspect(reader))?
             .into_iter()
             .unzip();
         let empty = no_speech::add(&plan, settings, &self.name, &writer)?;
@@ -147,7 +151,7 @@ impl Corpus {
             "asrmark": env!("CARGO_PKG_VERSION"),
             "seed": settings.seed,
             "conditions": plan.labels(),
-            "noises": plan.noises.iter().map(|noise| noise.on_record()).collect::<Vec<_>>(),
+            "noises": plan.noises.iter().map(|noise| noise.provenance()).collect::<Vec<_>>(),
             "source": {"name": self.name, "provenance": self.provenance},
         }});
         corpus.warnings = self.audio_warnings(found);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use asrmark_audio::{self as audio, SAMPLE_RATE, Tape, noise_alone};
+use asrmark_audio::{self as audio, SAMPLE_RATE, StoredAudio, noise_alone};
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -40,12 +40,12 @@ pub(super) fn add(
     on_each_line.collect()
 }
 
-fn sound(noise: Option<&NamedNoise>, seed: u64) -> audio::Result<Tape> {
+fn sound(noise: Option<&NamedNoise>, seed: u64) -> audio::Result<StoredAudio> {
     let length_ms = LENGTHS_MS.start + seed % (LENGTHS_MS.end - LENGTHS_MS.start);
     let samples = (length_ms * u64::from(SAMPLE_RATE) / 1000) as usize;
     match noise {
         Some(noise) => noise_alone(&noise.sound, samples, NOISE_DBFS, seed),
-        None => Tape::from_samples(&vec![0; samples]),
+        None => StoredAudio::from_samples(&vec![0; samples]),
     }
 }
 

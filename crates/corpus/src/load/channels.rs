@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::str::FromStr;
 
-use asrmark_audio::AudioFile;
 use asrmark_types::message::short_list;
 
 use crate::{Corpus, Recording};
@@ -41,9 +40,11 @@ impl ChannelChoice {
         let (mut counts, mut sharing_text) = (HashMap::new(), Vec::new());
         for recording in std::mem::take(&mut corpus.recordings) {
             // A file that cannot be opened is named later, with all the others.
-            let count = *counts.entry(recording.audio.clone()).or_insert_with(|| {
-                AudioFile::open(&corpus.audio_path(&recording)).map_or(1, |file| file.channels())
-            });
+            let channels = || corpus.open_audio(&recording).map_or(1, |file| file.channels());
+            let count = match recording.embedded {
+                Some(_) => channels(),
+                None => *counts.entry(recording.audio.clone()).or_insert_with(channels),
+            };
             match self {
                 _ if recording.channel.is_some() => corpus.recordings.push(recording),
                 Self::One(channel) if channel > 0 || count > 1 => {

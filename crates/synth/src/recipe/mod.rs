@@ -36,7 +36,8 @@ pub struct Overrides {
 /// A recipe that has been checked.
 #[derive(Debug)]
 pub struct Recipe {
-    pub(crate) name: String,
+    /// The name that the corpus gets.
+    pub name: String,
     pub(crate) path: PathBuf,
     pub(crate) settings: RecipeFile,
     pub(crate) phrases: Vec<Phrase>,

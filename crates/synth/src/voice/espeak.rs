@@ -18,7 +18,7 @@ pub fn version() -> Result<String> {
 }
 
 /// The language of `NAME` or `NAME+VARIANT`, if espeak-ng lists both. Asked for a region or a
-/// variant that it lacks, the program would use another without a word.
+/// variant that it lacks, the program would silently use another.
 pub fn language_of(voice: &str) -> Result<Option<String>> {
     let (name, variant) = voice.split_once('+').map_or((voice, None), |(a, b)| (a, Some(b)));
     if let Some(variant) = variant {

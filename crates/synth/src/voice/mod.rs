@@ -8,6 +8,7 @@ use std::path::Path;
 use asrmark_audio::{Pcm, SAMPLE_RATE};
 use asrmark_formats::excerpt;
 use asrmark_hub::Progress;
+use asrmark_types::Language;
 use piper::{Piper, PiperFiles, phonemize};
 use serde_json::{Value, json};
 
@@ -19,13 +20,13 @@ const QUIETEST_PEAK: f32 = 0.001;
 /// Silence at each end, as a person's recording has.
 const MARGIN_SAMPLES: usize = SAMPLE_RATE as usize * 15 / 100;
 
-/// A voice that is known to be here.
+/// A voice whose files are on this machine.
 pub struct Voice {
     pub name: String,
     /// Its name in espeak-ng, such as `ru+f3` or `en-us`.
     espeak_voice: String,
-    /// A code such as `ru`.
-    pub language: String,
+    /// `None` for the few of espeak-ng's languages that have no ISO 639 code.
+    pub language: Option<Language>,
     piper: Option<PiperFiles>,
 }
 
@@ -48,7 +49,7 @@ impl Voice {
             );
             Error::voice(name, cause)
         })?;
-        let language = tag.split('-').next().unwrap_or_default().to_owned();
+        let language = tag.split('-').next().and_then(|code| code.parse().ok());
         Ok(Self { name: name.to_owned(), espeak_voice: espeak_voice.to_owned(), language, piper })
     }
 
@@ -84,7 +85,7 @@ impl Speaker<'_> {
     }
 
     /// What a corpus's provenance says of it.
-    pub fn on_record(&self) -> Value {
+    pub fn provenance(&self) -> Value {
         let piper = self.piper.as_ref();
         json!({
             "name": self.voice.name,

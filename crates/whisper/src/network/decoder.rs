@@ -10,7 +10,7 @@ use crate::vocabulary::Token;
 
 /// Present only in models whose output does not share the token embedding.
 const UNTIED_OUTPUT: &str = "proj_out.weight";
-/// Audio rows projected at a time, few enough to be filed while they are in the CPU's cache.
+/// Audio rows projected at a time, few enough to be stored while they are in the CPU's cache.
 const AUDIO_BLOCK_ROWS: usize = 60;
 
 pub struct Decoder {
@@ -34,7 +34,7 @@ struct Layer {
     feed_forward: FeedForward,
 }
 
-/// What one layer remembers of a window.
+/// What one layer caches of a window.
 struct LayerMemory {
     text: Memory,
     audio: Memory,

@@ -1,5 +1,5 @@
 use asrmark_core::audio::{decode_bytes, opus};
-use asrmark_core::corpus::Corpus;
+use asrmark_core::corpus::{Corpus, EmbeddedAudio, Recording};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::json;
@@ -115,13 +115,39 @@ fn a_compressed_file_is_decoded_once_for_all_its_ranges() {
     let scratch = Scratch::new();
     let ogg = opus::encode_ogg(&tone(410.0, 0.2, 2.0), 24_000).unwrap();
     let (file, whole) = (scratch.write("call.opus", &ogg), decode_bytes(ogg).unwrap());
-    let table =
-        scratch.write("t.csv", "file,start,end,text\ncall.opus,1,2,two\ncall.opus,0,1,one\n");
+    let rows: String =
+        (0..200).map(|n| format!("call.opus,{},2,word\n", n as f64 / 200.0)).collect();
+    let table = scratch.write("t.csv", format!("file,start,end,text\n{rows}"));
     let source = Corpus::load(&table, &Default::default()).unwrap();
-    let checked = source.check(&|_, _| true).unwrap();
-    assert_eq!(source.pcm(&source.recordings[0]).unwrap().samples(), &whole.samples()[16_000..]);
-    std::fs::remove_file(file).unwrap();
-    assert_eq!(source.pcm(&source.recordings[1]).unwrap().sha256(), checked[1].sha256);
+    let remove_once_begun = |done, _| done != 1 || std::fs::remove_file(&file).is_ok();
+    let decoded = source.decode_into(&Default::default(), &remove_once_begun).unwrap();
+    assert!(!file.exists() && decoded.len() == 200);
+    for (number, (checked, audio)) in decoded.iter().enumerate() {
+        let pcm = audio.to_pcm().unwrap();
+        assert_eq!(pcm.samples(), &whole.samples()[number * 80..]);
+        assert_eq!(pcm.sha256(), checked.sha256);
+    }
+}
+
+#[test]
+fn recordings_inside_one_file_each_have_their_own_audio() {
+    #[derive(Debug)]
+    struct Cell(Pcm);
+    impl EmbeddedAudio for Cell {
+        fn bytes(&self) -> std::io::Result<Vec<u8>> {
+            Ok(opus::encode_ogg(&self.0, 24_000).unwrap().into())
+        }
+    }
+    let recordings = [0.5, 1.0].map(|seconds| Recording {
+        id: seconds.to_string(),
+        audio: "absent.parquet".into(),
+        embedded: Some(std::sync::Arc::new(Cell(tone(410.0, 0.2, seconds)))),
+        ..Recording::default()
+    });
+    let scratch = Scratch::new();
+    let source = Corpus::new("set", recordings.into());
+    let imported = source.import(&scratch.path("out"), &|_, _| true).unwrap();
+    assert_eq!(imported.map_audio(|pcm| pcm.duration_s()), [Some(0.5), Some(1.0)]);
 }
 
 #[test]
@@ -301,7 +327,7 @@ fn damaged_sources_never_panic() {
                 .and_then(|corpus| corpus.check(&|_, _| true));
             assert!(checked.map_or_else(
                 |error| !error.to_string().is_empty(),
-                |checked| checked.iter().all(|one| one.samples > 0)
+                |checked| checked.iter().all(|one| one.streamed.samples > 0)
             ));
         }
     }

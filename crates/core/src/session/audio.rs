@@ -1,0 +1,114 @@
+//! A run's audio: decoded once when it is checked, and prepared before any clock runs.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use asrmark_audio::{Store, StoredAudio};
+use asrmark_corpus::{Checked, Corpus};
+use asrmark_journal::Recording;
+use asrmark_measure::{self as measure, Clip, Preparer, select};
+use rayon::prelude::*;
+
+use super::Setup;
+use crate::{Error, Result, Unit};
+
+impl Setup<'_> {
+    /// Decodes and hashes every recording, and checks each against the corpus and the journal.
+    pub fn check_audio(&mut self) -> Result<()> {
+        let (live, stage) = (&self.settings.live, "checking audio");
+        // A shard or a sample is chosen by the recordings' lengths, and may be a small part of a
+        // corpus too large for the disk.
+        let is_sample =
+            self.run.conditions.live.is_some() && (live.duration.is_some() || live.find_capacity);
+        let checked = if self.settings.dry_run || self.run.shard.is_some() || is_sample {
+            self.corpus.check(&self.observer.stage(stage, Unit::Items))?
+        } else {
+            let decoded = self.decode(&self.corpus, stage)?;
+            let checked = decoded.iter().map(|(checked, _)| checked.clone()).collect();
+            self.decoded =
+                self.corpus.recordings.iter().map(|each| each.id.clone()).zip(decoded).collect();
+            checked
+        };
+        for warning in self.corpus.audio_warnings(checked.iter().map(|each| each.streamed)) {
+            self.observer.warn(&warning);
+        }
+        let lengths: Vec<_> = checked.iter().map(|each| each.streamed.samples).collect();
+        let shards = self.run.shard.map(|shard| select::shards(&lengths, shard.count));
+        for (index, (source, checked)) in self.corpus.recordings.iter_mut().zip(checked).enumerate()
+        {
+            // Decoding it again then notices a file that has changed since.
+            source.pcm_sha256 = Some(checked.sha256.clone());
+            let recording = Recording {
+                id: source.id.clone(),
+                text: source.text.clone(),
+                terms: source.terms.clone(),
+                tags: std::mem::take(&mut source.tags),
+                duration_s: checked.streamed.duration_s(),
+                pcm_sha256: checked.sha256,
+                shard: shards.as_ref().map(|shards| shards[index]),
+                ..Recording::default()
+            };
+            self.history.check_recording(&recording)?;
+            self.recordings.push(recording);
+        }
+        Ok(())
+    }
+
+    pub(super) fn prepare(
+        &mut self,
+        preparer: &Preparer,
+        wanted: &[usize],
+    ) -> Result<BTreeMap<usize, Arc<Clip>>> {
+        let audio = self.take_audio(wanted)?;
+        let progress = self.observer.stage("preparing audio", Unit::Items);
+        let (done, live) = (AtomicU64::new(0), self.run.conditions.live.is_some());
+        let prepare = |(&index, (checked, audio)): (&usize, (Checked, StoredAudio))| {
+            let source = &self.corpus.recordings[index];
+            let pcm = live.then(|| audio.to_pcm()).transpose().map_err(Error::input)?;
+            let speech = pcm.map(|pcm| (pcm.speech_end_s(), pcm.pauses()));
+            let prepare_ns = checked.time.as_nanos() as u64;
+            let mut clip = preparer.prepare(&source.id, audio, &checked.sha256, prepare_ns)?;
+            let now = &mut clip.preparation;
+            if let Some(first) = self.history.first_clock(&source.id, &now.pcm_sha256)? {
+                (now.prepare_ns, now.encode_ns) = (first.prepare_ns, first.encode_ns);
+            }
+            if !progress(done.fetch_add(1, Ordering::Relaxed) + 1, wanted.len() as u64) {
+                return Err(measure::Error::Cancelled.into());
+            }
+            Ok((index, Arc::new(clip), speech))
+        };
+        let prepared: Vec<_> = wanted.par_iter().zip(audio).map(prepare).collect::<Result<_>>()?;
+        let mut clips = BTreeMap::new();
+        for (index, clip, speech) in prepared {
+            if let Some((end_s, pauses)) = speech {
+                let recording = &mut self.recordings[index];
+                recording.speech_end_s = Some(end_s);
+                recording.pauses_s = pauses.iter().map(|pause| pause.start_s).collect();
+            }
+            clips.insert(index, clip);
+        }
+        Ok(clips)
+    }
+
+    fn decode(&self, corpus: &Corpus, stage: &str) -> Result<Vec<(Checked, StoredAudio)>> {
+        let progress = self.observer.stage(stage, Unit::Items);
+        corpus.decode_into(&Store::beside(&self.out), &progress).map_err(|error| match error {
+            asrmark_corpus::Error::Write { path, cause } => {
+                measure::Error::Preparer { dir: path, source: cause }.into()
+            }
+            other => other.into(),
+        })
+    }
+
+    /// The audio of the `wanted` recordings, decoded now if the check did not keep it.
+    fn take_audio(&mut self, wanted: &[usize]) -> Result<Vec<(Checked, StoredAudio)>> {
+        let mut kept = std::mem::take(&mut self.decoded);
+        let sources = wanted.iter().map(|&index| &self.corpus.recordings[index]);
+        match sources.clone().map(|source| kept.remove(&source.id)).collect() {
+            Some(audio) => Ok(audio),
+            None => self
+                .decode(&self.corpus.with_recordings(sources.cloned().collect()), "decoding audio"),
+        }
+    }
+}
