@@ -18,4 +18,4 @@ mod transcript;
 pub use language::{Language, LanguageChoice, UnknownLanguage};
 pub use model::Model;
 pub use term::Term;
-pub use transcript::{Transcript, Word};
+pub use transcript::{Transcript, Word, append_words};

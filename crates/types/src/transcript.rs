@@ -33,3 +33,12 @@ impl<T: Into<String>> From<T> for Transcript {
         Self { text: text.into(), words: Vec::new() }
     }
 }
+
+/// Adds words to a text, with one space between.
+#[inline]
+pub fn append_words(text: &mut String, words: &str) {
+    if !text.is_empty() && !words.is_empty() {
+        text.push(' ');
+    }
+    text.push_str(words);
+}

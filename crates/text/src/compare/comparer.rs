@@ -4,11 +4,11 @@ use std::iter::once;
 
 use asrmark_align::threads::stop_if_cancelled;
 use asrmark_align::{EditKind, Interner, ThreadAligner};
+use asrmark_types::append_words;
 
 use super::flexible::{self, Forgiven};
 use super::letters::Letters;
 use super::plain::{count_char_errors, count_word_errors};
-use super::reference::append;
 use super::scan::half_spaces;
 use super::{Counts, Metrics, OnEdit, Piece, Prepared, Scored};
 use crate::rules::Rules;
@@ -62,7 +62,7 @@ impl Comparer {
         let mut on_edit = on_edit.filter(|_| metrics.wer);
         let mut chosen = String::new();
         let mut choose = |kind, said: &str, heard: &str| {
-            append(&mut chosen, said);
+            append_words(&mut chosen, said);
             on_edit.iter_mut().for_each(|on_edit| on_edit(kind, said, heard));
         };
         let stretches = reference.pieces.iter().map(Piece::readings);

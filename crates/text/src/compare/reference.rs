@@ -1,5 +1,7 @@
 //! References, which may offer several readings.
 
+use asrmark_types::append_words;
+
 use crate::rules::Rules;
 
 /// A stretch of a reference.
@@ -56,15 +58,18 @@ impl Prepared {
                 [Piece::Either(readings)] => distinct(readings.iter().map(|r| rules.normalize(r))),
                 texts => {
                     let mut whole = String::new();
-                    texts.iter().flat_map(Piece::readings).for_each(|t| append(&mut whole, t));
+                    texts
+                        .iter()
+                        .flat_map(Piece::readings)
+                        .for_each(|t| append_words(&mut whole, t));
                     vec![rules.normalize(&whole)]
                 }
             };
             let Some(first) = readings.first() else { continue };
-            append(&mut text, first);
+            append_words(&mut text, first);
             match pieces.last_mut() {
                 _ if readings.len() > 1 => pieces.push(Piece::Either(readings)),
-                Some(Piece::Text(before)) => append(before, first),
+                Some(Piece::Text(before)) => append_words(before, first),
                 _ => pieces.push(Piece::Text(first.clone())),
             }
         }
@@ -78,12 +83,4 @@ impl Prepared {
 fn distinct(readings: impl Iterator<Item = String>) -> Vec<String> {
     let mut seen = foldhash::HashSet::default();
     readings.filter(|reading| seen.insert(reading.clone())).collect()
-}
-
-/// Adds words to a text, with a space between.
-pub(super) fn append(text: &mut String, words: &str) {
-    if !text.is_empty() && !words.is_empty() {
-        text.push(' ');
-    }
-    text.push_str(words);
 }

@@ -1,14 +1,13 @@
 //! The user's own replacements and fillers.
 
-use std::borrow::Cow;
-
 use foldhash::{HashMap, HashMapExt};
-use regex::{Captures, Regex, RegexBuilder};
+use regex::{Regex, RegexBuilder};
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Rules;
-use super::spacing::{push_word, words};
+use super::draft::Draft;
+use super::spacing::{tidy, words};
 use crate::phrases::PhraseSet;
 
 const ARROWS: [&str; 4] = ["=>", "->", "→", "\t"];
@@ -85,13 +84,13 @@ fn without_comment(line: &str) -> &str {
 }
 
 fn parse_line(text: &str) -> Option<(String, String)> {
-    let tidy = |side: &str| words(side).collect::<Vec<_>>().join(" ");
+    let tidied = |side: &str| words(side).collect::<Vec<_>>().join(" ");
     let Some((from, to)) = ARROWS.iter().find_map(|arrow| text.split_once(arrow)) else {
         let is_one_word = !text.contains([' ', ',', ';', '=', ':', '|']);
-        return (is_one_word || is_marker(text)).then(|| (tidy(text), String::new()));
+        return (is_one_word || is_marker(text)).then(|| (tidied(text), String::new()));
     };
     let has_second_arrow = ARROWS.iter().any(|arrow| to.trim().contains(arrow));
-    (!from.trim().is_empty() && !has_second_arrow).then(|| (tidy(from), tidy(to)))
+    (!from.trim().is_empty() && !has_second_arrow).then(|| (tidied(from), tidied(to)))
 }
 
 /// A marker such as `[noise]` is looked for as written. Normalised, it would be the word "noise".
@@ -100,7 +99,7 @@ fn is_marker(from: &str) -> bool {
     brackets.iter().any(|&(open, close)| from.starts_with(open) && from.ends_with(close))
 }
 
-/// Custom rules, made ready for one rule set.
+/// Custom rules, compiled for one rule set.
 #[derive(Debug)]
 pub(super) struct Replacer {
     source: CustomRules,
@@ -138,32 +137,32 @@ impl Replacer {
         &self.source
     }
 
-    pub fn replace_markers<'a>(&self, raw: &'a str) -> Cow<'a, str> {
-        let Some(markers) = &self.markers else { return raw.into() };
-        markers.replace_all(raw, |found: &Captures| {
-            let replacement = self.marker_replacements.get(&found[0].to_lowercase());
-            replacement.map_or(&found[0], String::as_str).to_owned()
-        })
+    pub fn replace_markers(&self, raw: &mut Draft) {
+        let Some(markers) = &self.markers else { return };
+        raw.edit(|text, pass| {
+            for found in markers.find_iter(text) {
+                if let Some(to) = self.marker_replacements.get(&found.as_str().to_lowercase()) {
+                    pass.replace(found.range(), to);
+                }
+            }
+        });
     }
 
     /// One pass from the left, in which the longest phrase wins and no result is replaced again.
-    pub fn replace_words(&self, normalised: &mut String) {
-        let mut found = self.phrases.find(normalised);
-        found.retain(|found| found.whole_words);
-        if found.is_empty() {
-            return;
-        }
-        found.sort_by_key(|found| (found.start, std::cmp::Reverse(found.end)));
-        let mut replaced = String::with_capacity(normalised.len());
-        let mut done = 0;
-        for found in found {
-            if found.start >= done {
-                push_word(&mut replaced, normalised[done..found.start].trim_matches(' '));
-                push_word(&mut replaced, &self.replacements[found.phrase]);
-                done = found.end;
+    pub fn replace_words(&self, normalised: &mut Draft) {
+        let has_changed = normalised.edit(|text, pass| {
+            let mut found = self.phrases.find(text);
+            found.sort_by_key(|found| (found.start, std::cmp::Reverse(found.end)));
+            let mut done = 0;
+            for found in found {
+                if found.whole_words && found.start >= done {
+                    pass.replace(found.start..found.end, &self.replacements[found.phrase]);
+                    done = found.end;
+                }
             }
+        });
+        if has_changed {
+            tidy(normalised);
         }
-        push_word(&mut replaced, normalised[done..].trim_matches(' '));
-        *normalised = replaced;
     }
 }

@@ -3,9 +3,9 @@
 mod conventions;
 mod custom;
 mod detect;
+mod draft;
 mod english;
 mod lenient;
-mod rewrite;
 mod spacing;
 mod standard;
 #[cfg(test)]
@@ -13,17 +13,20 @@ mod tests;
 mod whisper_en;
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 use std::sync::Arc;
 
 use asrmark_types::Language;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::char::is_combining_mark;
 
 use conventions::Conventions;
 use custom::Replacer;
 pub use custom::{CustomRules, CustomRulesError};
 pub use detect::{detect_language, is_unspaced, sampled_places};
+use draft::Draft;
 pub use spacing::is_space;
 pub use whisper_en::Spellings;
 
@@ -84,6 +87,15 @@ impl FromStr for RuleSet {
         let found = Self::ALL.into_iter().find(|set| set.name() == wanted);
         found.ok_or_else(|| UnknownRuleSet(name.to_owned()))
     }
+}
+
+/// Normalised text that remembers where it came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Normalized {
+    pub text: String,
+    /// For each word of `text`, its bytes in the raw text, in order. Words that were made of one
+    /// raw word, as "will not" is of "won't", may share a span.
+    pub spans: Vec<Range<usize>>,
 }
 
 /// A rule set with its language and the user's own replacements. Cheap to clone.
@@ -172,22 +184,34 @@ impl Rules {
 
     /// As [`Self::normalize`], replacing what `out` held and reusing its memory.
     pub fn normalize_into(&self, text: &str, out: &mut String) {
-        match &self.custom {
-            None => self.apply_rule_set(text, out),
-            Some(replacer) => {
-                self.apply_rule_set(&replacer.replace_markers(text), out);
-                replacer.replace_words(out);
-            }
+        let mut draft = Draft::new(text, std::mem::take(out), false);
+        self.apply(&mut draft);
+        *out = draft.into_text();
+    }
+
+    /// As [`Self::normalize`], with the place of each word in `raw`.
+    pub fn normalize_with_spans(&self, raw: &str) -> Normalized {
+        let mut draft = Draft::new(raw, String::new(), true);
+        self.apply(&mut draft);
+        let span = |word| {
+            let Range { start, end } = draft.origin(word);
+            // A mark that the rules drop still belongs to the letter before it.
+            start..raw.len() - raw[end..].trim_start_matches(is_combining_mark).len()
+        };
+        Normalized {
+            spans: spacing::words(draft.text()).map(span).collect(),
+            text: draft.into_text(),
         }
     }
 
-    fn apply_rule_set(&self, text: &str, out: &mut String) {
-        out.clear();
+    fn apply(&self, draft: &mut Draft) {
+        self.custom.iter().for_each(|replacer| replacer.replace_markers(draft));
         match self.rule_set {
-            RuleSet::None => spacing::tidy(text, out),
-            RuleSet::Standard => standard::normalize(text, &self.conventions, out),
-            RuleSet::Lenient => lenient::normalize(text, &self.conventions, out),
-            RuleSet::WhisperEn => whisper_en::normalize(text, &self.spellings, out),
+            RuleSet::None => spacing::tidy(draft),
+            RuleSet::Standard => standard::normalize(draft, &self.conventions),
+            RuleSet::Lenient => lenient::normalize(draft, &self.conventions),
+            RuleSet::WhisperEn => whisper_en::normalize(draft, &self.spellings),
         }
+        self.custom.iter().for_each(|replacer| replacer.replace_words(draft));
     }
 }

@@ -1,5 +1,7 @@
 //! Whitespace: all that the `none` rules touch.
 
+use super::draft::Draft;
+
 /// Whitespace as Python's `str.split` sees it, since published scores are made with that.
 #[inline]
 pub fn is_space(c: char) -> bool {
@@ -10,23 +12,17 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_space).filter(|word| !word.is_empty())
 }
 
-/// Appends `word` to words that are joined by single spaces.
-#[inline]
-pub(super) fn push_word(out: &mut String, word: &str) {
-    if !out.is_empty() && !word.is_empty() {
-        out.push(' ');
-    }
-    out.push_str(word);
-}
-
-/// Writes the words of `text` to the empty `out`, joined by single spaces.
-pub(super) fn tidy(text: &str, out: &mut String) {
-    let text = text.trim_matches(is_space);
-    if is_untidy(text.as_bytes()) {
-        words(text).for_each(|word| push_word(out, word));
-    } else {
-        out.push_str(text);
-    }
+/// Joins the words by single spaces.
+pub(super) fn tidy(draft: &mut Draft) {
+    draft.rebuild(|text, pass| {
+        let text = text.trim_matches(is_space);
+        if is_untidy(text.as_bytes()) {
+            words(text).for_each(|word| pass.push_word(word, pass.bytes_of(word)));
+        } else {
+            pass.record(0..pass.bytes_of(text).start, 0);
+            pass.out.push_str(text);
+        }
+    });
 }
 
 /// Whether trimmed text has two spaces in a row, or any other whitespace. It does not stop early,

@@ -204,7 +204,7 @@ fn persian_numbers_become_digits() {
 }
 
 #[test]
-fn whisper_en_keeps_the_packages_habits() {
+fn whisper_en_gives_the_packages_results() {
     let spellings = serde_json::from_str(r#"{"colour": "color", "mm": "hmm"}"#).unwrap();
     let rules = Rules::new(RuleSet::WhisperEn, None).with_spellings(Arc::new(spellings));
     let cases = [
@@ -258,6 +258,44 @@ fn the_label_names_all_that_changes_the_result() {
     assert_ne!(with_custom("a => b").label(), with_custom("a => c").label());
 }
 
+/// Each word as `word<raw`.
+fn origins(rules: &Rules, raw: &str) -> String {
+    let Normalized { text, spans } = rules.normalize_with_spans(raw);
+    let pairs = text.split(' ').zip(spans).map(|(word, span)| format!("{word}<{}", &raw[span]));
+    pairs.collect::<Vec<_>>().join("|")
+}
+
+#[test]
+fn each_word_points_at_its_raw_text() {
+    use RuleSet::{Lenient, None, Standard, WhisperEn};
+    let cases = [
+        (None, "", " Hi,\tthere ", "Hi,<Hi,|there<there"),
+        (Standard, "en", "“Well—it’s 1,500.”", "well<Well|it's<it’s|1500<1,500"),
+        (Standard, "ru", "Вода\u{301}, Е\u{308}ж", "вода<Вода\u{301}|ёж<Е\u{308}ж"),
+        (Standard, "ja", "iPhoneを、買", "iphone<iPhone|を<を|買<買"),
+        (Standard, "fa", "«\u{FEFB}» ۲۵٪", "لا<\u{FEFB}|25%<۲۵٪"),
+        (Lenient, "en", "Up Fifty-four per cent, OK", "up<Up|54%<Fifty-four per cent|ok<OK"),
+        (Lenient, "ru", "25-го \u{63}он ＡＢ", "25<25-го|сон<\u{63}он|ab<ＡＢ"),
+        (Lenient, "fa", "۲۵\u{200C}ام ماه", "25<۲۵\u{200C}ام|ماه<ماه"),
+        (WhisperEn, "", "Um, İt [x] WON'T.Go", "it<İt|will<WON'T|not<WON'T|go<Go"),
+        (
+            WhisperEn,
+            "",
+            "Pay two dollars and six cents.",
+            "pay<Pay|$2.06<two dollars and six cents",
+        ),
+        (WhisperEn, "", "minus double five, a first", "-55<minus double five|a<a|1st<first"),
+    ];
+    for (rule_set, language, raw, expected) in cases {
+        assert_eq!(origins(&Rules::new(rule_set, language.parse().ok()), raw), expected);
+    }
+    let custom = with_custom("uh\nNew York => NYC\n[x] => cough\ngonna => going to");
+    assert_eq!(
+        origins(&custom, "Uh, Gonna [X] see New-York!"),
+        "going<Gonna|to<Gonna|cough<[X]|see<see|nyc<New-York"
+    );
+}
+
 const PIECES: &str = "(\\PC|[ a-zA-Z]{1,20}|[0-9]{1,3}|[ .,'%$\u{200C}\u{200F}\u{301}\u{654}\t-]|[а-яЁ]|[ا-ي۰-۹]\
                       |one |hundred |million |point |and a half |тысяч |целых ){0,30}";
 
@@ -272,6 +310,36 @@ proptest! {
             prop_assert_eq!(&normalised, &spacing::words(&normalised).collect::<Vec<_>>().join(" "));
             let parts = normalised.split([' ', HALF_SPACE]);
             prop_assert!(!rules.flexible_half_space() || normalised.is_empty() || parts.into_iter().all(|part| !part.is_empty()));
+        }
+    }
+
+    #[test]
+    fn spans_are_in_order_and_cover_their_words(
+        parts in prop::collection::vec((PIECES, "( [İẞ.]|\\[x\\]| uh| won't| 5-го| per cent| dollars|\u{FEFB}){0,3}"), 1..4)
+    ) {
+        // No rule changes this word, so its places in the raw text are known.
+        const KNOWN: &str = "Qzqzq";
+        let raw: String = parts.iter().map(|(a, b)| format!("{a}{b} ) ] x {KNOWN} x ")).collect();
+        let known: Vec<_> = raw.match_indices(KNOWN).map(|(at, _)| at..at + KNOWN.len()).collect();
+        let custom = CustomRules::parse("uh\n[x] => a b\none hundred => c\npoint => d e").unwrap();
+        for (rule_set, language) in RuleSet::ALL.iter().flat_map(|&set| ["", "ru", "fa", "tr"].map(|code| (set, code))) {
+            let plain = Rules::new(rule_set, language.parse().ok());
+            for rules in [plain.clone().with_custom(custom.clone()), plain] {
+                let Normalized { text, spans } = rules.normalize_with_spans(&raw);
+                prop_assert_eq!(&text, &rules.normalize(&raw));
+                prop_assert_eq!(spans.len(), text.split(' ').count());
+                prop_assert!(spans.is_sorted_by(|a, b| a.start <= b.start && a.end <= b.end));
+                let mut found = Vec::new();
+                for (word, span) in text.split(' ').zip(spans) {
+                    let source = raw.get(span.clone()).unwrap_or_default();
+                    prop_assert!(!source.is_empty() && source.trim() == source, "{word} from {source:?} under {rule_set}");
+                    if word.bytes().all(|byte| byte.is_ascii_lowercase()) && source.is_ascii() && rule_set != RuleSet::WhisperEn {
+                        prop_assert!(rules.normalize(source).contains(word), "{word} from {source:?}");
+                    }
+                    found.extend(word.eq_ignore_ascii_case(KNOWN).then_some(span));
+                }
+                prop_assert_eq!(&found, &known);
+            }
         }
     }
 

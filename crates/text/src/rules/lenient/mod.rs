@@ -10,18 +10,19 @@ mod persian;
 mod russian;
 
 use super::conventions::Conventions;
+use super::draft::Draft;
 use super::standard;
 use lexicon::Lexicon;
 
-/// Writes the words of `text` to the empty `out`.
-pub(super) fn normalize(text: &str, conventions: &Conventions, out: &mut String) {
-    let text = letters::fold_look_alikes(text);
-    let text = letters::fold_widths(&text);
-    standard::normalize(&russian::drop_number_endings(&text), conventions, out);
-    if out.contains('ё') {
-        *out = out.replace('ё', "е");
+pub(super) fn normalize(draft: &mut Draft, conventions: &Conventions) {
+    letters::fold_look_alikes(draft);
+    letters::fold_widths(draft);
+    russian::drop_number_endings(draft);
+    standard::normalize(draft, conventions);
+    if draft.text().contains('ё') {
+        draft.swap_characters(draft.text().replace('ё', "е"));
     }
     if let Some(lexicon) = Lexicon::of(conventions.tag.as_deref()) {
-        numbers::to_digits(out, lexicon);
+        draft.rebuild(|text, pass| numbers::to_digits(text, lexicon, pass));
     }
 }

@@ -1,30 +1,30 @@
 //! Numbers in words become digits, with the percent or currency sign that is spoken beside them.
 
+use std::borrow::Cow;
+
 use super::grammar::{Number, Reader, Word};
 use super::lexicon::{Lexicon, Meaning};
 use crate::rules::HALF_SPACE;
+use crate::rules::draft::Pass;
 use crate::rules::english::ordinal_suffix;
-use crate::rules::spacing::push_word;
 
-pub(super) fn to_digits(text: &mut String, lexicon: &Lexicon) {
+pub(super) fn to_digits(text: &str, lexicon: &Lexicon, pass: &mut Pass) {
     let word =
         |text| Word { text: without_digit_ending(text, lexicon), entry: lexicon.look_up(text) };
     let words: Vec<Word> = text.split_ascii_whitespace().map(word).collect();
     let reader = Reader { words: &words, lexicon };
-    let mut out = String::with_capacity(text.len());
+    let length = text.len();
     let mut at = 0;
     while let Some(Word { text, .. }) = words.get(at) {
         let sign = text.chars().next().filter(|sign| matches!(sign, '$' | '€' | '£'));
         let price = sign.and_then(|sign| Number::from_digits(&text[sign.len_utf8()..], at + 1));
-        at = match price.map(|price| reader.grown(price)).or_else(|| reader.number(at)) {
-            Some(number) => write_number(number, sign, &reader, &mut out),
-            None => {
-                push_word(&mut out, text);
-                at + 1
-            }
-        };
+        let number = price.map(|price| reader.grown(price)).or_else(|| reader.number(at));
+        let (word, next) =
+            number.map_or(((*text).into(), at + 1), |number| spell(number, sign, &reader));
+        let end = words.get(next).map_or(length, |next| pass.bytes_of(next.text).start - 1);
+        pass.push_word(&word, pass.bytes_of(text).start..end);
+        at = next;
     }
-    *text = out;
 }
 
 fn without_digit_ending<'a>(word: &'a str, lexicon: &Lexicon) -> &'a str {
@@ -34,8 +34,8 @@ fn without_digit_ending<'a>(word: &'a str, lexicon: &Lexicon) -> &'a str {
     if is_ordinal { &word[..word.len() - after.len()] } else { word }
 }
 
-/// Gives the index of the next word to read.
-fn write_number(number: Number, sign: Option<char>, reader: &Reader, out: &mut String) -> usize {
+/// The number as one word, and the index of the next word to read.
+fn spell(number: Number, sign: Option<char>, reader: &Reader) -> (Cow<'static, str>, usize) {
     let Reader { words, lexicon } = reader;
     let text = |offset: usize| words.get(number.end + offset).map(|word| word.text);
     let (sign, ending, taken) = match reader.meaning(number.end) {
@@ -47,13 +47,14 @@ fn write_number(number: Number, sign: Option<char>, reader: &Reader, out: &mut S
         _ => (None, "", 0),
     };
     let is_bare = number.decimals == 0 && ending.is_empty() && sign.is_none();
-    match (1..).zip(lexicon.small_numbers).find(|&(value, _)| is_bare && value == number.digits) {
-        Some((_, word)) => push_word(out, word),
-        None => {
-            push_word(out, &format!("{}{}{ending}", String::from_iter(sign), in_digits(number)))
-        }
-    }
-    number.end + taken
+    let word = match (1..)
+        .zip(lexicon.small_numbers)
+        .find(|&(value, _)| is_bare && value == number.digits)
+    {
+        Some((_, &word)) => word.into(),
+        None => format!("{}{}{ending}", String::from_iter(sign), in_digits(number)).into(),
+    };
+    (word, number.end + taken)
 }
 
 fn in_digits(number: Number) -> String {

@@ -1,9 +1,7 @@
 //! Russian number words, in every case and gender. They are read after ё has become е.
 
-use std::borrow::Cow;
-
 use super::lexicon::{Lexicon, Meaning};
-use crate::rules::rewrite::rewrite;
+use crate::rules::draft::Draft;
 
 /// Each value, its cardinal's forms, and its ordinal's stem.
 const IRREGULAR: [(u128, &str, &str); 21] = [
@@ -98,18 +96,17 @@ pub(super) fn lexicon() -> Lexicon {
 
 /// «25-го» becomes «25», as «двадцать пятого» will. Only the hyphen tells an ending from a word,
 /// so this comes before punctuation goes.
-pub(super) fn drop_number_endings(text: &str) -> Cow<'_, str> {
-    rewrite(
-        text,
-        |byte| byte == b'-' || byte == 0xE2,
-        |before, rest| {
-            let after = rest.strip_prefix(['-', '\u{2010}', '\u{2011}'])?;
-            let after = before.ends_with(|c: char| c.is_ascii_digit()).then_some(after)?;
+pub(super) fn drop_number_endings(draft: &mut Draft) {
+    draft.rewrite(
+        |byte| byte.is_ascii_digit(),
+        |_, rest| {
+            let after = rest[1..].strip_prefix(['-', '\u{2010}', '\u{2011}'])?;
             let ending = after.split(|c: char| !c.is_alphanumeric()).next()?;
             let is_ending =
                 ENDINGS_ON_DIGITS.split(' ').any(|listed| listed == ending.to_lowercase());
             // A comma, unlike a space, cannot be taken for a thousands sign.
-            is_ending.then_some((rest.len() - after.len() + ending.len(), ", "))
+            is_ending
+                .then(|| (rest.len() - after.len() + ending.len(), format!("{}, ", &rest[..1])))
         },
-    )
+    );
 }

@@ -1,38 +1,64 @@
 //! The first steps of the `standard` rules, which most texts do not need: invisible characters and
 //! optional marks go, and the rest is brought to NFC.
 
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+use unicode_normalization::char::canonical_combining_class;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc, is_nfc_quick};
 
 use super::classes::{Class, classify, is_presentation_form};
 use crate::rules::conventions::{Conventions, Spelling};
+use crate::rules::draft::Draft;
 
 const GRAVE: char = '\u{300}';
 const ACUTE: char = '\u{301}';
 const DOT_ABOVE: char = '\u{307}';
-const HAMZA_ABOVE: char = '\u{654}';
+const HAMZA_ABOVE: &str = "\u{654}";
 
-pub(super) fn compose(text: &str, conventions: &Conventions) -> String {
-    let mut visible = String::with_capacity(text.len());
-    let mut keep = |c: char| {
-        if !is_optional(c, &visible, conventions) {
-            visible.push(c);
+pub(super) fn compose(draft: &mut Draft, conventions: &Conventions) {
+    draft.rebuild(|text, pass| {
+        for (at, c) in text.char_indices() {
+            let start = pass.out.len();
+            let mut keep = |c: char| {
+                if !is_optional(c, &pass.out, conventions) {
+                    pass.out.push(c);
+                }
+            };
+            if is_presentation_form(c) {
+                // An isolated vowel mark decomposes to a space and the mark; it parts no words.
+                let is_mark = ('\u{FE70}'..='\u{FE7F}').contains(&c);
+                c.nfkc().filter(|&part| !(is_mark && part == ' ')).for_each(&mut keep);
+            } else {
+                keep(c);
+            }
+            if pass.is_recording() && pass.out[start..] != text[at..at + c.len_utf8()] {
+                pass.record(at..at + c.len_utf8(), start);
+            }
         }
-    };
-    for c in text.chars() {
-        if is_presentation_form(c) {
-            // An isolated vowel mark decomposes to a space and the mark; it parts no words.
-            let is_mark = ('\u{FE70}'..='\u{FE7F}').contains(&c);
-            c.nfkc().filter(|&part| !(is_mark && part == ' ')).for_each(&mut keep);
-        } else {
-            keep(c);
-        }
+    });
+    if !is_nfc(draft.text()) {
+        draft.rewrite(
+            |_| true,
+            |_, rest| {
+                let second = rest.ceil_char_boundary(1);
+                let cluster =
+                    &rest[..rest.len() - rest[second..].trim_start_matches(may_combine).len()];
+                cluster
+                    .contains(may_combine)
+                    .then(|| (cluster.len(), String::from_iter(cluster.nfc())))
+            },
+        );
     }
-    let mut composed = if is_nfc(&visible) { visible } else { visible.nfc().collect() };
+    // Only now, since on yeh the hamza has become part of a letter.
     if conventions.spelling == Spelling::Persian {
-        // Only now, since on yeh the hamza has become part of a letter.
-        composed.retain(|c| c != HAMZA_ABOVE);
+        draft.edit(|text, pass| {
+            text.matches(HAMZA_ABOVE).for_each(|hamza| pass.replace(pass.bytes_of(hamza), ""));
+        });
     }
-    composed
+}
+
+/// Before any other character, a text can be cut and its parts brought to NFC apart (UAX #15).
+fn may_combine(c: char) -> bool {
+    c >= GRAVE
+        && (canonical_combining_class(c) != 0 || is_nfc_quick([c].into_iter()) != IsNormalized::Yes)
 }
 
 fn is_optional(c: char, before: &str, conventions: &Conventions) -> bool {

@@ -10,22 +10,43 @@ use plain::PlainTable;
 
 use super::HALF_SPACE;
 use super::conventions::{Conventions, Spelling};
+use super::draft::{Draft, Pass};
 
-/// Writes the words of `text` to the empty `out`.
-pub(super) fn normalize(text: &str, conventions: &Conventions, out: &mut String) {
-    if (Splitter { text, conventions, out }).run(false).is_err() {
-        out.clear();
-        let text = &compose::compose(text, conventions);
-        // Composed text is never refused.
-        let _ = Splitter { text, conventions, out }.run(true);
-    }
-    if out.ends_with(' ') {
-        out.pop();
+pub(super) fn normalize(draft: &mut Draft, conventions: &Conventions) {
+    let split = |draft: &mut Draft, is_composed| {
+        draft.try_rebuild(|text, pass| split(text, conventions, is_composed, pass))
+    };
+    if !split(draft, false) {
+        compose::compose(draft, conventions);
+        split(draft, true);
     }
 }
 
-/// The text holds a character that `compose` must see first.
-struct NotComposed;
+/// Writes the words of `text`. Returns false at a character that `compose` must see first.
+fn split(text: &str, conventions: &Conventions, is_composed: bool, pass: &mut Pass) -> bool {
+    let table = PlainTable::of(conventions.spelling);
+    let mut at = 0;
+    while at < text.len() {
+        let (from, start) = (at, pass.out.len());
+        // Changes are recorded for one character at a time.
+        let end = if pass.is_recording() { text.ceil_char_boundary(at + 1) } else { text.len() };
+        at += table.copy_run(&text[at..end], &mut pass.out);
+        if let Some(c) = text[at..end].chars().next() {
+            let class = classify(c, conventions.spelling);
+            if !is_composed && needs_composing(c, class) {
+                return false;
+            }
+            at = Splitter { text, conventions, out: &mut pass.out }.write(at, c, class);
+        }
+        if pass.is_recording() && at - from != pass.out.len() - start {
+            pass.record(from..at, start);
+        }
+    }
+    if pass.out.ends_with(' ') {
+        pass.out.pop();
+    }
+    true
+}
 
 struct Splitter<'a> {
     text: &'a str,
@@ -34,20 +55,6 @@ struct Splitter<'a> {
 }
 
 impl Splitter<'_> {
-    fn run(&mut self, composed: bool) -> Result<(), NotComposed> {
-        let table = PlainTable::of(self.conventions.spelling);
-        let mut at = 0;
-        loop {
-            at += table.copy_run(&self.text[at..], self.out);
-            let Some(c) = self.text[at..].chars().next() else { return Ok(()) };
-            let class = classify(c, self.conventions.spelling);
-            if !composed && needs_composing(c, class) {
-                return Err(NotComposed);
-            }
-            at = self.write(at, c, class);
-        }
-    }
-
     /// Writes what begins with the character `c` at `at`, and gives the place after it.
     fn write(&mut self, at: usize, c: char, class: Class) -> usize {
         let after = at + c.len_utf8();

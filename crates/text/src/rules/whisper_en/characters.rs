@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use unicode_normalization::char::decompose_compatible;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use crate::rules::rewrite::rewrite;
+use crate::rules::draft::Draft;
 
 pub(super) const CURRENCIES: [char; 4] = ['$', '£', '€', '¢'];
 
@@ -40,9 +40,9 @@ pub(super) fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
 }
 
 /// Drops accents, and makes a space of each sign that cannot belong to a number.
-pub(super) fn fold(text: &str) -> Cow<'_, str> {
+pub(super) fn fold(draft: &mut Draft) {
     let may_change = |byte: u8| !((byte.wrapping_sub(b'a') < 26) | (byte == b' '));
-    rewrite(text, may_change, |_, rest| {
+    draft.rewrite(may_change, |_, rest| {
         let c = rest.chars().next()?;
         if c.is_ascii() {
             return is_stray_sign(c).then_some((1, Cow::Borrowed(" ")));
@@ -53,7 +53,7 @@ pub(super) fn fold(text: &str) -> Cow<'_, str> {
             None => folded.push(part),
         });
         Some((c.len_utf8(), folded.into()))
-    })
+    });
 }
 
 fn is_stray_sign(c: char) -> bool {

@@ -5,14 +5,15 @@
 mod characters;
 mod figure;
 mod numbers;
+mod short_forms;
 mod signs;
 mod vocabulary;
-mod wording;
 
 use foldhash::HashMap;
 use serde::Deserialize;
 
-use super::spacing::{push_word, tidy};
+use super::draft::{Draft, Pass};
+use super::spacing::tidy;
 
 /// British spellings and their American forms, as a Whisper model's `normalizer.json` has them.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -20,31 +21,33 @@ use super::spacing::{push_word, tidy};
 pub struct Spellings(HashMap<String, String>);
 
 impl Spellings {
-    fn apply(&self, text: &str) -> String {
-        let mut out = String::with_capacity(text.len());
+    fn apply(&self, text: &str, pass: &mut Pass) {
         for word in text.split_ascii_whitespace() {
             // The models' table has one entry that the package's lacks; it would turn 5mm to "hmm".
             let spelling = self.0.get(word).filter(|_| word != "mm");
-            push_word(&mut out, spelling.map_or(word, String::as_str));
+            pass.push_word(spelling.map_or(word, String::as_str), pass.bytes_of(word));
         }
-        out
     }
 }
 
-/// Writes the words of `text` to the empty `out`.
-pub(super) fn normalize(text: &str, spellings: &Spellings, out: &mut String) {
-    let mut text = wording::write_out(&text.to_lowercase());
+pub(super) fn normalize(draft: &mut Draft, spellings: &Spellings) {
+    // The one letter whose lower case is two characters.
+    draft.rewrite(|byte| byte == 0xC4, |_, rest| rest.starts_with('İ').then_some((2, "i\u{307}")));
+    draft.swap_characters(draft.text().to_lowercase());
+    short_forms::write_out(draft);
     // With something after it, a last full stop goes like any other.
-    text.push(' ');
-    let text = signs::drop_commas_in_numbers(&text);
-    let text = signs::drop_signs_before_words(&text, &['.']);
-    let text = characters::fold(&text);
-    let text = signs::spell_halves(&text);
-    let text = signs::space_digits(&text);
-    let text = numbers::to_digits(&text);
-    let text = signs::join_cents(&text);
-    let text = signs::only_cents(&text);
-    let text = spellings.apply(&signs::spell_one(&text));
-    let text = signs::drop_signs_before_words(&text, &['.', '$', '£', '€', '¢']);
-    tidy(&signs::drop_stray_percent(&text), out);
+    draft.rebuild(|text, pass| pass.out.extend([text, " "]));
+    signs::drop_commas_in_numbers(draft);
+    signs::drop_signs_before_words(draft, &['.']);
+    characters::fold(draft);
+    signs::spell_halves(draft);
+    signs::space_digits(draft);
+    draft.rebuild(numbers::to_digits);
+    signs::join_cents(draft);
+    signs::only_cents(draft);
+    signs::spell_one(draft);
+    draft.rebuild(|text, pass| spellings.apply(text, pass));
+    signs::drop_signs_before_words(draft, &['.', '$', '£', '€', '¢']);
+    signs::drop_stray_percent(draft);
+    tidy(draft);
 }

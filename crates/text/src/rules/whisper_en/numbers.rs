@@ -1,9 +1,12 @@
-//! Number words to digits, with every habit of Whisper's normaliser, good or bad.
+//! Number words to digits, exactly as Whisper's normaliser does it, faults included.
+
+use std::ops::Range;
 
 use super::characters::CURRENCIES;
 use super::figure::{Figure, is_numeral};
 use super::vocabulary::{Entry, Part, bare, look_up};
-use crate::rules::spacing::{push_word, words};
+use crate::rules::draft::Pass;
+use crate::rules::spacing::words;
 
 #[derive(Clone, Copy, Default)]
 struct Word<'a> {
@@ -17,29 +20,34 @@ impl Word<'_> {
     }
 }
 
-pub(super) fn to_digits(text: &str) -> String {
-    let mut writer = Writer { out: String::with_capacity(text.len()), figure: None, sign: None };
+pub(super) fn to_digits(text: &str, pass: &mut Pass) {
+    let mut writer = Writer { pass, figure: None, sign: None, source: None };
     let mut words = words(text).map(|text| Word { text, entry: look_up(text) }).peekable();
     let mut previous = None;
     while let Some(word) = words.next() {
         let next = words.peek().copied().unwrap_or_default();
         let took_next = writer.take(previous, word, next);
+        if writer.figure.is_some() || writer.sign.is_some() {
+            writer.include(word.text);
+            writer.include(if took_next { next.text } else { word.text });
+        }
         previous =
             bare(if took_next { words.next().and_then(|next| next.entry) } else { word.entry });
     }
     writer.close("");
-    writer.out
 }
 
-struct Writer {
-    out: String,
+struct Writer<'a, 'b> {
+    pass: &'a mut Pass<'b>,
     /// The number that later words may still change.
     figure: Option<Figure>,
     /// Goes before whatever is written next.
     sign: Option<char>,
+    /// The bytes that the figure and the sign were read from.
+    source: Option<Range<usize>>,
 }
 
-impl Writer {
+impl Writer<'_, '_> {
     /// Takes one word, and tells whether it took the next with it.
     fn take(&mut self, previous: Option<Part>, word: Word, next: Word) -> bool {
         let Some(Entry { part, ending }) = word.entry else {
@@ -57,11 +65,11 @@ impl Writer {
             }
             (Part::Currency(sign), _) if is_open => {
                 self.sign = Some(sign);
-                self.close("");
+                self.close_after(word.text, "");
             }
-            (Part::Percent, _) if is_open => self.close("%"),
+            (Part::Percent, _) if is_open => self.close_after(word.text, "%"),
             (Part::Per, _) if is_open && next.text == "cent" => {
-                self.close("%");
+                self.close_after(next.text, "%");
                 return true;
             }
             (Part::And, _) if next.may_be_numeric() && matches!(previous, Some(Part::Scale(_))) => {
@@ -78,7 +86,7 @@ impl Writer {
             _ => self.write_word(word.text),
         }
         if let Some(ending) = ending {
-            self.close(ending);
+            self.close_after(word.text, ending);
         }
         false
     }
@@ -124,20 +132,32 @@ impl Writer {
     /// Writes the open figure, if there is one, with this ending.
     fn close(&mut self, ending: &str) {
         if let Some(figure) = self.figure.take() {
-            self.write(&figure.digits);
-            self.out += ending;
+            self.write(&(figure.digits + ending));
         }
+    }
+
+    fn close_after(&mut self, last_word: &str, ending: &str) {
+        self.include(last_word);
+        self.close(ending);
+    }
+
+    /// Counts a word of the input as a source of what is written next.
+    fn include(&mut self, word: &str) {
+        let bytes = self.pass.bytes_of(word);
+        self.source.get_or_insert(bytes.clone()).end = bytes.end;
     }
 
     fn write_word(&mut self, word: &str) {
         self.close("");
+        self.include(word);
         self.write(word);
     }
 
     fn write(&mut self, word: &str) {
+        let source = self.source.take().unwrap_or_default();
         match self.sign.take() {
-            Some(sign) => push_word(&mut self.out, &format!("{sign}{word}")),
-            None => push_word(&mut self.out, word),
+            Some(sign) => self.pass.push_word(&format!("{sign}{word}"), source),
+            None => self.pass.push_word(word, source),
         }
     }
 }

@@ -1,9 +1,7 @@
 //! Asides and fillers go; contractions and titles are written out.
 
-use std::borrow::Cow;
-
 use super::characters::{after_word, is_word};
-use crate::rules::rewrite::rewrite;
+use crate::rules::draft::Draft;
 use crate::rules::spacing::is_space;
 
 const PERFECT_TENSES: [(&str, &str); 6] = [
@@ -26,24 +24,29 @@ const ENDINGS: [(&str, &str); 7] = [
 ];
 
 /// Takes text in lower case. Each step sees what the one before it left, so their order matters.
-pub(super) fn write_out(text: &str) -> String {
-    let text = drop_enclosed(text, [b'<', b'['], ['>', ']'], 0);
-    let text = drop_enclosed(&text, [b'('; 2], [')'; 2], 1);
-    let text = replace_words(&text, |word, _| {
+pub(super) fn write_out(draft: &mut Draft) {
+    drop_enclosed(draft, [b'<', b'['], ['>', ']'], 0);
+    drop_enclosed(draft, [b'('; 2], [')'; 2], 1);
+    replace_words(draft, |word, _| {
         matches!(word, "hmm" | "mhm" | "mm" | "mmm" | "uh" | "um").then_some((0, ""))
     });
-    let text = close_up_apostrophes(&text);
-    let text = replace_words(&text, |word, rest| {
+    replace_at_apostrophes(draft, |before, _| {
+        let spaces = before.len() - before.trim_end_matches(is_space).len();
+        (spaces > 0).then_some((spaces, 0, ""))
+    });
+    replace_words(draft, |word, rest| {
         contraction(word, rest).or_else(|| short_form(word).map(|long| (0, long)))
     });
-    let text = replace_endings(&text, &PERFECT_TENSES);
-    replace_endings(&split_off_not(&text), &ENDINGS).into_owned()
+    replace_endings(draft, &PERFECT_TENSES);
+    replace_at_apostrophes(draft, |before, rest| {
+        (before.ends_with('n') && after_word(rest, "'t").is_some()).then_some((1, 2, " not"))
+    });
+    replace_endings(draft, &ENDINGS);
 }
 
-fn drop_enclosed(text: &str, open: [u8; 2], close: [char; 2], shortest: usize) -> Cow<'_, str> {
+fn drop_enclosed(draft: &mut Draft, open: [u8; 2], close: [char; 2], shortest: usize) {
     let mut none_closes = false;
-    rewrite(
-        text,
+    draft.rewrite(
         |byte| (byte == open[0]) | (byte == open[1]),
         |_, rest| {
             if none_closes {
@@ -53,58 +56,45 @@ fn drop_enclosed(text: &str, open: [u8; 2], close: [char; 2], shortest: usize) -
             none_closes = inside.is_none();
             inside.filter(|&length| length >= shortest).map(|length| (length + 2, ""))
         },
-    )
+    );
 }
 
 /// `rule` gets each word and the text after it, and answers with how much of that text it takes
 /// as well, and the replacement.
-fn replace_words(text: &str, rule: impl Fn(&str, &str) -> Option<(usize, &'static str)>) -> String {
-    let mut out = String::with_capacity(text.len());
-    let (mut copied, mut at) = (0, 0);
-    while let Some(gap) = text[at..].find(is_word) {
-        let start = at + gap;
-        at = text[start..].find(|c| !is_word(c)).map_or(text.len(), |length| start + length);
-        if let Some((taken, replacement)) = rule(&text[start..at], &text[at..]) {
-            out.extend([&text[copied..start], replacement]);
-            at += taken;
-            copied = at;
+fn replace_words(draft: &mut Draft, rule: impl Fn(&str, &str) -> Option<(usize, &'static str)>) {
+    draft.edit(|text, pass| {
+        let mut at = 0;
+        while let Some(gap) = text[at..].find(is_word) {
+            let start = at + gap;
+            at = text[start..].find(|c| !is_word(c)).map_or(text.len(), |length| start + length);
+            if let Some((taken, replacement)) = rule(&text[start..at], &text[at..]) {
+                at += taken;
+                pass.replace(start..at, replacement);
+            }
         }
-    }
-    out + &text[copied..]
+    });
 }
 
-fn close_up_apostrophes(text: &str) -> String {
-    let mut out = String::with_capacity(text.len());
-    let mut pieces = text.split('\'');
-    out.extend(pieces.next());
-    for piece in pieces {
-        out.truncate(out.trim_end_matches(is_space).len());
-        out.extend(["'", piece]);
-    }
-    out
-}
-
-fn replace_endings<'a>(text: &'a str, endings: &[(&str, &'static str)]) -> Cow<'a, str> {
-    rewrite(
-        text,
-        |byte| byte == b'\'',
-        |_, rest| {
-            let ending = endings.iter().find(|(short, _)| after_word(rest, short).is_some());
-            ending.map(|&(short, long)| (short.len(), long))
-        },
-    )
-}
-
-fn split_off_not(text: &str) -> String {
-    let mut out = String::with_capacity(text.len() + text.len() / 8);
-    let mut copied = 0;
-    for at in memchr::memchr_iter(b'\'', text.as_bytes()) {
-        if text[..at].ends_with('n') && after_word(&text[at..], "'t").is_some() {
-            out.extend([&text[copied..at - 1], " not"]);
-            copied = at + 2;
+/// `rule` gets the text before each apostrophe and the text from there on, and answers with how
+/// many bytes of each to replace, and the replacement.
+fn replace_at_apostrophes(
+    draft: &mut Draft,
+    rule: impl Fn(&str, &str) -> Option<(usize, usize, &'static str)>,
+) {
+    draft.edit(|text, pass| {
+        for at in memchr::memchr_iter(b'\'', text.as_bytes()) {
+            if let Some((before, after, replacement)) = rule(&text[..at], &text[at..]) {
+                pass.replace(at - before..at + after, replacement);
+            }
         }
-    }
-    out + &text[copied..]
+    });
+}
+
+fn replace_endings(draft: &mut Draft, endings: &[(&str, &'static str)]) {
+    replace_at_apostrophes(draft, |_, rest| {
+        let ending = endings.iter().find(|(short, _)| after_word(rest, short).is_some());
+        ending.map(|&(short, long)| (0, short.len(), long))
+    });
 }
 
 fn contraction(word: &str, rest: &str) -> Option<(usize, &'static str)> {

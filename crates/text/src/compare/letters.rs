@@ -1,12 +1,19 @@
 //! The characters that CER counts: all but whitespace and, under some rules, half-spaces.
 
-#[cfg(target_arch = "x86_64")]
-mod x86;
-
 use asrmark_align::Symbol;
 
 use super::scan::windows;
 use crate::rules::{HALF_SPACE, is_space};
+
+static STARTS_LETTER: [bool; 256] = {
+    let mut t = [false; 256];
+    let mut b = 0;
+    while b < 256 {
+        t[b] = !matches!(b, 0x09..=0x0D | 0x1C..=0x20 | 0x80..=0xBF);
+        b += 1;
+    }
+    t
+};
 
 #[derive(Clone, Copy)]
 pub struct Letters {
@@ -15,15 +22,6 @@ pub struct Letters {
 
 impl Letters {
     pub fn count(self, text: &str) -> usize {
-        #[cfg(target_arch = "x86_64")]
-        if x86::is_available() {
-            // SAFETY: the instructions have just been detected.
-            return unsafe { x86::count(text, |letter| self.is_counted(letter)) };
-        }
-        self.count_by_windows(text)
-    }
-
-    fn count_by_windows(self, text: &str) -> usize {
         // Sums of bytes over a whole window compile to vector instructions.
         let sum = |window: &[u8], test: fn(u8) -> bool| {
             usize::from(window.iter().map(|&byte| u8::from(test(byte))).sum::<u8>())
@@ -41,24 +39,21 @@ impl Letters {
         count
     }
 
-    /// Fills the empty `symbols`.
+    /// Fills the empty `symbols`. A symbol is written for every byte and only some are kept, since
+    /// a branch at each space or change of script would be mispredicted.
     pub fn decode(self, text: &str, symbols: &mut Vec<Symbol>) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: the instructions have just been detected.
-        if x86::is_available() && unsafe { x86::decode(text, self.skip_half_spaces, symbols) } {
-            return;
-        }
-        self.decode_one_by_one(text, symbols);
-    }
-
-    /// Every character is written and only some are kept, since a branch at each space would be
-    /// mispredicted.
-    fn decode_one_by_one(self, text: &str, symbols: &mut Vec<Symbol>) {
         symbols.resize(text.len(), 0);
-        let mut kept = 0;
-        for letter in text.chars() {
-            symbols[kept] = letter.into();
-            kept += usize::from(self.is_counted(letter));
+        let (bytes, symbols_slice, mut kept) = (text.as_bytes(), &mut symbols[..], 0);
+        if text.is_ascii() {
+            for &byte in bytes {
+                symbols_slice[kept] = byte.into();
+                kept += usize::from(STARTS_LETTER[usize::from(byte)]);
+            }
+        } else {
+            for letter in text.chars() {
+                symbols_slice[kept] = letter.into();
+                kept += usize::from(self.is_counted(letter));
+            }
         }
         symbols.truncate(kept);
     }
@@ -93,14 +88,10 @@ mod tests {
                 let expected: Vec<Symbol> =
                     text.chars().filter(is_counted).map(Symbol::from).collect();
                 let letters = Letters { skip_half_spaces };
-                for count in [Letters::count, Letters::count_by_windows] {
-                    assert_eq!(count(letters, &text), expected.len(), "{text:?}");
-                }
-                for decode in [Letters::decode, Letters::decode_one_by_one] {
-                    let mut symbols = Vec::new();
-                    decode(letters, &text, &mut symbols);
-                    assert_eq!(symbols, expected, "{text:?}");
-                }
+                assert_eq!(letters.count(&text), expected.len(), "{text:?}");
+                let mut symbols = Vec::new();
+                letters.decode(&text, &mut symbols);
+                assert_eq!(symbols, expected, "{text:?}");
             }
         }
     }
