@@ -1,4 +1,17 @@
-//! Users' transcripts, tables and manifests, read as rows.
+//! Users' transcripts, tables and manifests, read as people really save them.
+//!
+//! [`read_pairs`] joins references to hypotheses, in any [`Format`]. [`Table`] reads CSV,
+//! spreadsheets and JSON Lines. Every [`Error`] names the file, the line and a way out.
+//!
+//! ```
+//! use asrmark_formats::{Table, TableOptions, column_names::TEXT};
+//!
+//! let options = TableOptions { known: TEXT, ..TableOptions::default() };
+//! let table = Table::parse("calls.csv".as_ref(), "March\nID;Text\n7;hello\n", &options)?;
+//! let text = table.require(TEXT, "add a column of text")?;
+//! assert_eq!(table.rows().next().unwrap().get(text), Some("hello"));
+//! # Ok::<(), asrmark_formats::Error>(())
+//! ```
 
 pub mod column_names;
 mod error;
@@ -13,7 +26,7 @@ mod transcript;
 pub use error::{Cause, Error, Result, excerpt};
 pub use join::{Joined, System, read_pairs};
 pub use keyed::{KeyedLine, keyed_lines};
-pub use number::{NumberError, parse_number};
+pub use number::{NumberError, parse_clock_time, parse_number};
 pub use table::{MAX_COLUMNS, Row, Table, TableKind, TableOptions, same_name};
 pub use text::{MAX_FILE_BYTES, filled_lines, read_text};
-pub use transcript::{Format, NormJson, ReadOptions, Source, UnknownFormat, Utterance, Wording};
+pub use transcript::{Content, Format, NormJson, ReadOptions, Source, UnknownFormat, Utterance};

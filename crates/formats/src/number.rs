@@ -25,18 +25,25 @@ pub fn parse_number(written: &str) -> Result<f64, NumberError> {
     parse_with(written, None)
 }
 
+/// The seconds in `1:05.5` or `00:01:05,500`.
+pub fn parse_clock_time(written: &str) -> Option<f64> {
+    let mut fields = written.split(':').map(|field| field.replace(',', ".").parse::<f64>().ok());
+    let time_s = fields.try_fold(0.0, |time_s, field| Some(time_s * 60.0 + field?));
+    time_s.filter(|_| matches!(written.matches(':').count(), 1 | 2))
+}
+
 /// Reads a number whose neighbours may have shown what a comma means.
-pub(crate) fn parse_with(written: &str, custom: Option<Comma>) -> Result<f64, NumberError> {
+pub(crate) fn parse_with(written: &str, comma_means: Option<Comma>) -> Result<f64, NumberError> {
     if let Ok(number) = written.parse() {
         let could_group =
             || written.contains('.') && comma_in(&written.replace('.', ",")).is_none();
-        return match custom == Some(Comma::Decimal) && could_group() {
+        return match comma_means == Some(Comma::Decimal) && could_group() {
             true => Err(NumberError::AmbiguousPoint(written.to_owned())),
             false => Ok(number),
         };
     }
     let ascii = to_ascii(written);
-    let plain = match comma_in(&ascii).or(custom) {
+    let plain = match comma_in(&ascii).or(comma_means) {
         _ if !ascii.contains(',') => ungroup(&ascii, ' '),
         Some(Comma::Thousands) => ungroup(&ascii, ','),
         Some(Comma::Decimal) => ascii.rsplit_once(',').and_then(|(whole, fraction)| {
@@ -49,8 +56,8 @@ pub(crate) fn parse_with(written: &str, custom: Option<Comma>) -> Result<f64, Nu
         .ok_or_else(|| NumberError::Malformed(written.to_owned()))
 }
 
-/// What this number shows of the custom of those around it.
-pub(crate) fn custom_of(written: &str) -> Option<Comma> {
+/// What this number shows a comma to mean in its column.
+pub(crate) fn comma_shown_by(written: &str) -> Option<Comma> {
     comma_in(&to_ascii(written))
 }
 

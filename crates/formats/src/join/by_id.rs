@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashMapExt};
 use super::System;
 use crate::keyed::repeated_id;
 use crate::notes::Notes;
-use crate::transcript::Transcript;
+use crate::transcript::TranscriptFile;
 use crate::{Error, Result, Utterance, excerpt};
 
 const AUDIO_EXTENSIONS: [&str; 9] =
@@ -18,16 +18,16 @@ type Key = fn(&str) -> Cow<'_, str>;
 
 /// The references' places, by id.
 pub(super) struct Index<'a> {
-    reference: &'a Transcript,
+    reference: &'a TranscriptFile,
     exact: HashMap<Cow<'a, str>, usize>,
 }
 
 impl<'a> Index<'a> {
-    pub(super) fn new(reference: &'a Transcript) -> Result<Self> {
+    pub(super) fn new(reference: &'a TranscriptFile) -> Result<Self> {
         Ok(Self { reference, exact: places(reference, as_written)? })
     }
 
-    pub(super) fn join(&self, hypothesis: Transcript, notes: &mut Notes) -> Result<System> {
+    pub(super) fn join(&self, hypothesis: TranscriptFile, notes: &mut Notes) -> Result<System> {
         let references = &self.reference.utterances;
         if hypothesis.utterances.iter().map(|row| &row.id).eq(references.iter().map(|row| &row.id))
         {
@@ -59,9 +59,9 @@ impl<'a> Index<'a> {
         }
         let mut system =
             System { hypotheses: vec![None; self.reference.utterances.len()], extra: Vec::new() };
-        for (Utterance { id, wording, .. }, place) in hypothesis.utterances.into_iter().zip(found) {
+        for (Utterance { id, content, .. }, place) in hypothesis.utterances.into_iter().zip(found) {
             match place {
-                Some(place) => system.hypotheses[place] = wording,
+                Some(place) => system.hypotheses[place] = content,
                 None => system.extra.push(id),
             }
         }
@@ -69,7 +69,7 @@ impl<'a> Index<'a> {
     }
 
     /// Joins by a looser form of the ids, if it keeps each file's ids apart and finds any pair.
-    fn find_by(&self, hypothesis: &Transcript, key: Key) -> Option<Vec<Option<usize>>> {
+    fn find_by(&self, hypothesis: &TranscriptFile, key: Key) -> Option<Vec<Option<usize>>> {
         let references = places(self.reference, key).ok()?;
         places(hypothesis, key).ok()?;
         let found: Vec<_> = hypothesis
@@ -81,7 +81,7 @@ impl<'a> Index<'a> {
     }
 }
 
-fn places(transcript: &Transcript, key: Key) -> Result<HashMap<Cow<'_, str>, usize>> {
+fn places(transcript: &TranscriptFile, key: Key) -> Result<HashMap<Cow<'_, str>, usize>> {
     let rows = &transcript.utterances;
     let mut places = HashMap::with_capacity(rows.len());
     for (place, row) in rows.iter().enumerate() {
@@ -110,9 +110,9 @@ fn recording_name(id: &str) -> Cow<'_, str> {
 }
 
 pub(super) fn no_ids_in_common(
-    reference: &Transcript,
+    reference: &TranscriptFile,
     its_first: &str,
-    hypothesis: &Transcript,
+    hypothesis: &TranscriptFile,
     first: &str,
 ) -> Error {
     Error::at_line(

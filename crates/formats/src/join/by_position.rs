@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use super::System;
 use crate::notes::Notes;
 use crate::table::no_rows;
-use crate::transcript::{Identity, Transcript};
-use crate::{Error, Format, Result, Table, Wording, excerpt};
+use crate::transcript::{Identity, TranscriptFile};
+use crate::{Content, Error, Format, Result, Table, excerpt};
 
 /// The rows that all the files have. Files may differ only in empty lines at their ends.
 pub(super) struct CommonRows<'a> {
-    reference: &'a Transcript,
+    reference: &'a TranscriptFile,
     extents: Vec<Extent>,
 }
 
@@ -23,28 +23,28 @@ struct Extent {
 }
 
 impl Extent {
-    fn of(transcript: &Transcript) -> Self {
+    fn of(transcript: &TranscriptFile) -> Self {
         let rows = &transcript.utterances;
-        let is_blank_line = |wording: &Option<Wording>| {
-            transcript.format == Format::Lines && wording.as_ref().is_some_and(Wording::is_empty)
+        let is_blank_line = |content: &Option<Content>| {
+            transcript.format == Format::Lines && content.as_ref().is_some_and(Content::is_empty)
         };
         Self {
             path: transcript.path.clone(),
             lines: rows.iter().map(|row| row.line).collect(),
             needed: rows
                 .iter()
-                .rposition(|row| !is_blank_line(&row.wording))
+                .rposition(|row| !is_blank_line(&row.content))
                 .map_or(0, |last| last + 1),
         }
     }
 }
 
 impl<'a> CommonRows<'a> {
-    pub(super) fn new(reference: &'a Transcript) -> Self {
+    pub(super) fn new(reference: &'a TranscriptFile) -> Self {
         Self { reference, extents: vec![Extent::of(reference)] }
     }
 
-    pub(super) fn join(&mut self, hypothesis: Transcript, notes: &mut Notes) -> Result<System> {
+    pub(super) fn join(&mut self, hypothesis: TranscriptFile, notes: &mut Notes) -> Result<System> {
         // The order of rows with ids may mean nothing, as a folder's does not.
         if let (Identity::Ids, [first, _, ..]) = (hypothesis.identity, &hypothesis.utterances[..]) {
             return Err(Error::at_line(
@@ -71,7 +71,7 @@ impl<'a> CommonRows<'a> {
     }
 
     /// Refuses two tables that share a column whose values come in another order.
-    fn check_order(&self, hypothesis: &Transcript) -> Result<()> {
+    fn check_order(&self, hypothesis: &TranscriptFile) -> Result<()> {
         let (Some(ours), Some(theirs)) = (&self.reference.table, &hypothesis.table) else {
             return Ok(());
         };

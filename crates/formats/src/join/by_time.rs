@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use super::System;
 use super::by_id::no_ids_in_common;
-use crate::transcript::Transcript;
+use crate::transcript::TranscriptFile;
 use crate::transcript::ctm::Track;
 use crate::transcript::stm::Segment;
-use crate::{Error, Result, Wording};
+use crate::{Content, Error, Result};
 
 /// Things by file and then by channel, both in lower case.
 type Channels<T> = BTreeMap<String, BTreeMap<String, Vec<T>>>;
 
-pub(super) fn join(reference: &Transcript, hypothesis: &Transcript) -> Result<System> {
+pub(super) fn join(reference: &TranscriptFile, hypothesis: &TranscriptFile) -> Result<System> {
     let mut segments = by_channel(&reference.segments, |segment| (&segment.file, &segment.channel));
     let mut system =
         System { hypotheses: vec![None; reference.utterances.len()], extra: Vec::new() };
@@ -66,19 +66,19 @@ fn by_channel<T>(things: &[T], place: impl Fn(&T) -> (&String, &String)) -> Chan
 
 /// Each segment takes the words whose middles come before its end, and the last takes the rest. So a
 /// word in a gap is an insertion in the next segment, unless that segment is ignored.
-fn deal(track: &Track, mut segments: Vec<&Segment>, hypotheses: &mut [Option<Wording>]) {
+fn deal(track: &Track, mut segments: Vec<&Segment>, hypotheses: &mut [Option<Content>]) {
     segments.sort_by(|a, b| a.start.total_cmp(&b.start));
     let mut words = track.words.iter().peekable();
     for (index, segment) in segments.iter().enumerate() {
         // sclite holds the end in single precision, which decides a word whose middle is exactly there.
         let end =
             if index + 1 == segments.len() { f64::INFINITY } else { f64::from(segment.end as f32) };
-        let mut wording = Wording::default();
+        let mut content = Content::default();
         while let Some(word) = words.next_if(|word| word.middle < end) {
-            word.add_to(&mut wording);
+            word.add_to(&mut content);
         }
         if let Some(place) = segment.utterance {
-            hypotheses[place] = Some(wording);
+            hypotheses[place] = Some(content);
         }
     }
 }

@@ -6,12 +6,12 @@ mod by_time;
 mod limits;
 
 use crate::notes::Notes;
-use crate::transcript::{self, Beside, Identity, Transcript};
-use crate::{Format, ReadOptions, Result, Source, Utterance, Wording};
+use crate::transcript::{self, Identity, OtherSide, TranscriptFile};
+use crate::{Content, Format, ReadOptions, Result, Source, Utterance};
 
 #[derive(Debug)]
 pub struct Joined {
-    /// Each has a wording.
+    /// Each has its content.
     pub references: Vec<Utterance>,
     /// One for each source of hypotheses, in order.
     pub systems: Vec<System>,
@@ -22,15 +22,15 @@ pub struct Joined {
 #[derive(Debug, Default)]
 pub struct System {
     /// One for each reference; `None` where it is missing.
-    pub hypotheses: Vec<Option<Wording>>,
+    pub hypotheses: Vec<Option<Content>>,
     /// The ids that no reference has.
     pub extra: Vec<String>,
 }
 
 impl System {
-    fn in_order(hypothesis: Transcript) -> Self {
+    fn in_order(hypothesis: TranscriptFile) -> Self {
         Self {
-            hypotheses: hypothesis.utterances.into_iter().map(|row| row.wording).collect(),
+            hypotheses: hypothesis.utterances.into_iter().map(|row| row.content).collect(),
             extra: Vec::new(),
         }
     }
@@ -44,17 +44,18 @@ pub fn read_pairs(
     options: &ReadOptions,
 ) -> Result<Joined> {
     let mut notes = Notes::default();
-    let beside = Beside::Hypotheses { are_documents: hypotheses.iter().all(Source::is_document) };
-    let mut reference = transcript::read(reference, options, beside, &mut notes)?;
+    let other_side =
+        OtherSide::Hypotheses { are_documents: hypotheses.iter().all(Source::is_document) };
+    let mut reference = transcript::read(reference, options, other_side, &mut notes)?;
     let ids = || reference.utterances.iter().map(|row| &row.id);
-    let wordings = reference.utterances.iter().map(|row| &row.wording);
-    limits::check(&reference.path, ids().zip(wordings), limits::IN_REFERENCE)?;
+    let contents = reference.utterances.iter().map(|row| &row.content);
+    limits::check(&reference.path, ids().zip(contents), limits::IN_REFERENCE)?;
     let index = by_id::Index::new(&reference)?;
     let mut systems = Vec::new();
     let mut common_rows = by_position::CommonRows::new(&reference);
     for source in hypotheses {
         let hypothesis =
-            transcript::read(source, options, Beside::References(&reference), &mut notes)?;
+            transcript::read(source, options, OtherSide::References(&reference), &mut notes)?;
         let either_is =
             |identity| reference.identity == identity || hypothesis.identity == identity;
         let one_each = reference.utterances.len() == 1 && hypothesis.utterances.len() == 1;

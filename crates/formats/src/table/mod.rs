@@ -148,10 +148,10 @@ impl Table {
     ///
     /// `1,500` is read as the column's other numbers show; where none does, or they disagree, it is an error.
     pub fn numbers(&self, column: usize) -> Result<Vec<Option<f64>>> {
-        let mut shown = self.rows().filter_map(|row| number::custom_of(row.get(column)?));
-        let custom = shown.next().filter(|first| shown.all(|other| other == *first));
+        let mut shown = self.rows().filter_map(|row| number::comma_shown_by(row.get(column)?));
+        let comma_means = shown.next().filter(|first| shown.all(|other| other == *first));
         let parse = |row: Row| {
-            let number = row.filled(column).map(|cell| number::parse_with(cell, custom));
+            let number = row.filled(column).map(|cell| number::parse_with(cell, comma_means));
             number.transpose().map_err(|error| row.error(error))
         };
         self.rows().map(parse).collect()

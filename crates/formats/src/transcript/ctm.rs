@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
+use asrmark_types::{Word, append_words};
 use foldhash::HashMap;
 
+use super::content::{Content, MAX_READINGS};
 use super::markup::without_tags;
-use super::wording::{MAX_READINGS, Wording, append};
-use super::{Utterance, nist_lines, seconds};
+use super::{Utterance, confidence, nist_lines, seconds};
 use crate::{Error, Result, excerpt};
+
+const MARKERS: [&str; 3] = ["<ALT_BEGIN>", "<ALT>", "<ALT_END>"];
 
 /// The words of one channel of one recording, in order of time.
 #[derive(Debug)]
@@ -19,33 +22,37 @@ pub(crate) struct Track {
 }
 
 /// A word, or the words from an `<ALT_BEGIN>` to its `<ALT_END>`.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct TimedWord {
-    start: f64,
+    /// Its text is the first reading.
+    word: Word,
+    other_readings: Vec<String>,
     /// Among alternatives, the latest.
     pub middle: f64,
-    first: String,
-    others: Vec<String>,
 }
 
 impl TimedWord {
-    pub(crate) fn add_to(&self, wording: &mut Wording) {
-        match self.others.is_empty() {
-            true => wording.push_words(&self.first),
-            false => wording
-                .push_readings([&self.first].into_iter().chain(&self.others).cloned().collect()),
+    pub(crate) fn add_to(&self, content: &mut Content) {
+        match &self.other_readings[..] {
+            [] => content.push_words(&self.word.text),
+            others => {
+                content.push_readings([std::slice::from_ref(&self.word.text), others].concat())
+            }
         }
+        content.describe(self.word.clone());
     }
 
-    fn untimed() -> Self {
-        Self { start: f64::INFINITY, middle: 0.0, first: String::new(), others: Vec::new() }
+    fn start(&self) -> f64 {
+        self.word.start_s.unwrap_or(f64::INFINITY)
     }
 
-    fn push(&mut self, start: f64, duration: f64, word: &str) {
-        self.start = self.start.min(start);
+    fn push(&mut self, (start, duration): (f64, f64), text: &str) {
+        self.word.start_s = Some(self.start().min(start));
+        self.word.end_s = Some(self.word.end_s.unwrap_or(start).max(start + duration));
         self.middle = self.middle.max(start + duration / 2.0);
-        if word != "@" {
-            append(self.others.last_mut().unwrap_or(&mut self.first), &without_tags(word));
+        if text != "@" {
+            let reading = self.other_readings.last_mut().unwrap_or(&mut self.word.text);
+            append_words(reading, &without_tags(text));
         }
     }
 }
@@ -62,33 +69,37 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Vec<Track>> {
                 "is not `file channel start duration word [confidence]`; mend it, or name another --format",
             )
         };
-        let [file, channel, start, duration, word] = split_fields(content).ok_or_else(malformed)?;
+        let [file, channel, start, duration, word, sixth] =
+            split_fields(content).ok_or_else(malformed)?;
         let times = || seconds(start).zip(seconds(duration)).ok_or_else(malformed);
-        let finished = match (Marker::of(word), &mut open) {
-            (Some(Marker::Begin), None) => open.replace((line, TimedWord::untimed())),
-            (Some(Marker::Next), Some((_, group))) if group.others.len() + 1 == MAX_READINGS => {
+        let marker = MARKERS.into_iter().find(|marker| marker.eq_ignore_ascii_case(word));
+        let finished = match (marker, &mut open) {
+            (Some("<ALT_BEGIN>"), None) => open.replace((line, TimedWord::default())),
+            (Some("<ALT>"), Some((_, group))) if group.other_readings.len() + 1 == MAX_READINGS => {
                 return Err(fault(&format!(
                     "is over the limit of {MAX_READINGS} alternatives in one place; keep fewer"
                 )));
             }
-            (Some(Marker::Next), Some((_, group))) => {
-                group.others.push(String::new());
+            (Some("<ALT>"), Some((_, group))) => {
+                group.other_readings.push(String::new());
                 None
             }
-            (Some(Marker::End), Some(_)) => open.take(),
+            (Some("<ALT_END>"), Some(_)) => open.take(),
             (Some(_), _) => {
                 return Err(fault(
                     "is out of place; write <ALT_BEGIN>, words, <ALT>, words, <ALT_END>",
                 ));
             }
             (None, Some(_)) if word == "@" => None,
-            (None, _) => {
-                let (start, duration) = times()?;
-                let mut alone = None;
-                let (_, timed) =
-                    open.as_mut().unwrap_or_else(|| alone.insert((line, TimedWord::untimed())));
-                timed.push(start, duration, word);
-                alone
+            (None, Some((_, group))) => {
+                group.push(times()?, word);
+                None
+            }
+            (None, None) => {
+                let mut alone = TimedWord::default();
+                alone.push(times()?, word);
+                alone.word.confidence = confidence(sixth);
+                Some((line, alone))
             }
         };
         if let Some((line, word)) = finished {
@@ -112,38 +123,20 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Vec<Track>> {
         ));
     }
     for track in &mut tracks {
-        track.words.sort_by(|a, b| a.start.total_cmp(&b.start));
+        track.words.sort_by(|a, b| a.start().total_cmp(&b.start()));
     }
     Ok(tracks)
 }
 
-/// The five fields that matter. A sixth that is no confidence would be a word lost.
-fn split_fields(line: &str) -> Option<[&str; 5]> {
-    let mut fields = line.split_whitespace();
-    let five = [fields.next()?, fields.next()?, fields.next()?, fields.next()?, fields.next()?];
-    let is_confidence = |field: &str| {
-        field.trim_matches(['<', '>']).eq_ignore_ascii_case("NA")
-            || field.replace(',', ".").parse::<f64>().is_ok()
-    };
-    fields.next().is_none_or(is_confidence).then_some(five)
-}
-
-#[derive(Clone, Copy)]
-enum Marker {
-    Begin,
-    Next,
-    End,
-}
-
-impl Marker {
-    fn of(word: &str) -> Option<Self> {
-        let markers =
-            [("<ALT_BEGIN>", Self::Begin), ("<ALT>", Self::Next), ("<ALT_END>", Self::End)];
-        markers
-            .into_iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(word))
-            .map(|(_, marker)| marker)
-    }
+/// A sixth field that is no confidence would be a word lost, so it is refused.
+fn split_fields(line: &str) -> Option<[&str; 6]> {
+    let mut words = line.split_whitespace();
+    let fields @ [_, _, _, _, word, sixth] =
+        std::array::from_fn(|_| words.next().unwrap_or_default());
+    let is_confidence = sixth.is_empty()
+        || sixth.trim_matches(['<', '>']).eq_ignore_ascii_case("NA")
+        || sixth.replace(',', ".").parse::<f64>().is_ok();
+    (!word.is_empty() && is_confidence).then_some(fields)
 }
 
 /// One utterance for each file, with its channels merged in order of time.
@@ -152,10 +145,10 @@ pub(crate) fn whole_files(tracks: &[Track]) -> Vec<Utterance> {
     by_file.sort_by_key(|track| &track.file);
     let merge = |channels: &[&Track]| {
         let mut words: Vec<_> = channels.iter().flat_map(|track| &track.words).collect();
-        words.sort_by(|a, b| a.start.total_cmp(&b.start));
-        let mut wording = Wording::default();
-        words.iter().for_each(|word| word.add_to(&mut wording));
-        Utterance::new(channels[0].line, &channels[0].file, wording)
+        words.sort_by(|a, b| a.start().total_cmp(&b.start()));
+        let mut content = Content::default();
+        words.iter().for_each(|word| word.add_to(&mut content));
+        Utterance::new(channels[0].line, &channels[0].file, content)
     };
     let mut utterances: Vec<_> = by_file.chunk_by(|a, b| a.file == b.file).map(merge).collect();
     utterances.sort_by_key(|utterance| utterance.line);

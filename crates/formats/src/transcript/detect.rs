@@ -7,7 +7,7 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::{Beside, Format, Identity, Transcript, nist_lines, trn};
+use super::{Format, Identity, OtherSide, TranscriptFile, nist_lines, trn};
 use crate::keyed::split_keyed;
 use crate::{TableKind, filled_lines};
 
@@ -17,7 +17,11 @@ const MANY_LINES: usize = 20;
 const MANY_REPEATS: usize = 3;
 
 /// The format and the evidence for it.
-pub(super) fn detect(path: &Path, text: &str, beside: Beside) -> Option<(Format, &'static str)> {
+pub(super) fn detect(
+    path: &Path,
+    text: &str,
+    other_side: OtherSide,
+) -> Option<(Format, &'static str)> {
     if let Some(found) = by_syntax(text) {
         return Some(found);
     }
@@ -27,14 +31,14 @@ pub(super) fn detect(path: &Path, text: &str, beside: Beside) -> Option<(Format,
     }
     let firsts: Vec<&str> = firsts().collect();
     let is_prose = firsts.iter().filter(|first| has_digit(first)).count() * 2 <= firsts.len();
-    if beside.references().is_some_and(|reference| starts_with_ids_of(reference, &firsts)) {
+    if other_side.references().is_some_and(|reference| starts_with_ids_of(reference, &firsts)) {
         return Some((Format::Kaldi, "its lines start with the reference's ids"));
     }
     if path.file_name().is_some_and(|name| name == "text") {
         return Some((Format::Kaldi, "it has Kaldi's name, `text`"));
     }
-    match beside.references() {
-        _ if beside.is_one_recording() => {
+    match other_side.references() {
+        _ if other_side.is_one_recording() => {
             is_prose.then_some((Format::Whole, "the other side is one recording"))
         }
         Some(reference) => (reference.format == Format::Lines)
@@ -73,7 +77,7 @@ fn has_columns<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> bool {
         && lines.count() > 1
 }
 
-fn starts_with_ids_of(reference: &Transcript, firsts: &[&str]) -> bool {
+fn starts_with_ids_of(reference: &TranscriptFile, firsts: &[&str]) -> bool {
     let ids: HashSet<&str> =
         reference.utterances.iter().map(|utterance| utterance.id.as_str()).collect();
     reference.identity != Identity::Position

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::reading::Reading;
-use super::{Format, Identity, Transcript, Utterance};
+use super::{Format, Identity, TranscriptFile, Utterance};
 use crate::text::extension;
 use crate::{Error, Result, read_text};
 
@@ -21,7 +21,7 @@ const KINDS: [(&str, Format); 6] = [
 
 impl Reading<'_> {
     /// An id is a file's path inside the folder, without its extension.
-    pub(super) fn folder(&mut self) -> Result<Transcript> {
+    pub(super) fn folder(&mut self) -> Result<TranscriptFile> {
         let root = &self.source.path;
         if self.source.format == Some(Format::Kaldi) {
             return Err(Error::in_file(
@@ -51,11 +51,11 @@ impl Reading<'_> {
         }
         let read = |file: &PathBuf| {
             let id = file.strip_prefix(root).unwrap_or(file).with_extension("");
-            let wording = self.document(file, &read_text(file, self.encoding())?, format)?;
+            let content = self.document(file, &read_text(file, self.encoding())?, format)?;
             Ok(Utterance::new(
                 1,
                 &id.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
-                wording,
+                content,
             ))
         };
         let utterances = files
@@ -63,7 +63,7 @@ impl Reading<'_> {
             .filter(|file| extension(file) == ending)
             .map(read)
             .collect::<Result<_>>()?;
-        Ok(self.holding(utterances, format, Identity::Ids))
+        Ok(self.file_of(utterances, format, Identity::Ids))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::wording::{MAX_READINGS, Wording};
+use super::content::{Content, MAX_READINGS};
 
 /// How deep alternatives may stand inside one another.
 const MAX_DEPTH: usize = 8;
@@ -13,7 +13,7 @@ const MAX_ALTERNATION_BYTES: usize = 10_000;
 #[derive(Default)]
 struct Alternation {
     finished: Vec<String>,
-    current: Wording,
+    current: Content,
 }
 
 impl Alternation {
@@ -29,8 +29,8 @@ impl Alternation {
 }
 
 /// Reads a text, or gives the cause of its fault. Without `optional_words`, parentheses are text.
-pub(super) fn parse(text: &str, optional_words: bool) -> Result<Wording, String> {
-    let mut whole = Wording::default();
+pub(super) fn parse(text: &str, optional_words: bool) -> Result<Content, String> {
+    let mut whole = Content::default();
     let mut open: Vec<Alternation> = Vec::new();
     let mut rest = text;
     let mut opened_with = 0;
@@ -84,14 +84,14 @@ pub(super) fn parse(text: &str, optional_words: bool) -> Result<Wording, String>
     }
 }
 
-fn push_all<'a>(wording: &mut Wording, words: impl Iterator<Item = &'a str>, optional_words: bool) {
+fn push_all<'a>(content: &mut Content, words: impl Iterator<Item = &'a str>, optional_words: bool) {
     for word in words.map(without_tags) {
         match word.strip_prefix('(').and_then(|word| word.strip_suffix(')')) {
             Some(inner) if optional_words && !inner.is_empty() => {
                 // A hypothesis may write it in parentheses too, which `none` does not take off.
-                wording.push_readings(vec![inner.to_owned(), word.to_string(), String::new()])
+                content.push_readings(vec![inner.to_owned(), word.to_string(), String::new()])
             }
-            _ => wording.push_words(&word),
+            _ => content.push_words(&word),
         }
     }
 }
@@ -107,40 +107,32 @@ pub(super) fn without_tags(word: &str) -> Cow<'_, str> {
 mod tests {
     use super::*;
 
-    fn choices(stretches: &[&[&str]]) -> Result<Wording, String> {
-        Ok(Wording::Choices(
-            stretches
-                .iter()
-                .map(|readings| readings.iter().map(ToString::to_string).collect())
-                .collect(),
-        ))
+    fn stretches(text: &str) -> Vec<Vec<String>> {
+        parse(text, true).unwrap().stretches().to_vec()
     }
 
     #[test]
     fn reads_alternatives_optional_words_and_tags() {
         assert_eq!(
-            parse(r"a\;s;tag and/or { um;x / uh huh / @ } (well) so{b/c}", true),
-            choices(&[
-                &["a;s and/or"],
+            stretches(r"a\;s;tag and/or { um;x / uh huh / @ } (well) so{b/c}"),
+            [
+                &["a;s and/or"][..],
                 &["um", "uh huh", ""],
                 &["well", "(well)", ""],
                 &["so"],
                 &["b", "c"]
-            ])
+            ]
         );
     }
 
     #[test]
     fn nested_alternatives_are_spelt_out() {
-        assert_eq!(
-            parse("{ a { b / c } / (d) e }", true),
-            choices(&[&["a b", "a c", "d e", "(d) e", "e"]])
-        );
+        assert_eq!(stretches("{ a { b / c } / (d) e }"), [&["a b", "a c", "d e", "(d) e", "e"]]);
     }
 
     #[test]
     fn parentheses_can_be_text() {
-        assert_eq!(parse("(well) so", false), Ok(Wording::Plain("(well) so".into())));
+        assert_eq!(parse("(well) so", false), Ok(Content::from("(well) so".to_owned())));
     }
 
     #[test]

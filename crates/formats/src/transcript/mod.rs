@@ -1,5 +1,6 @@
 //! One file or folder of transcripts, in any format, as utterances.
 
+mod content;
 pub(crate) mod ctm;
 mod detect;
 mod folder;
@@ -12,15 +13,14 @@ pub(crate) mod stm;
 mod subtitles;
 mod tabular;
 mod trn;
-mod wording;
 
 use std::path::PathBuf;
 
 use serde_json::Value;
 
+pub use self::content::Content;
 pub use self::format::{Format, UnknownFormat};
 pub(crate) use self::reading::read;
-pub use self::wording::Wording;
 use crate::{Table, filled_lines, parse_number};
 
 /// A file or folder of transcripts.
@@ -44,13 +44,13 @@ impl Source {
 
 /// The other side, as far as it is known when a file is read.
 #[derive(Clone, Copy)]
-pub(crate) enum Beside<'a> {
+pub(crate) enum OtherSide<'a> {
     Hypotheses { are_documents: bool },
-    References(&'a Transcript),
+    References(&'a TranscriptFile),
 }
 
-impl<'a> Beside<'a> {
-    fn references(self) -> Option<&'a Transcript> {
+impl<'a> OtherSide<'a> {
+    fn references(self) -> Option<&'a TranscriptFile> {
         match self {
             Self::Hypotheses { .. } => None,
             Self::References(references) => Some(references),
@@ -93,19 +93,19 @@ pub struct Utterance {
     pub id: String,
     pub line: u32,
     /// `None` for a hypothesis whose row has no text field, which is no result rather than an empty one.
-    pub wording: Option<Wording>,
+    pub content: Option<Content>,
     pub speaker: Option<String>,
     /// A reference's other columns.
     pub tags: Vec<(String, Value)>,
 }
 
 impl Utterance {
-    fn new(line: u32, id: &str, wording: Wording) -> Self {
-        Self { id: id.to_owned(), line, wording: Some(wording), speaker: None, tags: Vec::new() }
+    fn new(line: u32, id: &str, content: Content) -> Self {
+        Self { id: id.to_owned(), line, content: Some(content), speaker: None, tags: Vec::new() }
     }
 
     fn plain(line: u32, id: &str, text: &str) -> Self {
-        Self::new(line, id, Wording::Plain(text.to_owned()))
+        Self::new(line, id, Content::from(text.to_owned()))
     }
 }
 
@@ -119,7 +119,7 @@ pub(crate) enum Identity {
 }
 
 #[derive(Debug)]
-pub(crate) struct Transcript {
+pub(crate) struct TranscriptFile {
     pub path: PathBuf,
     pub format: Format,
     pub identity: Identity,
@@ -139,7 +139,13 @@ fn nist_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
     filled_lines(text).filter(|(_, line)| !line.starts_with(";;"))
 }
 
-/// A time in an sclite file.
+/// Other scores, such as log probabilities, are no confidences.
+fn confidence(field: &str) -> Option<f64> {
+    seconds(field).filter(|confidence| (0.0..=1.0).contains(confidence))
+}
+
+/// A time in an sclite or nlp file.
 fn seconds(field: &str) -> Option<f64> {
+    let field = Some(field).filter(|field| !field.is_empty())?;
     parse_number(field).ok().filter(|seconds| seconds.is_finite())
 }

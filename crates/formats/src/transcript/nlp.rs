@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use asrmark_types::Word;
 use foldhash::HashMap;
 use serde::Deserialize;
 
-use super::wording::{MAX_READINGS, Wording};
+use super::content::{Content, MAX_READINGS, joined};
+use super::{confidence, seconds};
 use crate::{Error, Result, excerpt, filled_lines, read_text};
 
 /// A `norm.json`: for each tagged span, the ways to say it.
@@ -69,29 +71,27 @@ impl SpokenForms {
 }
 
 struct Token<'a> {
-    word: &'a str,
+    /// With its punctuation.
+    word: Word,
     punctuation: &'a str,
     /// The `12` of a tag such as `['12:YEAR']`.
     span: Option<&'a str>,
 }
 
-pub(super) fn parse(path: &Path, text: &str, spoken: Option<&SpokenForms>) -> Result<Wording> {
-    let mut wording = Wording::default();
+pub(super) fn parse(path: &Path, text: &str, spoken: Option<&SpokenForms>) -> Result<Content> {
+    let mut content = Content::default();
     for span in tokens(path, text)?.chunk_by(|a, b| a.span.is_some() && a.span == b.span) {
-        let written = span
-            .iter()
-            .map(|token| [token.word, token.punctuation].concat())
-            .collect::<Vec<_>>()
-            .join(" ");
+        let written = joined(span.iter().map(|token| token.word.text.as_str()));
         let last = &span[span.len() - 1];
         match spoken.zip(last.span) {
             Some((spoken, id)) => {
-                wording.push_readings(spoken.readings(id, written, last.punctuation)?)
+                content.push_readings(spoken.readings(id, written, last.punctuation)?)
             }
-            None => wording.push_words(&written),
+            None => content.push_words(&written),
         }
+        span.iter().for_each(|token| content.describe(token.word.clone()));
     }
-    Ok(wording)
+    Ok(content)
 }
 
 fn tokens<'a>(path: &Path, text: &'a str) -> Result<Vec<Token<'a>>> {
@@ -103,8 +103,9 @@ fn tokens<'a>(path: &Path, text: &'a str) -> Result<Vec<Token<'a>>> {
         Error::at_line(path, header_line, "an nlp file starts with a header such as `token|speaker|ts|endTs|punctuation|case|tags`; \
              add it, or name another --format")
     })?;
-    let (punctuation, tags, width) =
-        (column("punctuation"), column("tags"), header.split('|').count());
+    let [speaker, start, end, score, punctuation, tags] =
+        ["speaker", "ts", "endTs", "confidence", "punctuation", "tags"].map(column);
+    let width = header.split('|').count();
     let read = |(line, content): (u32, &'a str)| {
         let cells: Vec<&str> = content.split('|').map(str::trim).collect();
         if cells.len() <= word || (cells.len() == 1 && width > 1) {
@@ -119,7 +120,14 @@ fn tokens<'a>(path: &Path, text: &'a str) -> Result<Vec<Token<'a>>> {
         };
         let span =
             cell(tags).trim_start_matches(['[', '\'', '"']).split_once(':').map(|(id, _)| id);
-        Ok(Token { word: cells[word], punctuation: cell(punctuation), span })
+        let word = Word {
+            text: [cells[word], cell(punctuation)].concat(),
+            start_s: seconds(cell(start)),
+            end_s: seconds(cell(end)),
+            speaker: Some(cell(speaker)).filter(|name| !name.is_empty()).map(str::to_owned),
+            confidence: confidence(cell(score)),
+        };
+        Ok(Token { word, punctuation: cell(punctuation), span })
     };
     lines.map(read).collect()
 }

@@ -1,11 +1,12 @@
-//! Reading one source: settling its format, and calling that format's parser.
+//! Reading one source: choosing its format, and calling that format's parser.
 
 use std::fmt::Display;
 use std::path::Path;
 
+use super::content::joined;
 use super::nlp::SpokenForms;
 use super::{
-    Beside, Format, Identity, NormJson, ReadOptions, Source, Transcript, Utterance, Wording,
+    Content, Format, Identity, NormJson, OtherSide, ReadOptions, Source, TranscriptFile, Utterance,
 };
 use super::{ctm, detect, kaldi, nlp, stm, subtitles, trn};
 use crate::notes::Notes;
@@ -42,10 +43,10 @@ pub(super) struct Reading<'a> {
 pub(crate) fn read(
     source: &Source,
     options: &ReadOptions,
-    beside: Beside,
+    other_side: OtherSide,
     notes: &mut Notes,
-) -> Result<Transcript> {
-    let reference = beside.references();
+) -> Result<TranscriptFile> {
+    let reference = other_side.references();
     let own_table = reference
         .filter(|reference| is_same_file(&reference.path, &source.path))
         .and_then(|reference| Some((reference.table.as_ref()?, reference.format)));
@@ -57,7 +58,7 @@ pub(crate) fn read(
     let mut reading = Reading { source, options, side, notes };
     let transcript = match own_table {
         Some((table, format)) => reading.rows_of(table, format)?,
-        None => reading.source(beside)?,
+        None => reading.source(other_side)?,
     };
     match transcript.utterances.is_empty() {
         true => Err(no_rows(&source.path, 1)),
@@ -74,53 +75,53 @@ impl Reading<'_> {
         own.as_deref().or(self.options.encoding.as_deref())
     }
 
-    fn source(&mut self, beside: Beside) -> Result<Transcript> {
+    fn source(&mut self, other_side: OtherSide) -> Result<TranscriptFile> {
         let path = &self.source.path;
         match self.source.format.or(Format::of(path)) {
             _ if path.is_dir() => self.folder(),
             Some(Format::Table(TableKind::Sheet)) => self.table(TableKind::Sheet, None),
             stated => {
                 let text = read_text(path, self.encoding())?;
-                let format = self.settle_format(stated, &text, beside)?;
+                let format = self.choose_format(stated, &text, other_side)?;
                 self.text(&text, format)
             }
         }
     }
 
-    fn text(&mut self, text: &str, format: Format) -> Result<Transcript> {
+    fn text(&mut self, text: &str, format: Format) -> Result<TranscriptFile> {
         let path = &self.source.path;
         let optional_words = self.side == Side::Reference && !self.options.literal_parentheses;
-        let keyed = |utterances| self.holding(utterances, format, Identity::Ids);
+        let keyed = |utterances| self.file_of(utterances, format, Identity::Ids);
         Ok(match format {
-            Format::Lines => self.holding(plain_lines(text), format, Identity::Position),
+            Format::Lines => self.file_of(plain_lines(text), format, Identity::Position),
             Format::Kaldi => keyed(kaldi::parse(path, text)?),
             Format::Trn => keyed(trn::parse(path, text, optional_words)?),
             Format::Stm => {
                 let (utterances, segments) = stm::parse(path, text, optional_words)?;
-                Transcript { segments, ..keyed(utterances) }
+                TranscriptFile { segments, ..keyed(utterances) }
             }
             Format::Ctm => {
                 let tracks = ctm::parse(path, text)?;
                 let files = keyed(ctm::whole_files(&tracks));
-                Transcript { tracks, ..files }
+                TranscriptFile { tracks, ..files }
             }
             Format::Table(kind) => self.table(kind, Some(text))?,
             Format::Nlp | Format::Srt | Format::Vtt | Format::Whole => {
                 let id = path.file_prefix().unwrap_or_default().to_string_lossy();
                 let only = Utterance::new(1, &id, self.document(path, text, format)?);
-                self.holding(vec![only], format, Identity::Document)
+                self.file_of(vec![only], format, Identity::Document)
             }
         })
     }
 
-    pub(super) fn holding(
+    pub(super) fn file_of(
         &self,
         utterances: Vec<Utterance>,
         format: Format,
         identity: Identity,
-    ) -> Transcript {
+    ) -> TranscriptFile {
         let path = self.source.path.clone();
-        Transcript {
+        TranscriptFile {
             path,
             format,
             identity,
@@ -132,16 +133,16 @@ impl Reading<'_> {
         }
     }
 
-    fn settle_format(
+    fn choose_format(
         &mut self,
         stated: Option<Format>,
         text: &str,
-        beside: Beside,
+        other_side: OtherSide,
     ) -> Result<Format> {
         let path = &self.source.path;
         let Some((line, first)) = filled_lines(text).next() else {
             // Only among plain lines is an empty line a transcript.
-            let format = stated.or(beside.references().map(|reference| reference.format));
+            let format = stated.or(other_side.references().map(|reference| reference.format));
             return format
                 .filter(|format| *format == Format::Lines)
                 .ok_or_else(|| no_rows(path, 1));
@@ -149,7 +150,7 @@ impl Reading<'_> {
         if let Some(format) = stated {
             return Ok(format);
         }
-        let (format, evidence) = detect::detect(path, text, beside).ok_or_else(|| {
+        let (format, evidence) = detect::detect(path, text, other_side).ok_or_else(|| {
             Error::at_line(path, line, format!(
                 "this could be plain lines or Kaldi text: in {}, the first word may be spoken or an id. Say which with \
                  --format lines or --format kaldi (or {}-format for this side alone; `whole` makes the file one transcript)",
@@ -160,13 +161,13 @@ impl Reading<'_> {
     }
 
     /// A file that is one recording's transcript.
-    pub(super) fn document(&mut self, path: &Path, text: &str, format: Format) -> Result<Wording> {
+    pub(super) fn document(&mut self, path: &Path, text: &str, format: Format) -> Result<Content> {
         Ok(match format {
             Format::Nlp => nlp::parse(path, text, self.spoken_forms(path)?.as_ref())?,
-            Format::Srt | Format::Vtt => Wording::Plain(subtitles::parse(path, text, format)?),
+            Format::Srt | Format::Vtt => subtitles::parse(path, text, format)?,
             Format::Ctm => match &mut ctm::whole_files(&ctm::parse(path, text)?)[..] {
-                [] => Wording::default(),
-                [only] => only.wording.take().unwrap_or_default(),
+                [] => Content::default(),
+                [only] => only.content.take().unwrap_or_default(),
                 [_, other, ..] => {
                     return Err(Error::at_line(
                         path,
@@ -175,9 +176,7 @@ impl Reading<'_> {
                     ));
                 }
             },
-            _ => Wording::Plain(
-                filled_lines(text).map(|(_, line)| line).collect::<Vec<_>>().join(" "),
-            ),
+            _ => joined(filled_lines(text).map(|(_, line)| line)).into(),
         })
     }
 

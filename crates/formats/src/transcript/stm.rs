@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use asrmark_types::Word;
 use foldhash::HashSet;
 
 use super::{Utterance, markup, nist_lines, seconds};
@@ -60,14 +61,24 @@ pub(super) fn parse(
             {
                 id = format!("{id}_{speaker}");
             }
+            let mut content = markup::parse(words, optional_words).map_err(fault)?;
+            let (text, speaker) = (content.text().to_owned(), Some(speaker.to_owned()));
+            let (start_s, end_s) = (Some(start), Some(end));
+            content.describe(Word {
+                text,
+                start_s,
+                end_s,
+                speaker: speaker.clone(),
+                confidence: None,
+            });
             let tags = [("file", Some(file)), ("labels", labels)];
             utterances.push(Utterance {
-                speaker: Some(speaker.to_owned()),
+                speaker,
                 tags: tags
                     .into_iter()
                     .filter_map(|(name, value)| Some((name.to_owned(), value?.into())))
                     .collect(),
-                ..Utterance::new(line, &id, markup::parse(words, optional_words).map_err(fault)?)
+                ..Utterance::new(line, &id, content)
             });
         }
     }

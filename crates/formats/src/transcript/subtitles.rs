@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use super::Format;
-use super::wording::append;
-use crate::text::trim;
-use crate::{Error, Result, excerpt};
+use asrmark_types::Word;
 
-/// What the line at hand belongs to.
+use super::{Content, Format};
+use crate::text::trim;
+use crate::{Error, Result, excerpt, parse_clock_time};
+
+/// What the current line belongs to.
 #[derive(Clone, Copy, PartialEq)]
 enum Block {
     None,
@@ -16,8 +17,10 @@ enum Block {
     Unspoken,
 }
 
-pub(super) fn parse(path: &Path, text: &str, format: Format) -> Result<String> {
-    let mut spoken = String::new();
+pub(super) fn parse(path: &Path, text: &str, format: Format) -> Result<Content> {
+    let mut spoken = Content::default();
+    // The times and the speaker of the text that comes next.
+    let mut cue = Word::default();
     let mut block = Block::None;
     let mut after_blank = true;
     // Automatic captions with timed words roll up: a cue shows the line before it again, untimed.
@@ -25,14 +28,15 @@ pub(super) fn parse(path: &Path, text: &str, format: Format) -> Result<String> {
     let mut last_said = String::new();
     let mut lines = (1..).zip(text.lines().map(trim)).peekable();
     while let Some((number, line)) = lines.next() {
-        let before_timing = lines.peek().is_some_and(|(_, next)| is_timing(next));
+        let before_timing = lines.peek().is_some_and(|(_, next)| timing(next).is_some());
         let is_counter = line.chars().all(char::is_numeric);
         let is_cue_name = before_timing
             && ((after_blank && format == Format::Vtt)
                 || (is_counter && (after_blank || format == Format::Srt)));
         let fault =
             |cause: &str| Err(Error::at_line(path, number, format!("{} {cause}", excerpt(line))));
-        if is_timing(line) {
+        if let Some([start_s, end_s]) = timing(line) {
+            cue = Word { start_s, end_s, ..Word::default() };
             block = Block::Cue;
         } else if line.is_empty() {
             block = if block == Block::Unspoken { Block::None } else { block };
@@ -48,9 +52,12 @@ pub(super) fn parse(path: &Path, text: &str, format: Format) -> Result<String> {
                 "stands outside any cue; put a timing line above it, or name another --format",
             );
         } else {
-            let said = unescape(&without_styling(line)).trim().to_owned();
+            let parts = split_at_styling(line);
+            let said = unescape(&String::from_iter(parts.iter().map(|(text, _)| *text)));
+            let said = said.trim().to_owned();
             if !(rolls && said == last_said && !line.contains("<c>")) {
-                append(&mut spoken, &said);
+                spoken.push_words(&said);
+                describe(&parts, &mut cue, &mut spoken);
             }
             last_said = said;
         }
@@ -69,10 +76,11 @@ fn is_time(text: &str) -> bool {
         && text.chars().all(|c| c.is_ascii_digit() || ":,.".contains(c))
 }
 
-fn is_timing(line: &str) -> bool {
-    line.split_once("-->").is_some_and(|(start, end)| {
-        is_time(start.trim()) && end.split_whitespace().next().is_some_and(is_time)
-    })
+/// A cue's start and end, if the line is a timing.
+fn timing(line: &str) -> Option<[Option<f64>; 2]> {
+    let (start, rest) = line.split_once("-->")?;
+    let times = [start.trim(), rest.split_whitespace().next()?];
+    times.into_iter().all(is_time).then(|| times.map(parse_clock_time))
 }
 
 /// A line that opens with a time to the millisecond is no speech.
@@ -81,12 +89,27 @@ fn is_broken_timing(line: &str) -> bool {
     is_time(first) && first.rsplit_once([',', '.']).is_some_and(|(_, fraction)| fraction.len() == 3)
 }
 
-/// Drops styling, voices, inner times, ruby readings and `{\an8}` codes. Other brackets, as in `<unk>`, are text.
-fn without_styling(line: &str) -> String {
+/// Adds a line as one stretch, or as several where a time or a voice stands inside it.
+fn describe(parts: &[(&str, &str)], cue: &mut Word, spoken: &mut Content) {
+    let mut text = String::new();
+    for (index, &(part, tag)) in parts.iter().enumerate() {
+        text += part;
+        let time_s = parse_clock_time(tag);
+        let voice = tag.split_once(' ').filter(|(name, _)| name.split('.').next() == Some("v"));
+        if time_s.is_some() || voice.is_some() || index + 1 == parts.len() {
+            let text = unescape(&std::mem::take(&mut text)).trim().to_owned();
+            spoken.describe(Word { text, end_s: time_s.or(cue.end_s), ..cue.clone() });
+            cue.start_s = time_s.or(cue.start_s);
+            cue.speaker = voice.map(|(_, name)| unescape(name.trim())).or(cue.speaker.take());
+        }
+    }
+}
+
+/// Each piece of text, with the inside of the tag that ends it: styling, a voice, a time or an
+/// `{\an8}` code. Ruby readings are dropped. Other brackets, as in `<unk>`, are text.
+fn split_at_styling(line: &str) -> Vec<(&str, &str)> {
     const TAGS: [&str; 11] = ["b", "i", "u", "s", "c", "v", "br", "font", "lang", "ruby", "rt"];
-    let mut plain = String::with_capacity(line.len());
-    let mut in_reading = false;
-    let mut start = 0;
+    let (mut parts, mut in_reading, mut start) = (Vec::new(), false, 0);
     for (open, sign) in line
         .match_indices(['<', '{'])
         .filter(|&(at, sign)| sign == "<" || line[at + 1..].starts_with('\\'))
@@ -97,13 +120,14 @@ fn without_styling(line: &str) -> String {
             inside.trim_matches('/').split([' ', '.']).next().unwrap_or_default().to_lowercase();
         let is_styling = sign == "{" || TAGS.contains(&name.as_str()) || is_time(inside);
         if is_styling && line[close..].starts_with(['>', '}']) {
-            plain.push_str(if in_reading { "" } else { &line[start..open] });
-            plain.push_str(if name == "br" { " " } else { "" });
+            parts.push((if in_reading { "" } else { &line[start..open] }, inside));
+            parts.extend((name == "br").then_some((" ", "")));
             in_reading = name == "rt" && !inside.starts_with('/');
             start = close + 1;
         }
     }
-    plain + &line[start..]
+    parts.push((&line[start..], ""));
+    parts
 }
 
 fn unescape(text: &str) -> String {

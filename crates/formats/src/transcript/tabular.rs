@@ -3,13 +3,13 @@
 use foldhash::HashSet;
 
 use super::reading::{Reading, Side};
-use super::{Format, Identity, Transcript, Utterance, Wording};
+use super::{Content, Format, Identity, TranscriptFile, Utterance};
 use crate::column_names::{AUDIO, HYPOTHESIS, ID, JOIN_KEY, REFERENCE, SPEAKER, TEXT};
 use crate::{Result, Row, Table, TableKind, TableOptions, excerpt};
 
 impl Reading<'_> {
     /// Reads the table from `text`, or from the file where it is a workbook.
-    pub(super) fn table(&mut self, kind: TableKind, text: Option<&str>) -> Result<Transcript> {
+    pub(super) fn table(&mut self, kind: TableKind, text: Option<&str>) -> Result<TranscriptFile> {
         let named: Vec<&str> = [&self.options.id_column, &self.source.column]
             .into_iter()
             .flatten()
@@ -27,10 +27,10 @@ impl Reading<'_> {
             None => Table::read(&self.source.path, &options)?,
         };
         let transcript = self.rows_of(&table, Format::Table(kind))?;
-        Ok(Transcript { table: Some(table), ..transcript })
+        Ok(TranscriptFile { table: Some(table), ..transcript })
     }
 
-    pub(super) fn rows_of(&mut self, table: &Table, format: Format) -> Result<Transcript> {
+    pub(super) fn rows_of(&mut self, table: &Table, format: Format) -> Result<TranscriptFile> {
         let columns = self.columns(table)?;
         if table.is_unnamed() {
             self.note("it has no header, so its two columns were read as id and text");
@@ -49,7 +49,7 @@ impl Reading<'_> {
             )
         };
         let utterances = table.rows().enumerate().map(read).collect::<Result<_>>()?;
-        Ok(self.holding(
+        Ok(self.file_of(
             utterances,
             format,
             if columns.id.is_some() { Identity::Ids } else { Identity::Position },
@@ -65,7 +65,7 @@ impl Reading<'_> {
             table.column(REFERENCE),
             table.column(&["duration"]),
         ];
-        let spare = (0..table.columns().len()).filter(|column| !taken.contains(&Some(*column)));
+        let unused = (0..table.columns().len()).filter(|column| !taken.contains(&Some(*column)));
         let id = match &self.options.id_column {
             _ if self.side == Side::HypothesisBesideReference => None,
             Some(name) => Some(table.require(&[name], "name one of them with --id-column")?),
@@ -78,10 +78,10 @@ impl Reading<'_> {
                 && ![id, offset].contains(&Some(column))
                 && !table.columns()[column].is_empty()
         };
-        let tags = spare.clone().filter(is_tag).collect();
+        let tags = unused.clone().filter(is_tag).collect();
         // pandas writes row numbers under no name, and they may have been made afresh after sorting.
         let (unnamed, named): (Vec<_>, Vec<_>) =
-            spare.partition(|&column| table.columns()[column].is_empty());
+            unused.partition(|&column| table.columns()[column].is_empty());
         let id = id.or_else(|| {
             named.into_iter().chain(unnamed).find(|&column| self.holds_ids(table, column))
         });
@@ -169,7 +169,7 @@ impl Columns {
         Ok(Utterance {
             id,
             line: row.line,
-            wording: text.map(|text| Wording::Plain(text.to_owned())),
+            content: text.map(|text| Content::from(text.to_owned())),
             speaker: self.speaker.and_then(|speaker| row.filled(speaker)).map(str::to_owned),
             tags: self.tags.iter().filter_map(tag).collect(),
         })

@@ -6,3 +6,4 @@ mod pairs;
 mod support;
 mod tables;
 mod whole_files;
+mod words;

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use asrmark_formats::{Joined, ReadOptions, Result, Source, Wording, read_pairs};
+use asrmark_formats::{Content, Joined, ReadOptions, Result, Source, read_pairs};
 
 pub struct Folder(tempfile::TempDir);
 
@@ -48,17 +48,15 @@ pub fn shown(joined: Result<Joined>) -> Vec<String> {
     let stretch = |readings: &Vec<String>| {
         if readings.len() == 1 { readings[0].clone() } else { format!("[{}]", readings.join("|")) }
     };
-    let show = |wording: &Option<Wording>| match wording {
+    let show = |content: &Option<Content>| match content {
         None => "MISSING".to_owned(),
-        Some(Wording::Plain(text)) => text.clone(),
-        Some(Wording::Choices(stretches)) => {
-            stretches.iter().map(stretch).collect::<Vec<_>>().join(" ")
-        }
+        Some(content) if content.stretches().is_empty() => content.text().to_owned(),
+        Some(content) => content.stretches().iter().map(stretch).collect::<Vec<_>>().join(" "),
     };
     let pairs = joined.references.iter().zip(&joined.systems[0].hypotheses);
     pairs
         .map(|(reference, hypothesis)| {
-            format!("{} => {}", show(&reference.wording), show(hypothesis))
+            format!("{} => {}", show(&reference.content), show(hypothesis))
         })
         .collect()
 }

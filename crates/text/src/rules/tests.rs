@@ -315,14 +315,15 @@ proptest! {
 
     #[test]
     fn spans_are_in_order_and_cover_their_words(
-        parts in prop::collection::vec((PIECES, "( [İẞ.]|\\[x\\]| uh| won't| 5-го| per cent| dollars|\u{FEFB}){0,3}"), 1..4)
+        parts in prop::collection::vec((PIECES, "( [İẞ.]|\\[x\\]| uh| won't| 5-го| per cent| dollars|\u{FEFB}){0,3}"), 1..4),
+        language in prop::sample::select(&["", "ru", "fa", "tr"][..]),
     ) {
         // No rule changes this word, so its places in the raw text are known.
         const KNOWN: &str = "Qzqzq";
         let raw: String = parts.iter().map(|(a, b)| format!("{a}{b} ) ] x {KNOWN} x ")).collect();
         let known: Vec<_> = raw.match_indices(KNOWN).map(|(at, _)| at..at + KNOWN.len()).collect();
         let custom = CustomRules::parse("uh\n[x] => a b\none hundred => c\npoint => d e").unwrap();
-        for (rule_set, language) in RuleSet::ALL.iter().flat_map(|&set| ["", "ru", "fa", "tr"].map(|code| (set, code))) {
+        for rule_set in RuleSet::ALL {
             let plain = Rules::new(rule_set, language.parse().ok());
             for rules in [plain.clone().with_custom(custom.clone()), plain] {
                 let Normalized { text, spans } = rules.normalize_with_spans(&raw);

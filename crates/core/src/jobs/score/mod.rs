@@ -106,7 +106,8 @@ impl ScoreSettings {
 }
 
 fn item(utterance: Utterance) -> Item {
-    let (text, pieces) = readings::reference(utterance.wording.unwrap_or_default());
+    let content = utterance.content.unwrap_or_default();
+    let (pieces, text) = (readings::pieces(&content), content.into_transcript(&[]).text);
     let speaker = utterance.speaker.map(|speaker| ("speaker".to_owned(), speaker.into()));
     let tags = utterance.tags.into_iter().chain(speaker).collect();
     Item { id: utterance.id, text, pieces, tags, ..Item::default() }

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use asrmark_formats::{self as formats, Format, Source, Wording, excerpt};
+use asrmark_formats::{self as formats, Content, Format, Source, excerpt};
 use asrmark_summary::{Item, System};
 use asrmark_text::rules::Rules;
 use asrmark_types::message::short_list;
@@ -89,7 +89,7 @@ fn name_of(file: &Hypotheses, all: &[Hypotheses]) -> String {
     file.name.clone().unwrap_or_else(|| own.to_string_lossy().into_owned())
 }
 
-/// A system's text for each item, with a warning of whatever is amiss.
+/// A system's text for each item, with a warning of any that are missing or extra.
 pub(super) fn gather(
     name: String,
     read: formats::System,
@@ -97,16 +97,13 @@ pub(super) fn gather(
     rules: &Rules,
     observer: &dyn Observer,
 ) -> System {
-    if read.hypotheses.iter().any(|wording| matches!(wording, Some(Wording::Choices(_)))) {
+    if read.hypotheses.iter().flatten().any(|content| !content.stretches().is_empty()) {
         observer.warn(&format!(
             "{name} offers alternatives in its hypotheses; as in sclite, the closest is scored"
         ));
     }
-    let text = |(wording, item): (Option<Wording>, &Item)| {
-        wording.map(|wording| match wording {
-            Wording::Plain(text) => text,
-            Wording::Choices(stretches) => readings::closest(&stretches, item.reference(), rules),
-        })
+    let text = |(content, item): (Option<Content>, &Item)| {
+        Some(readings::closest(content?, item.reference(), rules).text)
     };
     let texts: Vec<_> = read.hypotheses.into_iter().zip(items).map(text).collect();
 

@@ -67,7 +67,7 @@ pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Corpus> {
     let mut corpus = Corpus::new("", described);
     corpus.language = columns.language.and_then(|column| one_language(&table, column));
     corpus.root = root.folder;
-    corpus.warnings.extend(parts::doubt(&table, &part_columns));
+    corpus.warnings.extend(parts::unused_start_warning(&table, &part_columns));
     Ok(corpus)
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use asrmark_formats::{Row, Table, excerpt};
+use asrmark_formats::{Row, Table, excerpt, parse_clock_time};
 
 use crate::Recording;
 use crate::error::Result;
@@ -12,8 +12,8 @@ const START: &[&str] = &["start_s", "offset", "start_sec", "start_seconds"];
 const END: &[&str] = &["end_s", "end_sec", "end_seconds"];
 const DURATION: &[&str] = &["duration", "duration_s"];
 /// A call centre's sheet may use these for the time of day.
-const VAGUE_START: &[&str] = &["start", "start_time", "begin", "begin_time"];
-const VAGUE_END: &[&str] = &["end", "end_time", "stop"];
+const AMBIGUOUS_START: &[&str] = &["start", "start_time", "begin", "begin_time"];
+const AMBIGUOUS_END: &[&str] = &["end", "end_time", "stop"];
 const DAY_S: f64 = 86_400.0;
 
 type Times = Vec<Option<f64>>;
@@ -21,10 +21,11 @@ type Times = Vec<Option<f64>>;
 /// Fills in channels, ranges and stated durations, and returns the columns that they came from.
 pub(super) fn fill(table: &Table, recordings: &mut [Recording]) -> Result<Vec<usize>> {
     // Rows that share a file can only be parts of it.
-    let vague_is_range = by_file(recordings).len() < recordings.len() || starts_are_places(table);
-    let mut reader = Reader { table, used: Vec::new(), vague_is_range };
-    let starts = reader.times(START, "start_ms", VAGUE_START)?;
-    let ends = reader.times(END, "end_ms", VAGUE_END)?;
+    let ambiguous_is_range =
+        by_file(recordings).len() < recordings.len() || starts_are_places(table);
+    let mut reader = Reader { table, used: Vec::new(), ambiguous_is_range };
+    let starts = reader.times(START, "start_ms", AMBIGUOUS_START)?;
+    let ends = reader.times(END, "end_ms", AMBIGUOUS_END)?;
     let has_starts = starts.iter().any(Option::is_some);
     let durations = reader.seconds(DURATION, has_starts && ends.iter().all(Option::is_none))?;
     let channels = reader.channels()?;
@@ -51,10 +52,10 @@ pub(super) fn fill(table: &Table, recordings: &mut [Recording]) -> Result<Vec<us
     Ok(reader.used)
 }
 
-/// Whether a vague start column holds places in the audio rather than times of day: seconds too
+/// Whether an ambiguous start column holds places in the audio rather than times of day: seconds too
 /// few for a timestamp, or clock times most of which would fall in the hour after midnight.
 fn starts_are_places(table: &Table) -> bool {
-    let Some(column) = table.column(VAGUE_START) else { return false };
+    let Some(column) = table.column(AMBIGUOUS_START) else { return false };
     if let Ok(times) = table.numbers(column) {
         return times.into_iter().flatten().all(|time_s| time_s < DAY_S);
     }
@@ -67,11 +68,11 @@ fn starts_are_places(table: &Table) -> bool {
 struct Reader<'a> {
     table: &'a Table,
     used: Vec<usize>,
-    vague_is_range: bool,
+    ambiguous_is_range: bool,
 }
 
 impl Reader<'_> {
-    fn times(&mut self, plain: &[&str], in_ms: &str, vague: &[&str]) -> Result<Times> {
+    fn times(&mut self, plain: &[&str], in_ms: &str, ambiguous: &[&str]) -> Result<Times> {
         if self.table.column(plain).is_some() {
             return self.seconds(plain, true);
         }
@@ -82,13 +83,13 @@ impl Reader<'_> {
                 .map(|ms| ms.map(|ms| ms / 1000.0))
                 .collect());
         }
-        if self.vague_is_range {
-            return self.seconds(vague, true);
+        if self.ambiguous_is_range {
+            return self.seconds(ambiguous, true);
         }
-        if self.table.column(VAGUE_START).is_some() {
+        if self.table.column(AMBIGUOUS_START).is_some() {
             Ok(Vec::new())
         } else {
-            self.seconds(vague, false)
+            self.seconds(ambiguous, false)
         }
     }
 
@@ -103,7 +104,7 @@ impl Reader<'_> {
             Err(error) if needed => {
                 self.used.push(column);
                 let time = |row: Row| {
-                    row.filled(column).map_or(Some(None), |cell| clock_time_s(cell).map(Some))
+                    row.filled(column).map_or(Some(None), |cell| parse_clock_time(cell).map(Some))
                 };
                 Ok(self.table.rows().map(time).collect::<Option<_>>().ok_or(error)?)
             }
@@ -133,16 +134,9 @@ impl Reader<'_> {
     }
 }
 
-/// `1:05.5` or `00:01:05,500`.
-fn clock_time_s(cell: &str) -> Option<f64> {
-    let mut fields = cell.split(':').map(|field| field.replace(',', ".").parse::<f64>().ok());
-    let time_s = fields.try_fold(0.0, |time_s, field| Some(time_s * 60.0 + field?));
-    time_s.filter(|_| matches!(cell.matches(':').count(), 1 | 2))
-}
-
 /// Says so if a column that might be a range's start was made a tag.
-pub(super) fn doubt(table: &Table, used: &[usize]) -> Option<String> {
-    let column = table.column(VAGUE_START).filter(|column| !used.contains(column))?;
+pub(super) fn unused_start_warning(table: &Table, used: &[usize]) -> Option<String> {
+    let column = table.column(AMBIGUOUS_START).filter(|column| !used.contains(column))?;
     Some(format!(
         "the column {} was taken for a label, not a place in the audio; for a range, name the \
          columns start_s and end_s",

@@ -38,12 +38,14 @@ pub(super) fn compose(draft: &mut Draft, conventions: &Conventions) {
         draft.rewrite(
             |_| true,
             |_, rest| {
-                let second = rest.ceil_char_boundary(1);
-                let cluster =
-                    &rest[..rest.len() - rest[second..].trim_start_matches(may_combine).len()];
-                cluster
-                    .contains(may_combine)
-                    .then(|| (cluster.len(), String::from_iter(cluster.nfc())))
+                let first = rest.chars().next()?;
+                let after = rest[first.len_utf8()..].trim_start_matches(may_combine);
+                let cluster = Some(&rest[..rest.len() - after.len()])
+                    .filter(|all| all.contains(may_combine))?;
+                let composed = String::from_iter(cluster.nfc());
+                // A first character that takes no part stays out of the change.
+                (may_combine(first) || !composed.starts_with(first))
+                    .then_some((cluster.len(), composed))
             },
         );
     }
