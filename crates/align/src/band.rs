@@ -38,7 +38,7 @@ impl Band {
         Self { rows, columns_left: columns, limit, first_block, top, rises, falls }
     }
 
-    /// Advances through `symbols`, showing each new column to `keep`.
+    /// Advances through `symbols`, calling `keep` with each new column.
     pub fn sweep(
         &mut self,
         symbols: &[Symbol],
@@ -81,16 +81,16 @@ impl Band {
         (start..end + 1, distances)
     }
 
-    /// Fails if no cell is live. The row nearest the last cell's diagonal is the last to die.
+    /// Fails if no cell is live. If any is, the one nearest the last cell's diagonal is.
     fn check(&self, columns_done: usize) -> Result<(), Exceeded> {
         let row = self.goal_row().max(self.rows.start);
         if self.is_live(row, self.distance(row)) { Ok(()) } else { Err(Exceeded(columns_done)) }
     }
 
-    /// Drops dead blocks from the top, and returns how many the next `BLOCK` columns need.
+    /// Drops the top blocks that have no live cell, and returns how many the next `BLOCK` columns need.
     fn move_to_live_rows(&mut self) -> usize {
         let (goal, mut distance) = (self.goal_row(), self.top);
-        let (mut dead, mut blocks) = (0, 0);
+        let (mut dropped, mut blocks) = (0, 0);
         loop {
             distance = self.after(distance, blocks, !0);
             blocks += 1;
@@ -106,12 +106,12 @@ impl Band {
                 blocks += 1;
                 break;
             }
-            (dead, self.top) = (blocks, distance);
+            (dropped, self.top) = (blocks, distance);
         }
-        self.first_block += dead;
-        self.rises.drain(..dead);
-        self.falls.drain(..dead);
-        blocks - dead
+        self.first_block += dropped;
+        self.rises.drain(..dropped);
+        self.falls.drain(..dropped);
+        blocks - dropped
     }
 
     /// Where the last cell's diagonal crosses this column.

@@ -3,6 +3,12 @@
 //! [`Aligner`] aligns two sequences at unit costs in linear memory. Where several alignments tie
 //! it gives the one that rapidfuzz gives, and so jiwer, at any length. [`lattice`] does
 //! the same for texts that can be read in more than one way.
+//!
+//! ```
+//! let mut aligner = asrmark_align::Aligner::default();
+//! let alignment = aligner.align_words("open the gate".split(' '), "open a gate now".split(' '));
+//! assert_eq!(alignment.counts(), [1, 0, 1]); // Substitutions, deletions, insertions.
+//! ```
 
 mod alignment;
 mod band;

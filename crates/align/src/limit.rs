@@ -1,6 +1,6 @@
 //! Finding a limit on the distance that is enough, without first knowing the distance.
 
-/// How many errors, beyond those that are certain, are first allowed for.
+/// How many errors, beyond the lower bound, are first allowed for.
 const FIRST_GUESS: usize = 128;
 
 /// The limit was too low, as became clear after this many steps.
@@ -8,7 +8,7 @@ pub struct Exceeded(pub usize);
 
 /// Runs `attempt`, a search of `steps` steps, under rising limits above `floor` until one is
 /// enough.
-pub fn rising<T>(floor: usize, steps: usize, attempt: impl Fn(usize) -> Result<T, Exceeded>) -> T {
+pub fn search<T>(floor: usize, steps: usize, attempt: impl Fn(usize) -> Result<T, Exceeded>) -> T {
     let mut allowed = FIRST_GUESS;
     loop {
         match attempt(floor + allowed) {
@@ -18,8 +18,8 @@ pub fn rising<T>(floor: usize, steps: usize, attempt: impl Fn(usize) -> Result<T
     }
 }
 
-/// Errors are expected to go on at the rate seen. That is trusted only so far: a large rise is made
-/// in fourfold steps, the odd one first, so that the last failure costs little beside the success.
+/// Errors are expected to go on at the rate seen. That may overshoot, so a large rise is made in
+/// fourfold steps, the smaller one first, and the last failed attempt costs little.
 fn growth(done: usize, steps: usize) -> f64 {
     const MARGIN: f64 = 1.15;
     let mut growth = MARGIN * steps as f64 / done.max(1) as f64;

@@ -119,7 +119,7 @@ fn within_some_limit<T>(
     attempt: impl Fn(usize) -> Result<T, Exceeded>,
 ) -> T {
     let floor = pair.reference.len().abs_diff(pair.hypothesis.len());
-    limit::rising(floor, pair.hypothesis.len(), |limit| {
+    limit::search(floor, pair.hypothesis.len(), |limit| {
         attempt(distance.unwrap_or(limit.min(pair.longest())))
     })
 }

@@ -51,8 +51,8 @@ impl Occurrences {
         Self { places, bits, lists }
     }
 
-    /// Shows `visit` the rows that hold `symbol`, in as many blocks from `first` on as `zeros`
-    /// has. `zeros` is borrowed for a rare symbol and left as it was found.
+    /// Calls `visit` with the rows that hold `symbol`, in as many blocks from `first` on as `zeros`
+    /// has. `zeros` is scratch space for a rare symbol, and is all zero again afterwards.
     #[inline(always)]
     pub fn visit(
         &self,

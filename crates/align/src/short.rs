@@ -1,4 +1,5 @@
-//! Utterances: a column fits in a few registers, and nothing is allocated.
+//! Short pairs, such as utterances. A column fits in a few registers and nothing is allocated;
+//! the tables that [`crate::long`] sets up would take longer than such a pair does.
 
 use crate::alignment::Mistake;
 use crate::column::{BLOCK, Carry, bit};

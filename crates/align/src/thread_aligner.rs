@@ -13,7 +13,7 @@ thread_local! {
     static KEPT: RefCell<Aligner> = RefCell::default();
 }
 
-/// This thread's aligner, which goes back when dropped.
+/// This thread's aligner, which is kept for the thread's next job when dropped.
 pub struct ThreadAligner(Aligner);
 
 impl ThreadAligner {

@@ -47,12 +47,12 @@ pub fn map_pairs<R: Sync, H: Sync, S, T: Send>(
         stop_if_cancelled();
         map(state, reference, hypothesis)
     };
-    // Stopping unwinds each share, and rayon would split work that ends at once down to single pairs.
+    // Without a least size, rayon would split cancelled work down to single pairs, and unwind each.
     let share = references.len() / (SHARES_PER_THREAD * rayon::current_num_threads());
     references.par_iter().zip(hypotheses).with_min_len(share).map_init(state, map).collect()
 }
 
-/// Runs `work` on about `bytes` of text, and gives it up as soon as `poll` fails.
+/// Runs `work` on about `bytes` of text, and cancels it as soon as `poll` fails.
 ///
 /// The threads are its own, so this is safe in a forked process, where rayon's global ones are gone.
 pub fn run_cancellable<T: Send, E>(
@@ -82,7 +82,7 @@ pub fn run_cancellable<T: Send, E>(
     })
 }
 
-/// Unwinds, without a message, to the [`run_cancellable`] that has given this thread's work up.
+/// Unwinds, without a message, to the [`run_cancellable`] that has cancelled this thread's work.
 #[inline]
 pub fn stop_if_cancelled() {
     if CANCELLED.with(|flag| flag.get().is_some_and(|flag| flag.load(Ordering::Relaxed))) {

@@ -2,7 +2,7 @@
 //! fast bit-vector algorithm for approximate string matching", 1999).
 //!
 //! A column is held as two bit sets: the rows where the distance rises by one from the row above,
-//! and those where it falls by one.
+//! and those where it falls by one. A long pair spends most of its time on this step.
 
 #[cfg(target_arch = "x86_64")]
 mod x86;

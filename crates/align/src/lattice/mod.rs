@@ -1,12 +1,12 @@
 //! Aligning a reference that can be read in several ways with a hypothesis whose words can be
 //! divided in several ways.
 //!
-//! The reference is a graph of arcs. The hypothesis is a row of parts, grouped into words; any
+//! The reference is a graph of arcs. The hypothesis is a list of parts, grouped into words; any
 //! neighbouring parts of one word may be read as a word. The caller says which arcs match which
 //! parts. The cheapest alignment over all readings is found exactly, in linear memory.
 
-mod certain;
 mod graph;
+mod lower_bound;
 mod parts;
 mod row;
 mod search;
@@ -48,7 +48,7 @@ pub struct Span {
 }
 
 pub trait Matches {
-    /// Shows `found` each span for this arc whose first part is in `starts`.
+    /// Calls `found` with each span for this arc whose first part is in `starts`.
     fn spans(&self, arc: usize, starts: Range<usize>, found: impl FnMut(Span));
 
     /// About how many spans match this arc in all.

@@ -1,17 +1,17 @@
 //! The cost of reaching one node of the reference, for each number of parts taken.
 //!
 //! A row holds only the columns that are within a limit. Each cost is that of some real path, and
-//! it is exact on every cheapest path. A row already allows for insertions, and a deletion or a
-//! substitution keeps that so, which leaves the step from row to row free of any chain between
-//! columns. Only a match has to be carried rightwards.
+//! it is exact on every cheapest path. A row already allows for insertions, and still does after a
+//! deletion or a substitution, so the columns of the next row do not depend on each other. Only a
+//! match lowers the costs to its right.
 
 use std::ops::Range;
 
 use super::{MAX_PARTS, Parts};
 
 /// More than any limit, with room to add to it.
-const FAR: u32 = u32::MAX / 2;
-/// A gain is carried this many columns at a time. So many always hold the end of a word.
+const UNREACHED: u32 = u32::MAX / 2;
+/// Costs are lowered this many columns at a time. So many always hold the end of a word.
 const STRIDE: usize = 2 * MAX_PARTS;
 
 /// The cells that are still of interest.
@@ -40,7 +40,7 @@ impl Row {
 
     #[inline(always)]
     pub fn cost(&self, column: usize) -> u32 {
-        self.costs.get(column.wrapping_sub(self.first)).copied().unwrap_or(FAR)
+        self.costs.get(column.wrapping_sub(self.first)).copied().unwrap_or(UNREACHED)
     }
 
     /// The row after one more word, deleted or substituted.
@@ -52,14 +52,14 @@ impl Row {
         let columns = self.first..parts.word_ends(self.columns().end - 1).end;
         let cheapest = |column| {
             let starts = parts.word_starts(column).chain([column]);
-            starts.fold(FAR, |cheapest, start| self.cost(start).min(cheapest)) + 1
+            starts.fold(UNREACHED, |cheapest, start| self.cost(start).min(cheapest)) + 1
         };
         let mut costs = Vec::with_capacity(columns.len() + STRIDE);
         costs.extend(columns.clone().take(2).map(cheapest));
         // Away from the ends, words of one or two parts are done by vector instructions.
         let depths = parts.depths.get(self.first + 1..).unwrap_or_default();
         costs.extend(self.costs.array_windows().zip(depths).map(|(&[far, near, own], &depth)| {
-            own.min(near).min(if depth > 0 { far } else { FAR }) + 1
+            own.min(near).min(if depth > 0 { far } else { UNREACHED }) + 1
         }));
         costs.extend(columns.clone().skip(costs.len()).map(cheapest));
         for &column in parts.deep_ends(columns) {
@@ -114,7 +114,7 @@ impl Row {
         let is_live = |&cost: &u32| cost <= bounds.limit;
         self.costs.truncate(self.costs.iter().rposition(is_live).map_or(0, |last| last + 1));
         let dead = self.costs.iter().position(is_live).unwrap_or(0);
-        // Moving the row costs as much as computing it, so a few dead cells may stay.
+        // Moving the row costs as much as computing it, so a few cells over the limit may stay.
         if dead > self.costs.len() / 16 {
             self.costs.drain(..dead);
             self.first += dead;
@@ -127,11 +127,11 @@ impl Row {
         if self.costs.is_empty() {
             self.first = columns.start;
         } else if columns.start < self.first {
-            self.costs.splice(..0, std::iter::repeat_n(FAR, self.first - columns.start));
+            self.costs.splice(..0, std::iter::repeat_n(UNREACHED, self.first - columns.start));
             self.first = columns.start;
         }
         if self.costs.len() < columns.end - self.first {
-            self.costs.resize(columns.end - self.first, FAR);
+            self.costs.resize(columns.end - self.first, UNREACHED);
         }
         &mut self.costs[columns.start - self.first..columns.end - self.first]
     }

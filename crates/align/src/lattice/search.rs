@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::certain::certain_errors;
 use super::graph::Graph;
+use super::lower_bound::least_errors;
 use super::row::{Bounds, Row};
 use super::{Arc, ArcKind, MAX_SPAN, Matches, Parts, Span, Step};
 use crate::limit::{self, Exceeded};
@@ -25,7 +25,7 @@ struct Frontier {
 impl Frontier {
     #[inline]
     fn row(&self, node: usize) -> &Row {
-        // Unless rows between have been dropped, it stands a known way from the end.
+        // Unless rows between have been dropped, its distance from the end is known.
         match self.rows.get((self.rows.len() - 1).wrapping_sub(self.node - node)) {
             Some((kept, row)) if *kept == node => row,
             _ => &self.rows[self.rows.partition_point(|(kept, _)| *kept < node)].1,
@@ -45,23 +45,23 @@ pub struct Search<'a, M> {
     graph: Graph<'a>,
     parts: &'a Parts,
     matches: &'a M,
-    /// The errors that are certain up to each node. Not worked out for short texts.
-    certain: Vec<u32>,
+    /// A lower bound on the errors up to each node. Not worked out for short texts.
+    lower_bounds: Vec<u32>,
 }
 
 impl<'a, M: Matches> Search<'a, M> {
     pub fn new(arcs: &'a [Arc], parts: &'a Parts, matches: &'a M) -> Self {
         let graph = Graph::new(arcs);
-        let certain = match is_kept_whole(graph.last_node(), parts.count()) {
+        let lower_bounds = match is_kept_whole(graph.last_node(), parts.count()) {
             true => vec![0; graph.last_node() + 1],
-            false => certain_errors(&graph, matches, parts.count()),
+            false => least_errors(&graph, matches, parts.count()),
         };
-        Self { graph, parts, matches, certain }
+        Self { graph, parts, matches, lower_bounds }
     }
 
     pub fn run(&self) -> Vec<Step> {
         let (node, column) = (self.graph.last_node(), self.parts.count());
-        limit::rising(self.certain[node] as usize, node, |limit| {
+        limit::search(self.lower_bounds[node] as usize, node, |limit| {
             let mut steps = Vec::with_capacity(node);
             let start = Frontier { node: 0, rows: vec![(0, Row::start(self.parts))] };
             let end = Cell { node, column, cost: limit as u32 };
@@ -134,7 +134,7 @@ impl<'a, M: Matches> Search<'a, M> {
     /// The cells of a node's row that may lead to `end`.
     fn bounds(&self, node: usize, end: Cell) -> Bounds {
         // The first of the stretches that end in between may have started before `node`.
-        let to_come = (self.certain[end.node] - self.certain[node]).saturating_sub(1);
+        let to_come = (self.lower_bounds[end.node] - self.lower_bounds[node]).saturating_sub(1);
         Bounds { last_column: end.column, limit: end.cost - to_come }
     }
 
@@ -174,7 +174,7 @@ impl<'a, M: Matches> Search<'a, M> {
         row
     }
 
-    /// Notes the last step into `cell`, and returns the cell that it came from. Ties go as they do
+    /// Appends the last step into `cell`, and returns the cell that it came from. Ties go as they do
     /// between plain sequences, and the hypothesis's words stay whole where that costs no more.
     fn step_back(&self, frontier: &Frontier, cell: Cell, steps: &mut Vec<Step>) -> Cell {
         let Cell { node, column, cost } = cell;

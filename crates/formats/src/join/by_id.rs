@@ -44,14 +44,9 @@ impl<'a> Index<'a> {
             found = self.find_by(&hypothesis, without_case).unwrap_or(found);
         }
         if found.iter().all(Option::is_none) {
-            found = self.find_by(&hypothesis, recording_name).ok_or_else(|| {
-                no_ids_in_common(
-                    self.reference,
-                    &self.reference.utterances[0].id,
-                    &hypothesis,
-                    &hypothesis.utterances[0].id,
-                )
-            })?;
+            let (its_first, first) = (&references[0].id, &hypothesis.utterances[0].id);
+            found = (self.find_by(&hypothesis, recording_name))
+                .ok_or_else(|| no_ids_in_common(self.reference, its_first, &hypothesis, first))?;
             notes.add(
                 &hypothesis.path,
                 "its ids were joined by file name, without folders and audio extensions",
@@ -115,17 +110,14 @@ pub(super) fn no_ids_in_common(
     hypothesis: &TranscriptFile,
     first: &str,
 ) -> Error {
-    Error::at_line(
-        &hypothesis.path,
-        hypothesis.utterances[0].line,
-        format!(
-            "no ids in common with {}: this file, read as {}, starts with the id {}, and that one, read as {}, with {}. \
-         Check that they are of the same recordings, and --format (in a table, --id-column)",
-            reference.path.display(),
-            hypothesis.format,
-            excerpt(first),
-            reference.format,
-            excerpt(its_first)
-        ),
-    )
+    let message = format!(
+        "no ids in common with {}: this file, read as {}, starts with the id {}, and that one, read \
+         as {}, with {}. Check that they are of the same recordings, and --format (in a table, --id-column)",
+        reference.path.display(),
+        hypothesis.format,
+        excerpt(first),
+        reference.format,
+        excerpt(its_first)
+    );
+    hypothesis.error(0, message)
 }

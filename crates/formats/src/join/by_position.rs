@@ -46,16 +46,13 @@ impl<'a> CommonRows<'a> {
 
     pub(super) fn join(&mut self, hypothesis: TranscriptFile, notes: &mut Notes) -> Result<System> {
         // The order of rows with ids may mean nothing, as a folder's does not.
-        if let (Identity::Ids, [first, _, ..]) = (hypothesis.identity, &hypothesis.utterances[..]) {
-            return Err(Error::at_line(
-                &hypothesis.path,
-                first.line,
-                format!(
-                    "these hypotheses have ids, but {} has none to join them by; give it ids, or name the right --format \
-                 (in a table, --id-column)",
-                    self.reference.path.display()
-                ),
-            ));
+        let reference = self.reference.path.display();
+        if hypothesis.identity == Identity::Ids && hypothesis.utterances.len() > 1 {
+            let message = format!(
+                "these hypotheses have ids, but {reference} has none to join them by; give it ids, \
+                 or name the right --format (in a table, --id-column)"
+            );
+            return Err(hypothesis.error(0, message));
         }
         self.check_order(&hypothesis)?;
         let both_lines =
@@ -83,15 +80,12 @@ impl<'a> CommonRows<'a> {
             said.sort_unstable();
             heard.sort_unstable();
             if said == heard {
-                return Err(Error::at_line(
-                    &hypothesis.path,
-                    hypothesis.utterances[row].line,
-                    format!(
-                        "the column {} shows that these rows are not in the order of {}; name the ids with --id-column",
-                        excerpt(name),
-                        self.reference.path.display()
-                    ),
-                ));
+                let (name, reference) = (excerpt(name), self.reference.path.display());
+                let message = format!(
+                    "the column {name} shows that these rows are not in the order of {reference}; \
+                     name the ids with --id-column"
+                );
+                return Err(hypothesis.error(row, message));
             }
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! Dealing a ctm's words to an stm's segments, as sclite does.
+//! Assigning a ctm's words to an stm's segments, as sclite does.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use crate::transcript::ctm::Track;
 use crate::transcript::stm::Segment;
 use crate::{Content, Error, Result};
 
-/// Things by file and then by channel, both in lower case.
+/// Items by file and then by channel, both in lower case.
 type Channels<T> = BTreeMap<String, BTreeMap<String, Vec<T>>>;
 
 pub(super) fn join(reference: &TranscriptFile, hypothesis: &TranscriptFile) -> Result<System> {
@@ -33,7 +33,7 @@ pub(super) fn join(reference: &TranscriptFile, hypothesis: &TranscriptFile) -> R
             } else {
                 sides.remove(&channel)
             } {
-                Some(side) => deal(tracks[0], side, &mut system.hypotheses),
+                Some(side) => assign_words(tracks[0], side, &mut system.hypotheses),
                 None => system.extra.push(format!("{} {}", tracks[0].file, tracks[0].channel)),
             }
         }
@@ -66,7 +66,7 @@ fn by_channel<T>(things: &[T], place: impl Fn(&T) -> (&String, &String)) -> Chan
 
 /// Each segment takes the words whose middles come before its end, and the last takes the rest. So a
 /// word in a gap is an insertion in the next segment, unless that segment is ignored.
-fn deal(track: &Track, mut segments: Vec<&Segment>, hypotheses: &mut [Option<Content>]) {
+fn assign_words(track: &Track, mut segments: Vec<&Segment>, hypotheses: &mut [Option<Content>]) {
     segments.sort_by(|a, b| a.start.total_cmp(&b.start));
     let mut words = track.words.iter().peekable();
     for (index, segment) in segments.iter().enumerate() {

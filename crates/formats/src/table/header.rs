@@ -1,4 +1,4 @@
-//! Finding a table's header below its title, and filing the rows under it.
+//! Finding a table's header below its title, and adding the rows under it.
 
 use std::path::Path;
 
@@ -80,7 +80,7 @@ impl Header {
 
     /// A table with these columns and no rows yet.
     pub(super) fn table(&self, path: &Path, options: &TableOptions) -> Result<Table> {
-        let mut table = Table { header_line: self.line, ..Table::empty(path) };
+        let mut table = Table { header_line: self.line, path: path.into(), ..Table::default() };
         let line = self.line.unwrap_or(1);
         for name in &self.names {
             let is_known = options.known.iter().any(|known| same_name(name, known));

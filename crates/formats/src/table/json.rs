@@ -15,7 +15,7 @@ use crate::{Error, Result, excerpt};
 
 pub(super) fn parse(path: &Path, text: &str) -> Result<Table> {
     let mut builder = Builder {
-        table: Table { sparse: true, ..Table::empty(path) },
+        table: Table { sparse: true, path: path.into(), ..Table::default() },
         columns: HashMap::default(),
         last_row: Vec::new(),
     };

@@ -19,7 +19,7 @@ pub const MAX_COLUMNS: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TableKind {
-    /// CSV and its kin. The header shows which of `,`, tab, `;` and `|` separates the cells.
+    /// CSV, TSV and the like. The header shows which of `,`, tab, `;` and `|` separates the cells.
     Separated,
     /// An Excel or OpenDocument workbook.
     Sheet,
@@ -58,7 +58,7 @@ impl TableOptions<'_> {
 }
 
 /// A table with at least one row. Titles above the header and empty rows are left out, and cells are trimmed.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Table {
     path: PathBuf,
     columns: Vec<String>,
@@ -101,16 +101,12 @@ impl Table {
         }
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// Column names as the file writes them. A column is its index here.
     pub fn columns(&self) -> &[String] {
         &self.columns
     }
 
-    /// Whether the columns took the `unnamed` names, for want of a header.
+    /// Whether the columns took the `unnamed` names, since there is no header.
     pub fn is_unnamed(&self) -> bool {
         !self.sparse && self.header_line.is_none()
     }
@@ -155,18 +151,6 @@ impl Table {
             number.transpose().map_err(|error| row.error(error))
         };
         self.rows().map(parse).collect()
-    }
-
-    fn empty(path: &Path) -> Self {
-        Self {
-            path: path.to_owned(),
-            columns: Vec::new(),
-            header_line: None,
-            sparse: false,
-            text: String::new(),
-            cells: Vec::new(),
-            rows: Vec::new(),
-        }
     }
 
     fn add_column(&mut self, name: &str, line: u32) -> Result<usize> {

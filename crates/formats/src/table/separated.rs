@@ -1,4 +1,4 @@
-//! CSV, TSV and their kin.
+//! Text with a separator between its cells, such as CSV and TSV.
 
 use std::path::Path;
 
@@ -38,7 +38,7 @@ pub(super) fn parse(path: &Path, text: &str, options: &TableOptions) -> Result<T
 }
 
 fn find_header(text: &str, separator: u8, options: &TableOptions) -> Option<Header> {
-    // Each line is read alone, so that a quote in a title cannot swallow the header.
+    // Each line is read alone, so that a quote in a title cannot hide the header.
     let top: Vec<_> = filled_lines(text)
         .take(ROWS_SEARCHED)
         .filter_map(|(line, _)| {
@@ -130,7 +130,7 @@ fn fill(table: &mut Table, body: &str, lines_before: u32, dialect: Dialect) -> R
             // In a lone column, this is how an empty text differs from an empty row.
             table.start_row(line);
         } else if !raw.starts_with("```") {
-            // A table pasted from Markdown brings its fence, which is no row.
+            // A table pasted from Markdown may have its fence, which is no row.
             table.push_grid_row(line, record.iter());
         }
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::reading::Reading;
+use super::reading::SourceReader;
 use super::{Format, Identity, TranscriptFile, Utterance};
 use crate::text::extension;
 use crate::{Error, Result, read_text};
@@ -19,7 +19,7 @@ const KINDS: [(&str, Format); 6] = [
     ("ctm", Format::Ctm),
 ];
 
-impl Reading<'_> {
+impl SourceReader<'_> {
     /// An id is a file's path inside the folder, without its extension.
     pub(super) fn folder(&mut self) -> Result<TranscriptFile> {
         let root = &self.source.path;

@@ -21,7 +21,7 @@ use serde_json::Value;
 pub use self::content::Content;
 pub use self::format::{Format, UnknownFormat};
 pub(crate) use self::reading::read;
-use crate::{Table, filled_lines, parse_number};
+use crate::{Error, Table, filled_lines, parse_number};
 
 /// A file or folder of transcripts.
 #[derive(Debug, Clone, Default)]
@@ -132,6 +132,13 @@ pub(crate) struct TranscriptFile {
     pub table: Option<Table>,
     /// These are hypotheses from the rows of the references' own table.
     pub shares_rows: bool,
+}
+
+impl TranscriptFile {
+    /// An error at one of its utterances.
+    pub fn error(&self, utterance: usize, message: impl std::fmt::Display) -> Error {
+        Error::at_line(&self.path, self.utterances[utterance].line, message)
+    }
 }
 
 /// The lines of an sclite file, without its `;;` comments.

@@ -32,7 +32,7 @@ impl Side {
     }
 }
 
-pub(super) struct Reading<'a> {
+pub(super) struct SourceReader<'a> {
     pub source: &'a Source,
     pub options: &'a ReadOptions,
     pub side: Side,
@@ -55,7 +55,7 @@ pub(crate) fn read(
         (_, None) => Side::Hypothesis,
         (_, Some(_)) => Side::HypothesisBesideReference,
     };
-    let mut reading = Reading { source, options, side, notes };
+    let mut reading = SourceReader { source, options, side, notes };
     let transcript = match own_table {
         Some((table, format)) => reading.rows_of(table, format)?,
         None => reading.source(other_side)?,
@@ -66,7 +66,7 @@ pub(crate) fn read(
     }
 }
 
-impl Reading<'_> {
+impl SourceReader<'_> {
     pub(super) fn encoding(&self) -> Option<&str> {
         let own = match self.side {
             Side::Hypothesis => &self.options.hypothesis_encoding,

@@ -23,7 +23,7 @@ pub(super) fn parse(path: &Path, text: &str, format: Format) -> Result<Content> 
     let mut cue = Word::default();
     let mut block = Block::None;
     let mut after_blank = true;
-    // Automatic captions with timed words roll up: a cue shows the line before it again, untimed.
+    // Automatic captions with timed words scroll: a cue shows the line before it again, untimed.
     let rolls = text.contains("><c>");
     let mut last_said = String::new();
     let mut lines = (1..).zip(text.lines().map(trim)).peekable();

@@ -2,12 +2,12 @@
 
 use foldhash::HashSet;
 
-use super::reading::{Reading, Side};
+use super::reading::{Side, SourceReader};
 use super::{Content, Format, Identity, TranscriptFile, Utterance};
 use crate::column_names::{AUDIO, HYPOTHESIS, ID, JOIN_KEY, REFERENCE, SPEAKER, TEXT};
 use crate::{Result, Row, Table, TableKind, TableOptions, excerpt};
 
-impl Reading<'_> {
+impl SourceReader<'_> {
     /// Reads the table from `text`, or from the file where it is a workbook.
     pub(super) fn table(&mut self, kind: TableKind, text: Option<&str>) -> Result<TranscriptFile> {
         let named: Vec<&str> = [&self.options.id_column, &self.source.column]
@@ -79,7 +79,7 @@ impl Reading<'_> {
                 && !table.columns()[column].is_empty()
         };
         let tags = unused.clone().filter(is_tag).collect();
-        // pandas writes row numbers under no name, and they may have been made afresh after sorting.
+        // pandas writes row numbers under no name, and the rows may have been renumbered after sorting.
         let (unnamed, named): (Vec<_>, Vec<_>) =
             unused.partition(|&column| table.columns()[column].is_empty());
         let id = id.or_else(|| {

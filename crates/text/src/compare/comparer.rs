@@ -30,7 +30,7 @@ impl Comparer {
         }
     }
 
-    /// Counts errors. If words are counted, `on_edit` is told of each reference word and each
+    /// Counts errors. If words are counted, `on_edit` is called for each reference word and each
     /// inserted word, in order: the kind of edit, the reference's word and the hypothesis's.
     pub fn compare(
         &mut self,
@@ -42,7 +42,7 @@ impl Comparer {
         self.run(reference, hypothesis, metrics, Some(&mut on_edit))
     }
 
-    /// The same counts as [`Self::compare`], sooner.
+    /// The same counts as [`Self::compare`], but faster.
     pub fn count(&mut self, reference: &Prepared, hypothesis: &str, metrics: Metrics) -> Scored {
         self.run(reference, hypothesis, metrics, None)
     }

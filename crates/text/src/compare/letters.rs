@@ -5,16 +5,6 @@ use asrmark_align::Symbol;
 use super::scan::windows;
 use crate::rules::{HALF_SPACE, is_space};
 
-static STARTS_LETTER: [bool; 256] = {
-    let mut t = [false; 256];
-    let mut b = 0;
-    while b < 256 {
-        t[b] = !matches!(b, 0x09..=0x0D | 0x1C..=0x20 | 0x80..=0xBF);
-        b += 1;
-    }
-    t
-};
-
 #[derive(Clone, Copy)]
 pub struct Letters {
     pub skip_half_spaces: bool,
@@ -39,21 +29,19 @@ impl Letters {
         count
     }
 
-    /// Fills the empty `symbols`. A symbol is written for every byte and only some are kept, since
-    /// a branch at each space or change of script would be mispredicted.
+    /// Fills the empty `symbols`. Every character is written and only some are kept, since a
+    /// branch at each space would be mispredicted.
     pub fn decode(self, text: &str, symbols: &mut Vec<Symbol>) {
         symbols.resize(text.len(), 0);
-        let (bytes, symbols_slice, mut kept) = (text.as_bytes(), &mut symbols[..], 0);
-        if text.is_ascii() {
-            for &byte in bytes {
-                symbols_slice[kept] = byte.into();
-                kept += usize::from(STARTS_LETTER[usize::from(byte)]);
-            }
+        let (room, mut kept) = (&mut symbols[..], 0);
+        let mut write = |symbol, is_kept| {
+            room[kept] = symbol;
+            kept += usize::from(is_kept);
+        };
+        if text.bytes().fold(true, |all, byte| all & (b' '..=0x7F).contains(&byte)) {
+            text.bytes().for_each(|byte| write(byte.into(), byte != b' '));
         } else {
-            for letter in text.chars() {
-                symbols_slice[kept] = letter.into();
-                kept += usize::from(self.is_counted(letter));
-            }
+            text.chars().for_each(|letter| write(letter.into(), self.is_counted(letter)));
         }
         symbols.truncate(kept);
     }

@@ -24,7 +24,7 @@ use crate::rules::Rules;
 /// The longest text that is compared as one: some five million English words. Readers refuse more.
 pub const MAX_TEXT_BYTES: usize = 32 << 20;
 
-/// Is told each edit's kind, reference word and hypothesis words, in order.
+/// Is called with each edit's kind, reference word and hypothesis words, in order.
 type OnEdit<'a> = &'a mut dyn FnMut(EditKind, &str, &str);
 
 /// One step of an alignment. The side that it lacks is empty.

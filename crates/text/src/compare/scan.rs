@@ -1,4 +1,4 @@
-//! Quick passes over normalised text, whose words are parted by single spaces.
+//! Quick passes over normalised text, whose words are separated by single spaces.
 
 use crate::rules::HALF_SPACE;
 
@@ -6,7 +6,7 @@ const WINDOW: usize = 64;
 
 #[inline]
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    // Finding the spaces of a whole window at once spares a mispredicted branch for each word.
+    // Finding the spaces of a whole window at once avoids a mispredicted branch for each word.
     let (mut start, mut window_start, mut spaces) = (0, 0, space_bits(window(text, 0)));
     std::iter::from_fn(move || {
         while start < text.len() {

@@ -11,7 +11,7 @@ pub(super) enum Spelling {
     Turkish,
 }
 
-/// How a language writes one and a half thousand and a half.
+/// How a language writes the number 1500.5.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum NumberStyle {
     /// 1,500.5

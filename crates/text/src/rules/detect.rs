@@ -45,29 +45,29 @@ pub fn is_unspaced<'a>(texts: impl IntoIterator<Item = &'a str>) -> bool {
 /// `ru` or `fa` where most of the text is Russian or Persian. Other languages in the same scripts,
 /// such as Ukrainian, Kazakh, Arabic and Urdu, give `None`.
 pub fn detect_language<'a>(texts: impl IntoIterator<Item = &'a str>) -> Option<Language> {
-    let mut clues = Clues::default();
+    let mut counts = LetterCounts::default();
     let (mut cyrillic, mut arabic, mut other) = (0, 0, 0);
     for text in sample(texts) {
-        let before = clues;
+        let before = counts;
         text.fold([' '; 2], |[earlier, last], c| {
-            clues.add([earlier, last], c);
+            counts.add([earlier, last], c);
             [last, c]
         });
-        // Each text votes whole, since technical speech is full of terms in Latin letters.
-        let letters = clues.letters() - before.letters();
+        // Each text counts whole for one script, since technical speech is full of terms in Latin letters.
+        let letters = counts.letters() - before.letters();
         let has_a_fifth = |count: usize| count * 5 >= letters;
-        if has_a_fifth(clues.cyrillic - before.cyrillic) {
+        if has_a_fifth(counts.cyrillic - before.cyrillic) {
             cyrillic += letters;
-        } else if has_a_fifth(clues.arabic - before.arabic) {
+        } else if has_a_fifth(counts.arabic - before.arabic) {
             arabic += letters;
         } else {
             other += letters;
         }
     }
     if cyrillic > arabic.max(other) {
-        clues.is_russian().then_some("ru")?.parse().ok()
+        counts.is_russian().then_some("ru")?.parse().ok()
     } else if arabic > other {
-        clues.is_persian().then_some("fa")?.parse().ok()
+        counts.is_persian().then_some("fa")?.parse().ok()
     } else {
         None
     }
@@ -75,7 +75,7 @@ pub fn detect_language<'a>(texts: impl IntoIterator<Item = &'a str>) -> Option<L
 
 /// Counts of letters by what they say of the language.
 #[derive(Clone, Copy, Default)]
-struct Clues {
+struct LetterCounts {
     cyrillic: usize,
     arabic: usize,
     other: usize,
@@ -92,7 +92,7 @@ struct Clues {
     not_persian: usize,
 }
 
-impl Clues {
+impl LetterCounts {
     fn letters(&self) -> usize {
         self.cyrillic + self.arabic + self.other
     }
@@ -123,7 +123,7 @@ impl Clues {
             '\u{6A9}' | '\u{6CC}' | '\u{6C0}' | '\u{6F0}'..='\u{6F9}' => self.persian_forms += 1,
             '\u{629}' | '\u{643}' | '\u{649}' | '\u{64A}' => self.arabic_forms += 1,
             '\u{644}' if before == [' ', '\u{627}'] => self.articles += 1,
-            // Variants of heh stray into Persian text, so they say nothing.
+            // Variants of heh also occur in Persian text, so they are not counted.
             '\u{6BE}' | '\u{6C1}' => {}
             '\u{679}'..='\u{6D3}' => self.not_persian += 1,
             _ => {}
@@ -135,7 +135,7 @@ impl Clues {
         self.not_russian * 150 <= self.cyrillic
     }
 
-    /// Persian is often typed with Arabic yeh and kaf, so its own four letters settle the matter.
+    /// Persian is often typed with Arabic yeh and kaf, so its own four letters decide.
     fn is_persian(&self) -> bool {
         let has_own_letters = self.persian_letters * 150 > self.arabic;
         let looks_persian = match (self.persian_forms, self.arabic_forms) {

@@ -3,8 +3,7 @@
 //! A rule can change it only by the passes here, so each can record what it replaced. On request
 //! they do, and any word of the result can then be followed back to the raw text.
 
-use std::borrow::Cow;
-use std::mem::{replace, take};
+use std::mem::swap;
 use std::ops::Range;
 
 use asrmark_types::append_words;
@@ -12,9 +11,12 @@ use asrmark_types::append_words;
 use crate::compare::scan::offset_in;
 
 pub(super) struct Draft<'a> {
-    text: Cow<'a, str>,
-    /// Memory for the next pass to write in.
-    buffer: String,
+    /// The text, until a pass changes it.
+    raw: Option<&'a str>,
+    /// The text from then on.
+    out: &'a mut String,
+    /// The input of the latest pass, whose memory the next one writes in.
+    previous: String,
     /// Each pass's changes, if they were asked for.
     history: Option<Vec<Vec<Change>>>,
 }
@@ -27,38 +29,36 @@ struct Change {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(text: &'a str, buffer: String, keep_history: bool) -> Self {
-        Self { text: text.into(), buffer, history: keep_history.then(Vec::new) }
+    pub fn new(raw: &'a str, out: &'a mut String, keep_history: bool) -> Self {
+        Self { raw: Some(raw), out, previous: String::new(), history: keep_history.then(Vec::new) }
     }
 
     pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    pub fn into_text(self) -> String {
-        self.text.into_owned()
+        self.raw.unwrap_or(self.out)
     }
 
     /// Writes the text anew. If `write` returns false, the text stays as it was.
     #[inline]
     pub fn try_rebuild(&mut self, write: impl FnOnce(&str, &mut Pass) -> bool) -> bool {
-        self.buffer.clear();
-        let changes = self.history.is_some().then(Vec::new);
-        let mut pass = Pass { input: &self.text, out: take(&mut self.buffer), copied: 0, changes };
-        let is_kept = write(&self.text, &mut pass);
-        let Pass { out, changes, .. } = pass;
-        if !is_kept {
-            self.buffer = out;
-            return false;
+        if self.raw.is_none() {
+            swap(self.out, &mut self.previous);
         }
-        self.history.iter_mut().zip(changes).for_each(|(history, changes)| history.push(changes));
-        if let Cow::Owned(old) = replace(&mut self.text, out.into()) {
-            self.buffer = old;
+        self.out.clear();
+        let input = self.raw.unwrap_or(&self.previous);
+        let changes = self.history.as_mut().map(|history| history.push_mut(Vec::new()));
+        if write(input, &mut Pass { input, out: self.out, copied: 0, changes }) {
+            self.raw = None;
+            return true;
         }
-        true
+        self.history.as_mut().map(Vec::pop);
+        if self.raw.is_none() {
+            swap(self.out, &mut self.previous);
+        }
+        false
     }
 
     /// Writes the text anew, word by word.
+    #[inline]
     pub fn rebuild(&mut self, write: impl FnOnce(&str, &mut Pass)) {
         self.try_rebuild(|text, pass| {
             pass.out.reserve(text.len());
@@ -103,16 +103,21 @@ impl<'a> Draft<'a> {
     pub fn swap_characters(&mut self, new: String) {
         if let Some(history) = &mut self.history {
             let bytes = |(at, c): (usize, char)| at..at + c.len_utf8();
-            let pairs = self.text.char_indices().map(bytes).zip(new.char_indices().map(bytes));
+            let pairs = self
+                .raw
+                .unwrap_or(self.out)
+                .char_indices()
+                .map(bytes)
+                .zip(new.char_indices().map(bytes));
             let resized = pairs.filter(|(from, to)| from.len() != to.len());
             history.push(resized.map(|(from, to)| Change { from, to }).collect());
         }
-        self.text = new.into();
+        (self.raw, *self.out) = (None, new);
     }
 
     /// The bytes of the raw text that became `word`, a slice of the present text.
     pub fn origin(&self, word: &str) -> Range<usize> {
-        let start = offset_in(&self.text, word);
+        let start = offset_in(self.text(), word);
         self.history.iter().flatten().rfold(start..start + word.len(), |span, changes| {
             let before = changes.partition_point(|change| change.to.start <= span.start);
             let start = changes[..before].last().map_or(span.start, |Change { from, to }| {
@@ -130,9 +135,9 @@ impl<'a> Draft<'a> {
 pub(super) struct Pass<'a> {
     input: &'a str,
     /// A rule that writes here itself must call [`Self::record`].
-    pub out: String,
+    pub out: &'a mut String,
     copied: usize,
-    changes: Option<Vec<Change>>,
+    changes: Option<&'a mut Vec<Change>>,
 }
 
 impl Pass<'_> {
@@ -161,7 +166,7 @@ impl Pass<'_> {
     /// Writes `word` for the input's bytes `from`, with a space after any word before it.
     #[inline]
     pub fn push_word(&mut self, word: &str, from: Range<usize>) {
-        append_words(&mut self.out, word);
+        append_words(self.out, word);
         self.record(from, self.out.len() - word.len());
     }
 

@@ -1,45 +1,25 @@
 //! English number words, which `lenient` and `whisper-en` both read.
 
-/// One to nineteen, each with its ordinal.
-pub(super) const UNITS: [(&str, &str); 19] = [
-    ("one", "first"),
-    ("two", "second"),
-    ("three", "third"),
-    ("four", "fourth"),
-    ("five", "fifth"),
-    ("six", "sixth"),
-    ("seven", "seventh"),
-    ("eight", "eighth"),
-    ("nine", "ninth"),
-    ("ten", "tenth"),
-    ("eleven", "eleventh"),
-    ("twelve", "twelfth"),
-    ("thirteen", "thirteenth"),
-    ("fourteen", "fourteenth"),
-    ("fifteen", "fifteenth"),
-    ("sixteen", "sixteenth"),
-    ("seventeen", "seventeenth"),
-    ("eighteen", "eighteenth"),
-    ("nineteen", "nineteenth"),
-];
+/// One to nineteen.
+pub(super) const UNITS: &str = "one two three four five six seven eight nine ten eleven twelve \
+                                thirteen fourteen fifteen sixteen seventeen eighteen nineteen";
 
-pub(super) const TENS: [&str; 8] =
-    ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
+pub(super) const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 
 /// The powers of a thousand.
-pub(super) const SCALES: [&str; 11] = [
-    "thousand",
-    "million",
-    "billion",
-    "trillion",
-    "quadrillion",
-    "quintillion",
-    "sextillion",
-    "septillion",
-    "octillion",
-    "nonillion",
-    "decillion",
-];
+pub(super) const SCALES: &str = "thousand million billion trillion quadrillion quintillion \
+                                 sextillion septillion octillion nonillion decillion";
+
+pub(super) fn ordinal(cardinal: &str) -> String {
+    match cardinal {
+        "one" => "first".into(),
+        "two" => "second".into(),
+        "three" => "third".into(),
+        "five" | "twelve" => cardinal.replace("ve", "fth"),
+        "eight" | "nine" => cardinal.trim_end_matches(['t', 'e']).to_owned() + "th",
+        _ => cardinal.replace('y', "ie") + "th",
+    }
+}
 
 pub(super) fn ordinal_suffix(number: u128) -> &'static str {
     match (number % 100, number % 10) {

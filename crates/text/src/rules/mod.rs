@@ -184,26 +184,23 @@ impl Rules {
 
     /// As [`Self::normalize`], replacing what `out` held and reusing its memory.
     pub fn normalize_into(&self, text: &str, out: &mut String) {
-        let mut draft = Draft::new(text, std::mem::take(out), false);
-        self.apply(&mut draft);
-        *out = draft.into_text();
+        self.apply(&mut Draft::new(text, out, false));
     }
 
     /// As [`Self::normalize`], with the place of each word in `raw`.
     pub fn normalize_with_spans(&self, raw: &str) -> Normalized {
-        let mut draft = Draft::new(raw, String::new(), true);
+        let mut text = String::new();
+        let mut draft = Draft::new(raw, &mut text, true);
         self.apply(&mut draft);
         let span = |word| {
             let Range { start, end } = draft.origin(word);
             // A mark that the rules drop still belongs to the letter before it.
             start..raw.len() - raw[end..].trim_start_matches(is_combining_mark).len()
         };
-        Normalized {
-            spans: spacing::words(draft.text()).map(span).collect(),
-            text: draft.into_text(),
-        }
+        Normalized { spans: spacing::words(draft.text()).map(span).collect(), text }
     }
 
+    #[inline]
     fn apply(&self, draft: &mut Draft) {
         self.custom.iter().for_each(|replacer| replacer.replace_markers(draft));
         match self.rule_set {

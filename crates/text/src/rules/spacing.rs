@@ -13,6 +13,7 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Joins the words by single spaces.
+#[inline]
 pub(super) fn tidy(draft: &mut Draft) {
     draft.rebuild(|text, pass| {
         let text = text.trim_matches(is_space);

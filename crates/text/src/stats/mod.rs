@@ -42,7 +42,7 @@ pub fn rate_interval(groups: &[Tally]) -> Option<[f64; 2]> {
     if pooled.rate == 0.0 {
         return Some([0.0, UNSEEN_ERRORS / pooled.reference]);
     }
-    // A system that gave nothing is wrong on every word, and no luck is in that.
+    // A system that gave nothing is wrong on every word, whatever the sample.
     if groups.iter().all(|group| group.errors == group.reference) {
         return Some([1.0; 2]);
     }
@@ -104,15 +104,15 @@ impl Pooled {
         group.reference / self.reference
     }
 
-    /// How far a group pulls the pooled rate. A large group has drawn that rate towards its own,
-    /// which hides part of its pull; the divisor gives it back.
+    /// A group's influence on the pooled rate. A large group moves that rate towards its own, which
+    /// shrinks its residual; the divisor corrects for that.
     fn pull(&self, group: &Tally) -> f64 {
         let excess = group.errors - self.rate * group.reference;
         excess / (self.reference * (self.reference - group.reference)).sqrt()
     }
 }
 
-/// Never less than one error, so that groups that happen to agree exactly give no certainty.
+/// Never less than one error, so that groups that happen to agree exactly do not give a zero variance.
 fn standard_error(pulls: impl Iterator<Item = f64>, reference: f64) -> f64 {
     pulls.map(|pull| pull * pull).sum::<f64>().sqrt().max(1.0 / reference)
 }

@@ -14,7 +14,7 @@ use crate::phrases::{Found, PhraseSet};
 use crate::rules::{HALF_SPACE, Rules};
 use places::Places;
 
-/// How one term fared in one recording. Those of `total` that are neither exact nor spoken were
+/// The counts of one term in one recording. Those of `total` that are neither exact nor spoken were
 /// missed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TermOutcome {
@@ -28,7 +28,7 @@ pub struct TermOutcome {
     pub false_alarms: u64,
 }
 
-/// Terms, made ready to be looked for.
+/// Terms, compiled for searching.
 #[derive(Debug)]
 pub struct TermSet {
     phrases: PhraseSet,
@@ -43,7 +43,7 @@ struct Form {
 
 /// Where one term stands in a pair.
 #[derive(Default)]
-struct Sightings {
+struct Occurrences {
     said: Vec<Found>,
     heard: Vec<Found>,
     heard_by_ear: Vec<Found>,
@@ -71,23 +71,26 @@ impl TermSet {
 
     /// The terms that occur in either normalised text, in their order.
     pub fn judge(&self, reference: &str, hypothesis: &str) -> Vec<TermOutcome> {
-        let mut sightings: BTreeMap<usize, Sightings> = BTreeMap::new();
+        let mut occurrences: BTreeMap<usize, Occurrences> = BTreeMap::new();
         for found in self.phrases.find(reference) {
             let Form { term, spoken } = self.forms[found.phrase];
             if !spoken {
-                push_apart(&mut sightings.entry(term).or_default().said, found);
+                push_unless_overlapping(&mut occurrences.entry(term).or_default().said, found);
             }
         }
         for found in self.phrases.find(hypothesis) {
             let Form { term, spoken } = self.forms[found.phrase];
-            let of_term = sightings.entry(term).or_default();
+            let of_term = occurrences.entry(term).or_default();
             if !found.whole_words && !is_written_apart(found, hypothesis, reference) {
                 continue;
             }
-            push_apart(if spoken { &mut of_term.heard_by_ear } else { &mut of_term.heard }, found);
+            push_unless_overlapping(
+                if spoken { &mut of_term.heard_by_ear } else { &mut of_term.heard },
+                found,
+            );
         }
         let places = Places::new(reference, hypothesis);
-        let outcomes = sightings.into_iter().map(|(term, seen)| seen.outcome(term, &places));
+        let outcomes = occurrences.into_iter().map(|(term, seen)| seen.outcome(term, &places));
         outcomes.filter(|outcome| outcome.total + outcome.false_alarms > 0).collect()
     }
 
@@ -105,7 +108,7 @@ impl TermSet {
         for found in self.phrases.find(reference.trim_end()) {
             let Form { term, spoken } = self.forms[found.phrase];
             if !spoken && found.whole_words {
-                push_apart(said.entry(term).or_default(), found);
+                push_unless_overlapping(said.entry(term).or_default(), found);
             }
         }
         let edit_at = |byte: usize| ends.partition_point(|&end| end <= byte);
@@ -114,7 +117,7 @@ impl TermSet {
     }
 }
 
-impl Sightings {
+impl Occurrences {
     fn outcome(mut self, term: usize, places: &Places) -> TermOutcome {
         // The reference may hold the term before a half-space. That is no occurrence, but to write
         // it apart is no false alarm either.
@@ -138,7 +141,7 @@ impl Sightings {
 }
 
 /// Adds a place unless it overlaps the last, so that no word counts twice for one term.
-fn push_apart(places: &mut Vec<Found>, found: Found) {
+fn push_unless_overlapping(places: &mut Vec<Found>, found: Found) {
     if places.last().is_none_or(|last| last.end <= found.start) {
         places.push(found);
     }

@@ -7,22 +7,22 @@ use crate::compare::{EditKind, Reference, diff};
 use crate::phrases::Found;
 use crate::rules::{RuleSet, Rules};
 
-/// A pair of normalised texts, aligned only if somebody asks.
+/// A pair of normalised texts, aligned only when needed.
 pub(super) struct Places<'a> {
     reference: &'a str,
     hypothesis: &'a str,
-    anchors: OnceCell<Vec<Anchor>>,
+    shared_words: OnceCell<Vec<SharedWord>>,
 }
 
 /// A word that both texts share, as its bytes in each.
-struct Anchor {
+struct SharedWord {
     said: Range<usize>,
     heard: Range<usize>,
 }
 
 impl<'a> Places<'a> {
     pub fn new(reference: &'a str, hypothesis: &'a str) -> Self {
-        Self { reference, hypothesis, anchors: OnceCell::new() }
+        Self { reference, hypothesis, shared_words: OnceCell::new() }
     }
 
     /// How many of the places `said` have one of the places `heard` standing for them, each of
@@ -42,14 +42,14 @@ impl<'a> Places<'a> {
 
     /// The bytes of the hypothesis between the right words on either side of `said`.
     fn place_of(&self, said: &Found) -> Range<usize> {
-        let anchors = self.anchors.get_or_init(|| self.align());
-        let before = anchors.partition_point(|anchor| anchor.said.end <= said.start);
-        let after = anchors.partition_point(|anchor| anchor.said.start < said.end);
-        let start = anchors[..before].last().map_or(0, |anchor| anchor.heard.end);
-        start..anchors.get(after).map_or(self.hypothesis.len(), |anchor| anchor.heard.start)
+        let shared_words = self.shared_words.get_or_init(|| self.align());
+        let before = shared_words.partition_point(|shared| shared.said.end <= said.start);
+        let after = shared_words.partition_point(|shared| shared.said.start < said.end);
+        let start = shared_words[..before].last().map_or(0, |shared| shared.heard.end);
+        start..shared_words.get(after).map_or(self.hypothesis.len(), |shared| shared.heard.start)
     }
 
-    fn align(&self) -> Vec<Anchor> {
+    fn align(&self) -> Vec<SharedWord> {
         let as_they_are = Rules::new(RuleSet::None, None);
         let next_word = |at: &mut usize, word: &str| {
             let bytes = *at..*at + word.len();
@@ -58,11 +58,11 @@ impl<'a> Places<'a> {
         };
         let (mut said, mut heard) = (0, 0);
         let edits = diff(&as_they_are, Reference::Plain(self.reference), self.hypothesis);
-        let anchor = |edit: crate::compare::Edit| {
+        let shared = |edit: crate::compare::Edit| {
             let said = next_word(&mut said, &edit.reference);
             let heard = next_word(&mut heard, &edit.hypothesis);
-            (edit.kind == EditKind::Equal).then_some(Anchor { said, heard })
+            (edit.kind == EditKind::Equal).then_some(SharedWord { said, heard })
         };
-        edits.into_iter().filter_map(anchor).collect()
+        edits.into_iter().filter_map(shared).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! The reference as a graph: an arc for each word, a branch for each alternative, and a short cut
+//! The reference as a graph: an arc for each word, a branch for each alternative, and one more arc
 //! wherever the hypothesis writes several words as one.
 
 use std::ops::Range;
@@ -7,11 +7,11 @@ use asrmark_align::lattice::{Arc, ArcKind, MAX_PARTS};
 use asrmark_align::{Interner, Symbol};
 
 use super::heard::Heard;
-use super::{Forgiven, is_seam};
+use super::{Forgiven, may_join};
 use crate::compare::scan::{count_words, half_spaces, offset_in, pieces, words_with_half_spaces};
 use crate::rules::HALF_SPACE;
 
-/// Some of the reference's text, and the number of its letters without spaces and half-spaces.
+/// Some of the reference's text, and the symbol of its letters without spaces and half-spaces.
 #[derive(Clone, Copy, Default)]
 pub struct Key<'a> {
     pub text: &'a str,
@@ -57,7 +57,7 @@ struct Link {
 
 impl Chain {
     fn push(&mut self, word: &str, node: usize, in_text: usize, forgiven: Forgiven) {
-        if !is_seam(&self.letters, word) {
+        if !may_join(&self.letters, word) {
             self.links.clear();
         }
         self.links.push(Link { node, in_text, in_letters: self.letters.len() });
@@ -100,7 +100,7 @@ impl<'a, 'i> Builder<'a, 'i> {
         }
         let mut ends: Vec<(usize, usize)> =
             readings.map(|text| (count_words(text), self.add_words(start, text))).collect();
-        // Earlier arcs win ties, and the shortest reading flatters the rate least.
+        // Earlier arcs win ties, and a longer reading would lower the rate.
         ends.sort_unstable();
         let to = self.last_node() + 1;
         for (_, from) in ends {

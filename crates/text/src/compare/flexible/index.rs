@@ -7,7 +7,7 @@ use asrmark_align::{Interner, Symbol};
 
 use super::graph::{Cut, Graph, Key};
 use super::heard::Heard;
-use super::{Forgiven, is_seam};
+use super::{Forgiven, may_join};
 use crate::compare::scan::pieces;
 
 /// Parts of the hypothesis whose letters have a symbol.
@@ -73,7 +73,7 @@ impl<'a> Index<'a> {
                 *length += piece.len();
                 Some(*length)
             });
-            self.forgiven.compounds && is_seam(before, after)
+            self.forgiven.compounds && may_join(before, after)
                 || self.forgiven.half_spaces && cuts.any(|cut| cut == before.len())
         })
     }

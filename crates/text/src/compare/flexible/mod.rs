@@ -26,7 +26,7 @@ pub struct Forgiven {
     pub compounds: bool,
 }
 
-/// Tells `on_edit` of each edit. Each stretch of the reference is a list of its readings.
+/// Calls `on_edit` for each edit. Each stretch of the reference is a list of its readings.
 pub fn align<'a>(
     reference: impl Iterator<Item = impl ExactSizeIterator<Item = &'a str>>,
     hypothesis: &str,
@@ -58,6 +58,6 @@ pub fn align<'a>(
 }
 
 /// Whether a compound may be joined or split between these texts: not inside a number.
-fn is_seam(before: &str, after: &str) -> bool {
+fn may_join(before: &str, after: &str) -> bool {
     !(before.ends_with(char::is_numeric) && after.starts_with(char::is_numeric))
 }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::{persian, russian};
 use crate::rules::HALF_SPACE;
-use crate::rules::english::{SCALES, TENS, UNITS};
+use crate::rules::english::{SCALES, TENS, UNITS, ordinal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Meaning {
@@ -90,16 +90,12 @@ impl Lexicon {
 fn english() -> Lexicon {
     let mut lexicon =
         Lexicon { and_a_half: &["and", "a", "half"], is_english: true, ..Lexicon::default() };
-    let units = (1..).zip(UNITS).map(|(n, (word, nth))| (Meaning::Value(n), word, nth.to_owned()));
-    let tens =
-        (2..).zip(TENS).map(|(n, word)| (Meaning::Value(n * 10), word, word.replace('y', "ieth")));
-    let scales = (1..=4).map(|power| Meaning::Scale(1000_u128.pow(power))).zip(SCALES);
-    let scales = scales
-        .chain([(Meaning::Hundred, "hundred")])
-        .map(|(n, word)| (n, word, format!("{word}th")));
-    for (meaning, cardinal, ordinal) in units.chain(tens).chain(scales) {
+    let values = (1..20).chain((20..100).step_by(10)).map(Meaning::Value);
+    let scales = (1..=4).map(|power| Meaning::Scale(1000_u128.pow(power)));
+    let words = [UNITS, TENS, "hundred", SCALES].into_iter().flat_map(|words| words.split(' '));
+    for (meaning, cardinal) in values.chain([Meaning::Hundred]).chain(scales).zip(words) {
         lexicon.add(cardinal, meaning);
-        lexicon.add_ordinal(ordinal, meaning);
+        lexicon.add_ordinal(ordinal(cardinal), meaning);
     }
     lexicon.add("zero", Meaning::Value(0));
     lexicon.add("oh o", Meaning::Oh);

@@ -1,7 +1,5 @@
 //! Numbers in words become digits, with the percent or currency sign that is spoken beside them.
 
-use std::borrow::Cow;
-
 use super::grammar::{Number, Reader, Word};
 use super::lexicon::{Lexicon, Meaning};
 use crate::rules::HALF_SPACE;
@@ -18,9 +16,12 @@ pub(super) fn to_digits(text: &str, lexicon: &Lexicon, pass: &mut Pass) {
     while let Some(Word { text, .. }) = words.get(at) {
         let sign = text.chars().next().filter(|sign| matches!(sign, '$' | '€' | '£'));
         let price = sign.and_then(|sign| Number::from_digits(&text[sign.len_utf8()..], at + 1));
-        let number = price.map(|price| reader.grown(price)).or_else(|| reader.number(at));
-        let (word, next) =
-            number.map_or(((*text).into(), at + 1), |number| spell(number, sign, &reader));
+        let number = price.map(|price| reader.extended(price)).or_else(|| reader.number(at));
+        let Some((word, next)) = number.map(|number| spell(number, sign, &reader)) else {
+            pass.push_word(text, pass.bytes_of(text));
+            at += 1;
+            continue;
+        };
         let end = words.get(next).map_or(length, |next| pass.bytes_of(next.text).start - 1);
         pass.push_word(&word, pass.bytes_of(text).start..end);
         at = next;
@@ -35,7 +36,7 @@ fn without_digit_ending<'a>(word: &'a str, lexicon: &Lexicon) -> &'a str {
 }
 
 /// The number as one word, and the index of the next word to read.
-fn spell(number: Number, sign: Option<char>, reader: &Reader) -> (Cow<'static, str>, usize) {
+fn spell(number: Number, sign: Option<char>, reader: &Reader) -> (String, usize) {
     let Reader { words, lexicon } = reader;
     let text = |offset: usize| words.get(number.end + offset).map(|word| word.text);
     let (sign, ending, taken) = match reader.meaning(number.end) {
@@ -52,7 +53,7 @@ fn spell(number: Number, sign: Option<char>, reader: &Reader) -> (Cow<'static, s
         .find(|&(value, _)| is_bare && value == number.digits)
     {
         Some((_, &word)) => word.into(),
-        None => format!("{}{}{ending}", String::from_iter(sign), in_digits(number)).into(),
+        None => format!("{}{}{ending}", String::from_iter(sign), in_digits(number)),
     };
     (word, number.end + taken)
 }

@@ -43,7 +43,7 @@ pub(super) fn classify(c: char, spelling: Spelling) -> Class {
         '#' | '＃' => Class::Sign('#'),
         '&' | '＆' => Class::Sign('&'),
         '@' | '＠' => Class::Sign('@'),
-        // The minus sign is mostly typed as a hyphen, so it must fare as one.
+        // The minus sign is mostly typed as a hyphen, so it is treated as one.
         '\u{2212}' => Class::Separator,
         '‰' | '§' => Class::Sign(c),
         HALF_SPACE => Class::HalfSpace,

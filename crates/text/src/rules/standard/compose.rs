@@ -18,12 +18,12 @@ pub(super) fn compose(draft: &mut Draft, conventions: &Conventions) {
         for (at, c) in text.char_indices() {
             let start = pass.out.len();
             let mut keep = |c: char| {
-                if !is_optional(c, &pass.out, conventions) {
+                if !is_optional(c, pass.out, conventions) {
                     pass.out.push(c);
                 }
             };
             if is_presentation_form(c) {
-                // An isolated vowel mark decomposes to a space and the mark; it parts no words.
+                // An isolated vowel mark decomposes to a space and the mark; it separates no words.
                 let is_mark = ('\u{FE70}'..='\u{FE7F}').contains(&c);
                 c.nfkc().filter(|&part| !(is_mark && part == ' ')).for_each(&mut keep);
             } else {

@@ -30,13 +30,13 @@ fn split(text: &str, conventions: &Conventions, is_composed: bool, pass: &mut Pa
         let (from, start) = (at, pass.out.len());
         // Changes are recorded for one character at a time.
         let end = if pass.is_recording() { text.ceil_char_boundary(at + 1) } else { text.len() };
-        at += table.copy_run(&text[at..end], &mut pass.out);
+        at += table.copy_run(&text[at..end], pass.out);
         if let Some(c) = text[at..end].chars().next() {
             let class = classify(c, conventions.spelling);
             if !is_composed && needs_composing(c, class) {
                 return false;
             }
-            at = Splitter { text, conventions, out: &mut pass.out }.write(at, c, class);
+            at = Splitter { text, conventions, out: pass.out }.write(at, c, class);
         }
         if pass.is_recording() && at - from != pass.out.len() - start {
             pass.record(from..at, start);

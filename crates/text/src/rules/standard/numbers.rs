@@ -76,7 +76,7 @@ fn copy_groups(cursor: &mut Cursor, sign: char, out: &mut String) {
     }
 }
 
-/// The sign after a number's first digits, if it parts thousands.
+/// The sign after a number's first digits, if it separates thousands.
 fn thousands_sign(mut cursor: Cursor, before: &str) -> Option<char> {
     let (sign, _) = cursor.sign()?;
     let style = cursor.conventions.numbers;

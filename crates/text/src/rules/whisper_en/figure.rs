@@ -29,7 +29,7 @@ impl Figure {
             .map_or_else(|| Self { digits: word.into(), is_amount: false }, Self::amount)
     }
 
-    /// Reads out more digits after a figure. An amount of zero leaves no trace.
+    /// Reads out more digits after a figure. An amount of zero is dropped.
     pub fn extended(figure: Option<Self>, more: &str) -> Self {
         let kept = figure.filter(|figure| !(figure.is_amount && figure.digits == "0"));
         Self {

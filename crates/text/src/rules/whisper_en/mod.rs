@@ -1,6 +1,6 @@
 //! The `whisper-en` rules: the results of the `whisper-normalizer` package, version 0.1.15.
 //!
-//! Its oddities are kept on purpose, since the point is to match published figures.
+//! Its faults are kept on purpose, since the point is to match published figures.
 
 mod characters;
 mod figure;

@@ -1,4 +1,4 @@
-//! Asides and fillers go; contractions and titles are written out.
+//! Text in brackets and fillers are dropped; contractions and titles are written out.
 
 use super::characters::{after_word, is_word};
 use crate::rules::draft::Draft;
@@ -127,7 +127,7 @@ fn short_form(word: &str) -> Option<&'static str> {
         "sorta" => "sort of",
         "wanna" => "want to",
         "woulda" => "would have",
-        // A title is parted from whatever follows it.
+        // A title is separated from whatever follows it.
         "ald" => "alderman ",
         "assoc" => "associate ",
         "asst" => "assistant ",

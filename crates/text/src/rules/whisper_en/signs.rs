@@ -88,14 +88,14 @@ fn past_spaces(text: &str) -> Option<&str> {
     text.starts_with(is_space).then(|| text.trim_start_matches(is_space))
 }
 
-/// Parts digits from letters, but joins them to an ending such as "th".
+/// Separates digits from letters, but joins them to an ending such as "th".
 pub(super) fn space_digits(draft: &mut Draft) {
     let is_letter = |c: char| c.is_ascii_lowercase();
     draft.rewrite(is_digit_byte, |before, rest| {
         let (digits, after) = split_digits(rest);
         let lead = if before.ends_with(is_letter) { " " } else { "" };
         let word = after.trim_start_matches(is_space);
-        // A digit after the ending is parted from it too, so it ends the word.
+        // A digit after the ending is separated from it too, so it ends the word.
         let is_ending = |ending: &&str| {
             word.strip_prefix(ending)
                 .is_some_and(|next| !next.starts_with(is_word) || next.starts_with(is_ascii_digit))

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use crate::rules::english::{SCALES, TENS, UNITS, ordinal_suffix};
+use crate::rules::english::{SCALES, TENS, UNITS, ordinal, ordinal_suffix};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Part {
@@ -45,23 +45,18 @@ fn entries() -> HashMap<String, Entry> {
     let mut entries = HashMap::default();
     let mut add =
         |word: &str, part, ending| entries.insert(word.to_owned(), Entry { part, ending });
-    for (value, (cardinal, ordinal)) in (1..).zip(UNITS) {
-        let part = Part::Unit(value);
-        add(cardinal, part, None);
-        add(&format!("{cardinal}{}", if value == 6 { "es" } else { "s" }), part, Some("s"));
+    let parts = (1..20).map(Part::Unit).chain((20..100).step_by(10).map(Part::Tens));
+    let parts = parts.chain([2].into_iter().chain((3..).step_by(3)).map(Part::Scale));
+    let words = [UNITS, TENS, "hundred", SCALES].into_iter().flat_map(|words| words.split(' '));
+    for (part, cardinal) in parts.zip(words) {
+        let plural =
+            if cardinal == "six" { "sixes".into() } else { cardinal.replace('y', "ie") + "s" };
         // Whisper knows only this misspelling, and leaves "ninth" a word.
-        let ordinal = if value == 9 { "nineth" } else { ordinal };
-        add(ordinal, part, Some(ordinal_suffix(value.into())));
-    }
-    for (value, cardinal) in (20..).step_by(10).zip(TENS) {
-        add(cardinal, Part::Tens(value), None);
-        add(&cardinal.replace('y', "ies"), Part::Tens(value), Some("s"));
-        add(&cardinal.replace('y', "ieth"), Part::Tens(value), Some("th"));
-    }
-    for (zeros, scale) in [(2, "hundred")].into_iter().chain((3..).step_by(3).zip(SCALES)) {
-        add(scale, Part::Scale(zeros), None);
-        add(&format!("{scale}s"), Part::Scale(zeros), Some("s"));
-        add(&format!("{scale}th"), Part::Scale(zeros), Some("th"));
+        let ordinal = if cardinal == "nine" { "nineth".into() } else { ordinal(cardinal) };
+        let suffix = if let Part::Unit(value) = part { ordinal_suffix(value.into()) } else { "th" };
+        add(cardinal, part, None);
+        add(&plural, part, Some("s"));
+        add(&ordinal, part, Some(suffix));
     }
     add("zeroth", Part::Unit(0), Some("th"));
     let others = [

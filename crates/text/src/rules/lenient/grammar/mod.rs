@@ -97,11 +97,11 @@ impl Reader<'_> {
             Some(_) => self.group(at)?,
             None => Number::from_digits(self.words[at].text, at + 1)?,
         };
-        Some(self.grown(first))
+        Some(self.extended(first))
     }
 
     /// A number's first part with the scales, lower parts and fraction that follow it.
-    pub fn grown(&self, first: Number) -> Number {
+    pub fn extended(&self, first: Number) -> Number {
         let number = if first.decimals == 0 { self.with_scales(first) } else { first };
         if number.is_ordinal {
             return number;

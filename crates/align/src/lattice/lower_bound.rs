@@ -1,8 +1,8 @@
-//! Errors that are certain, which narrow the search.
+//! A lower bound on the errors still to come, which narrows the search.
 //!
 //! A stretch of the reference that matches nowhere in the hypothesis costs at least one error,
-//! however it is aligned. Counting such stretches gives a floor under the cost that is still to
-//! come. A stretch may be given up at any point: the floor is then lower, and no less true.
+//! however it is aligned. The bound is the count of such stretches. A stretch may be left out at
+//! any point: the bound is then weaker, but still holds.
 
 use super::graph::Graph;
 use super::{ArcKind, Matches, Span};
@@ -11,14 +11,14 @@ use crate::threads;
 /// A stretch does not start with a word that fills more than one part in this many.
 const RARITY: usize = 256;
 const ALWAYS_RARE: usize = 16;
-/// Keeps the time linear where the text repeats itself, and matches never thin out.
+/// Keeps the time linear where the text repeats itself, so that matches stay many.
 const LOOKUPS_PER_NODE: usize = 100;
 
 /// The columns where a match of the stretch so far ends; `None` if it has not started.
 type Ends = Option<Vec<usize>>;
 
 /// For each node, how many separate such stretches end at or before it.
-pub fn certain_errors(graph: &Graph, matches: &impl Matches, parts: usize) -> Vec<u32> {
+pub fn least_errors(graph: &Graph, matches: &impl Matches, parts: usize) -> Vec<u32> {
     let (mut errors, mut lookups) = (vec![0], 0);
     let mut open: Vec<(usize, Ends)> = vec![(0, None)];
     for node in 1..=graph.last_node() {
