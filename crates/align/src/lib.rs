@@ -4,6 +4,9 @@
 //! it gives the one that rapidfuzz gives, and so jiwer, at any length. [`lattice`] does
 //! the same for texts that can be read in more than one way.
 //!
+//! It has kernels of its own because it must settle ties exactly so, and aligning is most of the
+//! time that scoring takes.
+//!
 //! ```
 //! let mut aligner = asrmark_align::Aligner::default();
 //! let alignment = aligner.align_words("open the gate".split(' '), "open a gate now".split(' '));

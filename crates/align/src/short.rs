@@ -1,5 +1,5 @@
-//! Short pairs, such as utterances. A column fits in a few registers and nothing is allocated;
-//! the tables that [`crate::long`] sets up would take longer than such a pair does.
+//! Short pairs, such as utterances. A column fits in a few registers, and nothing is allocated,
+//! whereas [`crate::long`] builds tables for each pair.
 
 use crate::alignment::Mistake;
 use crate::column::{BLOCK, Carry, bit};

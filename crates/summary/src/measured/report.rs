@@ -101,13 +101,13 @@ impl Measured {
         let system = |(log, firsts): (&EngineLog, &Vec<Option<&Call>>)| System {
             name: log.record.name.clone(),
             texts: firsts.iter().map(|call| call.and_then(Call::text).map(Into::into)).collect(),
-            extra: Vec::new(),
+            ..System::default()
         };
         Transcripts {
             name: self.corpus.name.clone(),
             items: self.recordings.iter().map(item).collect(),
             systems: self.engines.iter().zip(firsts).map(system).collect(),
-            terms: Vec::new(),
+            ..Transcripts::default()
         }
     }
 

@@ -3,15 +3,35 @@
 use std::collections::BTreeMap;
 
 use asrmark_text::compare::{Metrics, Piece, Reference};
-use asrmark_types::Term;
+use asrmark_types::{Term, Transcript, Word};
 
 #[derive(Debug, Clone, Default)]
 pub struct Transcripts {
     pub name: String,
     pub items: Vec<Item>,
+    pub reference_words: WordsByItem,
     pub systems: Vec<System>,
     /// Looked for in every item, beside the item's own.
     pub terms: Vec<Term>,
+}
+
+/// The words of the transcripts that have times, speakers or confidences, by the item's index. They
+/// are kept apart from the texts, so that plain text takes no room for them.
+#[derive(Debug, Clone, Default)]
+pub struct WordsByItem(BTreeMap<usize, Vec<Word>>);
+
+impl WordsByItem {
+    /// Keeps an item's words, and returns its text.
+    pub fn keep(&mut self, item: usize, transcript: Transcript) -> String {
+        if !transcript.words.is_empty() {
+            self.0.insert(item, transcript.words);
+        }
+        transcript.text
+    }
+
+    pub fn of(&self, item: usize) -> &[Word] {
+        self.0.get(&item).map_or(&[], Vec::as_slice)
+    }
 }
 
 /// A recording's reference side.
@@ -42,6 +62,7 @@ pub struct System {
     pub name: String,
     /// One for each item, in the same order; `None` where there is no result.
     pub texts: Vec<Option<String>>,
+    pub words: WordsByItem,
     /// Ids that have a hypothesis and no reference. They are named, and not scored.
     pub extra: Vec<String>,
 }

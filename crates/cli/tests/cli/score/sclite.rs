@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use asrmark_core::formats::{ReadOptions, Source, Wording, read_pairs};
+use asrmark_core::formats::{Content, ReadOptions, Source, read_pairs};
 use serde_json::Value;
 
 use super::published::{read_json, score_in, totals};
@@ -46,10 +46,10 @@ fn under_sclites_weights_the_pairs_cost_what_it_found() {
             .map(|name| Source { path: scratch.path(name), ..Source::default() });
         let options = ReadOptions { literal_parentheses: true, ..ReadOptions::default() };
         let joined = read_pairs(&reference, &[hypothesis], &options).unwrap();
-        let units = |wording| stretches(wording, name.ends_with("chars"));
+        let units = |content| stretches(content, name.ends_with("chars"));
         let pairs = joined.references.iter().zip(&joined.systems[0].hypotheses);
         let cost: usize =
-            pairs.map(|(said, heard)| least_cost(&units(&said.wording), &units(heard))).sum();
+            pairs.map(|(said, heard)| least_cost(&units(&said.content), &units(heard))).sum();
         let figure = |kind: &str| case[kind].as_u64().unwrap() as usize;
         assert_eq!(
             cost,
@@ -62,7 +62,7 @@ fn under_sclites_weights_the_pairs_cost_what_it_found() {
 /// The readings of one place, each as its units.
 type Stretch = Vec<Vec<String>>;
 
-fn stretches(wording: &Option<Wording>, by_character: bool) -> Vec<Stretch> {
+fn stretches(content: &Option<Content>, by_character: bool) -> Vec<Stretch> {
     // `-c NOASCII DH` keeps runs of ASCII whole, and drops hyphens.
     let split =
         |c: char| if c.is_ascii() { c.to_string().replace('-', "") } else { format!(" {c} ") };
@@ -70,11 +70,10 @@ fn stretches(wording: &Option<Wording>, by_character: bool) -> Vec<Stretch> {
         let text = if by_character { text.chars().map(split).collect() } else { text.clone() };
         text.split_whitespace().map(str::to_owned).collect()
     };
-    match wording.as_ref().unwrap() {
-        Wording::Plain(text) => vec![vec![units(text)]],
-        Wording::Choices(all) => {
-            all.iter().map(|readings| readings.iter().map(units).collect()).collect()
-        }
+    let content = content.as_ref().unwrap();
+    match content.stretches() {
+        [] => vec![vec![units(&content.text().to_owned())]],
+        all => all.iter().map(|readings| readings.iter().map(units).collect()).collect(),
     }
 }
 

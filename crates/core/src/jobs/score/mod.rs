@@ -3,11 +3,13 @@
 mod lists;
 mod readings;
 mod systems;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 
 use asrmark_formats::{self as formats, Format, ReadOptions, Source, Utterance};
-use asrmark_summary::{self as summary, Item, Report, Transcripts};
+use asrmark_summary::{self as summary, Item, Report, Transcripts, WordsByItem};
 
 pub use self::systems::Hypotheses;
 use crate::outputs::Outputs;
@@ -48,7 +50,9 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
     joined.notes.iter().for_each(|note| observer.note(note));
 
     let encoding = settings.reading.encoding.as_deref();
-    let mut items: Vec<_> = joined.references.into_iter().map(item).collect();
+    let mut reference_words = WordsByItem::default();
+    let item = |(index, utterance)| item(index, utterance, &mut reference_words);
+    let mut items: Vec<_> = joined.references.into_iter().enumerate().map(item).collect();
     if let Some(path) = &settings.groups {
         lists::assign_groups(path, encoding, &mut items).map_err(Error::input)?;
     }
@@ -57,13 +61,14 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
         .as_ref()
         .map(|path| lists::read_terms(path, encoding))
         .transpose()
-        .map_err(Error::input)?;
+        .map_err(Error::input)?
+        .unwrap_or_default();
     let rules = settings.text.rules(items.iter().map(|item| item.text.as_str()), observer)?;
     let gather = |(name, system)| systems::gather(name, system, &items, &rules, observer);
     let systems = names.into_iter().zip(joined.systems).map(gather).collect();
 
     let (name, options) = (reference.path.display().to_string(), settings.options_for(&items));
-    let transcripts = Transcripts { name, items, systems, terms: terms.unwrap_or_default() };
+    let transcripts = Transcripts { name, items, reference_words, systems, terms };
     let report = summary::from_transcripts(transcripts, &rules, &options).map_err(Error::usage)?;
     settings.outputs.write(&report, observer)?;
     Ok(report)
@@ -105,9 +110,10 @@ impl ScoreSettings {
     }
 }
 
-fn item(utterance: Utterance) -> Item {
+fn item(index: usize, utterance: Utterance, words: &mut WordsByItem) -> Item {
     let content = utterance.content.unwrap_or_default();
-    let (pieces, text) = (readings::pieces(&content), content.into_transcript(&[]).text);
+    let pieces = readings::pieces(&content);
+    let text = words.keep(index, content.into_transcript(&[]));
     let speaker = utterance.speaker.map(|speaker| ("speaker".to_owned(), speaker.into()));
     let tags = utterance.tags.into_iter().chain(speaker).collect();
     Item { id: utterance.id, text, pieces, tags, ..Item::default() }

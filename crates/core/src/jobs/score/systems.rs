@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use asrmark_formats::{self as formats, Content, Format, Source, excerpt};
-use asrmark_summary::{Item, System};
+use asrmark_summary::{Item, System, WordsByItem};
 use asrmark_text::rules::Rules;
 use asrmark_types::message::short_list;
 
@@ -102,10 +102,11 @@ pub(super) fn gather(
             "{name} offers alternatives in its hypotheses; as in sclite, the closest is scored"
         ));
     }
-    let text = |(content, item): (Option<Content>, &Item)| {
-        Some(readings::closest(content?, item.reference(), rules).text)
+    let mut words = WordsByItem::default();
+    let text = |(index, content): (usize, Option<Content>)| {
+        Some(words.keep(index, readings::closest(content?, items[index].reference(), rules)))
     };
-    let texts: Vec<_> = read.hypotheses.into_iter().zip(items).map(text).collect();
+    let texts: Vec<_> = read.hypotheses.into_iter().enumerate().map(text).collect();
 
     let missing: Vec<_> = items
         .iter()
@@ -132,5 +133,5 @@ pub(super) fn gather(
             "{name} is a copy of the references; check --hyp and, in a table, --hyp-column"
         ));
     }
-    System { name, texts, extra: read.extra }
+    System { name, texts, words, extra: read.extra }
 }

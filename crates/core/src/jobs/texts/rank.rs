@@ -41,7 +41,7 @@ pub fn rank(
     let system = |&(name, texts): &(&str, &Hypotheses)| {
         references.check_system(&format!("hypotheses of {name:?}"), texts)?;
         let texts = texts.iter().map(|text| text.map(str::to_owned)).collect();
-        Ok(System { name: name.to_owned(), texts, extra: Vec::new() })
+        Ok(System { name: name.to_owned(), texts, ..System::default() })
     };
     let systems = systems.iter().map(system).collect::<Result<_>>()?;
     let item = |(at, &text): (usize, &&str)| Item {
@@ -51,7 +51,8 @@ pub fn rank(
         ..Item::default()
     };
     let items = references.texts.iter().enumerate().map(item).collect();
-    let transcripts = Transcripts { name: "transcripts".into(), items, systems, terms };
+    let transcripts =
+        Transcripts { name: "transcripts".into(), items, systems, terms, ..Transcripts::default() };
     summary::from_transcripts(transcripts, rules, options).map_err(Error::usage)
 }
 
