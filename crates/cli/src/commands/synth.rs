@@ -17,20 +17,12 @@ pub struct Args {
     /// The folder to write; it must not hold a corpus yet [default: named after the recipe]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// The same recipe and seed give the same bytes [default: the recipe's]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Record every phrase in every voice and condition, instead of dealing them out
-    #[arg(long)]
-    cross: bool,
-    /// piper:NAME, piper:FILE.onnx or espeak:NAME; repeatable; replaces the recipe's voices
-    #[arg(long, value_name = "VOICE")]
-    voice: Vec<String>,
+    #[command(flatten)]
+    overrides: Overrides,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Verdict> {
-    let Args { recipe, out, seed, cross, voice: voices } = args;
+    let Args { recipe, out, overrides } = args;
     let out = out.unwrap_or_else(|| recipe.file_stem().unwrap_or_default().into());
-    let overrides = Overrides { seed, cross, voices };
     print_written(console, &jobs::synth::synth(&recipe, &overrides, &out, console)?)
 }

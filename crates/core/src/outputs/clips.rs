@@ -6,7 +6,7 @@ use std::path::Path;
 use asrmark_audio::opus;
 use asrmark_corpus::{Corpus, ImportOptions};
 use asrmark_render::figures::count;
-use asrmark_render::html::Clip;
+use asrmark_render::html::EmbeddedAudio;
 use asrmark_render::worst_first;
 use asrmark_summary::Details;
 
@@ -18,7 +18,7 @@ const BYTES_AROUND_A_CLIP: f64 = 500.0;
 
 #[derive(Default)]
 pub struct Audio {
-    pub clips: Vec<Clip>,
+    pub clips: Vec<EmbeddedAudio>,
     recordings: usize,
     /// Recordings whose file is gone, or is no longer the audio that was measured.
     unavailable: usize,
@@ -71,9 +71,10 @@ pub fn gather(details: &Details, megabytes: f64) -> Audio {
         places.into_iter().zip(encoded).for_each(|(place, ogg)| *place = ogg.flatten());
     }
     let wanted = gone + chosen.len();
-    let clip =
-        |(recording, ogg): (_, Option<_>)| Some(Clip { recording, ogg_opus: Vec::from(ogg?) });
-    let clips: Vec<Clip> = chosen.into_iter().filter_map(clip).collect();
+    let clip = |(recording, ogg): (_, Option<_>)| {
+        Some(EmbeddedAudio { recording, ogg_opus: Vec::from(ogg?) })
+    };
+    let clips: Vec<EmbeddedAudio> = chosen.into_iter().filter_map(clip).collect();
     Audio { recordings: items.len(), unavailable: wanted - clips.len(), clips }
 }
 

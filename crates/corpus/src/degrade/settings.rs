@@ -11,24 +11,38 @@ use crate::error::{Error, Result};
 const USUAL_SNRS_DB: [f64; 4] = [20.0, 12.0, 6.0, 0.0];
 
 /// What to do to a corpus. Every recording is made under every combination.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct DegradeSettings {
-    /// `pink`, `fan`, `rumble` or audio files. Pink, where noise is needed and none is named.
+    /// pink, fan, rumble or audio files [default: pink]
+    #[arg(long = "noise", value_name = "NOISE,...")]
     pub noises: Vec<String>,
-    /// `None` is clean. 20, 12, 6 and 0 where a noise is named, or nothing else is asked for.
+    /// Active speech over noise, in dB; `clean` adds a copy with no noise [default: 20,12,6,0]
+    #[arg(long = "snr", value_name = "DB,...", value_delimiter = ',')]
+    #[arg(allow_hyphen_values = true, value_parser = snr)]
     pub snrs_db: Vec<Option<f64>>,
+    /// Pass the audio through an 8 kHz G.711 line: mulaw (the default) or alaw
+    #[arg(long, value_name = "LAW", num_args = 0..=1)]
+    #[arg( default_missing_value = "mulaw", value_parser = law)]
     pub telephone: Option<Law>,
+    /// Pass the audio through Opus at these bit rates, in kbit/s
+    #[arg(long = "opus", value_name = "KBPS,...", value_delimiter = ',', value_parser = kbps)]
     pub opus_kbps: Vec<f64>,
-    /// The shares of Opus packets to lose.
+    /// Lose this share of the Opus packets, as 0.05 or 5%
+    #[arg(long = "packet-loss", value_name = "SHARE,...", value_delimiter = ',', value_parser = share)]
     pub packet_losses: Vec<f64>,
-    /// How many recordings of silence to add.
+    /// Add N silent recordings with empty references, to catch invented text
+    #[arg(long, value_name = "N", default_value_t = 0)]
     pub silence_only: usize,
-    /// How many recordings of each noise alone to add.
+    /// Add N recordings of each noise alone, with empty references
+    #[arg(long, value_name = "N", default_value_t = 0)]
     pub noise_only: usize,
+    /// The same seed gives the same bytes
+    #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
 }
 
 impl DegradeSettings {
+    /// `None` is clean.
     fn snrs_db(&self) -> Vec<Option<f64>> {
         let asks_for_more = self.telephone.is_some()
             || !self.opus_kbps.is_empty()
@@ -42,8 +56,10 @@ impl DegradeSettings {
 
     pub(super) fn load_noises(&self) -> Result<Vec<Arc<NamedNoise>>> {
         let needed = self.noise_only > 0 || self.snrs_db().iter().any(Option::is_some);
-        let names =
-            if self.noises.is_empty() && needed { &["pink".to_owned()][..] } else { &self.noises };
+        let mut names: Vec<_> = self.noises.iter().flat_map(|list| split_noises(list)).collect();
+        if names.is_empty() && needed {
+            names.push("pink".to_owned());
+        }
         names.par_iter().map(|name| NamedNoise::load(name, Path::new(""), self.seed)).collect()
     }
 
@@ -79,4 +95,37 @@ impl DegradeSettings {
             (false, _) => Ok(calls.map(Some).map(line).collect()),
         }
     }
+}
+
+type Parsed<T> = std::result::Result<T, String>;
+
+fn number(text: &str, unit: &str) -> Parsed<f64> {
+    asrmark_formats::parse_number(text.to_lowercase().trim_end_matches(unit).trim())
+        .map_err(|error| error.to_string())
+}
+
+/// A file's own name may hold a comma.
+fn split_noises(list: &str) -> Vec<String> {
+    if Path::new(list).exists() {
+        vec![list.into()]
+    } else {
+        list.split(',').map(Into::into).collect()
+    }
+}
+
+fn snr(text: &str) -> Parsed<Option<f64>> {
+    (!text.eq_ignore_ascii_case("clean")).then(|| number(text, "db")).transpose()
+}
+
+fn kbps(text: &str) -> Parsed<f64> {
+    number(text, "k")
+}
+
+fn share(text: &str) -> Parsed<f64> {
+    Ok(number(text, "%")? / if text.ends_with('%') { 100.0 } else { 1.0 })
+}
+
+fn law(text: &str) -> Parsed<Law> {
+    let named = [Law::Mu, Law::A].into_iter().find(|law| law.name().eq_ignore_ascii_case(text));
+    named.ok_or_else(|| "give mulaw or alaw".into())
 }

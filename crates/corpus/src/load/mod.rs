@@ -20,17 +20,29 @@ use crate::error::{Error, Result};
 use crate::{Corpus, MANIFEST_NAME, Recording};
 
 /// How to read a source that is not `corpus.json`. The default suits most.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Reading the source")]
 pub struct ImportOptions {
+    /// The table's column of audio files
+    #[arg(long, value_name = "NAME")]
     pub audio_column: Option<String>,
-    /// With [`ChannelChoice::Split`], it may be one column for each channel, with commas between.
+    /// The table's column of references; with --channel split, one for each channel (agent,customer)
+    #[arg(long, value_name = "NAME")]
     pub text_column: Option<String>,
+    /// The table's column of ids [default: id, or else the file names]
+    #[arg(long, value_name = "NAME")]
     pub id_column: Option<String>,
+    /// The table's column of speakers
+    #[arg(long, value_name = "NAME")]
     pub speaker_column: Option<String>,
-    /// The folder that the source's audio paths start from.
+    /// The folder that holds the audio [default: the source's]
+    #[arg(long, value_name = "DIR")]
     pub audio_dir: Option<PathBuf>,
+    /// The encoding of text files, such as windows-1251 [default: UTF-8]
+    #[arg(long, value_name = "NAME")]
     pub encoding: Option<String>,
-    /// For recordings that name no channel themselves.
+    /// Mix the channels, take one, or make a recording of each
+    #[arg(long, value_name = "mix|0|1|split", default_value = "mix")]
     pub channel: ChannelChoice,
 }
 

@@ -31,7 +31,7 @@ const SCRIPT: &str = concat!(
 const WORST_WITHOUT_SCRIPT: usize = 3;
 
 /// One recording's audio, for the page's player.
-pub struct Clip {
+pub struct EmbeddedAudio {
     /// Its index in the report's transcripts.
     pub recording: usize,
     pub ogg_opus: Vec<u8>,
@@ -60,7 +60,7 @@ struct DrawnBlock<'a> {
     block: &'a Block,
 }
 
-pub fn report(report: &Report, clips: &[Clip]) -> std::io::Result<String> {
+pub fn report(report: &Report, clips: &[EmbeddedAudio]) -> std::io::Result<String> {
     let summary = &report.summary;
     let order = worst_first(&report.details);
     let mut places = vec![0; order.len()];

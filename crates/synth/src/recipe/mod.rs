@@ -25,11 +25,16 @@ const BUILT_IN: [(&str, &str); 3] = [
 const LONGEST_PHRASE: usize = 1000;
 
 /// Settings from the command line, which win over the recipe's.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct Overrides {
+    /// The same recipe and seed give the same bytes [default: the recipe's]
+    #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// Record every phrase in every voice and condition, instead of dealing them out
+    #[arg(long)]
     pub cross: bool,
-    /// If there are any, they replace the recipe's.
+    /// piper:NAME, piper:FILE.onnx or espeak:NAME; repeatable; replaces the recipe's voices
+    #[arg(long = "voice", value_name = "VOICE")]
     pub voices: Vec<String>,
 }
 
