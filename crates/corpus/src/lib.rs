@@ -28,7 +28,6 @@ mod read;
 mod reader;
 mod verify;
 mod writer;
-use read as spools;
 
 pub use condition::{Condition, NamedNoise, seed_for};
 pub use degrade::DegradeSettings;

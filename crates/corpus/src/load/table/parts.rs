@@ -6,7 +6,7 @@ use asrmark_formats::{Row, Table, excerpt, parse_clock_time};
 
 use crate::Recording;
 use crate::error::Result;
-use crate::spools::by_file;
+use crate::read::by_file;
 
 const START: &[&str] = &["start_s", "offset", "start_sec", "start_seconds"];
 const END: &[&str] = &["end_s", "end_sec", "end_seconds"];
