@@ -141,3 +141,19 @@ asrmark.run(sys.argv[1], {{"e": engine}}, out=sys.argv[2], warmup=0)
     command = [sys.executable, "-c", script, corpus, tmp_path]
     assert subprocess.run(command, capture_output=True, timeout=60).returncode == -signal.SIGINT
     assert asrmark.load(tmp_path).engines[0].covered == 1
+
+
+def test_a_commands_flags_are_keywords(corpus, tmp_path):
+    bench = tmp_path / "BENCH.toml"
+    bench.write_text("dry_run = true\nlimit = 1\n")
+    out, engines = tmp_path / "run", {"e": oracle}
+    ran = asrmark.run(corpus, engines, out=out, bench=bench, dry_run=False, limit=np.int64(2))
+    assert ran.engines[0].covered == 2
+
+    report = asrmark.load(out, metrics=["cer"], check_lenient=True, csv=tmp_path / "-rows.csv")
+    assert report.engines[0].wer is None and report.verdict.lenient_winner == "e"
+    assert (tmp_path / "-rows.csv").exists()
+    with pytest.raises(asrmark.UsageError, match="did you mean max_slowdown"):
+        asrmark.compare(out, out, max_slowdwn=2)
+    with pytest.raises(asrmark.UsageError, match="takes a value"):
+        asrmark.run(corpus, engines, out=False)

@@ -40,10 +40,10 @@ impl FromStr for Hypotheses {
 /// Each system's name and source.
 pub(super) fn list(settings: &ScoreSettings) -> Result<Vec<(String, Source)>> {
     let files = files(settings)?;
-    let columns = &settings.hypothesis_columns;
+    let columns = &settings.reading.hyp_column;
     let mut systems: Vec<(String, Source)> = Vec::new();
     for file in &files {
-        let format = settings.hypothesis_format.or(settings.format_for(&file.path));
+        let format = settings.reading.hyp_format.or(settings.format_for(&file.path));
         for column in columns.iter().map(Some).chain(columns.is_empty().then_some(None)) {
             let name = match column.filter(|_| columns.len() > 1) {
                 Some(column) if files.len() == 1 => column.clone(),

@@ -10,7 +10,7 @@ fn scored(files: [(&str, &str); 2]) -> Transcripts {
         folder.path().join(name)
     });
     let settings = ScoreSettings {
-        reference: Source { path: reference, ..Source::default() },
+        reference,
         hypotheses: vec![Hypotheses { name: None, path: hypothesis }],
         ..ScoreSettings::default()
     };
