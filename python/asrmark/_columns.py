@@ -58,7 +58,8 @@ class References:
         texts = self.matching(values, what)
         if self.ids is not None and (extra := values.keys() - self.ids):
             warn(
-                f"{len(extra)} of the {what} have no reference and are not scored: {short_list(extra)}"
+                f"{len(extra)} of the {what} have no reference and are not scored: "
+                f"{short_list(extra)}"
             )
         return texts
 

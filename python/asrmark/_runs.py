@@ -101,7 +101,9 @@ def load(
     `settings` are the command's other flags, such as `check_lenient=True`.
     """
     given = keywords(dirs=[folder, *more], corpus=corpus, group_by=group_by, **settings)
-    return Report(_native.load(given + keywords(language=language, normalize=normalize, rules=rules)))
+    return Report(
+        _native.load(given + keywords(language=language, normalize=normalize, rules=rules))
+    )
 
 
 def compare(

@@ -148,6 +148,6 @@ def _terms_json(terms: Terms) -> str:
 def _warn_of_gaps(what: str, missing: list[Any]) -> None:
     if missing:
         warn(
-            f"{len(missing)} of the {what} are missing ({short_list(missing)}), and their words count "
-            'as deleted. For a system that heard nothing, give "".'
+            f"{len(missing)} of the {what} are missing ({short_list(missing)}), and their words "
+            'count as deleted. For a system that heard nothing, give "".'
         )

@@ -59,15 +59,22 @@ impl Groups {
         }
     }
 
-    /// The items' pooled errors with their interval, and each group's tally.
-    pub fn pool(
-        &self,
-        counts: impl Iterator<Item = Option<Counts>>,
-    ) -> (Option<Errors>, Vec<Tally>) {
-        let mut total = Counts::default();
-        let tallies = self.tally(counts.inspect(|counts| total += counts.unwrap_or_default()));
-        let errors = || Errors { ci95: stats::rate_interval(&tallies), ..total.into() };
-        ((!tallies.is_empty()).then(errors), tallies)
+    /// The pooled errors of every item with their interval, and each group's tally.
+    ///
+    /// It has its own loop, since the check for gaps in [`Self::sum`] would slow Python's `score`.
+    pub fn pool(&self, counts: impl Iterator<Item = Counts>) -> (Errors, Vec<Tally>) {
+        let (mut total, mut tallies) = (Counts::default(), vec![Tally::default(); self.count]);
+        counts.enumerate().for_each(|(item, counts)| {
+            let tally = &mut tallies[self.of_item(item)];
+            tally.errors += counts.errors() as f64;
+            tally.reference += counts.reference as f64;
+            total += counts;
+        });
+        (Errors { ci95: stats::rate_interval(&tallies), ..total.into() }, tallies)
+    }
+
+    fn of_item(&self, item: usize) -> usize {
+        self.of_item.get(item).copied().unwrap_or(item)
     }
 
     /// Sums each item's counts into its group.
@@ -77,19 +84,15 @@ impl Groups {
 
     /// Sums each item's numerator and denominator into its group. A group with none is left out.
     pub fn sum(&self, parts: impl Iterator<Item = Option<(f64, f64)>>) -> Vec<Tally> {
-        let (mut sums, mut used) = (vec![Tally::default(); self.count], vec![false; self.count]);
-        parts.enumerate().for_each(|(item, part)| {
-            let Some((errors, reference)) = part else { return };
-            let group = self.of_item.get(item).copied().unwrap_or(item);
-            sums[group].errors += errors;
-            sums[group].reference += reference;
-            used[group] = true;
-        });
-        if used.contains(&false) {
-            let mut used = used.into_iter();
-            sums.retain(|_| used.next() == Some(true));
+        let mut sums = vec![None; self.count];
+        for (item, part) in parts.enumerate() {
+            if let Some((errors, reference)) = part {
+                let sum: &mut Tally = sums[self.of_item(item)].get_or_insert_default();
+                sum.errors += errors;
+                sum.reference += reference;
+            }
         }
-        sums
+        sums.into_iter().flatten().collect()
     }
 }
 

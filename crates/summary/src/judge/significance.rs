@@ -28,9 +28,11 @@ pub fn test(
     let tallies: Vec<_> = (engines.par_iter_mut().zip(scores))
         .map(|(engine, scores)| {
             let (words, chars);
-            (engine.wer, words) = groups.pool(scores.iter().map(|score| score.words));
-            (engine.cer, chars) = groups.pool(scores.iter().map(|score| score.chars));
-            if engine.wer.is_some() { words } else { chars }
+            (engine.wer, words) =
+                engine.wer.map(|_| groups.pool(scores.iter().filter_map(|it| it.words))).unzip();
+            (engine.cer, chars) =
+                engine.cer.map(|_| groups.pool(scores.iter().filter_map(|it| it.chars))).unzip();
+            words.or(chars).unwrap_or_default()
         })
         .collect();
 

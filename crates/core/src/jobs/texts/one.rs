@@ -92,8 +92,8 @@ pub fn score<P: Pairs>(
     let groups = Groups::named(count, groups);
     let totals = Totals {
         rules: rules.label(),
-        wer: metrics.wer.then(|| groups.pool(counted.words().map(Some)).0).flatten(),
-        cer: metrics.cer.then(|| groups.pool(counted.chars().map(Some)).0).flatten(),
+        wer: metrics.wer.then(|| groups.pool(counted.words()).0),
+        cer: metrics.cer.then(|| groups.pool(counted.chars()).0),
         statistics: groups.statistics(),
         missing: counted.0.iter().flat_map(|batch| &batch.missing).copied().collect(),
     };
