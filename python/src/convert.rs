@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use asrmark_core::settings::{Args, Given};
 use asrmark_core::text::compare::Counts;
@@ -33,9 +34,12 @@ pub fn settings<T: Args>(keywords: Keywords) -> PyResult<T> {
 pub type TextArgs = (Option<String>, Option<String>, Option<PathBuf>);
 
 pub fn text_settings((language, normalize, rules_file): TextArgs) -> PyResult<TextSettings> {
-    let normalize = normalize.map(|name| name.parse()).transpose();
-    let normalize = normalize.map_err(|error| UsageError::new_err(format!("{error}")))?;
-    Ok(TextSettings { language, normalize, rules_file })
+    Ok(TextSettings { language: parsed(language)?, normalize: parsed(normalize)?, rules_file })
+}
+
+fn parsed<T: FromStr<Err: ToString>>(written: Option<String>) -> PyResult<Option<T>> {
+    let value = written.map(|written| written.parse::<T>()).transpose();
+    value.map_err(|error| UsageError::new_err(error.to_string()))
 }
 
 /// Reads settings that the Python side wrote as JSON.

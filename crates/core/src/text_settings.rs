@@ -22,7 +22,7 @@ static SPELLINGS: OnceLock<Arc<Spellings>> = OnceLock::new();
 pub struct TextSettings {
     /// The language, such as en, ru or fa [default: the corpus's, or told from the references]
     #[arg(long, value_name = "CODE")]
-    pub language: Option<String>,
+    pub language: Option<LanguageChoice>,
 
     /// none, standard, lenient or whisper-en [default: standard]
     #[arg(long, value_name = "RULES")]
@@ -50,12 +50,12 @@ impl TextSettings {
 
     /// These settings as a journal keeps them, checked, with `earlier` filling in what is not set.
     pub fn choice(&self, earlier: &TextChoice) -> Result<TextChoice> {
-        if let Some(language) = &self.language {
-            language.parse::<LanguageChoice>().map_err(Error::usage)?;
-        }
         let custom_rules = self.rules_file.as_deref().map(read_custom_rules).transpose()?;
         Ok(TextChoice {
-            language: self.language.clone().or_else(|| earlier.language.clone()),
+            language: self
+                .language
+                .map(|choice| choice.to_string())
+                .or_else(|| earlier.language.clone()),
             normalize: self
                 .normalize
                 .map(|set| set.to_string())
@@ -169,15 +169,17 @@ fn fetch_spellings(observer: &dyn Observer) -> Result<Spellings> {
 
 #[cfg(test)]
 mod tests {
+    use clap::Args;
+
     use super::*;
-    use crate::{ErrorKind, Silent};
+    use crate::Silent;
 
     fn label(settings: &TextSettings, reference: &str) -> String {
         settings.rules([reference], &Silent).unwrap().label()
     }
 
     fn in_language(language: &str) -> TextSettings {
-        TextSettings { language: Some(language.into()), ..TextSettings::default() }
+        TextSettings { language: Some(language.parse().unwrap()), ..TextSettings::default() }
     }
 
     #[test]
@@ -201,8 +203,9 @@ mod tests {
 
     #[test]
     fn a_misspelt_language_is_refused() {
-        let error = in_language("rusian").rules([""], &Silent).unwrap_err();
-        assert_eq!(error.kind, ErrorKind::Usage);
+        let flags = TextSettings::augment_args(clap::Command::new("score"));
+        let error = flags.try_get_matches_from(["score", "--language", "rusian"]).unwrap_err();
+        assert!(error.exit_code() == 2 && error.to_string().contains("not a language code"));
     }
 
     #[test]

@@ -62,7 +62,7 @@ pub fn load(path: &Path, options: &ImportOptions, observer: &dyn Observer) -> Re
 
 pub fn import(source: &Corpus, out: &Path, observer: &dyn Observer) -> Result<Written> {
     // A language that scoring would refuse is refused before it is stored.
-    text_settings(source).choice(&Default::default())?;
+    text_settings(source)?;
     let corpus = source.import(out, &observer.stage("importing", Unit::Items))?;
     warn(&corpus.warnings, observer);
     Ok(Written::of(&corpus))
@@ -81,12 +81,13 @@ pub fn degrade(
 
 pub fn verify(corpus: &Corpus, observer: &dyn Observer) -> Result<Verification> {
     let texts = corpus.recordings.iter().map(|recording| recording.text.as_str());
-    let rules = text_settings(corpus).rules(texts, observer)?;
+    let rules = text_settings(corpus)?.rules(texts, observer)?;
     Ok(corpus.verify(&rules, &observer.stage("verifying", Unit::Items))?)
 }
 
-fn text_settings(corpus: &Corpus) -> TextSettings {
-    TextSettings { language: corpus.language.clone(), ..TextSettings::default() }
+fn text_settings(corpus: &Corpus) -> Result<TextSettings> {
+    let language = corpus.language.as_deref().map(str::parse).transpose().map_err(Error::usage)?;
+    Ok(TextSettings { language, ..TextSettings::default() })
 }
 
 fn warn(warnings: &[String], observer: &dyn Observer) {
