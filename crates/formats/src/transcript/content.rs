@@ -47,7 +47,7 @@ impl Content {
 
     /// The transcript with the `chosen` reading of each stretch, or the first if `chosen` is empty.
     pub fn into_transcript(self, chosen: &[usize]) -> Transcript {
-        let text = (!chosen.is_empty()).then(|| self.reading(chosen)).unwrap_or(self.text);
+        let text = if chosen.is_empty() { self.text } else { self.reading(chosen) };
         let Some(details) = self.details else { return text.into() };
         let Details { mut words, stretches, places, .. } = *details;
         for [stretch, word, byte] in places.into_iter().rev() {
