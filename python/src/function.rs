@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use asrmark_core::audio::Pcm;
 use asrmark_core::engines::{
-    Answer, BlockingEngine, Cancel, Ends, Engine, EngineSpec, Failure, Raw,
+    Answer, BlockingEngine, Cancel, Ends, Engine, EngineSpec, Failure, Raw, Reported,
 };
 use asrmark_types::Model;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyTypeError};
@@ -46,8 +46,9 @@ impl Function {
         let returned = self.function.bind(py).call1((samples,));
         let waited = self.wait(py);
         let decode_ms = Some(started.elapsed().as_secs_f64() * 1e3);
+        let reported = Reported { decode_ms, ..Reported::default() };
         let text = text_of(&returned?)?;
-        waited.map(|()| Answer { decode_ms, ..Answer::text(text) })
+        waited.map(|()| Answer { reported, ..Answer::text(text) })
     }
 }
 

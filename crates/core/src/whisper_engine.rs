@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use asrmark_audio::Pcm;
 use asrmark_engines::{Answer, BlockingEngine, Cancel, Ends, Engine, EngineSpec, Failure, Raw};
-use asrmark_types::Model;
+use asrmark_types::{Model, Reported};
 use asrmark_whisper::{ModelFiles, Transcript, Whisper};
 
 use crate::{Error, Observer, Result, Unit};
@@ -20,8 +20,8 @@ pub fn build(spec: &EngineSpec, observer: &dyn Observer) -> Result<Engine> {
             error => Error::engine(spec.error(error)),
         },
     )?;
-    if let Some(language) = spec.option("language").filter(|&language| language != "auto") {
-        files.check_language(language).map_err(|error| Error::usage(spec.error(error)))?;
+    if let Some(language) = spec.language(None) {
+        files.check_language(&language).map_err(|error| Error::usage(spec.error(error)))?;
     }
     let engine = WhisperEngine { name: spec.target.clone(), files, threads, model: None };
     Ok(Engine::blocking(spec, engine))
@@ -29,7 +29,7 @@ pub fn build(spec: &EngineSpec, observer: &dyn Observer) -> Result<Engine> {
 
 fn threads(spec: &EngineSpec) -> Result<Option<NonZeroUsize>> {
     const MOST: usize = 1024;
-    if let Some((key, _)) = spec.extra_options(&["threads"]).next() {
+    if let Some((key, _)) = spec.extra_options().next() {
         let problem = format!("whisper has no option {key:?}; it takes language= and threads=");
         return Err(Error::usage(spec.error(problem)));
     }
@@ -68,9 +68,10 @@ impl BlockingEngine for WhisperEngine {
     ) -> Result<Answer, Failure> {
         let model = self.model.as_ref().expect("an engine is loaded before it is called");
         let transcript = model.transcribe(pcm, language, &|| cancel.is_set()).map_err(failure)?;
+        let decode_ms = Some(milliseconds(transcript.decode_time));
         Ok(Answer {
             raw: Some(raw_answer(&transcript, model.threads())),
-            decode_ms: Some(milliseconds(transcript.decode_time)),
+            reported: Reported { decode_ms, ..Reported::default() },
             input_sha256: Some(transcript.input_sha256),
             model_calls: Some(1),
             ..Answer::text(transcript.text)

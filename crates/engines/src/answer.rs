@@ -1,49 +1,24 @@
-//! What a call of an engine comes to: an answer or a failure.
+//! The result of a call: an answer or a failure.
 
 use std::time::Duration;
 
-use asrmark_types::Model;
-use bytes::Bytes;
+use asrmark_types::{Model, Raw, Reported, Transcript};
 
 /// A transcript, with whatever else the engine said of its work.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Answer {
-    pub text: String,
-    /// Absent for engines that run in this process.
+    pub transcript: Transcript,
     pub raw: Option<Raw>,
-    /// The model call alone, by the engine's own clock.
-    pub decode_ms: Option<f64>,
-    pub queue_ms: Option<f64>,
-    pub prepare_ms: Option<f64>,
+    pub reported: Reported,
     /// The hash of the PCM that the model was given.
     pub input_sha256: Option<String>,
     pub model_calls: Option<u32>,
     pub model: Option<Model>,
-    pub cpu_ms: Option<f64>,
-    pub peak_memory_bytes: Option<u64>,
 }
 
 impl Answer {
     pub fn text(text: impl Into<String>) -> Self {
-        Answer { text: text.into(), ..Answer::default() }
-    }
-}
-
-/// An engine's answer as it came, apart from keys.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Raw {
-    /// An HTTP status, or a program's exit status.
-    pub status: Option<i32>,
-    pub headers: Vec<(String, String)>,
-    /// A body, a command's output, or a stream's messages, one a line. Not always UTF-8.
-    pub body: Bytes,
-    /// The end of what a command wrote to its standard error.
-    pub stderr: Option<String>,
-}
-
-impl Raw {
-    pub fn body(body: impl Into<Bytes>) -> Self {
-        Raw { body: body.into(), ..Raw::default() }
+        Answer { transcript: text.into().into(), ..Answer::default() }
     }
 }
 
@@ -67,7 +42,7 @@ pub enum Ends {
 pub struct Failure {
     pub ends: Ends,
     pub message: String,
-    /// How long the server asked to be left alone.
+    /// How long the server asked us to wait.
     pub retry_after: Option<Duration>,
     pub raw: Option<Box<Raw>>,
 }
@@ -82,7 +57,7 @@ impl Failure {
     }
 }
 
-/// The start of an engine's words, on one line and without control characters, for a message.
+/// The start of an engine's output, on one line and without control characters, for a message.
 pub(crate) fn excerpt(bytes: &[u8]) -> String {
     const SHOWN_BYTES: usize = 400;
     let mut end = bytes.len().min(SHOWN_BYTES);

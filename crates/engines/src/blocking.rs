@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 
 use asrmark_audio::Pcm;
+use asrmark_types::Model;
 use async_trait::async_trait;
 use tokio::sync::oneshot;
 use tokio::time::Instant;
 
 use crate::{Answer, Audio, Call, Ends, Failure, FileEngine, Payload};
-use asrmark_types::Model;
 
 /// A model or a function that blocks while it works. Calls are made one at a time.
 pub trait BlockingEngine: Send + 'static {
@@ -45,15 +45,15 @@ impl Cancel {
     }
 }
 
-type Job = Box<dyn FnOnce(&mut Hosted) + Send>;
+type Job = Box<dyn FnOnce(&mut ThreadState) + Send>;
 
-struct Hosted {
+struct ThreadState {
     engine: Box<dyn BlockingEngine>,
     loaded: bool,
     model: Option<Model>,
 }
 
-impl Hosted {
+impl ThreadState {
     fn load(&mut self) -> Result<Option<Model>, Failure> {
         if !self.loaded {
             let started = Instant::now();
@@ -77,8 +77,8 @@ impl Hosted {
         let ended = Instant::now();
         let mut answer = answer?;
         synced?;
-        answer.decode_ms.get_or_insert(milliseconds(started, ended));
-        answer.queue_ms.get_or_insert(milliseconds(queued_at, started));
+        answer.reported.decode_ms.get_or_insert(milliseconds(started, ended));
+        answer.reported.queue_ms.get_or_insert(milliseconds(queued_at, started));
         answer.model = answer.model.or(model);
         Ok((answer, ended))
     }
@@ -95,10 +95,10 @@ impl OwnThread {
     pub fn new(engine: Box<dyn BlockingEngine>) -> Self {
         let (sender, jobs) = mpsc::channel::<Job>();
         std::thread::spawn(move || {
-            let mut hosted = Hosted { engine, loaded: false, model: None };
+            let mut state = ThreadState { engine, loaded: false, model: None };
             for job in jobs {
                 // A panic drops the job's reply, which its caller reports as a failure.
-                let _ = catch_unwind(AssertUnwindSafe(|| job(&mut hosted)));
+                let _ = catch_unwind(AssertUnwindSafe(|| job(&mut state)));
             }
         });
         OwnThread(sender)
@@ -106,10 +106,10 @@ impl OwnThread {
 
     async fn run<T: Send + 'static>(
         &self,
-        job: impl FnOnce(&mut Hosted) -> T + Send + 'static,
+        job: impl FnOnce(&mut ThreadState) -> T + Send + 'static,
     ) -> Result<T, Failure> {
         let (reply, replied) = oneshot::channel();
-        let _ = self.0.send(Box::new(move |hosted| drop(reply.send(job(hosted)))));
+        let _ = self.0.send(Box::new(move |state| drop(reply.send(job(state)))));
         replied.await.map_err(|_| Failure::new(Ends::Recording, "the engine crashed"))
     }
 }
@@ -117,7 +117,7 @@ impl OwnThread {
 #[async_trait]
 impl FileEngine for OwnThread {
     async fn open(&self) -> Result<Option<Model>, Failure> {
-        let model = self.run(Hosted::load).await.flatten();
+        let model = self.run(ThreadState::load).await.flatten();
         model.map_err(|failure| Failure { ends: Ends::Engine, ..failure })
     }
 
@@ -138,9 +138,9 @@ impl FileEngine for OwnThread {
     }
 
     async fn close(&self) {
-        let unload = |hosted: &mut Hosted| {
-            hosted.loaded = false;
-            hosted.engine.unload();
+        let unload = |state: &mut ThreadState| {
+            state.loaded = false;
+            state.engine.unload();
         };
         let _ = self.run(unload).await;
     }
@@ -164,7 +164,7 @@ impl Call for ThreadCall {
     async fn call(&mut self) -> Result<Instant, Failure> {
         let (input, queued_at) = (self.input.clone(), Instant::now());
         let (answer, ended) =
-            self.thread.run(move |hosted| hosted.answer(&input, queued_at)).await??;
+            self.thread.run(move |state| state.answer(&input, queued_at)).await??;
         self.answer = answer;
         Ok(ended)
     }

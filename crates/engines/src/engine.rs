@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use bytes::Bytes;
+use asrmark_types::{Language, Model};
 use tokio::time::Instant;
 
 use crate::blocking::OwnThread;
-use crate::protocols::Adapters;
+use crate::protocol::Adapters;
 use crate::secrets::{Secrets, keys_in};
 use crate::{
-    Answer, Audio, AudioSink, BlockingEngine, Call, Ends, EngineSpec, Failure, FileEngine, Format,
-    Kind, Message, MessageSource, Payload, Raw, SpecError, StreamEngine,
+    Answer, Audio, BlockingEngine, Call, Ends, EngineSpec, Failure, FileEngine, Format, Raw, Runs,
+    SpecError, Stream, StreamEngine,
 };
-use asrmark_types::Model;
 
 /// A recogniser of any kind. Clones share it.
 #[derive(Clone)]
@@ -27,9 +26,10 @@ impl Engine {
     /// Any engine outside this process. Checks its options and reads its key, but calls nothing.
     pub fn remote(spec: &EngineSpec) -> Result<Self, SpecError> {
         let key = spec.read_key()?;
-        let adapters = Adapters::of(spec, key.as_deref())?;
+        let adapters = (spec.kind.build)(spec)?;
         let mut secrets = spec.literal_secrets();
-        if spec.kind == Kind::Command {
+        // A program that we start inherits the environment, and may print it.
+        if spec.kind.runs != Runs::OnServer {
             secrets.extend(keys_in(std::env::vars_os()));
         }
         Ok(Self::new(spec, adapters, Secrets::new(secrets.into_iter().chain(key))))
@@ -79,23 +79,27 @@ impl Engine {
     }
 
     /// Connects and builds the request for a whole file. An engine's own `language=` wins over
-    /// `language`, the corpus's.
-    pub async fn prepare(&self, audio: &Audio, language: Option<&str>) -> Result<Request, Failure> {
-        let (format, language) = (self.spec.file_format(), self.spec.language(language));
-        let call = self.files.prepare(audio, audio.payload(format), language).await;
+    /// the recording's `language`.
+    pub async fn prepare(
+        &self,
+        audio: &Audio,
+        language: Option<Language>,
+    ) -> Result<Request, Failure> {
+        let (payload, language) =
+            (audio.payload(self.spec.file_format()), self.spec.language(language));
+        let call = self.files.prepare(audio, payload, language.as_deref()).await;
         let call = call.map_err(|failure| self.secrets.hide_in_failure(failure))?;
-        Ok(Request { call, audio: audio.clone(), format, secrets: self.secrets.clone() })
+        Ok(Request { call, secrets: self.secrets.clone() })
     }
 
     /// Connects and configures one live turn.
-    pub async fn open_stream(&self, language: Option<&str>) -> Result<(Sender, Receiver), Failure> {
+    pub async fn open_stream(&self, language: Option<Language>) -> Result<Stream, Failure> {
         let Some(stream) = &self.stream else {
             return Err(Failure::new(Ends::Engine, "this engine takes whole files only"));
         };
-        let halves = stream.connect(self.spec.language(language)).await;
-        let (sink, source) = halves.map_err(|failure| self.secrets.hide_in_failure(failure))?;
-        let secrets = self.secrets.clone();
-        Ok((Sender { sink, secrets: secrets.clone() }, Receiver { source, secrets }))
+        let halves = stream.connect(self.spec.language(language).as_deref()).await;
+        let halves = halves.map_err(|failure| self.secrets.hide_in_failure(failure))?;
+        Ok(Stream::new(halves, self.secrets.clone()))
     }
 
     /// Waits until every call whose [`Request`] was dropped has really stopped. Call it after
@@ -113,20 +117,14 @@ impl Engine {
 /// A call that is ready to be timed. Dropping it gives the call up.
 pub struct Request {
     call: Box<dyn Call>,
-    audio: Audio,
-    format: Format,
     secrets: Arc<Secrets>,
 }
 
 impl Request {
-    pub fn sent(&self) -> &Payload {
-        self.audio.payload(self.format)
-    }
-
-    /// The timed part. Returns the moment at which the whole answer was in hand.
+    /// The timed part. Returns the moment at which the whole answer had come.
     pub async fn call(&mut self) -> Result<Instant, Failure> {
-        let outcome = self.call.call().await;
-        outcome.map_err(|failure| self.failed(failure))
+        let result = self.call.call().await;
+        result.map_err(|failure| self.failed(failure))
     }
 
     /// Reads the answer, once [`Request::call`] has succeeded.
@@ -144,40 +142,5 @@ impl Request {
     fn failed(&mut self, mut failure: Failure) -> Failure {
         failure.raw = failure.raw.or_else(|| self.call.take_raw().map(Box::new));
         self.secrets.hide_in_failure(failure)
-    }
-}
-
-/// The sending half of a live turn.
-pub struct Sender {
-    sink: Box<dyn AudioSink>,
-    secrets: Arc<Secrets>,
-}
-
-impl Sender {
-    /// Sends 16-bit samples in [`Engine::live_format`]. Returns when the socket has them.
-    pub async fn send_bytes(&mut self, samples: Bytes) -> Result<(), Failure> {
-        self.sink.send(samples).await.map_err(|failure| self.secrets.hide_in_failure(failure))
-    }
-
-    /// Says that the audio has ended.
-    pub async fn finish(&mut self) -> Result<(), Failure> {
-        self.sink.finish().await.map_err(|failure| self.secrets.hide_in_failure(failure))
-    }
-}
-
-/// The receiving half of a live turn.
-pub struct Receiver {
-    source: Box<dyn MessageSource>,
-    secrets: Arc<Secrets>,
-}
-
-impl Receiver {
-    /// Waits for the next message. Safe to cancel. The turn is over at an event that
-    /// [ends it](crate::Event::ends_turn), or at a failure.
-    pub async fn receive(&mut self) -> Result<Message, Failure> {
-        match self.source.receive().await {
-            Ok(message) => Ok(self.secrets.hide_in_message(message)),
-            Err(failure) => Err(self.secrets.hide_in_failure(failure)),
-        }
     }
 }

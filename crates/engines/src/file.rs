@@ -1,10 +1,10 @@
 //! What an adapter for whole files provides.
 
+use asrmark_types::Model;
 use async_trait::async_trait;
 use tokio::time::Instant;
 
 use crate::{Answer, Audio, Failure, Payload, Raw};
-use asrmark_types::Model;
 
 /// An engine that takes a whole recording. Many tasks may use it at once.
 #[async_trait]
@@ -15,6 +15,7 @@ pub trait FileEngine: Send + Sync {
     }
 
     /// Does all that can be done before the clock starts: connecting, building the request.
+    /// `language` is in the protocol's own spelling.
     async fn prepare(
         &self,
         audio: &Audio,
@@ -32,7 +33,7 @@ pub trait FileEngine: Send + Sync {
 /// One prepared call. Dropping it gives the call up.
 #[async_trait]
 pub trait Call: Send {
-    /// The timed part: hands the audio over, and returns the moment when the answer was in hand.
+    /// The timed part: sends the audio, and returns the moment when the whole answer had come.
     async fn call(&mut self) -> Result<Instant, Failure>;
 
     /// Reads the answer of a call that has returned.

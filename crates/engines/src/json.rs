@@ -6,7 +6,6 @@ use serde_json_path::JsonPath;
 use crate::answer::excerpt;
 use crate::spec::as_text;
 use crate::{Answer, Ends, EngineSpec, Failure, SpecError};
-use asrmark_types::Model;
 
 /// An answer that came whole and is no transcript.
 pub(crate) fn bad_answer(problem: impl Into<String>) -> Failure {
@@ -47,39 +46,23 @@ pub(crate) fn text_in<'a>(value: &'a Value, place: &str) -> Result<&'a str, Fail
 
 /// Where a protocol's answer holds what.
 pub(crate) struct Fields {
-    text: TextField,
+    /// The path, and how it was written. Without one, the whole answer is the transcript.
+    text: Option<(JsonPath, String)>,
     pub decode_ms: Option<JsonPath>,
-    pub queue_ms: Option<JsonPath>,
-    pub prepare_ms: Option<JsonPath>,
     pub input_sha256: Option<JsonPath>,
-    pub model_calls: Option<JsonPath>,
-    pub model: Option<JsonPath>,
-}
-
-enum TextField {
-    /// The whole answer is the transcript.
-    Plain,
-    At {
-        path: JsonPath,
-        written: String,
-    },
+    /// Adds whatever else the protocol's answer holds.
+    pub read_rest: fn(&Value, &mut Answer),
 }
 
 /// A path that is written in this crate.
-pub(crate) fn path(written: &'static str) -> Option<JsonPath> {
-    Some(JsonPath::parse(written).expect("our own paths are valid"))
+pub(crate) fn path(written: &'static str) -> JsonPath {
+    JsonPath::parse(written).expect("our own paths are valid")
 }
 
 impl Fields {
-    fn new(text: TextField) -> Self {
-        let [decode_ms, queue_ms, prepare_ms, input_sha256, model_calls, model] =
-            Default::default();
-        Fields { text, decode_ms, queue_ms, prepare_ms, input_sha256, model_calls, model }
-    }
-
     pub fn text_at(written: &'static str) -> Self {
-        let at = path(written).map(|path| TextField::At { path, written: written.to_owned() });
-        Self::new(at.unwrap_or(TextField::Plain))
+        let text = Some((path(written), written.to_owned()));
+        Fields { text, decode_ms: None, input_sha256: None, read_rest: |_, _| () }
     }
 
     /// From the options `text=`, `decode_ms=` and `input_sha256=`.
@@ -97,31 +80,24 @@ impl Fields {
             "plain" if decode_ms.is_some() || input_sha256.is_some() => {
                 return Err(spec.error("an answer in JSON needs text= too, such as text=$.text"));
             }
-            "plain" => TextField::Plain,
-            written => TextField::At { path: parse("text", written)?, written: written.to_owned() },
+            "plain" => None,
+            written => Some((parse("text", written)?, written.to_owned())),
         };
-        Ok(Fields { decode_ms, input_sha256, ..Self::new(text) })
+        Ok(Fields { text, decode_ms, input_sha256, read_rest: |_, _| () })
     }
 
     pub fn read(&self, body: &[u8]) -> Result<Answer, Failure> {
-        let TextField::At { path, written } = &self.text else { return plain_answer(body) };
-        let answer = parse_json(body)?;
-        refuse_error(&answer)?;
-        let at = |path: &Option<JsonPath>| path.as_ref()?.query(&answer).first();
-        let duration = |path| at(path).and_then(number_in);
-        let text = joined_text(&answer, path, written)
+        let Some((path, written)) = &self.text else { return plain_answer(body) };
+        let json = parse_json(body)?;
+        refuse_error(&json)?;
+        let at = |path: &Option<JsonPath>| path.as_ref()?.query(&json).first();
+        let text = joined_text(&json, path, written)
             .map_err(|failure| bad_answer(format!("{failure}: {}", excerpt(body))))?;
-        Ok(Answer {
-            decode_ms: duration(&self.decode_ms).filter(|&milliseconds| milliseconds > 0.0),
-            queue_ms: duration(&self.queue_ms),
-            prepare_ms: duration(&self.prepare_ms),
-            input_sha256: at(&self.input_sha256)
-                .and_then(string_in)
-                .map(|hash| hash.to_lowercase()),
-            model_calls: duration(&self.model_calls).map(|calls| calls as u32),
-            model: at(&self.model).filter(|model| !model.is_null()).map(model_in),
-            ..Answer::text(text)
-        })
+        let mut answer = Answer::text(text);
+        answer.reported.decode_ms = at(&self.decode_ms).and_then(number_in).filter(|&ms| ms > 0.0);
+        answer.input_sha256 = at(&self.input_sha256).and_then(string_in).map(|h| h.to_lowercase());
+        (self.read_rest)(&json, &mut answer);
+        Ok(answer)
     }
 }
 
@@ -138,7 +114,7 @@ fn plain_answer(body: &[u8]) -> Result<Answer, Failure> {
     Ok(Answer::text(text))
 }
 
-/// A path such as `$.segments[*].text` matches many pieces, or none in silence.
+/// A path such as `$.segments[*].text` matches many pieces, or none if nothing was said.
 fn joined_text(answer: &Value, path: &JsonPath, written: &str) -> Result<String, Failure> {
     let pieces = path.query(answer).all();
     let is_empty_list = |list: &str| {
@@ -159,16 +135,6 @@ pub(crate) fn number_in(value: &Value) -> Option<f64> {
     number.filter(|number| number.is_finite() && *number >= 0.0)
 }
 
-fn string_in(value: &Value) -> Option<String> {
+pub(crate) fn string_in(value: &Value) -> Option<String> {
     Some(as_text(value)).filter(|text| !value.is_null() && !text.is_empty())
-}
-
-fn model_in(model: &Value) -> Model {
-    Model {
-        name: string_in(if model.is_object() { &model["name"] } else { model }),
-        version: string_in(&model["version"]),
-        dtype: string_in(&model["dtype"]),
-        device: string_in(&model["device"]),
-        load_ms: number_in(&model["load_ms"]),
-    }
 }

@@ -1,17 +1,32 @@
-//! Adapters for speech recognisers, and the worker protocol server.
+//! Calls speech recognisers over their own protocols, and serves any of them as a worker.
 //!
-//! An adapter turns a protocol into answers, events and failures. Clocks, retries, time limits and
-//! journaling belong to the caller.
+//! An [`EngineSpec`] is an engine as a user describes it, and its [`Protocol`] builds the
+//! [`Engine`]. Clocks, retries, time limits and the journal belong to the caller.
+//!
+//! ```
+//! use asrmark_audio::Pcm;
+//! use asrmark_engines::{Audio, Engine};
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let engine = Engine::remote(&"echo=command:echo told {language}".parse()?)?;
+//! let audio = Audio::new(Pcm::from_samples(vec![0; 16_000]));
+//! let mut request = engine.prepare(&audio, Some("Persian".parse()?)).await?;
+//! request.call().await?; // Only this step is timed.
+//! assert_eq!(request.parse()?.transcript.text, "told fa");
+//! # Ok(())
+//! # }
+//! ```
 
 mod answer;
 mod audio;
 mod blocking;
-mod command;
 mod engine;
 mod file;
 mod json;
 mod net;
-mod protocols;
+mod protocol;
+pub mod protocols;
 mod secrets;
 mod serve;
 mod spec;
@@ -20,15 +35,17 @@ mod whole_file;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use answer::{Answer, Ends, Failure, Raw};
+pub use answer::{Answer, Ends, Failure};
+pub use asrmark_types::{Raw, Reported, Update};
 pub use audio::{Audio, Format, Payload};
 pub use blocking::{BlockingEngine, Cancel};
-pub use engine::{Engine, Receiver, Request, Sender};
+pub use engine::{Engine, Request};
 pub use file::{Call, FileEngine};
+pub use protocol::{Protocol, Runs};
 pub use serve::{Limits, Worker};
-pub use spec::{About, EngineSpec, Kind, SpecError, read_key};
+pub use spec::{EngineSpec, SpecError, read_key};
 pub use stream::{
-    AudioSink, Event, Halves, Message, MessageSource, Segment, StreamEngine, Transcript,
+    AudioSink, Event, Halves, Listener, Message, MessageSource, Pace, Stream, StreamEngine,
 };
 
 /// The most that is read of one answer. An hour of speech with word timings takes about 2 MB.
@@ -37,7 +54,7 @@ const MAX_ANSWER_BYTES: usize = 32 << 20;
 /// The most that is read of one message of a stream.
 const MAX_MESSAGE_BYTES: usize = 4 << 20;
 
-/// No lock here guards anything that a panic could leave half done.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// Ignores poisoning, for data that a panic cannot leave half changed.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -5,14 +5,13 @@ use std::ffi::OsString;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use bytes::Bytes;
 use regex::bytes::Regex;
 
 use crate::{Answer, Event, Failure, Message, Raw};
 
 pub(crate) const HIDDEN: &str = "[hidden]";
 
-/// Anything shorter is a placeholder, and hiding it would shred every answer.
+/// Anything shorter is a placeholder, and hiding it would garble every answer.
 const SHORTEST_SECRET: usize = 4;
 
 /// Whether a parameter or header of this name carries a key.
@@ -90,20 +89,23 @@ impl Secrets {
         hide_matches(&self.all, text);
     }
 
-    fn hide_in_bytes(&self, bytes: &mut Bytes) {
-        if let Some(all) = &self.all
-            && let Cow::Owned(hidden) = all.replace_all(bytes, HIDDEN.as_bytes())
-        {
-            *bytes = hidden.into();
+    /// `None` if `bytes` hold no key.
+    fn hidden_in(&self, bytes: &[u8]) -> Option<Vec<u8>> {
+        match self.all.as_ref()?.replace_all(bytes, HIDDEN.as_bytes()) {
+            Cow::Owned(hidden) => Some(hidden),
+            Cow::Borrowed(_) => None,
         }
     }
 
     pub fn hide_in_raw(&self, mut raw: Raw) -> Raw {
-        self.hide_in_bytes(&mut raw.body);
+        if let Some(hidden) = self.hidden_in(&raw.bytes()) {
+            raw.set_bytes(hidden);
+        }
         raw.stderr.iter_mut().for_each(|stderr| self.hide(stderr));
-        for (name, value) in &mut raw.headers {
-            self.hide(name);
-            self.hide(value);
+        for (mut name, mut value) in std::mem::take(&mut raw.headers) {
+            self.hide(&mut name);
+            self.hide(&mut value);
+            raw.headers.insert(name, value);
         }
         raw
     }
@@ -118,8 +120,10 @@ impl Secrets {
         let model = answer.model.iter_mut();
         let described =
             model.flat_map(|m| [&mut m.name, &mut m.version, &mut m.dtype, &mut m.device]);
-        for text in described.chain([&mut answer.input_sha256]).flatten().chain([&mut answer.text])
-        {
+        let words = answer.transcript.words.iter_mut();
+        let said = words.flat_map(|word| word.speaker.iter_mut().chain([&mut word.text]));
+        let said = said.chain([&mut answer.transcript.text]);
+        for text in described.chain([&mut answer.input_sha256]).flatten().chain(said) {
             hide_matches(&self.unspeakable, text);
         }
         answer.raw = answer.raw.map(|raw| self.hide_in_raw(raw));
@@ -127,10 +131,10 @@ impl Secrets {
     }
 
     pub fn hide_in_message(&self, mut message: Message) -> Message {
-        self.hide_in_bytes(&mut message.raw);
+        message.raw = self.hidden_in(&message.raw).map_or(message.raw, Into::into);
         for event in &mut message.events {
-            if let Event::Partial(segment) | Event::Final(segment) = event {
-                hide_matches(&self.unspeakable, &mut segment.text);
+            if let Event::Text(update) = event {
+                hide_matches(&self.unspeakable, &mut update.text);
             }
         }
         message
@@ -200,9 +204,12 @@ mod tests {
     fn a_placeholder_key_does_not_change_a_transcript() {
         let said = "this is a test in 2024";
         let secrets = Secrets::new(["test", "2024", "a"].map(str::to_owned));
-        assert_eq!(secrets.hide_in_answer(Answer::text(said)).text, said);
+        assert_eq!(secrets.hide_in_answer(Answer::text(said)).transcript.text, said);
         let secrets = Secrets::new(["sk-12345".to_owned()]);
-        assert_eq!(secrets.hide_in_answer(Answer::text("got sk-12345")).text, "got [hidden]");
+        assert_eq!(
+            secrets.hide_in_answer(Answer::text("got sk-12345")).transcript.text,
+            "got [hidden]"
+        );
     }
 
     #[test]

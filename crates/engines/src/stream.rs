@@ -1,24 +1,34 @@
-//! What an adapter for live audio provides.
+//! What an adapter for streamed audio provides, and the one loop that drives it.
 
 use std::collections::BTreeMap;
+use std::future::poll_fn;
+use std::pin::pin;
+use std::sync::{Arc, OnceLock};
 
+use asrmark_types::{Transcript, Update};
 use async_trait::async_trait;
 use bytes::Bytes;
+use tokio::time::Instant;
 
-use crate::Failure;
+use crate::secrets::Secrets;
+use crate::{Ends, Failure};
 
-/// The two halves of one turn, which are used at the same time.
+/// The two halves of one stream, which are used at the same time.
 pub type Halves = (Box<dyn AudioSink>, Box<dyn MessageSource>);
 
 /// An engine that takes audio as it is spoken. Many tasks may use it at once.
 #[async_trait]
 pub trait StreamEngine: Send + Sync {
-    /// Connects and configures one turn, before the clock starts.
+    /// Connects and configures one stream, before the clock starts. `language` is in the
+    /// protocol's own spelling.
     async fn connect(&self, language: Option<&str>) -> Result<Halves, Failure>;
 }
 
 #[async_trait]
 pub trait AudioSink: Send {
+    /// Says, before any audio, that it will come faster than it is spoken.
+    fn set_unpaced(&mut self) {}
+
     /// Sends 16-bit samples, and returns when the socket has taken them.
     async fn send(&mut self, samples: Bytes) -> Result<(), Failure>;
 
@@ -28,7 +38,7 @@ pub trait AudioSink: Send {
 
 #[async_trait]
 pub trait MessageSource: Send {
-    /// Waits for the next message. Safe to cancel. A hang-up before the turn's end is a failure.
+    /// Waits for the next message. Safe to cancel. A hang-up before the last text is a failure.
     async fn receive(&mut self) -> Result<Message, Failure>;
 }
 
@@ -42,44 +52,134 @@ pub struct Message {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
-    /// All the text of a segment so far, which may still change.
-    Partial(Segment),
-    /// The settled text of a segment.
-    Final(Segment),
-    /// This message finishes the turn.
+    Text(Update),
+    /// This message finishes the stream.
     Done,
-    /// The engine hung up in good order, so the message before this one finished the turn.
+    /// The engine closed normally, so the message before this one finished the stream.
     Closed,
 }
 
 impl Event {
-    pub fn ends_turn(&self) -> bool {
-        matches!(self, Event::Done | Event::Closed)
+    pub fn text(segment: u32, text: &str, is_final: bool, audio_s: Option<f64>) -> Self {
+        Event::Text(Update { segment, text: text.to_owned(), is_final, audio_s })
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Segment {
-    /// Segments are numbered from 0 in the order of the speech.
-    pub number: u32,
-    pub text: String,
-    /// How far into the audio the engine had got, where the protocol tells.
-    pub audio_s: Option<f64>,
+/// Decides when each chunk of audio is sent.
+pub trait Pace: Send {
+    /// Whether chunks come no faster than they are spoken.
+    const IS_REAL_TIME: bool;
+
+    /// Waits until the next chunk is due, and gives its 16-bit samples. `None` ends the audio.
+    fn next_chunk(&mut self) -> impl Future<Output = Result<Option<Bytes>, Failure>> + Send;
+
+    /// The last chunk had to wait for the engine, which has just taken it.
+    fn was_blocked(&mut self) {}
 }
 
-/// The settled text of a turn.
-#[derive(Debug, Default)]
-pub struct Transcript(BTreeMap<u32, String>);
+/// Gets each message of a stream with the moment at which it came. A failure ends the stream.
+pub trait Listener: Send {
+    fn take(
+        &mut self,
+        message: Message,
+        at: Instant,
+    ) -> impl Future<Output = Result<(), Failure>> + Send;
+}
 
-impl Transcript {
-    pub fn apply(&mut self, event: &Event) {
-        if let Event::Final(segment) = event {
-            self.0.insert(segment.number, segment.text.trim().to_owned());
+/// A connection that is ready for one recording.
+pub struct Stream {
+    halves: Halves,
+    secrets: Arc<Secrets>,
+    audio_ended: OnceLock<Instant>,
+}
+
+impl Stream {
+    pub(crate) fn new(halves: Halves, secrets: Arc<Secrets>) -> Self {
+        Stream { halves, secrets, audio_ended: OnceLock::new() }
+    }
+
+    pub fn has_sent_all(&self) -> bool {
+        self.audio_ended.get().is_some()
+    }
+
+    /// Sends and receives at once. Returns the final text, and when the engine finished it.
+    pub async fn run(
+        &mut self,
+        pace: &mut impl Pace,
+        listener: &mut impl Listener,
+    ) -> Result<(Transcript, Instant), Failure> {
+        let Stream { halves: (sink, source), secrets, audio_ended } = self;
+        let mut receiving = pin!(receive_all(&mut **source, listener, secrets, audio_ended));
+        let result = tokio::select! {
+            biased;
+            // When a send fails, the other half usually learns why: an error or a close reason.
+            sent = send_all(&mut **sink, pace, audio_ended) => {
+                receiving.await.and_then(|received| sent.map(|()| received))
+            }
+            received = &mut receiving => received,
+        };
+        result.map_err(|failure| secrets.hide_in_failure(failure))
+    }
+}
+
+async fn send_all<P: Pace>(
+    sink: &mut dyn AudioSink,
+    pace: &mut P,
+    audio_ended: &OnceLock<Instant>,
+) -> Result<(), Failure> {
+    if !P::IS_REAL_TIME {
+        sink.set_unpaced();
+    }
+    while let Some(samples) = pace.next_chunk().await? {
+        let (mut sending, mut polls) = (sink.send(samples), 0);
+        let counted = poll_fn(|context| {
+            polls += 1;
+            sending.as_mut().poll(context)
+        });
+        counted.await?;
+        if polls > 1 {
+            pace.was_blocked();
         }
     }
+    audio_ended.get_or_init(Instant::now);
+    sink.finish().await
+}
 
-    pub fn text(&self) -> String {
-        let texts = self.0.values().map(String::as_str).filter(|text| !text.is_empty());
-        texts.collect::<Vec<_>>().join(" ")
+async fn receive_all(
+    source: &mut dyn MessageSource,
+    listener: &mut impl Listener,
+    secrets: &Secrets,
+    audio_ended: &OnceLock<Instant>,
+) -> Result<(Transcript, Instant), Failure> {
+    let (mut finals, mut last_at) = (BTreeMap::new(), None);
+    loop {
+        let message = source.receive().await?;
+        let (now, audio_ended) = (Instant::now(), audio_ended.get().copied());
+        let message = secrets.hide_in_message(message);
+        let mut finished_at = None;
+        for event in &message.events {
+            match event {
+                Event::Text(Update { is_final: false, .. }) => {}
+                Event::Text(it) => _ = finals.insert(it.segment, it.text.trim().to_owned()),
+                Event::Done => finished_at = Some(now),
+                Event::Closed => {
+                    finished_at = last_at.filter(|&at| Some(at) >= audio_ended).or(Some(now))
+                }
+            }
+        }
+        listener.take(message, now).await?;
+        match (finished_at, audio_ended) {
+            (None, _) => last_at = Some(now),
+            (Some(_), None) => {
+                return Err(Failure::new(
+                    Ends::Recording,
+                    "the engine finished before the audio did",
+                ));
+            }
+            (Some(at), Some(_)) => {
+                let texts: Vec<_> = finals.into_values().filter(|text| !text.is_empty()).collect();
+                return Ok((texts.join(" ").into(), at));
+            }
+        }
     }
 }

@@ -8,15 +8,15 @@ use bytes::Bytes;
 use tokio::time::Instant;
 
 use crate::{
-    Answer, Audio, AudioSink, Call, Ends, Event, Failure, FileEngine, MAX_ANSWER_BYTES,
-    MessageSource, Payload, Raw, StreamEngine, Transcript,
+    Answer, Audio, Call, Ends, Failure, FileEngine, Listener, MAX_ANSWER_BYTES, Message, Pace,
+    Payload, Raw, Stream, StreamEngine,
 };
 
 /// A fifth of a second at 16 kHz. Vosk looks for the end of a phrase only between chunks, so much
 /// larger ones would change its text.
 const CHUNK_BYTES: usize = 6400;
 
-/// Partial texts repeat their segment, so a long recording draws far more than one answer holds.
+/// Partial texts repeat their segment, so a long recording gets far more than one answer holds.
 const ANSWER_BYTES_PER_AUDIO_BYTE: usize = 2;
 
 pub(crate) struct WholeFile(pub Arc<dyn StreamEngine>);
@@ -29,87 +29,77 @@ impl FileEngine for WholeFile {
         payload: &Payload,
         language: Option<&str>,
     ) -> Result<Box<dyn Call>, Failure> {
-        let (sink, source) = self.0.connect(language).await?;
+        // Keys are hidden later, in the answer as a whole.
+        let stream = Stream::new(self.0.connect(language).await?, Arc::default());
         let limit = MAX_ANSWER_BYTES + ANSWER_BYTES_PER_AUDIO_BYTE * payload.bytes.len();
-        let heard = Heard { limit, ..Heard::default() };
-        Ok(Box::new(Turn { sink, source, samples: payload.bytes.clone(), heard }))
+        let (audio, messages) =
+            (Unpaced(payload.bytes.clone()), Messages { lines: Vec::new(), limit });
+        Ok(Box::new(StreamedFile { stream, audio, messages, answer: Answer::default() }))
     }
 }
 
-struct Turn {
-    sink: Box<dyn AudioSink>,
-    source: Box<dyn MessageSource>,
-    samples: Bytes,
-    heard: Heard,
+struct StreamedFile {
+    stream: Stream,
+    audio: Unpaced,
+    messages: Messages,
+    answer: Answer,
 }
 
-#[derive(Default)]
-struct Heard {
-    transcript: Transcript,
-    messages: Vec<u8>,
+struct Unpaced(Bytes);
+
+impl Pace for Unpaced {
+    const IS_REAL_TIME: bool = false;
+
+    async fn next_chunk(&mut self) -> Result<Option<Bytes>, Failure> {
+        // A socket that never fills would otherwise keep the other half from answering pings.
+        tokio::task::yield_now().await;
+        Ok((!self.0.is_empty()).then(|| self.0.split_to(self.0.len().min(CHUNK_BYTES))))
+    }
+}
+
+struct Messages {
+    lines: Vec<u8>,
     limit: usize,
 }
 
-impl Heard {
-    async fn listen(&mut self, source: &mut dyn MessageSource) -> Result<Instant, Failure> {
-        let mut last_at = Instant::now();
-        loop {
-            let message = source.receive().await.inspect_err(|failure| {
-                self.keep(failure.raw.as_ref().map_or(&[], |raw| &raw.body));
-            })?;
-            if message.events.contains(&Event::Closed) {
-                return Ok(last_at);
-            }
-            last_at = Instant::now();
-            self.keep(&message.raw);
-            if self.messages.len() > self.limit {
-                let problem = format!("the engine sent over {} MB of messages", self.limit >> 20);
-                return Err(Failure::new(Ends::Recording, problem));
-            }
-            message.events.iter().for_each(|event| self.transcript.apply(event));
-            if message.events.contains(&Event::Done) {
-                return Ok(last_at);
-            }
+impl Messages {
+    fn push(&mut self, raw: &[u8]) {
+        if !raw.is_empty() {
+            self.lines.extend_from_slice(raw);
+            self.lines.push(b'\n');
         }
-    }
-
-    fn keep(&mut self, raw: &[u8]) {
-        self.messages.extend_from_slice(raw);
-        self.messages.push(b'\n');
     }
 }
 
-async fn send_all(sink: &mut dyn AudioSink, mut samples: Bytes) -> Result<(), Failure> {
-    while !samples.is_empty() {
-        sink.send(samples.split_to(samples.len().min(CHUNK_BYTES))).await?;
+impl Listener for Messages {
+    async fn take(&mut self, message: Message, _: Instant) -> Result<(), Failure> {
+        self.push(&message.raw);
+        if self.lines.len() > self.limit {
+            let problem = format!("the engine sent over {} MB of messages", self.limit >> 20);
+            return Err(Failure::new(Ends::Recording, problem));
+        }
+        Ok(())
     }
-    sink.finish().await
 }
 
 #[async_trait]
-impl Call for Turn {
+impl Call for StreamedFile {
     async fn call(&mut self) -> Result<Instant, Failure> {
-        let listening = self.heard.listen(&mut *self.source);
-        tokio::pin!(listening);
-        let outcome = tokio::select! {
-            biased;
-            // When a send fails, the other half usually learns why: an error or a close reason.
-            sent = send_all(&mut *self.sink, self.samples.clone()) => {
-                listening.await.and_then(|at| sent.map(|()| at))
-            }
-            heard = &mut listening => heard.and_then(|_| {
-                Err(Failure::new(Ends::Try, "the engine finished before all the audio was sent"))
-            }),
-        };
-        outcome.map_err(|failure| Failure { raw: None, ..failure })
+        let result = self.stream.run(&mut self.audio, &mut self.messages).await;
+        let (transcript, at) = result.map_err(|mut failure| {
+            self.messages.push(&failure.raw.take().unwrap_or_default().bytes());
+            failure
+        })?;
+        self.answer.transcript = transcript;
+        Ok(at)
     }
 
     fn parse(&mut self) -> Result<Answer, Failure> {
-        Ok(Answer::text(self.heard.transcript.text()))
+        Ok(take(&mut self.answer))
     }
 
     fn take_raw(&mut self) -> Option<Raw> {
-        let messages = take(&mut self.heard.messages);
-        (!messages.trim_ascii().is_empty()).then(|| Raw::body(messages))
+        let lines = take(&mut self.messages.lines);
+        (!lines.trim_ascii().is_empty()).then(|| Raw::body(lines))
     }
 }

@@ -1,8 +1,7 @@
-//! Turns what an engine gave into a journal record.
+//! Makes a journal record of an engine's answer or failure.
 
-use asrmark_engines::{self as engines, Answer, Failure, Format};
-use asrmark_journal::{Attempt, Clock, Raw, Reported, Sent};
-use base64::prelude::{BASE64_STANDARD, Engine as _};
+use asrmark_engines::{Answer, Failure, Format};
+use asrmark_journal::{Attempt, Clock, Sent};
 use tokio::time::Instant;
 
 use crate::{Clip, clock};
@@ -13,14 +12,14 @@ const ANSWER_BYTES_KEPT: usize = 4 << 20;
 const FAILURE_BYTES_KEPT: usize = 256 << 10;
 
 /// One try, and when it was due, sent and answered.
-pub(crate) struct Outcome {
+pub(crate) struct TimedTry {
     pub result: Result<Answer, Failure>,
     pub due: Instant,
     pub sent: Instant,
     pub received: Instant,
 }
 
-impl Outcome {
+impl TimedTry {
     /// A try that failed before any audio left.
     pub fn unsent(failure: Failure, due: Instant) -> Self {
         let now = Instant::now();
@@ -34,7 +33,7 @@ impl Outcome {
         (format, sha256): (Format, &str),
         clock: &clock::Clock,
     ) -> Attempt {
-        let said = self.result.map_or_else(failed, answered);
+        let answer = self.result.map_or_else(failed, answered);
         Attempt {
             engine: engine.to_owned(),
             recording: clip.id.clone(),
@@ -52,21 +51,21 @@ impl Outcome {
                 received_ns: clock.ns(self.received),
                 done_ns: clock.ns(Instant::now()),
             },
-            ..said
+            ..answer
         }
     }
 }
 
 fn answered(answer: Answer) -> Attempt {
-    let Answer { decode_ms, queue_ms, prepare_ms, cpu_ms, peak_memory_bytes, .. } = answer;
     Attempt {
         ok: true,
-        text: Some(answer.text),
-        raw: answer.raw.map(|raw| kept(raw, ANSWER_BYTES_KEPT)),
+        text: Some(answer.transcript.text),
+        words: answer.transcript.words,
+        raw: answer.raw.map(|raw| raw.cut_to(ANSWER_BYTES_KEPT)),
         input_sha256: answer.input_sha256,
         model_calls: answer.model_calls,
         model: answer.model,
-        reported: Reported { decode_ms, queue_ms, prepare_ms, cpu_ms, peak_memory_bytes },
+        reported: answer.reported,
         ..Attempt::default()
     }
 }
@@ -74,19 +73,7 @@ fn answered(answer: Answer) -> Attempt {
 fn failed(failure: Failure) -> Attempt {
     Attempt {
         error: Some(failure.message),
-        raw: failure.raw.map(|raw| kept(*raw, FAILURE_BYTES_KEPT)),
+        raw: failure.raw.map(|raw| raw.cut_to(FAILURE_BYTES_KEPT)),
         ..Attempt::default()
-    }
-}
-
-fn kept(raw: engines::Raw, most: usize) -> Raw {
-    let bytes = &raw.body[..raw.body.len().min(most)];
-    Raw {
-        status: raw.status,
-        headers: raw.headers.into_iter().collect(),
-        body: String::from_utf8_lossy(bytes).into_owned(),
-        body_base64: str::from_utf8(bytes).is_err().then(|| BASE64_STANDARD.encode(bytes)),
-        stderr: raw.stderr,
-        truncated: bytes.len() < raw.body.len(),
     }
 }

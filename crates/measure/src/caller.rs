@@ -1,19 +1,19 @@
-//! One engine's turn at the bench: its calls, and when to give it up.
+//! Makes one engine's calls in a run, and decides when to stop calling it.
 
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use asrmark_engines::{Answer, Ends, Engine, Failure, Request};
-use asrmark_types::Model;
+use asrmark_types::{Language, Model};
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 
-use crate::attempt::Outcome;
+use crate::attempt::TimedTry;
 use crate::{Clip, Result, RunContext, cost, lock};
 
 /// An engine is dead after this many recordings in a row, beyond those in flight, with no answer.
-const SILENT_RECORDINGS: u32 = 5;
+const UNANSWERED_RECORDINGS: u32 = 5;
 
 /// Why an engine was called no more.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -26,16 +26,17 @@ pub enum Stop {
     OutOfFunds,
 }
 
+/// Calls one engine, with whole files or live, and journals every try.
 pub struct Caller {
     pub(crate) context: Arc<RunContext>,
     pub(crate) engine: Engine,
     pub(crate) halted: CancellationToken,
-    /// When the pause ends that the engine asked for at a recording's last try.
+    /// The end of a pause that the engine asked for at a recording's last try.
     pub(crate) paused_until: Mutex<Option<Instant>>,
     stop: OnceLock<Stop>,
     /// All that is known of the model, from earlier results too.
     model: Mutex<Model>,
-    silent_streak: AtomicU32,
+    unanswered_streak: AtomicU32,
     finished: AtomicU64,
 }
 
@@ -48,12 +49,12 @@ impl Caller {
             paused_until: Mutex::new(None),
             stop: OnceLock::new(),
             model: Mutex::new(model),
-            silent_streak: AtomicU32::new(0),
+            unanswered_streak: AtomicU32::new(0),
             finished: AtomicU64::new(0),
         })
     }
 
-    /// A seat for calls whose failures are not to stop the engine here.
+    /// A second caller of the same engine, whose failures do not stop this one.
     pub fn aside(&self) -> Arc<Self> {
         Self::new(&self.context, &self.engine, lock(&self.model).clone())
     }
@@ -86,12 +87,12 @@ impl Caller {
         self.halted.cancel();
     }
 
-    pub(crate) fn language(&self) -> Option<&str> {
-        self.context.policy.language.as_deref()
+    pub(crate) fn language(&self) -> Option<Language> {
+        self.context.policy.language
     }
 
-    /// Whether the engine may be sent `clip`, which is then paid for.
-    pub(crate) fn admits(&self, clip: &Clip) -> bool {
+    /// Counts the cost of `clip`. `false` if the engine is stopped or the funds are spent.
+    pub(crate) fn pay_for(&self, clip: &Clip) -> bool {
         let price = self.engine.spec().price_per_hour().unwrap_or(0.0);
         if self.stopped().is_none() && !self.context.spend(cost(clip.duration_s(), price)) {
             self.halt(Stop::OutOfFunds);
@@ -105,10 +106,12 @@ impl Caller {
         mut request: Request,
         due: Instant,
         limit: Duration,
-    ) -> Outcome {
+    ) -> TimedTry {
         let sent = Instant::now();
         let (result, received) = match timeout(limit, request.call()).await {
-            Ok(Ok(received)) => (request.parse().and_then(|answer| self.vetted(answer)), received),
+            Ok(Ok(received)) => {
+                (request.parse().and_then(|answer| self.check_model(answer)), received)
+            }
             Ok(Err(failure)) => (Err(failure), Instant::now()),
             Err(_) => {
                 let (given_up, raw) = (Instant::now(), request.abandon().map(Box::new));
@@ -116,11 +119,11 @@ impl Caller {
                 (Err(Failure { raw, ..timed_out(limit) }), given_up)
             }
         };
-        Outcome { result, due, sent, received }
+        TimedTry { result, due, sent, received }
     }
 
     /// One name is never pooled across models, so an answer from another is a failure.
-    fn vetted(&self, answer: Answer) -> Result<Answer, Failure> {
+    fn check_model(&self, answer: Answer) -> Result<Answer, Failure> {
         let Some(now) = answer.model.clone() else { return Ok(answer) };
         let mut known = lock(&self.model);
         if !now.conflicts_with(&known) {
@@ -133,27 +136,27 @@ impl Caller {
         Err(Failure { raw: answer.raw.map(Box::new), ..failure })
     }
 
-    /// Takes note of a recording's last try, with up to `in_flight` calls at once.
-    pub(crate) fn conclude(&self, failure: Option<&Failure>, in_flight: u32) {
+    /// Stops an engine that seems dead, given that up to `in_flight` calls run at once.
+    pub(crate) fn note_last_try(&self, failure: Option<&Failure>, in_flight: u32) {
         self.finished.fetch_add(1, Ordering::Relaxed);
         let Some(failure) =
-            failure.filter(|failure| failure.ends == Ends::Engine || is_silence(failure))
+            failure.filter(|failure| failure.ends == Ends::Engine || is_unanswered(failure))
         else {
-            return self.silent_streak.store(0, Ordering::Relaxed);
+            return self.unanswered_streak.store(0, Ordering::Relaxed);
         };
-        let streak = self.silent_streak.fetch_add(1, Ordering::Relaxed) + 1;
+        let streak = self.unanswered_streak.fetch_add(1, Ordering::Relaxed) + 1;
         // Under load a refusal may mean full rather than dead, until every call meets one.
         let dead = failure.ends == Ends::Unreachable && streak >= in_flight;
         if dead || failure.ends == Ends::Engine {
             self.halt(Stop::Failed(failure.message.clone()));
-        } else if streak >= in_flight.saturating_add(SILENT_RECORDINGS) {
+        } else if streak >= in_flight.saturating_add(UNANSWERED_RECORDINGS) {
             self.halt(Stop::Failed(format!("{streak} recordings in a row failed: {failure}")));
         }
     }
 }
 
-/// No answer came, or only a gateway's word that it got none.
-fn is_silence(failure: &Failure) -> bool {
+/// No answer came, or only a gateway's report that it got none.
+fn is_unanswered(failure: &Failure) -> bool {
     let unanswered = failure.raw.as_ref().is_none_or(|raw| matches!(raw.status, Some(502 | 504)));
     unanswered && failure.ends != Ends::Recording
 }
@@ -164,7 +167,7 @@ pub(crate) fn timed_out(limit: Duration) -> Failure {
 }
 
 /// Gives connecting a time limit too.
-pub(crate) async fn connected<T>(
+pub(crate) async fn connect_within<T>(
     limit: Duration,
     connecting: impl Future<Output = Result<T, Failure>>,
 ) -> Result<T, Failure> {

@@ -8,12 +8,12 @@ use std::time::Duration;
 use tokio::sync::oneshot;
 use tokio::time::Instant;
 
-/// Sleepers due this close together are woken as one batch, which bounds the alarm's CPU use.
+/// Sleepers due this close together are woken as one batch, which bounds the thread's CPU use.
 const BATCH: Duration = Duration::from_micros(400);
 
 type Sleeper = (std::time::Instant, oneshot::Sender<()>);
 
-/// Tokio's timer rounds up to whole milliseconds twice over, and that lateness would be charged to
+/// Tokio's timer rounds up to whole milliseconds twice, and that lateness would be charged to
 /// the engine. A thread of our own keeps the schedule instead.
 #[derive(Clone)]
 pub(crate) struct Clock {

@@ -1,10 +1,11 @@
-//! What the engines of one run share: the clock, the journal, the rules and the money.
+//! What the engines of one run share: the clock, the journal, the call policy and the funds.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use asrmark_journal::Writer;
+use asrmark_types::Language;
 
 use crate::clock::Clock;
 use crate::log::Log;
@@ -16,7 +17,7 @@ const LONGEST_BACK_OFF: Duration = Duration::from_secs(30);
 #[derive(Debug, Clone, Default)]
 pub struct CallPolicy {
     /// The language that engines are told, unless they have their own.
-    pub language: Option<String>,
+    pub language: Option<Language>,
     pub retries: u32,
     /// `None` lets the limit grow with the recording.
     pub timeout: Option<Duration>,
@@ -64,7 +65,7 @@ impl RunContext {
         Arc::new(Self { clock, log: Log::new(journal), policy, spent, ids })
     }
 
-    /// Sets `amount` aside, unless that would overdraw the funds.
+    /// Counts `amount` as spent, unless that would overdraw the funds.
     pub(crate) fn spend(&self, amount: f64) -> bool {
         let Some(funds) = self.policy.funds.filter(|_| amount > 0.0) else { return true };
         let mut spent = crate::lock(&self.spent);
@@ -81,7 +82,7 @@ impl RunContext {
     }
 }
 
-/// Whether `total` fits in `funds`, forgiving the rounding of a long sum.
+/// Whether `total` fits in `funds`, allowing for the rounding of a long sum.
 pub fn within(total: f64, funds: f64) -> bool {
     total <= funds * (1.0 + 1e-9)
 }

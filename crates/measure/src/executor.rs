@@ -1,4 +1,4 @@
-//! Runs the asynchronous work for a caller that is not, and keeps that caller informed.
+//! Runs the asynchronous work for blocking code, which can show progress and cancel.
 
 use std::time::Duration;
 
@@ -43,7 +43,7 @@ impl Executor {
     }
 }
 
-/// Shows that `engine` can be loaded and describes its model. It stays loaded only if `keep`.
+/// Checks that `engine` can be loaded and describes its model. It stays loaded only if `keep`.
 pub async fn try_open(engine: Engine, keep: bool) -> Result<Option<Model>, Failure> {
     let model = engine.open().await?;
     if !keep {

@@ -13,8 +13,8 @@ use rand_distr::{Distribution, Exp1};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until};
 
-use crate::attempt::Outcome;
-use crate::caller::connected;
+use crate::attempt::TimedTry;
+use crate::caller::connect_within;
 use crate::context::back_off;
 use crate::{Caller, Clip, Result, Stop, joined, lock};
 
@@ -22,7 +22,7 @@ use crate::{Caller, Clip, Result, Stop, joined, lock};
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(600);
 /// Recordings read back ahead of their calls under load.
 const READ_AHEAD: usize = 4;
-/// An open loop has slots by the thousand, and a dead server must not take that many to be seen.
+/// Refusals that show a server to be dead, even in an open loop with thousands of slots.
 const MOST_REFUSALS: u32 = 32;
 
 /// A result that is still wanted.
@@ -59,7 +59,7 @@ impl Schedule {
 
 impl Caller {
     /// Calls the engine on audio from outside the corpus. A failure here stops nothing: the first
-    /// recording will meet it again, and so put it among the results.
+    /// recording will fail the same way, and that is among the results.
     pub async fn warm_up(self: Arc<Self>, clip: Arc<Clip>, calls: u32) -> Result<()> {
         let audio = clip.clone().audio(self.engine.spec().file_format()).await?;
         for repeat in 0..calls {
@@ -91,7 +91,7 @@ impl Caller {
     /// Sends every job, until the engine is stopped. Returns how many got a transcript.
     pub async fn send(self: Arc<Self>, jobs: Vec<Job>, schedule: Schedule) -> Result<usize> {
         let format = self.engine.spec().file_format();
-        // One call at a time has the machine to itself: nothing is read while it is timed.
+        // With one call at a time, nothing is read while a call is timed.
         let alone = schedule.slots == 1 && schedule.rate_per_s.is_none();
         let read = move |job: Job| async move { (job.clip.clone().audio(format).await, job) };
         let count = jobs.len();
@@ -113,7 +113,7 @@ impl Caller {
             } {
                 answered += usize::from(joined(ended)?);
             }
-            // An open loop's callers arrive whatever earlier ones were told.
+            // In an open loop, calls start on schedule even if the engine asked for a pause.
             let paused_until = lock(&self.paused_until).take().filter(|_| due.is_none());
             if let Some(until) = paused_until {
                 self.halted.run_until_cancelled(sleep_until(until)).await;
@@ -139,14 +139,14 @@ impl Caller {
         let due = due.unwrap_or_else(Instant::now);
         let ended = self.call_with_retries(&job, &audio, due, Record::Attempt).await?;
         match &ended {
-            Ended::Answered => self.conclude(None, slots),
-            Ended::Failed(failure) => self.conclude(Some(failure), slots.min(MOST_REFUSALS)),
+            Ended::Answered => self.note_last_try(None, slots),
+            Ended::Failed(failure) => self.note_last_try(Some(failure), slots.min(MOST_REFUSALS)),
             Ended::Skipped => {}
         }
         Ok(ended == Ended::Answered)
     }
 
-    /// Tries until there is an answer or no hope of one, and journals each try.
+    /// Tries until there is an answer or no retry is left, and journals each try.
     async fn call_with_retries(
         &self,
         job: &Job,
@@ -158,17 +158,17 @@ impl Caller {
         let sent = (payload.format, payload.sha256.as_str());
         let limit = self.context.policy.file_limit(job.clip.duration_s());
         let mut retry = 0;
-        while self.admits(&job.clip) {
-            let outcome = match connected(limit, self.engine.prepare(audio, self.language())).await
-            {
-                Ok(request) => self.call(request, due, limit).await,
-                Err(failure) => Outcome::unsent(failure, due),
-            };
-            let failure = outcome.result.as_ref().err().cloned();
+        while self.pay_for(&job.clip) {
+            let tried =
+                match connect_within(limit, self.engine.prepare(audio, self.language())).await {
+                    Ok(request) => self.call(request, due, limit).await,
+                    Err(failure) => TimedTry::unsent(failure, due),
+                };
+            let failure = tried.result.as_ref().err().cloned();
             let attempt = Attempt {
                 repeat: job.repeat,
                 try_number: job.tries + retry,
-                ..outcome.into_attempt(self.engine.name(), &job.clip, sent, &self.context.clock)
+                ..tried.into_attempt(self.engine.name(), &job.clip, sent, &self.context.clock)
             };
             self.context.log.write(record(Box::new(attempt))).await?;
 
@@ -192,9 +192,9 @@ impl Caller {
             self.halt(Stop::Failed(format!("it asks for a pause of {minutes} minutes: {failure}")));
             return None;
         }
-        let hopeful = matches!(failure.ends, Ends::Try | Ends::Unreachable);
+        let may_succeed = matches!(failure.ends, Ends::Try | Ends::Unreachable);
         let wait = failure.retry_after.unwrap_or_default().max(back_off(retry));
-        (hopeful && retry < self.context.policy.retries).then_some(wait)
+        (may_succeed && retry < self.context.policy.retries).then_some(wait)
     }
 }
 

@@ -1,4 +1,4 @@
-//! An engine on this machine whose delays are known, against which the harness checks itself.
+//! An engine on this machine whose delays are known, against which asrmark checks its own clocks.
 //!
 //! One port answers any HTTP upload with `{"text": ...}`, and speaks LinTO's WebSocket protocol.
 
@@ -30,7 +30,7 @@ type Served = Result<(), Box<dyn std::error::Error>>;
 
 #[derive(Debug, Clone, Default)]
 pub struct Behaviour {
-    /// What it hears in any audio.
+    /// Its answer to any audio.
     pub text: String,
     /// From the last byte of audio to the final text.
     pub delay: Duration,
@@ -38,7 +38,7 @@ pub struct Behaviour {
     pub partial_every: Option<Duration>,
     /// How long it reads nothing at the start of a live turn.
     pub stall: Duration,
-    /// With more live calls than this, a turn suffers `overload_delay` and `overload_text`.
+    /// With more live calls than this, a turn gets `overload_delay` and `overload_text`.
     pub capacity: Option<u32>,
     pub overload_delay: Duration,
     pub overload_text: Option<String>,

@@ -1,4 +1,4 @@
-//! The machine that runs the harness: what it is, and what it allows.
+//! This machine's hardware, and its limit on open files.
 
 use asrmark_journal::Hardware;
 use nvml_wrapper::Nvml;
@@ -7,7 +7,7 @@ use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 use crate::{Error, Result};
 
 /// For the journal, the runtime, models and standard streams.
-const SPARE_DESCRIPTORS: u64 = 64;
+const OTHER_DESCRIPTORS: u64 = 64;
 
 pub fn hardware() -> Hardware {
     let wanted = RefreshKind::nothing()
@@ -34,7 +34,7 @@ pub(crate) fn gpus(nvml: &Nvml) -> impl Iterator<Item = nvml_wrapper::Device<'_>
 
 /// Raises the limit on open files to what `calls` need at `each` apiece, or says that it cannot.
 pub fn reserve_descriptors(calls: u32, each: u32) -> Result<()> {
-    let needed = u64::from(calls) * u64::from(each) + SPARE_DESCRIPTORS;
+    let needed = u64::from(calls) * u64::from(each) + OTHER_DESCRIPTORS;
     let limit = raise_descriptor_limit(needed);
     if limit < needed { Err(Error::Descriptors { calls, needed, limit }) } else { Ok(()) }
 }
@@ -43,7 +43,7 @@ pub fn reserve_descriptors(calls: u32, each: u32) -> Result<()> {
 pub fn calls_possible(calls: u32, each: u32) -> u32 {
     match reserve_descriptors(calls, each) {
         Err(Error::Descriptors { limit, .. }) => {
-            (limit.saturating_sub(SPARE_DESCRIPTORS) / u64::from(each)).max(1) as u32
+            (limit.saturating_sub(OTHER_DESCRIPTORS) / u64::from(each)).max(1) as u32
         }
         _ => calls,
     }

@@ -143,7 +143,7 @@ impl Clip {
 }
 
 /// A clip's bare samples, read a chunk at a time, so that calls on long recordings take no memory.
-pub(crate) struct Tape {
+pub(crate) struct ChunkReader {
     pub sha256: String,
     format: Format,
     source: ChunkSource,
@@ -154,7 +154,7 @@ enum ChunkSource {
     Store(Arc<Clip>),
 }
 
-impl Tape {
+impl ChunkReader {
     pub async fn of(clip: &Arc<Clip>, format: Format) -> Result<Self> {
         if clip.cached.is_none() && format == Format::Pcm {
             let source = ChunkSource::Store(clip.clone());
@@ -206,7 +206,7 @@ mod tests {
                 assert!(kept.cached.is_some() && spilled.cached.is_none());
                 for format in [Format::Pcm, Format::Pcm24k] {
                     let whole = kept.clone().audio(format).await.unwrap().payload(format).clone();
-                    let reader = Tape::of(&spilled, format).await.unwrap();
+                    let reader = ChunkReader::of(&spilled, format).await.unwrap();
                     let chunks = [0..1601, 1601..8000].map(|samples| reader.read(samples).unwrap());
                     assert!(chunks.concat() == whole.bytes && reader.sha256 == whole.sha256);
                 }

@@ -12,10 +12,12 @@
 mod language;
 pub mod message;
 mod model;
+mod reply;
 mod term;
 mod transcript;
 
 pub use language::{Language, LanguageChoice, UnknownLanguage};
 pub use model::Model;
+pub use reply::{Raw, Reported, Update};
 pub use term::Term;
 pub use transcript::{Transcript, Word, append_words};

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use asrmark_core::engines::{About, EngineSpec, Kind};
+use asrmark_core::engines::{EngineSpec, Protocol, protocols};
 use asrmark_core::jobs::engines::{Trial, try_engines};
 use asrmark_core::{Result, render};
 use serde_json::json;
@@ -33,8 +33,10 @@ pub fn run(args: Args, console: &Console) -> Result<Verdict> {
     let specs = args.specs.iter().chain(&args.engine).map(|text| text.parse());
     let specs: Vec<EngineSpec> = specs.collect::<Result<_, _>>()?;
     if specs.is_empty() {
-        let kinds = Kind::ALL.map(Kind::about);
-        console.result(&json!({"kinds": kinds}), || list(&kinds))?;
+        let kinds = protocols::ALL.iter().map(|Protocol { name, what, live, example, .. }| {
+            json!({"kind": name, "what": what, "live": live, "example": example})
+        });
+        console.result(&json!({"kinds": Vec::from_iter(kinds)}), list)?;
         return Ok(Verdict::Good);
     }
     let trials = try_engines(&specs, Duration::from_secs(args.timeout.into()), console)?;
@@ -42,10 +44,10 @@ pub fn run(args: Args, console: &Console) -> Result<Verdict> {
     Ok(Verdict::good_if(trials.iter().all(|trial| trial.ok)))
 }
 
-fn list(kinds: &[About]) -> String {
-    let entries = kinds.iter().map(|About { kind, what, live, example }| {
+fn list() -> String {
+    let entries = protocols::ALL.iter().map(|Protocol { name, what, live, example, .. }| {
         let takes = if *live { "files and live audio" } else { "files" };
-        format!("{kind:9} {what}; {takes}\n{:9} {example}\n\n", "")
+        format!("{name:9} {what}; {takes}\n{:9} {example}\n\n", "")
     });
     entries.collect::<String>() + "Try one with `asrmark engines SPEC`."
 }

@@ -136,7 +136,10 @@ fn tls_goes_through_the_proxy_that_is_set() {
     let mut command = Scratch::new().command();
     command.current_dir(".").env_clear().env("HTTPS_PROXY", format!("http://me:pw@{address}"));
     let tried = Outcome::of(command.args(["engines", "a=openai:https://asr.invalid/v1"])).exits(1);
-    assert!(tried.stdout.contains("through HTTPS_PROXY") && tried.stdout.contains("407"));
+    assert!(
+        tried.stdout.contains("through HTTPS_PROXY")
+            && tried.stdout.contains("proxy authorization required")
+    );
     let head = proxy.join().unwrap();
     assert!(
         head.starts_with("CONNECT asr.invalid:443 ") && head.contains("Basic bWU6cHc="),
@@ -176,4 +179,74 @@ fn the_control_run_verifies_two_workers_and_catches_one_that_alters_its_audio() 
             json!(["trims", "mismatch", null])
         ]
     );
+}
+
+fn journaled_attempts(scratch: &Scratch, out: &str) -> Vec<serde_json::Value> {
+    let journal = scratch.read(&format!("{out}/raw.jsonl"));
+    let records = journal.lines().map(|line| line.parse::<serde_json::Value>().unwrap());
+    records.filter(|record| record["type"] == "attempt").collect()
+}
+
+#[test]
+fn a_language_reaches_an_engine_as_its_code_however_it_is_written() {
+    let scratch = Scratch::new();
+    write_corpus(&scratch, "c");
+    let served = Served::start(&mut scratch.command(), "command:echo {language}", &[]);
+    let (manifest, worker) = (scratch.read("c/corpus.json"), format!("w=worker:{}", served.url));
+    for name in ["Persian", "fas", "fa_IR"] {
+        let told = |place: &str, engine: &str, flags: &[&str]| {
+            let out = format!("{name}-{place}");
+            let run = ["run", "--corpus", "c", "--out", &out, "--engine", engine];
+            scratch.run(run.iter().chain(flags)).exits(0);
+            journaled_attempts(&scratch, &out)[0]["text"].clone()
+        };
+        scratch.write("c/corpus.json", &manifest);
+        assert_eq!(told("flag", "command:echo {language}", &["--language", name]), "fa");
+        assert_eq!(told("option", &format!("{worker},language={name}"), &[]), "fa");
+        scratch.write("c/corpus.json", manifest.replace(r#""ru""#, &format!("{name:?}")));
+        assert_eq!(told("corpus", "command:echo {language}", &[]), "fa");
+    }
+}
+
+#[test]
+fn a_journal_that_spells_the_language_otherwise_resumes_but_not_in_another_language() {
+    let scratch = Scratch::new();
+    write_corpus(&scratch, "c");
+    let run = |language: &str, limit: &str| {
+        let run = ["run", "--corpus", "c", "--out", "o", "--engine", "command:echo {language}"];
+        scratch.run(run.iter().chain(&["--language", language, "--limit", limit]))
+    };
+    run("fas", "1").exits(0);
+    let journal = scratch.read("o/raw.jsonl");
+    let as_released = journal.replace(r#"{"language":"fa"}"#, r#"{"language":"fas"}"#);
+    assert_ne!(journal, as_released);
+    scratch.write("o/raw.jsonl", as_released);
+    run("ru", "2").refused(&["language is ru, not fas"]);
+    run("fas", "2").exits(0);
+    assert_eq!(journaled_attempts(&scratch, "o").len(), 2);
+}
+
+#[test]
+fn a_workers_words_reach_the_journal() {
+    let scratch = Scratch::new();
+    write_corpus(&scratch, "c");
+    let words = json!([
+        {"text": "открой", "start_s": 0.1, "end_s": 0.5, "speaker": "A", "confidence": 0.9},
+        {"text": "файл"},
+    ]);
+    let body = json!({"text": "открой файл", "words": words}).to_string();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let engine = format!("w=worker:http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            stream.read_exact(&mut [0]).unwrap();
+            let head =
+                format!("HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {}", body.len());
+            stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
+            let _ = stream.read_to_end(&mut Vec::new());
+        }
+    });
+    scratch.run(["run", "--corpus", "c", "--out", "o", "--engine", &engine]).exits(0);
+    assert_eq!(journaled_attempts(&scratch, "o")[0]["words"], words);
+    scratch.run(["report", "o"]).exits(0);
 }

@@ -55,10 +55,10 @@ async fn trial(engine: &Engine, audio: &Audio, limit: Duration) -> Trial {
             Err(failure) if failure.retry_after == Some(Duration::ZERO) => {
                 call(engine, audio).await
             }
-            outcome => outcome,
+            result => result,
         }
     };
-    let outcome = timeout(limit, calls).await.unwrap_or_else(|_| {
+    let result = timeout(limit, calls).await.unwrap_or_else(|_| {
         let seconds = limit.as_secs_f64();
         Err(Failure::new(Ends::Try, format!("no answer in {seconds} s; --timeout sets the limit")))
     });
@@ -70,12 +70,12 @@ async fn trial(engine: &Engine, audio: &Audio, limit: Duration) -> Trial {
         streams: engine.streams(),
         ..Trial::default()
     };
-    match outcome {
+    match result {
         Ok((answer, took)) => Trial {
             ok: true,
-            text: Some(answer.text),
+            text: Some(answer.transcript.text),
             request_ms: Some(took.as_secs_f64() * 1e3),
-            decode_ms: answer.decode_ms,
+            decode_ms: answer.reported.decode_ms,
             input_check: Some(match answer.input_sha256 {
                 Some(hash) if hash == audio.pcm().sha256() => "verified",
                 Some(_) => "mismatch",
@@ -90,7 +90,7 @@ async fn trial(engine: &Engine, audio: &Audio, limit: Duration) -> Trial {
 
 async fn call(engine: &Engine, audio: &Audio) -> Result<(Answer, Duration), Failure> {
     engine.open().await?;
-    let mut request = engine.prepare(audio, Some("en")).await?;
+    let mut request = engine.prepare(audio, "en".parse().ok()).await?;
     let sent = Instant::now();
     let received = request.call().await?;
     Ok((request.parse()?, received - sent))

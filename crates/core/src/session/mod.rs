@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use asrmark_engines::{Engine, Kind};
+use asrmark_engines::{Engine, protocols};
 use asrmark_journal::{EngineRecord, Record, Start, Writer};
 use asrmark_measure::{
     self as measure, CallPolicy, Caller, Clip, Executor, Preparer, RunContext, Stop,
@@ -81,7 +81,7 @@ impl<'a> Setup<'a> {
         let clips = self.prepare(&preparer, wanted)?;
         let journal = self.declare(engines.iter().map(|(_, record)| record.clone()).collect())?;
         let policy = CallPolicy {
-            language: self.language.clone(),
+            language: self.language,
             retries: self.settings.retries,
             timeout: self.settings.timeout.map(Duration::from_secs_f64),
             funds: self.funds(),
@@ -124,7 +124,7 @@ impl<'a> Setup<'a> {
 
     fn start(&self, engines: Vec<EngineRecord>) -> Start {
         let (settings, conditions) = (self.settings, &self.run.conditions);
-        let repeatable = self.specs.iter().all(|spec| spec.kind != Kind::Function);
+        let repeatable = self.specs.iter().all(|spec| spec.kind != &protocols::FUNCTION);
         let opus = conditions.codec == asrmark_journal::Codec::Opus;
         let others = [
             ("warmup", json!(settings.warmup)),

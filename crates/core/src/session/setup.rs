@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use asrmark_audio::StoredAudio;
 use asrmark_corpus::{Checked, Corpus, ImportOptions};
-use asrmark_engines::{Engine, EngineSpec, Kind};
+use asrmark_engines::{Engine, EngineSpec, Runs};
 use asrmark_journal::{
     self as journal, Conditions, CorpusInfo, EngineRecord, History, Recording, Run, Shard,
     TextChoice, Writer,
@@ -33,7 +33,7 @@ pub(crate) struct Setup<'a> {
     pub(super) decoded: HashMap<String, (Checked, StoredAudio)>,
     pub text: TextChoice,
     /// The language that engines are told.
-    pub language: Option<String>,
+    pub language: Option<Language>,
     pub history: History,
     /// The journal of a run that is being resumed, locked.
     journal: Option<Writer>,
@@ -75,7 +75,7 @@ impl<'a> Setup<'a> {
         let id = format!("{:032x}", rand::random::<u128>());
         let setup = Self {
             run: Run { format: journal::FORMAT, id, corpus: info, conditions, shard },
-            language: language.map(|language| language.to_string()),
+            language,
             recordings: Vec::new(),
             decoded: HashMap::new(),
             settings,
@@ -112,7 +112,7 @@ impl<'a> Setup<'a> {
 
     /// A socket takes one; a program takes its pipes, its audio file and a handle.
     pub fn descriptors_per_call(&self) -> u32 {
-        if self.specs.iter().any(|spec| spec.kind == Kind::Command) { 6 } else { 1 }
+        if self.specs.iter().any(|spec| spec.kind.runs == Runs::PerCall) { 6 } else { 1 }
     }
 
     /// Names the engine at `place` in a progress bar.
@@ -122,8 +122,8 @@ impl<'a> Setup<'a> {
 
     pub(super) fn on_record(&self, spec: &EngineSpec) -> EngineRecord {
         let mut options = spec.options_on_record();
-        if let Some(language) = spec.language(self.language.as_deref()) {
-            options.insert("language".to_owned(), language.to_owned());
+        if let Some(language) = spec.language(self.language) {
+            options.insert("language".to_owned(), language);
         }
         EngineRecord {
             name: spec.name.clone(),
@@ -132,7 +132,7 @@ impl<'a> Setup<'a> {
             options: options.into_iter().map(|(key, value)| (key, value.into())).collect(),
             model: None,
             price_per_hour: spec.price_per_hour(),
-            times_include_load: spec.includes_load(),
+            times_include_load: spec.kind.runs == Runs::PerCall,
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use asrmark_engines::{EngineSpec, Kind};
+use asrmark_engines::EngineSpec;
 use clap::ValueHint;
 use serde_json::Value;
 use toml::Spanned;
@@ -47,7 +47,7 @@ pub(super) fn read(path: &Path) -> Result<(Given<Settings>, Vec<EngineSpec>)> {
             set(&mut given, &name, value, folder).map_err(|error| at(offset, &error))?;
         }
     }
-    engines.iter_mut().for_each(|spec| anchor_engine(spec, folder));
+    engines.iter_mut().for_each(|spec| spec.anchor(folder));
     Ok((given, engines))
 }
 
@@ -95,19 +95,4 @@ pub fn engines_of(engines: Value) -> Result<Vec<EngineSpec>> {
 fn is_never_an_option(key: &str) -> bool {
     let both = ["language", "seed", "normalize", "rate", "duration", "rules"];
     (key == "engines" || Given::<Settings>::find(key, &[]).is_ok()) && !both.contains(&key)
-}
-
-/// An engine's paths go on record, so they must not depend on where the command is typed.
-fn anchor_engine(spec: &mut EngineSpec, folder: &Path) {
-    let beside = |path: &str| Some(folder.join(path).canonicalize().ok()?.to_str()?.to_owned());
-    match spec.kind {
-        Kind::Whisper => spec.target = beside(&spec.target).unwrap_or(spec.target.clone()),
-        Kind::Command => {
-            if let Some(cwd) = beside(spec.option("cwd").unwrap_or(".")) {
-                spec.options.retain(|(key, _)| key != "cwd");
-                spec.options.push(("cwd".to_owned(), cwd));
-            }
-        }
-        _ => {}
-    }
 }

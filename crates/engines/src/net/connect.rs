@@ -1,31 +1,25 @@
 //! Opening a connection: TCP, through a proxy where one is set, then TLS.
 
+use std::error::Error;
 use std::io;
 use std::net::IpAddr;
-use std::sync::{Arc, LazyLock};
 
+use hyper_util::client::legacy::connect::HttpConnector;
+use hyper_util::client::legacy::connect::proxy::Tunnel;
 use hyper_util::client::proxy::matcher::{Intercept, Matcher};
-use rustls::ClientConfig;
 use rustls::pki_types::ServerName;
-use rustls_platform_verifier::BuilderVerifierExt;
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
-use tokio_rustls::TlsConnector;
+use tower_service::Service;
 use url::Url;
 
+use super::trust::TLS;
 use crate::{Ends, Failure};
 
 pub(crate) trait Io: AsyncRead + AsyncWrite + Send + Sync + Unpin + 'static {}
 impl<T: AsyncRead + AsyncWrite + Send + Sync + Unpin + 'static> Io for T {}
 
 pub(crate) type Socket = Box<dyn Io>;
-
-static TLS: LazyLock<Result<TlsConnector, rustls::Error>> = LazyLock::new(|| {
-    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
-    let builder = ClientConfig::builder_with_provider(provider);
-    let config = builder.with_safe_default_protocol_versions()?.with_platform_verifier()?;
-    Ok(Arc::new(config.with_no_client_auth()).into())
-});
 
 pub(crate) struct Connector {
     /// `host:port`.
@@ -54,7 +48,8 @@ impl Connector {
             let route = if self.proxy.is_some() { " through HTTPS_PROXY" } else { "" };
             Failure::new(ends, format!("cannot connect to {}{route}: {error}", self.address))
         };
-        let tcp = wrap(self.tcp().await.map_err(|error| failure(Ends::Unreachable, &error))?);
+        let tcp = self.tcp().await.map_err(|error| failure(Ends::Unreachable, &cause(&*error)));
+        let tcp = wrap(tcp?);
         let Some(name) = &self.tls_name else { return Ok(Box::new(tcp)) };
         let name = ServerName::try_from(name.clone()).map_err(|e| failure(Ends::Engine, &e))?;
         let tls = TLS.as_ref().map_err(|error| failure(Ends::Engine, error))?;
@@ -62,49 +57,37 @@ impl Connector {
             Ok(stream) => Ok(Box::new(stream)),
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {
                 let hint =
-                    "check that the port speaks TLS; SSL_CERT_FILE names a private authority";
+                    "check that the port speaks TLS; SSL_CERT_FILE names the certificates to trust";
                 Err(failure(Ends::Engine, &format!("{error}; {hint}")))
             }
             Err(error) => Err(failure(Ends::Unreachable, &error)),
         }
     }
 
-    async fn tcp(&self) -> io::Result<TcpStream> {
+    async fn tcp(&self) -> Result<TcpStream, Box<dyn Error + Send + Sync>> {
         let stream = match &self.proxy {
-            Some(proxy) => tunnel(proxy, &self.address).await?,
             None => TcpStream::connect(&self.address).await?,
+            Some(proxy) if proxy.uri().scheme_str() != Some("http") => {
+                return Err("only http:// proxies can be used".into());
+            }
+            Some(proxy) => {
+                let tunnel = Tunnel::new(proxy.uri().clone(), HttpConnector::new());
+                let mut tunnel =
+                    proxy.basic_auth().cloned().into_iter().fold(tunnel, Tunnel::with_auth);
+                tunnel.call(format!("https://{}", self.address).parse()?).await?.into_inner()
+            }
         };
         stream.set_nodelay(true)?;
         Ok(stream)
     }
 }
 
-async fn tunnel(proxy: &Intercept, address: &str) -> io::Result<TcpStream> {
-    const LONGEST_REPLY: usize = 16 << 10;
-    let uri = proxy.uri();
-    if uri.scheme_str() != Some("http") {
-        return Err(io::Error::other("only http:// proxies can be used"));
-    }
-    let proxy_address =
-        format!("{}:{}", uri.host().unwrap_or_default(), uri.port_u16().unwrap_or(80));
-    let mut stream = TcpStream::connect(proxy_address).await?;
-    let login = proxy.basic_auth().and_then(|login| login.to_str().ok());
-    let login = login.map(|login| format!("Proxy-Authorization: {login}\r\n")).unwrap_or_default();
-    let request = format!("CONNECT {address} HTTP/1.1\r\nHost: {address}\r\n{login}\r\n");
-    stream.write_all(request.as_bytes()).await?;
-    let mut reply = Vec::new();
-    while !reply.ends_with(b"\r\n\r\n") && reply.len() < LONGEST_REPLY {
-        reply.push(stream.read_u8().await?);
-    }
-    match String::from_utf8_lossy(&reply).split(' ').nth(1).and_then(|code| code.parse().ok()) {
-        Some(200..300u16) => Ok(stream),
-        Some(status) => Err(io::Error::other(format!("the proxy answered with status {status}"))),
-        None => Err(io::Error::other("the proxy did not answer in HTTP")),
-    }
+/// The innermost error, which names what happened.
+fn cause(error: &dyn Error) -> String {
+    error.source().map_or_else(|| error.to_string(), cause)
 }
 
 /// The failure of a connection that had been open.
-pub(crate) fn broken(error: impl std::error::Error) -> Failure {
-    let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
-    Failure::new(Ends::Try, format!("the connection broke: {cause}"))
+pub(crate) fn broken(error: impl Error) -> Failure {
+    Failure::new(Ends::Try, format!("the connection broke: {}", cause(&error)))
 }

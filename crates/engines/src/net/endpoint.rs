@@ -2,12 +2,12 @@
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use http::{HeaderMap, HeaderName, HeaderValue, header};
+use http::{HeaderMap, HeaderName, HeaderValue};
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 use url::{Url, form_urlencoded};
 
-use crate::{EngineSpec, Kind, SpecError};
+use crate::{EngineSpec, SpecError};
 
 const KEY_PLACEHOLDER: &str = "{key}";
 
@@ -21,32 +21,29 @@ pub(crate) struct Endpoint {
 }
 
 impl Endpoint {
-    /// The key goes wherever `{key}` stands, or else into `Authorization`. `own` are the options
-    /// that the adapter reads itself.
-    pub fn new(spec: &EngineSpec, key: Option<&str>, own: &[&str]) -> Result<Self, SpecError> {
+    /// The key goes wherever `{key}` stands, or else into the protocol's header for it.
+    pub fn new(spec: &EngineSpec) -> Result<Self, SpecError> {
+        let key = spec.read_key()?;
         let placed = spec.mentions(KEY_PLACEHOLDER);
         if placed && key.is_none() {
             return Err(spec.error("{key} needs key_env=, the variable that holds the key"));
         }
-        let fill = |text: &str| text.replace(KEY_PLACEHOLDER, key.unwrap_or_default());
+        let fill = |text: &str| text.replace(KEY_PLACEHOLDER, key.as_deref().unwrap_or_default());
         let in_url: String =
             form_urlencoded::byte_serialize(fill(KEY_PLACEHOLDER).as_bytes()).collect();
         let target = spec.target.replace(KEY_PLACEHOLDER, &in_url);
         let mut url = EngineSpec { target, ..spec.clone() }.url()?;
 
-        let scheme = if spec.kind == Kind::Deepgram { "Token" } else { "Bearer" };
+        let (key_header, prefix) = spec.kind.key_header;
         let login = take_login(&mut url);
-        let authorization = key.filter(|_| !placed).map(|key| format!("{scheme} {key}")).or(login);
+        let host = url[url::Position::BeforeHost..url::Position::AfterPort].to_owned();
         let standard = [
-            (
-                header::HOST,
-                Some(url[url::Position::BeforeHost..url::Position::AfterPort].to_owned()),
-            ),
-            (header::USER_AGENT, Some(concat!("asrmark/", env!("CARGO_PKG_VERSION")).to_owned())),
-            (header::AUTHORIZATION, authorization),
+            ("host", Some(host)),
+            ("user-agent", Some(concat!("asrmark/", env!("CARGO_PKG_VERSION")).to_owned())),
+            ("authorization", login),
+            (key_header, key.as_ref().filter(|_| !placed).map(|key| format!("{prefix}{key}"))),
         ];
-        let standard =
-            standard.iter().filter_map(|(name, value)| Some((name.as_str(), value.clone()?)));
+        let standard = standard.into_iter().filter_map(|(name, value)| Some((name, value?)));
         let given = spec.options_under("header.").map(|(name, value)| (name, fill(value)));
         let mut headers = HeaderMap::new();
         for (name, value) in standard.chain(given) {
@@ -58,7 +55,7 @@ impl Endpoint {
             };
             headers.insert(name, value);
         }
-        let options = spec.extra_options(own).map(|(name, value)| (name.to_owned(), fill(value)));
+        let options = spec.extra_options().map(|(name, value)| (name.to_owned(), fill(value)));
         Ok(Endpoint { url, headers, options: options.collect() })
     }
 
@@ -91,6 +88,23 @@ impl Endpoint {
     pub fn has(&self, name: &str) -> bool {
         self.options.iter().any(|(given, _)| given == name)
             || self.url.query_pairs().any(|(given, _)| given == name)
+    }
+
+    /// Refuses an option that contradicts the audio as it is `sent`, since the server would then
+    /// transcribe noise.
+    pub fn refuse_other_audio(
+        &self,
+        spec: &EngineSpec,
+        sent: &[(&str, &str)],
+    ) -> Result<(), SpecError> {
+        let given = self.clone().options_in_query().url;
+        for &(name, sent) in sent {
+            if given.query_pairs().any(|(given, value)| given == name && value != sent) {
+                let problem = format!("audio is always sent with {name}={sent}; leave {name} out");
+                return Err(spec.error(problem));
+            }
+        }
+        Ok(())
     }
 
     /// Moves the options into the URL's query.

@@ -6,11 +6,11 @@ mod http_socket;
 mod pool;
 mod redirects;
 mod status;
+mod trust;
+mod upload;
 mod websocket;
 
 pub(crate) use connect::{Connector, Socket, broken};
 pub(crate) use endpoint::{Endpoint, values_of};
-pub(crate) use pool::{Connection, Pool, RequestBody};
-pub(crate) use redirects::Redirects;
-pub(crate) use status::{raw_of, refusal};
+pub(crate) use upload::{Detection, Upload};
 pub(crate) use websocket::{Dialect, Frame, Progress, WebSocket};

@@ -1,4 +1,7 @@
 //! HTTP/1.1 connections that are opened and checked before a request's clock starts.
+//!
+//! The pools of hyper-util and reqwest connect, and replace a stale connection, inside the request.
+//! A TCP and TLS handshake would then be timed as the engine's work, on some calls and not others.
 
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
@@ -26,7 +29,7 @@ const LONGEST_IDLE: Duration = Duration::from_secs(1);
 
 /// Some servers hang up after every answer without saying so. Before a connection is first used
 /// again, it is watched this long to learn whether this is one of them.
-const PROBATION: Duration = Duration::from_millis(20);
+const FIRST_REUSE_WAIT: Duration = Duration::from_millis(20);
 
 pub(crate) struct Connection {
     sender: http1::SendRequest<RequestBody>,
@@ -99,7 +102,7 @@ impl Pool {
         }
     }
 
-    /// Gets the probation over with, so that no later request waits for it.
+    /// Does the wait before the first reuse now, so that no later request has to.
     pub async fn settle(&self) {
         if let Some((connection, answered_at)) = self.take_idle().await {
             self.give_back(connection, answered_at);
@@ -117,7 +120,7 @@ impl Pool {
                 continue;
             }
             if self.keeps_alive.get().is_none() {
-                let watch = timeout_at(answered_at + PROBATION, &mut connection.driver);
+                let watch = timeout_at(answered_at + FIRST_REUSE_WAIT, &mut connection.driver);
                 let _ = self.keeps_alive.set(watch.await.is_err());
             }
             if self.keeps_alive.get() == Some(&true) && connection.is_usable() {

@@ -2,18 +2,17 @@
 
 use std::time::{Duration, SystemTime};
 
-use bytes::Bytes;
 use http::{HeaderMap, StatusCode, header};
 
 use crate::answer::excerpt;
 use crate::{Ends, Failure, Raw};
 
-pub(crate) fn raw_of(status: StatusCode, headers: &HeaderMap, body: Bytes) -> Raw {
-    // A session cookie is as good as a key.
+pub(crate) fn raw_of(status: StatusCode, headers: &HeaderMap, body: Vec<u8>) -> Raw {
+    // A session cookie gives the same access as a key.
     let headers = (headers.iter().filter(|(name, _)| *name != header::SET_COOKIE))
         .map(|(name, value)| (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into()))
         .collect();
-    Raw { status: Some(status.as_u16().into()), headers, body, stderr: None }
+    Raw { status: Some(status.as_u16().into()), headers, ..Raw::body(body) }
 }
 
 pub(crate) fn refusal(status: StatusCode, headers: &HeaderMap, body: &[u8], path: &str) -> Failure {

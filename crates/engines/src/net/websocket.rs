@@ -1,4 +1,4 @@
-//! A WebSocket that carries audio one way and JSON the other, split into a turn's two halves.
+//! A WebSocket that carries audio one way and JSON the other, split into a stream's two halves.
 
 use std::collections::VecDeque;
 use std::future::poll_fn;
@@ -9,6 +9,7 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
+use tokio::sync::Notify;
 use tokio_tungstenite::tungstenite::Error;
 pub(crate) use tokio_tungstenite::tungstenite::Message as Frame;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
@@ -16,12 +17,17 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
-use super::{Connector, Endpoint, Socket, broken, raw_of, refusal};
+use super::status::{raw_of, refusal};
+use super::{Connector, Endpoint, Socket, broken};
 use crate::answer::excerpt;
 use crate::json::parse_json;
 use crate::{
     AudioSink, Ends, Event, Failure, Halves, MAX_MESSAGE_BYTES, Message, MessageSource, Raw,
 };
+
+/// How far unpaced audio may run ahead of an engine that answers each chunk. Our answer to its
+/// ping waits behind all that we have sent, and vosk-server hangs up if that takes 20 s.
+const MOST_UNANSWERED: usize = 32;
 
 /// What sets one WebSocket protocol apart from the others.
 pub(crate) trait Dialect: Send + 'static {
@@ -34,21 +40,32 @@ pub(crate) trait Dialect: Send + 'static {
 
     fn read(&mut self, message: Value, sent: &mut Progress) -> Result<Vec<Event>, Failure>;
 
+    fn answers_each_chunk(&self) -> bool {
+        false
+    }
+
     /// Whether a normal close, once the audio has ended, would leave the text complete.
-    fn may_close(&self, sent: &Progress) -> bool;
+    fn may_close(&self, _: &Progress) -> bool {
+        false
+    }
 }
 
 /// How far the sending half has got.
 #[derive(Default)]
 pub(crate) struct Progress {
+    /// The audio goes out faster than it is spoken, so the engine may be far behind.
+    pub is_unpaced: bool,
     pub finished: bool,
     pub bytes: u64,
     /// Where each chunk ends, for protocols that answer each chunk once and take these off.
     pub unanswered: VecDeque<u64>,
 }
 
-/// Both halves lock it for the length of one poll.
-pub(crate) struct WebSocket(Mutex<Shared>);
+pub(crate) struct WebSocket {
+    /// Both halves lock it for the length of one poll.
+    shared: Mutex<Shared>,
+    answered: Notify,
+}
 
 struct Shared {
     stream: WebSocketStream<Socket>,
@@ -76,11 +93,12 @@ impl WebSocket {
         let socket = connector.connect(|tcp| tcp).await?;
         match client_async_with_config(request, socket, Some(config)).await {
             Ok((stream, _)) => {
-                Ok(Self(Mutex::new(Shared { stream, progress: Progress::default() })))
+                let shared = Mutex::new(Shared { stream, progress: Progress::default() });
+                Ok(Self { shared, answered: Notify::new() })
             }
             Err(Error::Http(response)) => {
                 let (head, body) = response.into_parts();
-                let body = Bytes::from(body.unwrap_or_default());
+                let body = body.unwrap_or_default();
                 let mut failure = refusal(head.status, &head.headers, &body, url.path());
                 // No audio has been sent, so the recording cannot be at fault.
                 if failure.ends == Ends::Recording {
@@ -99,7 +117,7 @@ impl WebSocket {
         poll_fn(|context| self.lock().stream.poll_flush_unpin(context)).await.map_err(broken)
     }
 
-    /// The next message while a turn is being set up, with what came on the wire.
+    /// The next message while a stream is being set up, with what came on the wire.
     pub async fn receive_json(&self) -> Result<(Value, Raw), Failure> {
         match self.receive().await? {
             Incoming::Data(raw) => match parse_json(&raw) {
@@ -112,7 +130,14 @@ impl WebSocket {
 
     pub fn halves<D: Dialect>(self, dialect: D) -> Halves {
         let socket = Arc::new(self);
-        let sink = Sending { socket: socket.clone(), audio: D::audio, end: D::END };
+        let answers_each_chunk = dialect.answers_each_chunk();
+        let sink = Sending {
+            socket: socket.clone(),
+            audio: D::audio,
+            end: D::END,
+            answers_each_chunk,
+            window: usize::MAX,
+        };
         (Box::new(sink), Box::new(Receiving { socket, dialect, heard_since_end: false }))
     }
 
@@ -135,12 +160,12 @@ impl WebSocket {
     }
 
     fn lock(&self) -> MutexGuard<'_, Shared> {
-        crate::lock(&self.0)
+        crate::lock(&self.shared)
     }
 }
 
 impl Drop for WebSocket {
-    /// Says goodbye if that can be done without waiting.
+    /// Sends a close frame if that can be done without waiting.
     fn drop(&mut self) {
         let _ = self.lock().stream.poll_close_unpin(&mut Context::from_waker(Waker::noop()));
     }
@@ -155,15 +180,26 @@ struct Sending {
     socket: Arc<WebSocket>,
     audio: fn(Bytes) -> Frame,
     end: &'static str,
+    answers_each_chunk: bool,
+    /// The most chunks that may be unanswered.
+    window: usize,
 }
 
 // Progress is noted before each send, since the answer may be read before the send returns.
 #[async_trait]
 impl AudioSink for Sending {
+    fn set_unpaced(&mut self) {
+        self.socket.lock().progress.is_unpaced = true;
+        self.window = if self.answers_each_chunk { MOST_UNANSWERED } else { usize::MAX };
+    }
+
     async fn send(&mut self, samples: Bytes) -> Result<(), Failure> {
         // Some servers take an empty frame for the end of the audio.
         if samples.is_empty() {
             return Ok(());
+        }
+        while self.socket.lock().progress.unanswered.len() >= self.window {
+            self.socket.answered.notified().await;
         }
         {
             let progress = &mut self.socket.lock().progress;
@@ -193,6 +229,7 @@ impl<D: Dialect> MessageSource for Receiving<D> {
         match incoming {
             Incoming::Data(raw) => {
                 self.heard_since_end = progress.finished;
+                self.socket.answered.notify_one();
                 match parse_json(&raw).and_then(|message| self.dialect.read(message, progress)) {
                     Ok(events) => Ok(Message { raw, events }),
                     Err(failure) => Err(failure.with_raw(Raw::body(raw))),

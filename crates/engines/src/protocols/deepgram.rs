@@ -1,46 +1,67 @@
 //! Deepgram's `/v1/listen`, pre-recorded and live.
 
+use std::sync::Arc;
+
 use asrmark_audio::seconds;
 use async_trait::async_trait;
 use serde_json::Value;
 
-use super::upload::{Upload, WithoutLanguage};
 use crate::json::{Fields, number_in, refuse_error, reported_error, text_in};
-use crate::net::{Connector, Dialect, Endpoint, Progress, WebSocket};
-use crate::{EngineSpec, Event, Failure, Halves, Segment, SpecError, StreamEngine};
+use crate::net::{Connector, Detection, Dialect, Endpoint, Progress, Upload, WebSocket};
+use crate::protocol::{Adapters, bare_code};
+use crate::{EngineSpec, Event, Failure, Format, Halves, Protocol, SpecError, StreamEngine};
+
+pub(super) const PROTOCOL: Protocol = Protocol {
+    name: "deepgram",
+    what: "Deepgram, pre-recorded and live",
+    example: "nova=deepgram:https://api.deepgram.com,model=nova-3,key_env=DEEPGRAM_API_KEY",
+    known_options: &["model"],
+    audio: |spec| if spec.has_websocket_url() { Format::Pcm } else { Format::Opus },
+    key_header: ("authorization", "Token "),
+    language: |_, language| {
+        language.map(|it| if it.region().is_some() { it.to_string() } else { bare_code(it) })
+    },
+    takes_regions: true,
+    max_mb: &[("api.deepgram.com", 2048.0)],
+    build,
+    ..Protocol::STREAM
+};
+
+const LIVE_AUDIO: [(&str, &str); 3] =
+    [("encoding", "linear16"), ("sample_rate", "16000"), ("channels", "1")];
 
 /// Leeway for a position in the audio that the server has rounded.
 const ROUNDING_S: f64 = 0.02;
 
-fn endpoint(spec: &EngineSpec, key: Option<&str>) -> Result<Endpoint, SpecError> {
-    let endpoint = Endpoint::new(spec, key, &[])?.routed_by_default("/v1/listen");
-    super::refuse_other_audio(spec, &endpoint)?;
-    Ok(endpoint)
-}
-
-pub(super) fn files(spec: &EngineSpec, key: Option<&str>) -> Result<Upload, SpecError> {
-    let fields = Fields::text_at("$.results.channels[0].alternatives[0].transcript");
-    let mut upload = Upload::raw(endpoint(spec, key)?, fields);
-    if spec.option("language") != Some("none") && !upload.endpoint.has("detect_language") {
-        upload.without_language = WithoutLanguage::DetectLanguage;
+fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
+    let endpoint = Endpoint::new(spec)?.routed_by_default("/v1/listen");
+    endpoint.refuse_other_audio(spec, &LIVE_AUDIO)?;
+    let mut adapters = Adapters::stream(Live {
+        connector: Connector::new(&endpoint.url),
+        endpoint: (LIVE_AUDIO.into_iter().chain([("interim_results", "true")]))
+            .fold(endpoint.clone(), |endpoint, (name, value)| endpoint.with_default(name, value)),
+    });
+    if !spec.has_websocket_url() {
+        let detects = spec.option("language") != Some("none") && !endpoint.has("detect_language");
+        let fields = Fields::text_at("$.results.channels[0].alternatives[0].transcript");
+        let mut upload = Upload::raw(endpoint, fields);
+        upload.detection = detects.then(|| Box::new(DetectLanguage) as _);
+        adapters.files = Arc::new(Arc::new(upload));
     }
-    Ok(upload)
+    Ok(adapters)
 }
 
-pub(super) struct Live {
+struct DetectLanguage;
+
+impl Detection for DetectLanguage {
+    fn parameter(&self) -> Option<(&'static str, &'static str)> {
+        Some(("detect_language", "true"))
+    }
+}
+
+struct Live {
     connector: Connector,
     endpoint: Endpoint,
-}
-
-impl Live {
-    pub fn new(spec: &EngineSpec, key: Option<&str>) -> Result<Self, SpecError> {
-        let endpoint = endpoint(spec, key)?
-            .with_default("encoding", "linear16")
-            .with_default("sample_rate", "16000")
-            .with_default("channels", "1")
-            .with_default("interim_results", "true");
-        Ok(Live { connector: Connector::new(&endpoint.url), endpoint })
-    }
 }
 
 #[async_trait]
@@ -58,7 +79,7 @@ impl StreamEngine for Live {
 #[derive(Default)]
 struct Results {
     finals: u32,
-    /// If the last words heard of are final, how far into the audio they settle the text.
+    /// If the latest text is final, how far into the audio it reaches.
     settled_s: Option<f64>,
 }
 
@@ -70,7 +91,7 @@ impl Dialect for Results {
         refuse_error(&message)?;
         sent.unanswered.clear();
         match message["type"].as_str() {
-            Some("Results") => self.result(&message, sent.finished).map(|event| vec![event]),
+            Some("Results") => self.result(&message, sent).map(|event| vec![event]),
             // WhisperLiveKit also sends `Metadata` at the start, before any result.
             Some("Metadata") if sent.finished && self.finals > 0 => Ok(vec![Event::Done]),
             Some("Error") => Err(reported_error(&message)),
@@ -85,20 +106,22 @@ impl Dialect for Results {
 }
 
 impl Results {
-    fn result(&mut self, message: &Value, audio_ended: bool) -> Result<Event, Failure> {
+    fn result(&mut self, message: &Value, sent: &Progress) -> Result<Event, Failure> {
         let best = &message["channel"]["alternatives"][0];
-        let text = text_in(&best["transcript"], "channel.alternatives[0].transcript")?.to_owned();
+        let text = text_in(&best["transcript"], "channel.alternatives[0].transcript")?;
         let span = number_in(&message["start"]).zip(number_in(&message["duration"]));
         let audio_s = span.map(|(start, duration)| start + duration);
         let is_final = message["is_final"] == true;
         if is_final {
-            self.settled_s = if audio_ended { Some(f64::INFINITY) } else { audio_s };
+            // Unpaced audio ends long before the engine has heard it, so only the span counts then.
+            let follows_end = sent.finished && (!sent.is_unpaced || audio_s.is_none());
+            self.settled_s = if follows_end { Some(f64::INFINITY) } else { audio_s };
         } else if !text.is_empty() {
             self.settled_s = None;
         }
-        let segment = Segment { number: self.finals, text, audio_s };
+        let event = Event::text(self.finals, text, is_final, audio_s);
         self.finals += u32::from(is_final);
-        Ok(if is_final { Event::Final(segment) } else { Event::Partial(segment) })
+        Ok(event)
     }
 }
 

@@ -2,14 +2,25 @@
 
 use http::Method;
 
-use super::upload::Upload;
 use crate::json::Fields;
-use crate::net::Endpoint;
-use crate::{EngineSpec, SpecError};
+use crate::net::{Endpoint, Upload};
+use crate::protocol::Adapters;
+use crate::{EngineSpec, Protocol, SpecError};
 
-pub(super) fn files(spec: &EngineSpec, key: Option<&str>) -> Result<Upload, SpecError> {
-    let endpoint = Endpoint::new(spec, key, spec.kind.own_options())?;
-    let mut upload = Upload::raw(endpoint, Fields::of(spec, "$.text")?);
+pub(super) const PROTOCOL: Protocol = Protocol {
+    name: "http",
+    what: "any HTTP service that answers in JSON",
+    example: "own=http:http://127.0.0.1:9000/asr,text=$.result.text",
+    own_options: &["text", "decode_ms", "input_sha256", "body", "field", "method"],
+    known_options: &["lang"],
+    takes_regions: true,
+    takes_detect: true,
+    build,
+    ..Protocol::UPLOAD
+};
+
+fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
+    let mut upload = Upload::raw(Endpoint::new(spec)?, Fields::of(spec, "$.text")?);
     upload.file_field = match (spec.option("body"), spec.option("field")) {
         (None | Some("raw"), None) => None,
         (None | Some("multipart"), field) => Some(field.unwrap_or("file").to_owned()),
@@ -26,5 +37,5 @@ pub(super) fn files(spec: &EngineSpec, key: Option<&str>) -> Result<Upload, Spec
     };
     // An unknown service may refuse a parameter that nobody asked for.
     upload.names_language &= spec.option("language").is_some() && !spec.mentions("{language}");
-    Ok(upload)
+    Ok(upload.into())
 }

@@ -1,11 +1,33 @@
 //! OpenAI's `/audio/transcriptions`, and the servers that imitate it.
 
-use super::upload::{Upload, WithoutLanguage};
-use crate::json::Fields;
-use crate::net::{Endpoint, values_of};
-use crate::{EngineSpec, SpecError};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-pub(super) fn files(spec: &EngineSpec, key: Option<&str>) -> Result<Upload, SpecError> {
+use asrmark_types::LanguageChoice;
+use http::header::SERVER;
+use http::response::Parts;
+
+use crate::json::Fields;
+use crate::net::{Detection, Endpoint, Upload, values_of};
+use crate::protocol::{Adapters, bare_code};
+use crate::{EngineSpec, Protocol, SpecError};
+
+pub(super) const PROTOCOL: Protocol = Protocol {
+    name: "openai",
+    what: "OpenAI, Groq, vLLM, speaches, whisper.cpp, transformers serve",
+    example: "gpt=openai:https://api.openai.com/v1,model=gpt-4o-transcribe,key_env=OPENAI_API_KEY",
+    own_options: &["path"],
+    known_options: &["model", "response_format", "prompt", "temperature"],
+    language: |spec, language| {
+        let is_whisper_cpp = spec.option("path").unwrap_or(&spec.target).ends_with("inference");
+        language.map(bare_code).or(is_whisper_cpp.then(|| LanguageChoice::DETECT.to_owned()))
+    },
+    takes_detect: true,
+    max_mb: &[("api.openai.com", 25.0), ("api.groq.com", 25.0)],
+    build,
+    ..Protocol::UPLOAD
+};
+
+fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
     if spec.option("response_format").is_some_and(|format| !format.ends_with("json")) {
         return Err(spec.error(
             "response_format= must be json, verbose_json or diarized_json, since in the others \
@@ -17,7 +39,7 @@ pub(super) fn files(spec: &EngineSpec, key: Option<&str>) -> Result<Upload, Spec
             "stream= streams the text of a whole upload; for live audio use the realtime kind",
         ));
     }
-    let mut endpoint = Endpoint::new(spec, key, &["path"])?.with_default("response_format", "json");
+    let mut endpoint = Endpoint::new(spec)?.with_default("response_format", "json");
     for (name, value) in &mut endpoint.options {
         *name = form_name(name, value);
     }
@@ -30,9 +52,27 @@ pub(super) fn files(spec: &EngineSpec, key: Option<&str>) -> Result<Upload, Spec
     };
     let mut upload = Upload::form(endpoint, Fields::text_at("$.text"));
     if spec.option("language") != Some("none") {
-        upload.without_language = WithoutLanguage::AutoForWhisperCpp;
+        upload.detection = Some(Box::new(WhisperCpp::default()));
     }
-    Ok(upload)
+    Ok(upload.into())
+}
+
+/// Told no language, whisper.cpp takes all speech for English. Other servers refuse
+/// `language=auto`, so that is sent only once an answer has shown the server to be whisper.cpp.
+#[derive(Default)]
+struct WhisperCpp(AtomicBool);
+
+impl Detection for WhisperCpp {
+    fn parameter(&self) -> Option<(&'static str, &'static str)> {
+        self.0.load(Ordering::Relaxed).then_some(("language", LanguageChoice::DETECT))
+    }
+
+    fn reason_to_repeat(&self, answer: &Parts) -> Option<&'static str> {
+        (answer.headers.get(SERVER)? == "whisper.cpp" && answer.status.is_success()).then(|| {
+            self.0.store(true, Ordering::Relaxed);
+            "told no language, whisper.cpp assumes English; the next try has it detect one"
+        })
+    }
 }
 
 /// OpenAI's forms write a list's items as `name[]`, and a table's as `name[key]`.

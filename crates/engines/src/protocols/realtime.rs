@@ -10,27 +10,39 @@ use serde_json::{Value, json};
 
 use crate::json::{bad_answer, reported_error, text_in};
 use crate::net::{Connector, Dialect, Endpoint, Frame, Progress, WebSocket};
+use crate::protocol::Adapters;
 use crate::{
-    Ends, EngineSpec, Event, Failure, Halves, MAX_MESSAGE_BYTES, Segment, SpecError, StreamEngine,
+    Ends, EngineSpec, Event, Failure, Format, Halves, MAX_MESSAGE_BYTES, Protocol, SpecError,
+    StreamEngine,
+};
+
+pub(super) const PROTOCOL: Protocol = Protocol {
+    name: "realtime",
+    what: "OpenAI Realtime transcription",
+    example: "rt=realtime:wss://api.openai.com,model=gpt-4o-transcribe,key_env=OPENAI_API_KEY",
+    known_options: &["model"],
+    audio: |_| Format::Pcm24k,
+    build,
+    ..Protocol::STREAM
 };
 
 /// Far more phrases than a day of speech has.
 const MOST_ITEMS: usize = 100_000;
 
-pub(super) struct Realtime {
+fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
+    let mut endpoint = Endpoint::new(spec)?.routed_by_default("/v1/realtime");
+    if endpoint.url.query().is_none() {
+        endpoint.url.set_query(Some("intent=transcription"));
+    }
+    Ok(Adapters::stream(Realtime { connector: Connector::new(&endpoint.url), endpoint }))
+}
+
+struct Realtime {
     connector: Connector,
     endpoint: Endpoint,
 }
 
 impl Realtime {
-    pub fn new(spec: &EngineSpec, key: Option<&str>) -> Result<Self, SpecError> {
-        let mut endpoint = Endpoint::new(spec, key, &[])?.routed_by_default("/v1/realtime");
-        if endpoint.url.query().is_none() {
-            endpoint.url.set_query(Some("intent=transcription"));
-        }
-        Ok(Realtime { connector: Connector::new(&endpoint.url), endpoint })
-    }
-
     fn session(&self, language: Option<&str>) -> Value {
         // Without the server's voice detection, the engine hears the recording as one range.
         let mut session = json!({"type": "transcription", "audio": {"input": {
@@ -39,7 +51,7 @@ impl Realtime {
             "turn_detection": null,
         }}});
         let language = language.map(|code| ("language".to_owned(), code.into()));
-        for (name, value) in self.endpoint.options_as_json().into_iter().chain(language) {
+        for (name, value) in language.into_iter().chain(self.endpoint.options_as_json()) {
             let parent = match name.as_str() {
                 "include" => &mut session,
                 "turn_detection" | "noise_reduction" => &mut session["audio"]["input"],
@@ -72,11 +84,11 @@ impl StreamEngine for Realtime {
 
 /// `refused` is what ends if the server found fault with our request.
 fn failure_of(error: &Value, refused: Ends) -> Failure {
-    let passing = error["type"] == "server_error" || error["code"] == "rate_limit_exceeded";
-    Failure { ends: if passing { Ends::Try } else { refused }, ..reported_error(error) }
+    let is_temporary = error["type"] == "server_error" || error["code"] == "rate_limit_exceeded";
+    Failure { ends: if is_temporary { Ends::Try } else { refused }, ..reported_error(error) }
 }
 
-/// The pieces of audio that the server has taken, each transcribed in its own time.
+/// The pieces of audio that the server has taken, which may be transcribed in any order.
 #[derive(Default)]
 struct Items {
     by_id: HashMap<String, Item>,
@@ -110,11 +122,6 @@ impl Items {
     }
 
     fn event(&mut self, message: &Value, finished: bool) -> Result<Option<Event>, Failure> {
-        let segment = |item: &Item, text: &str| Segment {
-            number: item.number,
-            text: text.to_owned(),
-            audio_s: None,
-        };
         match message["type"].as_str().unwrap_or_default() {
             "input_audio_buffer.speech_stopped" => self.item(message)?.detected = true,
             "input_audio_buffer.committed" => {
@@ -125,15 +132,16 @@ impl Items {
             "conversation.item.input_audio_transcription.delta" => {
                 let item = self.item(message)?;
                 item.text.push_str(message["delta"].as_str().unwrap_or_default());
-                return Ok((!item.completed).then(|| Event::Partial(segment(item, &item.text))));
+                return Ok((!item.completed).then(|| Event::text(item.number, &item.text, false, None)));
             }
             "conversation.item.input_audio_transcription.completed" => {
                 let item = self.item(message)?;
-                let segment = segment(item, text_in(&message["transcript"], "`transcript`")?);
+                let text = text_in(&message["transcript"], "`transcript`")?;
+let event = Event::text(item.number, text, true, None);
                 let (first, ours) = (!std::mem::replace(&mut item.completed, true), !item.detected);
                 self.completed += usize::from(first);
                 self.flushed |= ours && finished;
-                return Ok(Some(Event::Final(segment)));
+                return Ok(Some(event));
             }
             // Voice detection had committed all the audio already.
             "error"
@@ -164,10 +172,5 @@ impl Dialect for Items {
         let event = self.event(&message, sent.finished)?;
         let done = self.flushed && self.completed == self.by_id.len();
         Ok(event.into_iter().chain(done.then_some(Event::Done)).collect())
-    }
-
-    /// The protocol has the client hang up.
-    fn may_close(&self, _: &Progress) -> bool {
-        false
     }
 }

@@ -6,22 +6,37 @@ use serde_json::{Value, json};
 
 use crate::json::{parse_json, refuse_error, text_in};
 use crate::net::{Connector, Dialect, Endpoint, Frame, Progress, WebSocket};
-use crate::{EngineSpec, Event, Failure, Halves, Kind, Segment, SpecError, StreamEngine};
+use crate::protocol::Adapters;
+use crate::{EngineSpec, Event, Failure, Halves, Protocol, SpecError, StreamEngine};
+
+pub(super) const PROTOCOL: Protocol = Protocol {
+    name: "vosk",
+    what: "Vosk's WebSocket server",
+    example: "vosk=vosk:ws://127.0.0.1:2700",
+    own_options: &["path"],
+    build: |spec| Vosk::build(spec, Variant { answers_each_chunk: true, takes_language: false }),
+    ..Protocol::STREAM
+};
+
+pub(super) struct Variant {
+    pub answers_each_chunk: bool,
+    pub takes_language: bool,
+}
 
 pub(super) struct Vosk {
     connector: Connector,
     endpoint: Endpoint,
-    kind: Kind,
+    variant: Variant,
 }
 
 impl Vosk {
-    pub fn new(spec: &EngineSpec, key: Option<&str>) -> Result<Self, SpecError> {
-        let mut endpoint = Endpoint::new(spec, key, &["path"])?;
+    pub fn build(spec: &EngineSpec, variant: Variant) -> Result<Adapters, SpecError> {
+        let mut endpoint = Endpoint::new(spec)?;
         if let Some(route) = spec.option("path") {
             endpoint = endpoint.routed(route);
         }
-        super::refuse_other_audio(spec, &endpoint)?;
-        Ok(Vosk { connector: Connector::new(&endpoint.url), endpoint, kind: spec.kind })
+        endpoint.refuse_other_audio(spec, &[("sample_rate", "16000")])?;
+        Ok(Adapters::stream(Vosk { connector: Connector::new(&endpoint.url), endpoint, variant }))
     }
 }
 
@@ -31,18 +46,17 @@ impl StreamEngine for Vosk {
         let mut config = self.endpoint.options_as_json();
         // Vosk assumes 8 kHz unless it is told.
         config.insert("sample_rate".into(), SAMPLE_RATE.into());
-        if let Some(language) = language.filter(|_| self.kind == Kind::Linto) {
-            config.insert("language".into(), language.into());
+        if let Some(language) = language.filter(|_| self.variant.takes_language) {
+            config.entry("language").or_insert(language.into());
         }
         let socket = WebSocket::connect(&self.connector, &self.endpoint).await?;
         socket.send(Frame::text(json!({ "config": config }).to_string())).await?;
-        let answers_each_chunk = self.kind == Kind::Vosk;
+        let answers_each_chunk = self.variant.answers_each_chunk;
         Ok(socket.halves(Replies { answers_each_chunk, segment: 0, ends_with_final: false }))
     }
 }
 
 struct Replies {
-    /// True of Vosk. LinTO's Whisper and NeMo answer when they have something to say.
     answers_each_chunk: bool,
     segment: u32,
     /// The last message is a final text, and came after the audio's end.
@@ -65,19 +79,23 @@ impl Dialect for Replies {
         let final_text = message.get("text").or_else(|| message.pointer("/alternatives/0/text"));
         self.ends_with_final = final_text.is_some() && sent.finished;
         let Some(text) = final_text else {
-            let text = text_in(&message["partial"], "`text` or `partial`")?.to_owned();
-            return Ok(vec![Event::Partial(Segment { number, text, audio_s })]);
+            let text = text_in(&message["partial"], "`text` or `partial`")?;
+            return Ok(vec![Event::text(number, text, false, audio_s)]);
         };
         self.segment += 1;
-        let text = text_in(text, "`text`")?.to_owned();
-        let mut events = vec![Event::Final(Segment { number, text, audio_s })];
+        let mut events = vec![Event::text(number, text_in(text, "`text`")?, true, audio_s)];
         if self.answers_each_chunk && sent.finished && chunk_end.is_none() {
             events.push(Event::Done);
         }
         Ok(events)
     }
 
-    fn may_close(&self, _: &Progress) -> bool {
-        self.ends_with_final
+    fn answers_each_chunk(&self) -> bool {
+        self.answers_each_chunk
+    }
+
+    /// Unpaced, a final text that answers a chunk shows that the rest of the audio went unheard.
+    fn may_close(&self, sent: &Progress) -> bool {
+        self.ends_with_final && !(sent.is_unpaced && self.answers_each_chunk)
     }
 }

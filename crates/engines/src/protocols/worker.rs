@@ -1,19 +1,58 @@
 //! The client's side of the worker protocol.
 
-use super::upload::Upload;
-use crate::json::{Fields, path};
-use crate::net::Endpoint;
-use crate::serve::DECODE_ROUTE;
-use crate::{EngineSpec, SpecError};
+use asrmark_types::{Model, Word};
+use serde_json::Value;
 
-pub(super) fn files(spec: &EngineSpec, key: Option<&str>) -> Result<Upload, SpecError> {
+use crate::json::{Fields, number_in, path, string_in};
+use crate::net::{Endpoint, Upload};
+use crate::protocol::Adapters;
+use crate::serve::DECODE_ROUTE;
+use crate::{Answer, EngineSpec, Protocol, SpecError};
+
+pub(super) const PROTOCOL: Protocol = Protocol {
+    name: "worker",
+    what: "the worker protocol, as in `asrmark serve`",
+    example: "gpu=worker:http://127.0.0.1:8700",
+    own_options: &["path"],
+    build,
+    ..Protocol::UPLOAD
+};
+
+fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
     let route = spec.option("path").unwrap_or(DECODE_ROUTE);
     let mut fields = Fields::text_at("$.text");
-    fields.decode_ms = path("$.timings.asr.worker_decode_ms");
-    fields.queue_ms = path("$.timings.asr.queue_ms");
-    fields.prepare_ms = path("$.timings.asr.prepare_ms");
-    fields.input_sha256 = path("$.input_sha256");
-    fields.model_calls = path("$.model_calls");
-    fields.model = path("$.model");
-    Ok(Upload::raw(Endpoint::new(spec, key, &["path"])?.routed(route), fields))
+    fields.decode_ms = Some(path("$.timings.asr.worker_decode_ms"));
+    fields.input_sha256 = Some(path("$.input_sha256"));
+    fields.read_rest = read_rest;
+    Ok(Upload::raw(Endpoint::new(spec)?.routed(route), fields).into())
+}
+
+fn read_rest(json: &Value, answer: &mut Answer) {
+    answer.reported.queue_ms = number_in(&json["timings"]["asr"]["queue_ms"]);
+    answer.reported.prepare_ms = number_in(&json["timings"]["asr"]["prepare_ms"]);
+    answer.model_calls = number_in(&json["model_calls"]).map(|calls| calls as u32);
+    answer.model = Some(&json["model"]).filter(|model| !model.is_null()).map(model_in);
+    // A list of another shape is left out whole, since part of one would pass for lost words.
+    let words = json["words"].as_array().and_then(|words| words.iter().map(word_in).collect());
+    answer.transcript.words = words.unwrap_or_default();
+}
+
+fn word_in(word: &Value) -> Option<Word> {
+    Some(Word {
+        text: word["text"].as_str()?.trim().to_owned(),
+        start_s: number_in(&word["start_s"]),
+        end_s: number_in(&word["end_s"]),
+        speaker: string_in(&word["speaker"]),
+        confidence: number_in(&word["confidence"]).filter(|&confidence| confidence <= 1.0),
+    })
+}
+
+fn model_in(model: &Value) -> Model {
+    Model {
+        name: string_in(if model.is_object() { &model["name"] } else { model }),
+        version: string_in(&model["version"]),
+        dtype: string_in(&model["dtype"]),
+        device: string_in(&model["device"]),
+        load_ms: number_in(&model["load_ms"]),
+    }
 }

@@ -1,8 +1,9 @@
-//! Who may send a worker what.
+//! Checks a request's key, language and size, and gives it a place in the queue.
 
 use std::time::Duration;
 
 use asrmark_audio::sha256_hex;
+use asrmark_types::{Language, LanguageChoice};
 use axum::body::Body;
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
@@ -24,7 +25,7 @@ const LONGEST_DRAIN: Duration = Duration::from_secs(2);
 
 pub(super) struct Admitted<'a> {
     pub audio: Bytes,
-    pub language: Option<String>,
+    pub language: Option<Language>,
     _place: SemaphorePermit<'a>,
 }
 
@@ -102,18 +103,9 @@ impl Worker {
     }
 }
 
-/// The language may end up on a command line, so only what looks like a code is let through.
-fn language_in(query: &str) -> Result<Option<String>, Refusal> {
+fn language_in(query: &str) -> Result<Option<Language>, Refusal> {
     let mut pairs = form_urlencoded::parse(query.as_bytes());
-    let Some((_, code)) = pairs.find(|(name, code)| name == "language" && !code.is_empty()) else {
-        return Ok(None);
-    };
-    let is_code = code.len() <= 35
-        && code.starts_with(|c: char| c.is_ascii_alphabetic())
-        && code.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
-    if is_code {
-        Ok(Some(code.into_owned()))
-    } else {
-        Err(Refusal::new(StatusCode::BAD_REQUEST, "language must be a code such as ru or pt-BR"))
-    }
+    let code = pairs.find(|(name, code)| name == "language" && !code.is_empty());
+    let choice = code.map_or(Ok(LanguageChoice::Detect), |(_, code)| code.parse());
+    choice.map(LanguageChoice::given).map_err(|error| Refusal::new(StatusCode::BAD_REQUEST, error))
 }

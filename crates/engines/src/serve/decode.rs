@@ -29,23 +29,27 @@ pub(super) async fn decode(
     let audio = admitted.audio.clone();
     let audio = tokio::task::spawn_blocking(move || decoded(audio)).await;
     let audio = audio.map_err(|error| Refusal::new(StatusCode::BAD_REQUEST, error))??;
-    let mut request = worker.engine.prepare(&audio, admitted.language.as_deref()).await?;
+    let mut request = worker.engine.prepare(&audio, admitted.language).await?;
     let called_at = Instant::now();
     let answered_at = request.call().await?;
     let answer = request.parse()?;
 
-    // Where the engine says nothing of its model's call, the worker's call of the engine stands in.
-    Ok(Json(json!({
-        "text": answer.text,
+    // Where the engine reports nothing of its model's call, our own call of the engine is given.
+    let mut reply = json!({
+        "text": answer.transcript.text,
         "input_sha256": answer.input_sha256.as_deref().unwrap_or(audio.pcm().sha256()),
         "model_calls": answer.model_calls.unwrap_or(1),
         "timings": {"asr": {
-            "worker_decode_ms": answer.decode_ms.unwrap_or(milliseconds(called_at, answered_at)),
-            "queue_ms": milliseconds(received_at, started_at) + answer.queue_ms.unwrap_or(0.0),
-            "prepare_ms": milliseconds(started_at, called_at) + answer.prepare_ms.unwrap_or(0.0),
+            "worker_decode_ms": answer.reported.decode_ms.unwrap_or(milliseconds(called_at, answered_at)),
+            "queue_ms": milliseconds(received_at, started_at) + answer.reported.queue_ms.unwrap_or(0.0),
+            "prepare_ms": milliseconds(started_at, called_at) + answer.reported.prepare_ms.unwrap_or(0.0),
         }},
         "model": answer.model.as_ref().unwrap_or(&worker.model),
-    })))
+    });
+    if !answer.transcript.words.is_empty() {
+        reply["words"] = json!(answer.transcript.words);
+    }
+    Ok(Json(reply))
 }
 
 fn decoded(bytes: Bytes) -> Result<Audio, Refusal> {

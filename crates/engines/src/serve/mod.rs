@@ -6,6 +6,7 @@ mod decode;
 use std::io;
 use std::sync::Arc;
 
+use asrmark_types::Model;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -17,11 +18,10 @@ use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
 use crate::Engine;
-use asrmark_types::Model;
 
 pub(crate) const DECODE_ROUTE: &str = "/v1/decode";
 
-/// What a worker takes on.
+/// How much work a worker accepts.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     /// Requests that are with the engine at once.

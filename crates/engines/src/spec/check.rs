@@ -1,18 +1,15 @@
 //! Mistakes in an engine's description that can be caught before anything is called.
 
-use super::{COMMON_OPTIONS, EngineSpec, Kind, SpecError};
+use asrmark_types::message::closest_name;
+
+use super::{COMMON_OPTIONS, EngineSpec, SpecError};
+use crate::protocol::Target;
 
 /// Names under which people try to give a key itself.
 const KEY_OPTIONS: [&str; 6] = ["key", "api_key", "apikey", "api-key", "token", "password"];
 
-/// Real options of engines that are one slip away from one of ours.
+/// Real options of engines that are one typing slip away from one of ours.
 const LOOKALIKES: [&str; 4] = ["seed", "mode", "languages", "id"];
-
-/// The candidate at most `slips` typing slips away from `word`.
-pub(super) fn closest<'a>(word: &str, candidates: &[&'a str], slips: usize) -> Option<&'a str> {
-    let distances = candidates.iter().map(|&c| (strsim::damerau_levenshtein(word, c), c));
-    distances.filter(|&(distance, _)| distance <= slips).min().map(|(_, candidate)| candidate)
-}
 
 impl EngineSpec {
     pub(super) fn checked(self) -> Result<Self, SpecError> {
@@ -20,10 +17,10 @@ impl EngineSpec {
             return Err(SpecError("an engine needs a printable name before the `=`".to_owned()));
         }
         if self.target.is_empty() {
-            let example = self.kind.about().example;
+            let example = self.kind.example;
             return Err(self.error(format!("the target is empty; an example is {example}")));
         }
-        if self.kind.has_url() && self.url()?.path().contains(',') {
+        if matches!(self.kind.target, Target::Url(_)) && self.url()?.path().contains(',') {
             return Err(self.error("an option after the URL has no value; write key=value"));
         }
         for (key, value) in &self.options {
@@ -34,11 +31,11 @@ impl EngineSpec {
     }
 
     fn check_name(&self, key: &str) -> Result<(), SpecError> {
-        let known = [&COMMON_OPTIONS, self.kind.own_options()].concat();
+        let known = [&COMMON_OPTIONS, self.kind.own_options, self.kind.known_options].concat();
         let has_place = key != "key" && self.target.contains(&format!("{{{key}}}"));
         if known.contains(&key)
             || LOOKALIKES.contains(&key)
-            || (has_place && self.kind == Kind::Command)
+            || (has_place && self.kind.target == Target::CommandLine)
         {
             return Ok(());
         }
@@ -49,11 +46,14 @@ impl EngineSpec {
             )));
         }
         let meant = match key {
-            "lang" if self.kind != Kind::Http => Some("language"),
+            "lang" => Some("language"),
             _ if key.starts_with("headers") => Some("header.NAME"),
             "price" => Some("price_per_hour"),
             "api_key_env" => Some("key_env"),
-            _ => closest(&key.to_lowercase(), &known, if key.len() < 9 { 1 } else { 2 }),
+            // Unknown options pass through, so only a typing slip counts: not `language_code`.
+            _ => closest_name(key, known.into_iter()).filter(|name| {
+                strsim::osa_distance(&key.to_lowercase(), name) <= if key.len() < 9 { 1 } else { 2 }
+            }),
         };
         match meant {
             Some(meant) => Err(self.error(format!("unknown option {key}; did you mean {meant}? To pass it on as it is, write extra.{key}"))),

@@ -1,17 +1,19 @@
 //! An engine as the user describes it: `NAME=KIND:TARGET,key=value` or a table in `BENCH.toml`.
 
 mod check;
-mod kind;
 mod parse;
 mod record;
 #[cfg(test)]
 mod tests;
 
-pub use kind::{About, Kind};
+use std::path::Path;
+
+use asrmark_types::{Language, LanguageChoice};
 pub(crate) use parse::as_text;
 use url::Url;
 
-use crate::Format;
+use crate::protocol::Target;
+use crate::{Format, Protocol, protocols};
 
 /// Options that every kind takes, and that never reach the engine under these names.
 const COMMON_OPTIONS: [&str; 6] =
@@ -25,7 +27,7 @@ pub struct SpecError(pub String);
 #[derive(Clone, PartialEq)]
 pub struct EngineSpec {
     pub name: String,
-    pub kind: Kind,
+    pub kind: &'static Protocol,
     /// A URL, a model, or a command line. It may hold a key: show [`EngineSpec::target_on_record`].
     pub target: String,
     /// In the order given. A key may repeat, and a nested table's keys are joined with dots.
@@ -36,21 +38,19 @@ impl EngineSpec {
     /// An engine that is a function of the calling program.
     pub fn function(name: &str, description: &str) -> Self {
         let (name, target) = (name.to_owned(), description.to_owned());
-        EngineSpec { name, kind: Kind::Function, target, options: Vec::new() }
+        EngineSpec { name, kind: &protocols::FUNCTION, target, options: Vec::new() }
     }
 
     pub fn option(&self, key: &str) -> Option<&str> {
         self.options.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
-    /// The options other than the common ones and `own`, which are the engine's business.
-    /// `extra.NAME` is such an option whatever NAME is.
-    pub fn extra_options<'a>(
-        &'a self,
-        own: &'a [&str],
-    ) -> impl Iterator<Item = (&'a str, &'a str)> {
+    /// The options that pass through to the engine: all but the common ones and the protocol's
+    /// own. `extra.NAME` is such an option whatever NAME is.
+    pub fn extra_options(&self) -> impl Iterator<Item = (&str, &str)> {
+        let own = self.kind.own_options;
         let options = self.options.iter().map(|(key, value)| (key.as_str(), value.as_str()));
-        let extra = options.filter(|(key, _)| {
+        let extra = options.filter(move |(key, _)| {
             !COMMON_OPTIONS.contains(key) && !own.contains(key) && !key.starts_with("header.")
         });
         extra.map(|(key, value)| (key.strip_prefix("extra.").unwrap_or(key), value))
@@ -81,11 +81,6 @@ impl EngineSpec {
         self.option("pid")?.parse().ok()
     }
 
-    /// Whether every call starts the engine afresh, so that its times include loading.
-    pub fn includes_load(&self) -> bool {
-        self.kind == Kind::Command
-    }
-
     /// The `host:port` that audio is sent to, or `None` if no network is used.
     pub fn destination(&self) -> Option<String> {
         let url = self.url().ok()?;
@@ -94,11 +89,9 @@ impl EngineSpec {
 
     /// The largest upload that the engine is known to take.
     pub fn max_bytes(&self) -> Option<u64> {
-        let known = match self.url().ok().as_ref().and_then(Url::host_str) {
-            Some("api.openai.com" | "api.groq.com") if self.kind == Kind::OpenAi => Some(25.0),
-            Some("api.deepgram.com") => Some(2048.0),
-            _ => None,
-        };
+        let url = self.url().ok();
+        let host = url.as_ref().and_then(Url::host_str);
+        let known = self.kind.max_mb.iter().find(|(name, _)| Some(*name) == host).map(|it| it.1);
         let megabytes = self.option("max_mb").and_then(|given| given.parse().ok()).or(known)?;
         Some((megabytes * f64::from(1 << 20)) as u64)
     }
@@ -106,36 +99,47 @@ impl EngineSpec {
     /// The form in which the engine gets a whole file. [`Format::Opus`] means that it takes Opus
     /// in a run that has it, and WAV otherwise.
     pub fn file_format(&self) -> Format {
-        match self.kind {
-            Kind::Realtime => Format::Pcm24k,
-            Kind::Whisper | Kind::Function | Kind::Vosk | Kind::Wyoming => Format::Pcm,
-            _ if self.has_websocket_url() => Format::Pcm,
-            _ if self.option("send") == Some("wav") => Format::Wav,
-            _ => Format::Opus,
+        match (self.kind.audio)(self) {
+            Format::Opus if self.option("send") == Some("wav") => Format::Wav,
+            format => format,
         }
     }
 
-    /// The language to tell the engine: its own `language=` as written, else the corpus's.
-    pub fn language<'a>(&'a self, corpus: Option<&'a str>) -> Option<&'a str> {
-        let language = match (self.option("language"), self.kind) {
-            (Some(own), _) => own,
-            // LinTO's Kaldi image answers any language with status 500.
-            (None, Kind::Linto) => return None,
-            // Told nothing, whisper.cpp takes all speech for English.
-            (None, Kind::OpenAi) if corpus.is_none() && self.is_whisper_cpp() => "auto",
-            (None, Kind::Deepgram) => corpus?,
-            // The rest know `pt` and refuse `pt-BR`.
-            (None, _) => corpus?.split(['-', '_']).next()?,
-        };
-        match language {
-            "none" | "" => None,
-            "auto" if !matches!(self.kind, Kind::OpenAi | Kind::Http | Kind::Command) => None,
-            code => Some(code),
+    /// The language in the protocol's spelling: the engine's own `language=`, else the recording's.
+    pub fn language(&self, recording: Option<Language>) -> Option<String> {
+        let spelt = |language| (self.kind.language)(self, language);
+        let Some(own) = self.option("language") else { return spelt(recording) };
+        match own.parse() {
+            _ if matches!(own, "none" | "") => None,
+            Ok(LanguageChoice::Detect) => {
+                self.kind.takes_detect.then(|| LanguageChoice::DETECT.to_owned())
+            }
+            // A `Language` drops its usual region, which the user asked for here.
+            Ok(_) if self.kind.takes_regions && own.contains(['-', '_']) => {
+                Some(own.replace('_', "-"))
+            }
+            // The engine may know only an older code, as Whisper does `jw`.
+            Ok(_) if own.len() == 2 => Some(own.to_lowercase()),
+            Ok(LanguageChoice::Given(language)) => spelt(Some(language)),
+            // A vendor's own word, such as `multi`.
+            Err(_) => Some(own.to_owned()),
         }
     }
 
-    fn is_whisper_cpp(&self) -> bool {
-        self.option("path").unwrap_or(&self.target).ends_with("inference")
+    /// Makes relative paths start from `folder`. They go on record, so they must not depend on
+    /// where the command is typed.
+    pub fn anchor(&mut self, folder: &Path) {
+        let beside = |path: &str| Some(folder.join(path).canonicalize().ok()?.to_str()?.to_owned());
+        match self.kind.target {
+            Target::Model => self.target = beside(&self.target).unwrap_or(self.target.clone()),
+            Target::CommandLine => {
+                if let Some(cwd) = beside(self.option("cwd").unwrap_or(".")) {
+                    self.options.retain(|(key, _)| key != "cwd");
+                    self.options.push(("cwd".to_owned(), cwd));
+                }
+            }
+            Target::Url(_) => {}
+        }
     }
 
     pub(crate) fn has_websocket_url(&self) -> bool {
@@ -143,21 +147,13 @@ impl EngineSpec {
     }
 
     pub(crate) fn url(&self) -> Result<Url, SpecError> {
-        let schemes: &[&str] = match self.kind {
-            Kind::OpenAi | Kind::Worker | Kind::Http => &["http", "https"],
-            Kind::Linto | Kind::Deepgram | Kind::Vosk | Kind::Realtime => {
-                &["ws", "wss", "http", "https"]
-            }
-            Kind::Wyoming => &["tcp"],
-            Kind::Whisper | Kind::Command | Kind::Function => &[],
-        };
         let url = Url::parse(&self.target).ok().filter(|url| {
-            schemes.contains(&url.scheme())
+            matches!(self.kind.target, Target::Url(schemes) if schemes.contains(&url.scheme()))
                 && url.has_host()
                 && url.port_or_known_default().is_some()
         });
         url.ok_or_else(|| {
-            let example = self.kind.about().example;
+            let example = self.kind.example;
             self.error(format!(
                 "the target must be a URL with a scheme and a host, as in {example}"
             ))

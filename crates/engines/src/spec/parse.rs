@@ -2,10 +2,12 @@
 
 use std::str::FromStr;
 
+use asrmark_types::message::closest_name;
 use serde_json::Value;
 
-use super::check::closest;
-use super::{EngineSpec, Kind, SpecError};
+use super::{EngineSpec, SpecError};
+use crate::protocol::Target;
+use crate::{Protocol, protocols};
 
 const SHAPE: &str = "write NAME=KIND:TARGET[,key=value...], as in tiny=whisper:openai/whisper-tiny; \
                      `asrmark engines` lists the kinds";
@@ -27,7 +29,7 @@ impl FromStr for EngineSpec {
             )));
         }
         let kind = kind_named(&name, kind)?;
-        let (target, mut rest) = split_item(rest, kind == Kind::Command);
+        let (target, mut rest) = split_item(rest, kind.target == Target::CommandLine);
         let mut options = Vec::new();
         while let Some((key, tail)) = rest.and_then(|rest| rest.split_once('=')) {
             let (value, tail) = split_quoted(tail).unwrap_or_else(|| split_item(tail, false));
@@ -74,11 +76,11 @@ fn starts_with_key(text: &str) -> bool {
     tail.len() < text.len() && tail.starts_with('=')
 }
 
-fn kind_named(engine: &str, name: &str) -> Result<Kind, SpecError> {
+fn kind_named(engine: &str, name: &str) -> Result<&'static Protocol, SpecError> {
     let name = name.trim().to_lowercase();
-    Kind::ALL.into_iter().find(|kind| kind.name() == name).ok_or_else(|| {
-        let names = Kind::ALL.map(Kind::name);
-        let hint = match closest(&name, &names, 2) {
+    protocols::ALL.iter().copied().find(|kind| kind.name == name).ok_or_else(|| {
+        let names = Vec::from_iter(protocols::ALL.iter().map(|kind| kind.name));
+        let hint = match closest_name(&name, names.iter().copied()) {
             Some(meant) => format!("did you mean {meant}?"),
             None => format!("the kinds are {}", names.join(", ")),
         };
@@ -99,7 +101,7 @@ impl EngineSpec {
         let kind = kind_named(name, kind)?;
         let target = match field("target")? {
             Value::String(target) => target.trim().to_owned(),
-            Value::Array(words) if kind == Kind::Command => {
+            Value::Array(words) if kind.target == Target::CommandLine => {
                 let words: Vec<String> = words.iter().map(as_text).collect();
                 join_words(words.iter().map(String::as_str))
             }

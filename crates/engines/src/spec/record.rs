@@ -6,8 +6,9 @@ use asrmark_audio::sha256_hex;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
+use super::EngineSpec;
 use super::parse::join_words;
-use super::{EngineSpec, Kind};
+use crate::protocol::Target;
 use crate::secrets::{HIDDEN, looks_like_a_secret, names_a_secret};
 
 /// These say how to reach, watch or pay for an engine. Changing them leaves it the same engine.
@@ -109,10 +110,10 @@ impl Redactor {
     }
 
     fn target(&mut self, spec: &EngineSpec) -> String {
-        match spec.kind {
-            Kind::Command => self.command(&spec.target),
-            kind if kind.has_url() => self.url(&spec.target),
-            _ => spec.target.clone(),
+        match spec.kind.target {
+            Target::CommandLine => self.command(&spec.target),
+            Target::Url(_) => self.url(&spec.target),
+            Target::Model => spec.target.clone(),
         }
     }
 

@@ -9,7 +9,7 @@ fn spec(text: &str) -> EngineSpec {
 #[test]
 fn a_comma_starts_an_option_only_before_a_key() {
     let parsed = spec("a=OpenAI:http://h:1/v1?x=1,2, model=m,prompt=JSON, YAML,x.y[]=a=b");
-    assert_eq!((parsed.kind, parsed.target.as_str()), (Kind::OpenAi, "http://h:1/v1?x=1,2"));
+    assert_eq!((parsed.kind.name, parsed.target.as_str()), ("openai", "http://h:1/v1?x=1,2"));
     let options = parsed.options.iter().map(|(key, value)| format!("{key}:{value}"));
     assert_eq!(options.collect::<Vec<_>>(), ["model:m", "prompt:JSON, YAML", "x.y[]:a=b"]);
     assert_eq!(spec("whisper:openai/whisper-tiny").name, "whisper");
@@ -105,8 +105,8 @@ fn a_dry_run_can_tell_where_audio_goes_and_how_much_fits() {
 
 #[test]
 fn every_example_is_a_valid_engine_of_its_kind() {
-    for kind in Kind::ALL {
-        assert_eq!(spec(kind.about().example).kind, kind);
+    for kind in protocols::ALL {
+        assert_eq!(spec(kind.example).kind.name, kind.name);
     }
 }
 
@@ -117,11 +117,24 @@ fn each_kind_is_told_the_language_in_a_form_that_it_takes() {
         ("openai:http://h", None, None),
         ("openai:http://h,path=/inference", None, Some("auto")),
         ("openai:http://h,language=none", Some("ru"), None),
-        ("deepgram:http://h", Some("pt-BR"), Some("pt-BR")),
+        ("openai:http://h", Some("es_MX"), Some("es")),
+        ("openai:http://h", Some("tl"), Some("tl")),
+        ("openai:http://h,language=Persian", Some("ru"), Some("fa")),
+        ("openai:http://h,language=fa_IR", None, Some("fa")),
+        ("openai:http://h,language=jw", None, Some("jw")),
+        ("openai:http://h,language=auto", Some("ru"), Some("auto")),
+        ("deepgram:http://h", Some("fa_IR"), Some("fa")),
+        ("deepgram:http://h", Some("pt-PT"), Some("pt-PT")),
+        ("deepgram:http://h,language=pt_BR", Some("ru"), Some("pt-BR")),
+        ("deepgram:http://h,language=zh-Hant", None, Some("zh-Hant")),
+        ("deepgram:http://h,language=multi", Some("ru"), Some("multi")),
+        ("linto:http://h", Some("ru"), None),
+        ("linto:http://h,language=fas", Some("ru"), Some("fa")),
         ("whisper:tiny,language=fa", Some("ru"), Some("fa")),
         ("whisper:tiny,language=auto", Some("ru"), None),
     ] {
-        assert_eq!(spec(text).language(corpus), told, "{text}");
+        let corpus = corpus.map(|name| name.parse().unwrap());
+        assert_eq!(spec(text).language(corpus).as_deref(), told, "{text}");
     }
 }
 
@@ -130,4 +143,10 @@ fn a_new_key_is_the_same_engine_but_a_new_setting_that_looks_like_one_is_not() {
     let on_record = |tail: &str| spec(&format!("http:http://h/{tail}")).target_on_record();
     assert_eq!(on_record("?token=one"), on_record("?token=two"));
     assert_ne!(on_record("Whisper-Large-V2-Turbo"), on_record("Whisper-Large-V3-Turbo"));
+}
+
+#[test]
+fn an_option_that_only_resembles_ours_passes_through() {
+    let parsed = spec("openai:http://h,language_code=ru,model_size=big,seed=1");
+    assert_eq!(parsed.extra_options().count(), 3);
 }

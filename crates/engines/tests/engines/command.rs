@@ -8,9 +8,9 @@ use crate::mock::{audio, call, engine, raw_text};
 #[tokio::test]
 async fn the_audio_comes_as_a_file_or_on_standard_input() {
     let length = audio().pcm().to_wav().len().to_string();
-    assert_eq!(call("c=command:wc -c").await.unwrap().text, length);
+    assert_eq!(call("c=command:wc -c").await.unwrap().transcript.text, length);
     let answer = call("c=command:wc -c {audio}").await.unwrap();
-    let (counted, path) = answer.text.split_once(' ').unwrap();
+    let (counted, path) = answer.transcript.text.split_once(' ').unwrap();
     assert_eq!(counted, length);
     assert!(path.ends_with("audio.wav") && !Path::new(path).exists(), "{path}");
 }
@@ -18,20 +18,20 @@ async fn the_audio_comes_as_a_file_or_on_standard_input() {
 #[tokio::test]
 async fn no_shell_reads_the_words_and_options_reach_the_program() {
     let answer = call("c=command:echo $HOME *;x 'a,b=c' {language} {size},size=big,beam=5").await;
-    assert_eq!(answer.unwrap().text, "$HOME *;x a,b=c ru big --beam 5");
+    assert_eq!(answer.unwrap().transcript.text, "$HOME *;x a,b=c ru big --beam 5");
     let answer = call("c=command:sh -c 'echo $VOICE $PWD',env.VOICE=low,cwd=/").await;
-    assert_eq!(answer.unwrap().text, "low /");
+    assert_eq!(answer.unwrap().transcript.text, "low /");
 }
 
 #[tokio::test]
 async fn the_answer_may_be_empty_json_or_a_file() {
-    assert_eq!(call("c=command:true").await.unwrap().text, "");
+    assert_eq!(call("c=command:true").await.unwrap().transcript.text, "");
     let answer =
         call(r#"c=command:echo '{"t":"hi","ms":5}',text=$.t,decode_ms=$.ms"#).await.unwrap();
-    assert_eq!((answer.text.as_str(), answer.decode_ms), ("hi", Some(5.0)));
+    assert_eq!((answer.transcript.text.as_str(), answer.reported.decode_ms), ("hi", Some(5.0)));
     let answer =
         call("c=command:sh -c 'echo log; echo hi > $0/out.txt' {dir},output=out.txt").await;
-    assert_eq!(answer.unwrap().text, "hi");
+    assert_eq!(answer.unwrap().transcript.text, "hi");
 }
 
 #[tokio::test]
@@ -57,7 +57,7 @@ async fn a_bad_run_is_a_failure_and_its_output_is_kept() {
 async fn a_flood_on_standard_error_neither_blocks_nor_is_kept() {
     let answer = call("c=command:sh -c 'seq 300000 >&2; echo hi'").await.unwrap();
     let stderr = answer.raw.unwrap().stderr.unwrap();
-    assert_eq!(answer.text, "hi");
+    assert_eq!(answer.transcript.text, "hi");
     assert!(stderr.len() <= 16 << 10 && stderr.ends_with("300000\n"));
 }
 
@@ -110,12 +110,13 @@ async fn cpu_time_and_memory_are_the_programs_own() {
     let ballast = std::hint::black_box(vec![1u8; 200 << 20]);
     let idle = call("c=command:sleep 0.5").await.unwrap();
     assert!(
-        idle.cpu_ms.unwrap() < 250.0 && idle.peak_memory_bytes.is_none_or(|peak| peak < 30 << 20),
+        idle.reported.cpu_ms.unwrap() < 250.0
+            && idle.reported.peak_memory_bytes.is_none_or(|peak| peak < 30 << 20),
         "{idle:?}"
     );
     // `dd` holds its block while it waits for a reader that never reads.
     let busy = call("c=command:sh -c 'dd if=/dev/zero bs=60M count=1 | sleep 2'").await.unwrap();
-    assert!((60 << 20..90 << 20).contains(&busy.peak_memory_bytes.unwrap()), "{busy:?}");
-    assert!(busy.cpu_ms.unwrap() > 1.0);
+    assert!((60 << 20..90 << 20).contains(&busy.reported.peak_memory_bytes.unwrap()), "{busy:?}");
+    assert!(busy.reported.cpu_ms.unwrap() > 1.0);
     drop(ballast);
 }

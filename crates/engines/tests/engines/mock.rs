@@ -4,7 +4,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use asrmark_audio::Pcm;
-use asrmark_engines::{Answer, Audio, Engine, Failure};
+use asrmark_engines::{Answer, Audio, Engine, Event, Failure, Listener, Message, Pace};
+use bytes::Bytes;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 
@@ -19,7 +20,7 @@ pub fn engine(spec: &str) -> Engine {
 
 pub async fn transcribe(engine: &Engine, audio: &Audio) -> Result<Answer, Failure> {
     let call = async {
-        let mut request = engine.prepare(audio, Some("ru-RU")).await?;
+        let mut request = engine.prepare(audio, "ru-RU".parse().ok()).await?;
         request.call().await?;
         request.parse()
     };
@@ -30,8 +31,42 @@ pub async fn call(spec: &str) -> Result<Answer, Failure> {
     transcribe(&engine(spec), &audio()).await
 }
 
+struct Chunks(std::vec::IntoIter<Bytes>);
+
+impl Pace for Chunks {
+    const IS_REAL_TIME: bool = true;
+
+    async fn next_chunk(&mut self) -> Result<Option<Bytes>, Failure> {
+        Ok(self.0.next())
+    }
+}
+
+struct Messages(Vec<Message>);
+
+impl Listener for Messages {
+    async fn take(&mut self, message: Message, _: tokio::time::Instant) -> Result<(), Failure> {
+        self.0.push(message);
+        Ok(())
+    }
+}
+
+/// The messages of a live turn in two chunks, and its failure if it had one.
+pub async fn live_turn(spec: &str) -> (Vec<Message>, Option<Failure>) {
+    let engine = engine(spec);
+    let samples = audio().payload(engine.live_format()).bytes.clone();
+    let mut chunks = Chunks(vec![samples.slice(..3202), samples.slice(3202..)].into_iter());
+    let mut stream = engine.open_stream("ru".parse().ok()).await.unwrap();
+    let mut messages = Messages(Vec::new());
+    let failure = stream.run(&mut chunks, &mut messages).await.err();
+    (messages.0, failure)
+}
+
+pub fn events_in(messages: Vec<Message>) -> Vec<Event> {
+    messages.into_iter().flat_map(|message| message.events).collect()
+}
+
 pub fn raw_text(failure: &Failure) -> String {
-    String::from_utf8_lossy(&failure.raw.as_ref().expect("the raw answer is kept").body).into()
+    failure.raw.as_ref().expect("the raw answer is kept").body.clone()
 }
 
 /// Serves every connection with `handle`, and returns `127.0.0.1:PORT`.

@@ -8,7 +8,7 @@ use asrmark_types::Model;
 
 use crate::mock::{audio, transcribe};
 
-/// Notes what it is asked to do. The language `hang` blocks it, and `panic` crashes it.
+/// Notes what it is asked to do. German blocks it, and French crashes it.
 #[derive(Clone, Default)]
 struct Probe(Arc<Mutex<Vec<&'static str>>>);
 
@@ -39,8 +39,8 @@ impl BlockingEngine for Probe {
         cancel: &Cancel,
     ) -> Result<Answer, Failure> {
         self.note("transcribe");
-        assert_ne!(language, Some("panic"));
-        while language == Some("hang") && !cancel.is_set() {
+        assert_ne!(language, Some("fr"));
+        while language == Some("de") && !cancel.is_set() {
             sleep(Duration::from_millis(1));
         }
         Ok(Answer::text(language.unwrap_or_default()))
@@ -63,7 +63,10 @@ async fn the_model_loads_once_and_waiting_for_the_accelerator_is_timed() {
     let engine = probe.engine();
     assert!(engine.open().await.unwrap().unwrap().load_ms.is_some());
     let answer = transcribe(&engine, &audio()).await.unwrap();
-    assert!(answer.text == "ru" && answer.decode_ms.unwrap() >= 30.0, "{answer:?}");
+    assert!(
+        answer.transcript.text == "ru" && answer.reported.decode_ms.unwrap() >= 30.0,
+        "{answer:?}"
+    );
     engine.close().await;
     engine.open().await.unwrap();
     assert_eq!(probe.steps(), ["load", "transcribe", "sync", "unload", "load"]);
@@ -73,7 +76,7 @@ async fn the_model_loads_once_and_waiting_for_the_accelerator_is_timed() {
 async fn settling_waits_until_a_given_up_call_has_really_stopped() {
     let probe = Probe::default();
     let engine = probe.engine();
-    let mut request = engine.prepare(&audio(), Some("hang")).await.unwrap();
+    let mut request = engine.prepare(&audio(), "de".parse().ok()).await.unwrap();
     let started = async {
         while !probe.steps().contains(&"transcribe") {
             tokio::time::sleep(Duration::from_millis(1)).await;
@@ -90,7 +93,7 @@ async fn settling_waits_until_a_given_up_call_has_really_stopped() {
 #[tokio::test]
 async fn a_crash_fails_one_call() {
     let engine = Probe::default().engine();
-    let mut request = engine.prepare(&audio(), Some("panic")).await.unwrap();
+    let mut request = engine.prepare(&audio(), "fr".parse().ok()).await.unwrap();
     assert!(request.call().await.unwrap_err().message.contains("crashed"));
     assert!(transcribe(&engine, &audio()).await.is_ok());
 }

@@ -1,6 +1,7 @@
 use std::sync::{Arc, Mutex};
 
-use asrmark_engines::{Answer, Ends, Event, Failure, Format, Segment};
+use asrmark_audio::Pcm;
+use asrmark_engines::{Answer, Audio, Ends, Event, Failure, Format};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
@@ -9,7 +10,7 @@ use tokio_tungstenite::tungstenite::Message as Frame;
 use tokio_tungstenite::tungstenite::handshake::server::{Request, Response};
 use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 
-use crate::mock::{audio, call, engine, listen, raw_text, reply};
+use crate::mock::{audio, call, engine, events_in, listen, live_turn, raw_text, reply, transcribe};
 
 /// In a script, closes the socket with the code that follows.
 const CLOSE: &str = "close ";
@@ -21,7 +22,7 @@ struct Seen {
     audio: Vec<u8>,
 }
 
-/// A server that reads a whole turn, and then plays `script`.
+/// A server that reads all the audio, and then plays `script`.
 async fn server(script: &[&str]) -> (String, Arc<Mutex<Seen>>) {
     let script: Vec<String> = script.iter().map(ToString::to_string).collect();
     let seen = Arc::<Mutex<Seen>>::default();
@@ -79,23 +80,10 @@ async fn run(kind: &str, script: &[&str]) -> Result<Answer, Failure> {
     call(&format!("a={kind}:{}", server(script).await.0)).await
 }
 
-/// The events of a live turn in two chunks.
 async fn events(spec: &str) -> Vec<Event> {
-    let engine = engine(spec);
-    let samples = audio().payload(engine.live_format()).bytes.clone();
-    let (mut sender, mut receiver) = engine.open_stream(Some("ru")).await.unwrap();
-    sender.send_bytes(samples.slice(..3202)).await.unwrap();
-    sender.send_bytes(samples.slice(3202..)).await.unwrap();
-    sender.finish().await.unwrap();
-    let mut events = Vec::new();
-    while !events.last().is_some_and(Event::ends_turn) {
-        events.extend(receiver.receive().await.unwrap().events);
-    }
-    events
-}
-
-fn segment(number: u32, text: &str, audio_s: Option<f64>) -> Segment {
-    Segment { number, text: text.to_owned(), audio_s }
+    let (messages, failure) = live_turn(spec).await;
+    assert_eq!(failure, None);
+    events_in(messages)
 }
 
 fn result(text: &str, is_final: bool) -> String {
@@ -122,9 +110,9 @@ async fn vosk_is_done_at_the_reply_after_the_last_chunks() {
     assert_eq!(
         events(&format!("v=vosk:{url},max_alternatives=1")).await,
         [
-            Event::Partial(segment(0, "a", Some(1601.0 / 16000.0))),
-            Event::Final(segment(0, "a b", Some(0.5))),
-            Event::Final(segment(1, "c", None)),
+            Event::text(0, "a", false, Some(1601.0 / 16000.0)),
+            Event::text(0, "a b", true, Some(0.5)),
+            Event::text(1, "c", true, None),
             Event::Done,
         ]
     );
@@ -143,7 +131,7 @@ async fn linto_is_done_when_it_closes_after_a_final_text() {
         [r#"{"text":"a"}"#, r#"{"text":""}"#, r#"{"partial":"b"}"#, &twice_encoded, "close 1000"];
     let (url, seen) = server(&script).await;
     let answer = call(&format!("l=linto:{url},language=fr")).await.unwrap();
-    assert_eq!(answer.text, "a c");
+    assert_eq!(answer.transcript.text, "a c");
     assert_eq!(answer.raw.unwrap().body, script[..4].join("\n") + "\n");
     assert_eq!(
         seen.lock().unwrap().texts[0],
@@ -161,9 +149,9 @@ async fn deepgram_joins_finals_and_reads_past_an_opening_metadata() {
     assert_eq!(
         events(&format!(r#"d=deepgram:{url},keyterm=["x","y z"]"#)).await,
         [
-            Event::Partial(segment(0, "a", Some(1.5))),
-            Event::Final(segment(0, "a b", Some(1.5))),
-            Event::Final(segment(1, "c", Some(1.5))),
+            Event::text(0, "a", false, Some(1.5)),
+            Event::text(0, "a b", true, Some(1.5)),
+            Event::text(1, "c", true, Some(1.5)),
             Event::Done,
         ]
     );
@@ -171,7 +159,10 @@ async fn deepgram_joins_finals_and_reads_past_an_opening_metadata() {
     let route =
         format!("/v1/listen?keyterm=x&keyterm=y+z&{audio}&interim_results=true&language=ru");
     assert_eq!(seen.lock().unwrap().route, route);
-    assert_eq!(run("deepgram", &[&result("", true), "close 1000"]).await.unwrap().text, "");
+    assert_eq!(
+        run("deepgram", &[&result("", true), "close 1000"]).await.unwrap().transcript.text,
+        ""
+    );
 }
 
 #[tokio::test]
@@ -186,9 +177,9 @@ async fn realtime_gets_24_khz_and_its_deltas_add_up() {
     assert_eq!(
         events(&format!("r=realtime:{url},model=m,noise_reduction.type=far_field")).await,
         [
-            Event::Partial(segment(0, "a", None)),
-            Event::Partial(segment(0, "a b", None)),
-            Event::Final(segment(0, "A b.", None)),
+            Event::text(0, "a", false, None),
+            Event::text(0, "a b", false, None),
+            Event::text(0, "A b.", true, None),
             Event::Done,
         ]
     );
@@ -221,7 +212,7 @@ async fn realtime_waits_for_every_item_and_keeps_the_order_of_the_speech() {
     ];
     let script = script.concat();
     let script: Vec<&str> = script.iter().map(String::as_str).collect();
-    assert_eq!(run("realtime", &script).await.unwrap().text, "a b c");
+    assert_eq!(run("realtime", &script).await.unwrap().transcript.text, "a b c");
     assert!(run("realtime", &[empty]).await.is_err());
 }
 
@@ -284,9 +275,58 @@ async fn a_refused_handshake_says_what_it_ends() {
 #[tokio::test]
 async fn a_key_that_a_stream_echoes_is_hidden() {
     let (url, _) = server(&[r#"{"partial":"Zq7secret"}"#, r#"{"error":"Zq7secret"}"#]).await;
-    let engine = engine(&format!("v=vosk:{url}/?token=Zq7secret"));
-    let (mut sender, mut receiver) = engine.open_stream(None).await.unwrap();
-    sender.finish().await.unwrap();
-    let shown = format!("{:?}", [receiver.receive().await, receiver.receive().await]);
+    let shown = format!("{:?}", live_turn(&format!("v=vosk:{url}/?token=Zq7secret")).await);
     assert_eq!((shown.matches("[hidden]").count(), shown.contains("Zq7")), (4, false), "{shown}");
+}
+
+fn silence(seconds: usize) -> Audio {
+    Audio::new(Pcm::from_samples(vec![0; 16_000 * seconds]))
+}
+
+#[tokio::test]
+async fn a_whole_file_fails_if_the_engine_ends_after_half_of_it() {
+    let half = result("a", true).replace(r#""start":1,"#, r#""start":0.5,"#);
+    let partial = r#"{"partial":""}"#;
+    let vosk = [partial, partial, partial, partial, r#"{"text":"a"}"#, "close 1000"];
+    // These come once all is sent, as they do where the audio fits in the sockets' buffers.
+    for (kind, script) in [("vosk", &vosk[..]), ("deepgram", &[&half, "close 1000"])] {
+        let engine = engine(&format!("a={kind}:{}", server(script).await.0));
+        let failure = transcribe(&engine, &silence(2)).await.unwrap_err();
+        assert!(failure.message.contains("before its final text"), "{kind}: {failure}");
+    }
+}
+
+#[tokio::test]
+async fn a_ping_is_answered_during_a_long_send() {
+    for kind in ["vosk", "linto"] {
+        // Pings at the hundredth chunk, and gives as its text the chunks that came before the pong.
+        let address = listen(move |stream| async move {
+            let mut socket = tokio_tungstenite::accept_async(stream).await.unwrap();
+            let (mut chunks, mut before_pong) = (0, None);
+            while let Some(Ok(frame)) = socket.next().await {
+                match frame {
+                    Frame::Binary(_) => {
+                        chunks += 1;
+                        if chunks == 100 {
+                            socket.send(Frame::Ping("".into())).await.unwrap();
+                        }
+                        if kind == "vosk" {
+                            // Slower than the client, as a real model is.
+                            tokio::time::sleep(std::time::Duration::from_millis(1)).await;
+                            socket.send(r#"{"partial":""}"#.into()).await.unwrap();
+                        }
+                    }
+                    Frame::Pong(_) => before_pong = Some(chunks - 100),
+                    Frame::Text(text) if text.contains("eof") => break,
+                    _ => {}
+                }
+            }
+            let text = json!({"text": before_pong.unwrap_or(chunks).to_string()});
+            socket.send(text.to_string().into()).await.unwrap();
+            let _ = socket.close(None).await;
+        });
+        let engine = engine(&format!("a={kind}:ws://{}", address.await));
+        let text = transcribe(&engine, &silence(100)).await.unwrap().transcript.text;
+        assert!(text.parse::<u32>().unwrap() <= 40, "{kind}: {text} chunks came before the pong");
+    }
 }

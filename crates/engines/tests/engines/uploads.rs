@@ -33,7 +33,7 @@ async fn openai_gets_a_form_with_the_extra_options() {
     let server = Http::answering("200", r#"{"text":" привет\n"}"#).await;
     let options = r#"model=m,prompt=JSON, YAML,timestamp_granularities=["word","segment"],chunking_strategy.type=x,price_per_hour=1"#;
     let answer = call(&format!("a=openai:{}/v1/,{options}", server.url)).await.unwrap();
-    assert_eq!(answer.text, "привет");
+    assert_eq!(answer.transcript.text, "привет");
     assert_eq!(answer.raw.unwrap().body, r#"{"text":" привет\n"}"#);
     assert_eq!(server.last().line(), "POST /v1/audio/transcriptions");
     let granularity = "timestamp_granularities[]";
@@ -63,9 +63,11 @@ async fn a_host_a_base_and_a_full_url_lead_to_the_same_route() {
         ("openai", "/inference", "/inference"),
         ("openai", "/v1,path=/v1/audio/translations", "/v1/audio/translations"),
         ("worker", "/gpu0/", "/gpu0/v1/decode?language=ru"),
+        ("worker", ",extra.language=rus", "/v1/decode?language=rus"),
         ("worker", "/v1,language=none", "/v1/decode"),
         ("linto", "/transcribe", "/transcribe"),
-        ("deepgram", ",model=nova-3", "/v1/listen?model=nova-3&language=ru-RU"),
+        ("deepgram", ",model=nova-3", "/v1/listen?model=nova-3&language=ru"),
+        ("deepgram", ",model=nova-3,language=ru-RU", "/v1/listen?model=nova-3&language=ru-RU"),
         ("deepgram", "/v1/listen?language=fa", "/v1/listen?language=fa"),
         ("http", "/asr", "/asr"),
         ("http", "/asr,language=fa,hint=a&b c", "/asr?hint=a%26b+c&language=fa"),
@@ -86,7 +88,7 @@ async fn the_next_try_follows_a_redirect_on_the_same_server() {
     .await;
     let engine = engine(&format!("h=http:{}/asr,a=1", server.url));
     assert_eq!(transcribe(&engine, &audio()).await.unwrap_err().ends, Ends::Try);
-    assert_eq!(transcribe(&engine, &audio()).await.unwrap().text, "hi");
+    assert_eq!(transcribe(&engine, &audio()).await.unwrap().transcript.text, "hi");
     assert_eq!(server.last().line(), "POST /asr/?a=1");
 }
 
@@ -111,7 +113,10 @@ async fn a_worker_reports_its_timings_hash_and_model() {
         "model":{"name":"m","version":3,"device":null,"load_ms":830}}"#;
     let server = Http::answering("200", body).await;
     let answer = call(&format!("w=worker:{}", server.url)).await.unwrap();
-    assert_eq!([answer.decode_ms, answer.queue_ms, answer.prepare_ms], [412.5, 0.0, 1.9].map(Some));
+    assert_eq!(
+        [answer.reported.decode_ms, answer.reported.queue_ms, answer.reported.prepare_ms],
+        [412.5, 0.0, 1.9].map(Some)
+    );
     assert_eq!((answer.input_sha256.as_deref(), answer.model_calls), (Some("ab12"), Some(2)));
     let (name, version) = (Some("m".into()), Some("3".into()));
     assert_eq!(
@@ -126,7 +131,10 @@ async fn an_impossible_decode_time_is_not_a_time() {
     for time in ["0", "-3", "\"NaN\"", "null", "\"fast\""] {
         let server =
             Http::answering("200", format!(r#"{{"text":"","recognition_ms":{time}}}"#)).await;
-        assert_eq!(call(&format!("l=linto:{}", server.url)).await.unwrap().decode_ms, None);
+        assert_eq!(
+            call(&format!("l=linto:{}", server.url)).await.unwrap().reported.decode_ms,
+            None
+        );
     }
 }
 
@@ -134,7 +142,7 @@ async fn an_impossible_decode_time_is_not_a_time() {
 async fn linto_is_told_a_language_only_on_request() {
     let server = Http::answering("200", r#"{"text":"да","recognition_ms":12}"#).await;
     let answer = call(&format!("l=linto:{}", server.url)).await.unwrap();
-    assert_eq!((answer.text.as_str(), answer.decode_ms), ("да", Some(12.0)));
+    assert_eq!((answer.transcript.text.as_str(), answer.reported.decode_ms), ("да", Some(12.0)));
     assert_eq!(server.last().header("Accept"), Some("application/json"));
     assert!(fields(&server.last(), "file").is_empty());
     call(&format!("l=linto:{},language=fr", server.url)).await.unwrap();
@@ -146,7 +154,7 @@ async fn deepgram_gives_its_best_alternative() {
     let body =
         r#"{"results":{"channels":[{"alternatives":[{"transcript":"a"},{"transcript":"b"}]}]}}"#;
     let server = Http::answering("200", body).await;
-    assert_eq!(call(&format!("d=deepgram:{}", server.url)).await.unwrap().text, "a");
+    assert_eq!(call(&format!("d=deepgram:{}", server.url)).await.unwrap().transcript.text, "a");
     assert_eq!(server.last().header("Content-Type"), Some("audio/wav"));
 }
 
@@ -157,13 +165,13 @@ async fn any_http_service_is_described_by_options() {
     let paths = "text=$.parts[*].t,decode_ms=$.took,input_sha256=$.hash";
     let request = "field=sound,method=put,header.X-Team=red,lang={language}";
     let answer = call(&format!("h=http:{},{paths},{request}", server.url)).await.unwrap();
-    assert_eq!((answer.text.as_str(), answer.decode_ms), ("a b", Some(7.0)));
+    assert_eq!((answer.transcript.text.as_str(), answer.reported.decode_ms), ("a b", Some(7.0)));
     assert_eq!(answer.input_sha256.as_deref(), Some("cd"));
     assert_eq!((server.last().line(), server.last().header("X-Team")), ("PUT /", Some("red")));
     assert_eq!(fields(&server.last(), "sound"), ["lang=ru"]);
 
     let text_at = async |path: &str| call(&format!("h=http:{},text={path}", server.url)).await;
-    assert_eq!(text_at("$.none[*].t").await.unwrap().text, "");
+    assert_eq!(text_at("$.none[*].t").await.unwrap().transcript.text, "");
     assert!(text_at("$.parts[*].text").await.unwrap_err().message.contains("$.parts[*].text"));
     assert!(text_at("plain").await.unwrap_err().message.contains("is JSON"));
 }
@@ -180,7 +188,7 @@ async fn opus_goes_as_it_is_unless_wav_is_asked_for() {
         transcribe(&engine, &opus).await.unwrap();
         assert_eq!(server.last().header("Content-Type"), Some(content_type));
         assert_eq!(server.last().body, body);
-        let sent = engine.prepare(&opus, None).await.unwrap().sent().sha256.clone();
+        let sent = opus.payload(engine.spec().file_format()).sha256.clone();
         assert_eq!(sent, asrmark_audio::sha256_hex(body));
     }
 }
@@ -189,7 +197,7 @@ async fn opus_goes_as_it_is_unless_wav_is_asked_for() {
 async fn an_empty_text_is_a_success() {
     for body in [r#"{"text":""}"#, "\u{feff}{\"text\":\"\",\"error\":null,\"errors\":[]}"] {
         let server = Http::answering("200", body).await;
-        assert_eq!(call(&format!("a=openai:{}", server.url)).await.unwrap().text, "");
+        assert_eq!(call(&format!("a=openai:{}", server.url)).await.unwrap().transcript.text, "");
     }
 }
 
@@ -213,8 +221,8 @@ async fn a_bad_answer_with_status_200_is_a_failure_and_is_kept() {
             let failure = call(&format!("a={kind}:{}", server.url)).await.unwrap_err();
             assert!(failure.message.contains(cause), "{kind}: {failure}");
             let raw = failure.raw.unwrap();
-            assert_eq!((raw.status, &raw.body[..]), (Some(200), body));
-            assert!(raw.headers.contains(&("x-request-id".into(), "7".into())));
+            assert_eq!((raw.status, &*raw.bytes()), (Some(200), body));
+            assert_eq!(raw.headers["x-request-id"], "7");
         }
     }
 }
@@ -258,5 +266,16 @@ async fn retry_after_is_read_in_every_form() {
     assert!((3500..=3600).contains(&seconds), "{seconds}");
     for nonsense in ["soon", "-1", "NaN", "1e300"] {
         assert_eq!(wait(&format!("Retry-After: {nonsense}")).await, None);
+    }
+}
+
+#[tokio::test]
+async fn a_workers_words_of_another_shape_are_left_out() {
+    for words in [r#"[{"text":"a"},{"word":"b"}]"#, r#"["a","b"]"#, "2", "null"] {
+        let server = Http::answering("200", format!(r#"{{"text":"a b","words":{words}}}"#)).await;
+        assert_eq!(
+            call(&format!("w=worker:{}", server.url)).await.unwrap().transcript,
+            "a b".into()
+        );
     }
 }

@@ -33,9 +33,11 @@ async fn a_worker_hashes_the_pcm_that_its_engine_is_given() {
     for audio in [audio(), Audio::opus(ogg.clone(), decode_bytes(ogg).unwrap())] {
         let answer = transcribe(&worker, &audio).await.unwrap();
         assert_eq!(answer.input_sha256.as_deref(), Some(audio.pcm().sha256()));
-        assert_eq!((answer.text.as_str(), answer.model_calls), ("ru", Some(1)));
+        assert_eq!((answer.transcript.text.as_str(), answer.model_calls), ("ru", Some(1)));
         assert!(
-            answer.decode_ms.is_some() && answer.queue_ms.is_some() && answer.prepare_ms.is_some()
+            answer.reported.decode_ms.is_some()
+                && answer.reported.queue_ms.is_some()
+                && answer.reported.prepare_ms.is_some()
         );
         assert_eq!(answer.model.unwrap().name.unwrap(), "command:echo {language}");
     }
@@ -43,12 +45,13 @@ async fn a_worker_hashes_the_pcm_that_its_engine_is_given() {
 
 #[tokio::test]
 async fn the_engines_own_figures_are_passed_on() {
-    let body = r#"{"text":"hi","input_sha256":"ab","model_calls":3,"timings":{"asr":{"worker_decode_ms":7}}}"#;
+    let body = r#"{"text":"hi","input_sha256":"ab","model_calls":3,"words":[{"text":"hi","end_s":0.5}],"timings":{"asr":{"worker_decode_ms":7}}}"#;
     let inner = Http::answering("200", body).await;
     let address = serve(&format!("inner=worker:{}", inner.url), None);
     let answer = call(&format!("w=worker:http://{address}")).await.unwrap();
     assert_eq!((answer.input_sha256.as_deref(), answer.model_calls), (Some("ab"), Some(3)));
-    assert_eq!(answer.decode_ms, Some(7.0));
+    assert_eq!(answer.reported.decode_ms, Some(7.0));
+    assert_eq!(answer.transcript.words[0].end_s, Some(0.5));
 }
 
 #[tokio::test]
@@ -58,7 +61,7 @@ async fn one_request_is_served_one_waits_and_the_next_is_turned_away() {
     let (served, refused): (Vec<_>, Vec<_>) = [a, b, c].into_iter().partition(Result::is_ok);
     let [Err(refusal)] = &refused[..] else { panic!("{refused:?}") };
     assert_eq!((refusal.ends, refusal.retry_after), (Ends::Try, Some(Duration::from_secs(1))));
-    let waits = served.iter().flatten().map(|answer| answer.queue_ms.unwrap());
+    let waits = served.iter().flatten().map(|answer| answer.reported.queue_ms.unwrap());
     assert_eq!(waits.filter(|&wait| wait > 1000.0).count(), 1, "{served:?}");
 }
 
@@ -111,7 +114,7 @@ async fn a_bad_request_is_refused_with_its_cause() {
 async fn a_client_that_hangs_up_frees_the_worker() {
     let address = serve("c=command:sh -c '[ $0 = ru ] || sleep 600' {language}", None);
     let worker = engine(&format!("w=worker:http://{address}"));
-    let mut stuck = worker.prepare(&audio(), Some("xx")).await.unwrap();
+    let mut stuck = worker.prepare(&audio(), "de".parse().ok()).await.unwrap();
     assert!(tokio::time::timeout(Duration::from_millis(300), stuck.call()).await.is_err());
     drop(stuck);
     assert!(transcribe(&worker, &audio()).await.is_ok());

@@ -2,9 +2,9 @@ use asrmark_engines::{Answer, Event, Failure};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 
-use crate::mock::{audio, call, engine, listen, raw_text};
+use crate::mock::{audio, call, events_in, listen, live_turn, raw_text};
 
-/// A server that checks a whole turn, answers a byte at a time, and hangs up.
+/// A server that checks a whole stream, answers a byte at a time, and hangs up.
 async fn spec(answer: String) -> String {
     let address = listen(move |stream| {
         let answer = answer.clone();
@@ -48,8 +48,11 @@ fn event(kind: &str, version: &str, text: &str) -> String {
 async fn data_may_be_inline_or_follow_the_line() {
     let other = "{\"type\":\"other\",\"payload_length\":3}\n\n\n\n";
     let answer = run(&format!("{other}{}", event("transcript", "1.5.0", " سلام"))).await.unwrap();
-    assert_eq!(answer.text, "سلام");
-    assert_eq!(run("{\"type\":\"transcript\",\"data\":{\"text\":\"\"}}\n").await.unwrap().text, "");
+    assert_eq!(answer.transcript.text, "سلام");
+    assert_eq!(
+        run("{\"type\":\"transcript\",\"data\":{\"text\":\"\"}}\n").await.unwrap().transcript.text,
+        ""
+    );
 }
 
 #[tokio::test]
@@ -58,16 +61,8 @@ async fn chunks_append_or_replace_as_the_servers_library_has_it() {
         [("1.7.0", ["a", " b"]), ("1.7.0", ["a", "a b"]), ("1.11.0", ["the", "a b"])]
     {
         let answer = chunks.map(|text| event("transcript-chunk", version, text)).concat();
-        let engine = engine(&spec(answer).await);
-        let (mut sender, mut receiver) = engine.open_stream(Some("ru")).await.unwrap();
-        sender.send_bytes(audio().pcm().le_bytes()).await.unwrap();
-        sender.finish().await.unwrap();
-        receiver.receive().await.unwrap();
-        let events = receiver.receive().await.unwrap().events;
-        assert!(
-            matches!(&events[..], [Event::Partial(so_far)] if so_far.text == "a b"),
-            "{events:?}"
-        );
+        let events = events_in(live_turn(&spec(answer).await).await.0);
+        assert_eq!(events[1..], [Event::text(0, "a b", false, None)]);
     }
 }
 

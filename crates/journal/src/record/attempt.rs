@@ -1,8 +1,7 @@
 //! One call of one engine, and what came back.
 
-use std::collections::BTreeMap;
-
-use asrmark_types::Model;
+use asrmark_types::{Model, Word};
+pub use asrmark_types::{Raw, Reported};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +22,10 @@ pub struct Attempt {
     /// The transcript, present exactly when `ok`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    /// The transcript's words, where the engine gives them.
+    // Not a flattened `Transcript`, for which serde would buffer every line that it reads.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub words: Vec<Word>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -41,25 +44,6 @@ pub struct Attempt {
     /// Present for a live turn. A live run's other attempts only measure single-file speed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub live: Option<Turn>,
-}
-
-/// The answer as it came, less any key.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Raw {
-    /// The HTTP status, or a program's exit status.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub status: Option<i32>,
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub headers: BTreeMap<String, String>,
-    /// Bytes that are not UTF-8 stand here as U+FFFD, and exactly in `body_base64`.
-    pub body: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub body_base64: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub stderr: Option<String>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub truncated: bool,
 }
 
 /// The audio that left the harness.
@@ -90,20 +74,4 @@ pub struct Clock {
     pub received_ns: u64,
     /// The text was parsed and handed to the journal.
     pub done_ns: u64,
-}
-
-/// Figures that come from the engine, or from the system for a program.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Reported {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub decode_ms: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub queue_ms: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub prepare_ms: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cpu_ms: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub peak_memory_bytes: Option<u64>,
 }

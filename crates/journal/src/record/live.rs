@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+pub use asrmark_types::Update;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -54,18 +55,6 @@ pub struct Event {
     /// What the message said of the transcript, if anything.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub updates: Vec<Update>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Update {
-    pub segment: u32,
-    /// The segment's whole text so far, also where the protocol sends pieces.
-    pub text: String,
-    #[serde(rename = "final")]
-    pub is_final: bool,
-    /// How far into the audio the text reaches, where the protocol tells.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub audio_s: Option<f64>,
 }
 
 /// A stretch with a fixed number of calls on one engine.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use asrmark_types::{Model, Term};
+use asrmark_types::{Language, Model, Term};
 use schemars::JsonSchema;
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
@@ -206,7 +206,9 @@ impl EngineRecord {
                 Some(serde_json::Value::String(text)) => text.clone(),
                 Some(value) => value.to_string(),
             });
-            if own != their {
+            // A journal may spell a language as the user did: `Persian` for `fa`.
+            let language = |text: &str| text.parse::<Language>().ok().filter(|_| key == "language");
+            if own != their && language(&own).is_none_or(|own| Some(own) != language(&their)) {
                 found.push(format!("{key} is {own}, not {their}"));
             }
         }

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use asrmark_engines::{EngineSpec, Kind};
+use asrmark_engines::{EngineSpec, Runs};
 use nvml_wrapper::Nvml;
 use nvml_wrapper::enums::device::UsedGpuMemory;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
@@ -21,19 +21,19 @@ pub(super) struct Peak {
 }
 
 /// Samples a process and its descendants on a thread of its own.
-pub(super) struct Watch {
+pub(super) struct MemoryWatch {
     stop: mpsc::Sender<()>,
     sampler: thread::JoinHandle<Peak>,
 }
 
-impl Watch {
+impl MemoryWatch {
     /// `None` for an engine whose process is unknown.
     pub fn start(spec: &EngineSpec) -> Option<Self> {
-        let (root, counts_root) = match (spec.pid(), spec.kind) {
+        let (root, counts_root) = match (spec.pid(), spec.kind.runs) {
             (Some(pid), _) => (pid, true),
-            (None, Kind::Whisper | Kind::Function) => (std::process::id(), true),
-            (None, Kind::Command) => (std::process::id(), false),
-            (None, _) => return None,
+            (None, Runs::InProcess) => (std::process::id(), true),
+            (None, Runs::PerCall) => (std::process::id(), false),
+            (None, Runs::OnServer) => return None,
         };
         let (stop, stopped) = mpsc::channel();
         let sampler = thread::spawn(move || sample(Pid::from_u32(root), counts_root, &stopped));

@@ -12,7 +12,7 @@ use asrmark_journal::{Level, Record};
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 
-use self::memory::Watch;
+use self::memory::MemoryWatch;
 pub use self::memory::process_exists;
 use crate::{Caller, Clip, Result, joined};
 
@@ -33,7 +33,7 @@ pub enum Until {
     Counted(Duration, u32),
 }
 
-/// A number of calls on one engine.
+/// A period with a fixed number of simultaneous calls on one engine.
 #[derive(Debug, Clone, Copy)]
 pub struct Stretch {
     pub calls: u32,
@@ -110,7 +110,7 @@ struct Calls {
 impl Caller {
     /// Plays one stretch, and journals it as a level unless the engine was stopped first.
     pub async fn play(self: Arc<Self>, playlist: Arc<Playlist>, stretch: Stretch) -> Result<()> {
-        let watch = Watch::start(self.engine.spec());
+        let watch = MemoryWatch::start(self.engine.spec());
         let stagger_s = stretch.stagger_s(&playlist.durations_s());
         let start = Instant::now() + TURN_GAP;
         let begins: Vec<_> =
@@ -127,12 +127,12 @@ impl Caller {
             peak_reported_bytes: AtomicU64::new(0),
         });
         let mut active: JoinSet<_> =
-            (0..).zip(begins).map(|(call, begin)| calls.clone().hold(call, begin)).collect();
+            (0..).zip(begins).map(|(call, begin)| calls.clone().run_call(call, begin)).collect();
         while let Some(ended) = active.join_next().await {
             joined(ended)?;
         }
 
-        let peak = watch.map(Watch::finish).unwrap_or_default();
+        let peak = watch.map(MemoryWatch::finish).unwrap_or_default();
         if self.stopped().is_some() {
             return Ok(());
         }
@@ -152,13 +152,13 @@ impl Caller {
 
 impl Calls {
     /// One call: turn after turn, each beginning when the one before it is finished.
-    async fn hold(self: Arc<Self>, call: u32, begin: Instant) -> Result<()> {
+    async fn run_call(self: Arc<Self>, call: u32, begin: Instant) -> Result<()> {
         let recordings = self.playlist.0.len();
         let first = self.first_recording(call);
         let clip_at = |played: usize| &self.playlist.0[(first + played) % recordings];
         let mut played = 0;
         self.caller.context.clock.sleep_until(begin).await;
-        while self.goes_on(call, begin, played) && self.caller.admits(&clip_at(played).0) {
+        while self.goes_on(call, begin, played) && self.caller.pay_for(&clip_at(played).0) {
             let (clip, plays) = clip_at(played);
             let began = Instant::now();
             let failure = self.turn(call, clip, plays.fetch_add(1, Ordering::Relaxed)).await?;
@@ -168,13 +168,13 @@ impl Calls {
             let searching = matches!(self.stretch.until, Until::Counted(..));
             // An overloaded engine may refuse in any way. That fails the level, not the engine.
             match (searching, self.stretch.calls) {
-                (false, calls) => self.caller.conclude(failure.as_ref(), 2 * calls),
-                (true, 1) => self.caller.conclude(failure.as_ref(), 1),
+                (false, calls) => self.caller.note_last_try(failure.as_ref(), 2 * calls),
+                (true, 1) => self.caller.note_last_try(failure.as_ref(), 1),
                 (true, _) => {}
             }
             let next = match failure {
                 Some(_) if searching => break,
-                // The caller goes on speaking, so a refusal cannot make the load spin.
+                // Waiting out the turn's length keeps quick refusals from raising the load.
                 Some(_) if self.goes_on(call, begin, played) => {
                     began + Duration::from_secs_f64(clip.duration_s())
                 }

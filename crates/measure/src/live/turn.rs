@@ -10,9 +10,9 @@ use asrmark_journal::{Attempt, Event, Record, Turn, Update};
 use tokio::time::Instant;
 
 use super::Calls;
-use crate::attempt::Outcome;
-use crate::caller::connected;
-use crate::prepared::Tape;
+use crate::attempt::TimedTry;
+use crate::caller::connect_within;
+use crate::prepared::ChunkReader;
 use crate::{Clip, Result};
 
 /// On top of twice the fastest handshake, so that jitter is not taken for a queue.
@@ -20,7 +20,7 @@ const HANDSHAKE_SLACK: Duration = Duration::from_millis(50);
 /// An idle connection can hold up a server that takes one at a time, so it is opened late.
 const CONNECT_LEAD: Duration = Duration::from_millis(5);
 
-/// A turn's schedule, and how well the harness kept it.
+/// A turn's schedule, and how late each chunk was.
 pub(super) struct Timeline {
     pub id: u64,
     /// When the first sample would have been spoken.
@@ -60,21 +60,21 @@ impl Calls {
         let (engine, context) = (&self.caller.engine, &self.caller.context);
         let (format, limit) = (engine.live_format(), context.policy.turn_limit(clip.duration_s()));
         let mut timeline;
-        let (outcome, format, sha256) = if engine.streams() {
-            let tape = Tape::of(clip, format).await?;
+        let (tried, format, sha256) = if engine.streams() {
+            let reader = ChunkReader::of(clip, format).await?;
             timeline = Timeline::begin(context.next_id(), clip);
-            (self.stream(&tape, &mut timeline, limit).await, format, tape.sha256)
+            (self.stream(&reader, &mut timeline, limit).await, format, reader.sha256)
         } else {
             let audio = clip.clone().audio(format).await?;
             let payload = audio.payload(format);
             timeline = Timeline::begin(context.next_id(), clip);
             (
-                self.hand_over(&audio, &mut timeline, limit).await,
+                self.send_at_end(&audio, &mut timeline, limit).await,
                 payload.format,
                 payload.sha256.clone(),
             )
         };
-        let failure = outcome.result.as_ref().err().cloned();
+        let failure = tried.result.as_ref().err().cloned();
         let live = Turn {
             turn: timeline.id,
             level: self.level,
@@ -83,7 +83,7 @@ impl Calls {
             audio_end_ns: context.clock.ns(timeline.end()),
             lateness_ns: timeline.lateness_ns,
         };
-        let attempt = outcome.into_attempt(engine.name(), clip, (format, &sha256), &context.clock);
+        let attempt = tried.into_attempt(engine.name(), clip, (format, &sha256), &context.clock);
         let peak = attempt.reported.peak_memory_bytes.unwrap_or(0);
         self.peak_reported_bytes.fetch_max(peak, Ordering::Relaxed);
         let attempt = Attempt { repeat, live: Some(live), ..attempt };
@@ -92,35 +92,39 @@ impl Calls {
     }
 
     /// A files-only engine gets the turn when it ends.
-    async fn hand_over(&self, audio: &Audio, timeline: &mut Timeline, limit: Duration) -> Outcome {
+    async fn send_at_end(
+        &self,
+        audio: &Audio,
+        timeline: &mut Timeline,
+        limit: Duration,
+    ) -> TimedTry {
         let (caller, end) = (&self.caller, timeline.end());
         let clock = &caller.context.clock;
         let lead = self.handshake_allowance(CONNECT_LEAD).unwrap_or(Duration::MAX);
         let connect_at = end - lead.min(Duration::from_secs(1)).min(end - timeline.start);
         clock.sleep_until(connect_at).await;
         let began = Instant::now();
-        let request = match connected(limit, caller.engine.prepare(audio, caller.language())).await
-        {
-            Ok(request) => request,
-            Err(failure) => return Outcome::unsent(failure, connect_at),
-        };
+        let request =
+            match connect_within(limit, caller.engine.prepare(audio, caller.language())).await {
+                Ok(request) => request,
+                Err(failure) => return TimedTry::unsent(failure, connect_at),
+            };
         let handshake = self.note_handshake(began);
         clock.sleep_until(end).await;
         timeline.offered(end.max(connect_at + handshake));
-        let outcome = caller.call(request, end, limit).await;
-        if let Ok(answer) = &outcome.result {
-            let text = answer.text.clone();
+        let tried = caller.call(request, end, limit).await;
+        if let Ok(answer) = &tried.result {
+            let text = answer.transcript.text.clone();
             let updates = vec![Update { segment: 0, text, is_final: true, audio_s: None }];
-            let at_ns = clock.ns(outcome.received);
+            let at_ns = clock.ns(tried.received);
             let event = Event { turn: timeline.id, at_ns, raw: String::new(), updates };
             caller.context.log.event(event).await;
         }
-        outcome
+        tried
     }
 
-    /// When the caller begins to speak, after a handshake that `began` and has just ended.
-    /// Connecting is free only as far as it is as quick as it can be: a caller does not wait for
-    /// an engine that keeps its queue at the door.
+    /// When the speech begins, after a handshake that `began` and has just ended. A handshake much
+    /// slower than the fastest one is a queue in the engine, and counts towards its delay.
     pub(super) fn speaking_from(&self, began: Instant) -> Instant {
         let allowance = self.handshake_allowance(HANDSHAKE_SLACK).unwrap_or(Duration::MAX);
         began + self.note_handshake(began).min(allowance)

@@ -51,7 +51,7 @@ async fn send(engine: Engine, policy: CallPolicy, recordings: usize, schedule: S
     rig
 }
 
-async fn send_in_turn(script: Script, retries: u32, recordings: usize) -> Rig {
+async fn send_one_by_one(script: Script, retries: u32, recordings: usize) -> Rig {
     let policy = CallPolicy { retries, ..CallPolicy::default() };
     send(scripted(script), policy, recordings, Schedule::ONE_AT_A_TIME).await
 }
@@ -111,7 +111,7 @@ async fn retries_back_off_honour_retry_after_and_time_no_wait() {
         1 | 2 => (10, failed(Ends::Try)),
         _ => (10, said()),
     };
-    let rig = send_in_turn(script, 3, 1).await;
+    let rig = send_one_by_one(script, 3, 1).await;
     let attempts = rig.attempts();
     let tries: Vec<_> = attempts.iter().map(|each| (each.try_number, each.ok)).collect();
     assert_eq!(tries, [(0, false), (1, false), (2, false), (3, true)]);
@@ -127,7 +127,7 @@ async fn retry_after_at_a_last_try_holds_back_the_next_recording() {
         0 => (10, Err(Failure { retry_after: Some(ms(7000)), ..Failure::new(Ends::Try, "busy") })),
         _ => (10, said()),
     };
-    let rig = send_in_turn(script, 0, 3).await;
+    let rig = send_one_by_one(script, 0, 3).await;
     let sent_ms = rig.attempts().into_iter().map(|each| each.clock.sent_ns / 1_000_000);
     assert_eq!(Vec::from_iter(sent_ms), [0, 7010, 7020]);
     assert_eq!(times(&rig), [(10, 10); 3]);
@@ -144,7 +144,7 @@ async fn a_failure_ends_only_what_it_says() {
         (answered, 20 * 3, false),
     ];
     for (script, attempts, stopped) in scripts {
-        let rig = send_in_turn(script, 2, 20).await;
+        let rig = send_one_by_one(script, 2, 20).await;
         assert_eq!((rig.attempts().len(), rig.caller.stopped().is_some()), (attempts, stopped));
     }
 }
@@ -155,8 +155,8 @@ async fn a_dead_server_behind_a_gateway_is_given_up_but_a_failing_one_is_not() {
         let raw = Some(Box::new(Raw { status: Some(status), ..Raw::default() }));
         (1, Err(Failure { raw, ..Failure::new(Ends::Try, "no") }))
     }
-    assert_eq!(times(&send_in_turn(|_| answered(502), 0, 20).await).len(), 6);
-    assert_eq!(times(&send_in_turn(|_| answered(500), 0, 20).await).len(), 20);
+    assert_eq!(times(&send_one_by_one(|_| answered(502), 0, 20).await).len(), 6);
+    assert_eq!(times(&send_one_by_one(|_| answered(500), 0, 20).await).len(), 20);
 }
 
 #[tokio::test(start_paused = true)]
@@ -175,7 +175,7 @@ async fn an_answer_from_another_model_is_no_result() {
             asrmark_types::Model { version: Some((call / 2).to_string()), ..Default::default() };
         (0, Ok(Answer { model: Some(model), ..Answer::text("yes") }))
     };
-    let rig = send_in_turn(script, 2, 9).await;
+    let rig = send_one_by_one(script, 2, 9).await;
     assert_eq!(Vec::from_iter(rig.attempts().iter().map(|each| each.ok)), [true, true, false]);
     assert!(matches!(rig.caller.stopped(), Some(Stop::OtherModel { .. })));
 }

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use asrmark_engines::{
-    AudioSink, Ends, Event, Failure, Halves, Message, MessageSource, Segment, StreamEngine,
+    AudioSink, Ends, Event, Failure, Halves, Message, MessageSource, StreamEngine,
 };
 use asrmark_journal::Turn;
 use async_trait::async_trait;
@@ -74,8 +74,8 @@ impl MessageSource for Half {
             Some(Fault::HangsUp) => return Err(Failure::new(Ends::Try, "hung up")),
             Some(Fault::Floods) => return Ok(Message { raw: "{}".into(), events: Vec::new() }),
         }
-        let text = Segment { number: 0, text: "yes".into(), audio_s: None };
-        Ok(Message { raw: "yes".into(), events: vec![Event::Final(text), Event::Done] })
+        let text = Event::text(0, "yes", true, None);
+        Ok(Message { raw: "yes".into(), events: vec![text, Event::Done] })
     }
 }
 
@@ -132,7 +132,7 @@ async fn the_time_that_sending_takes_does_not_add_up() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn push_back_is_the_engines_wait_and_not_the_harnesss_lateness() {
+async fn push_back_is_the_engines_wait_and_not_our_lateness() {
     let played =
         play(|_| Manner { send_ms: 300, ..Manner::default() }, (1, 1000), one_call(100)).await;
     assert_eq!(played.final_ms(0), 100 + 10 * 300 - 1000);
@@ -140,7 +140,7 @@ async fn push_back_is_the_engines_wait_and_not_the_harnesss_lateness() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn the_harnesss_own_lateness_is_on_record_for_every_chunk_that_it_delays() {
+async fn our_own_lateness_is_on_record_for_every_chunk_that_it_delays() {
     tokio::spawn(async {
         sleep(ms(50)).await;
         tokio::time::advance(ms(300)).await;
@@ -151,7 +151,7 @@ async fn the_harnesss_own_lateness_is_on_record_for_every_chunk_that_it_delays()
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_handshake_is_free_but_a_queue_at_the_door_is_not() {
+async fn a_handshake_is_free_but_a_queue_before_it_is_not() {
     let manner = |turn| Manner { handshake_ms: [400, 400, 5850][turn], ..Manner::default() };
     let played = play(manner, (3, 1000), one_call(100)).await;
     assert_eq!([0, 1, 2].map(|turn| played.final_ms(turn)), [0, 0, 4000]);

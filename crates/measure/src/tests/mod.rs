@@ -27,7 +27,7 @@ fn spec() -> EngineSpec {
     EngineSpec::function("e", "")
 }
 
-/// A run folder with one engine at its bench.
+/// A run folder with a caller of one engine.
 struct Rig {
     dir: TempDir,
     caller: Arc<Caller>,

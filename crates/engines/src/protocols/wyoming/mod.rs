@@ -12,35 +12,46 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt, ReadHalf, WriteHalf};
 use self::partials::{Partials, Style};
 use crate::json::{bad_answer, parse_json, reported_error, text_in};
 use crate::net::{Connector, Endpoint, Socket, broken};
+use crate::protocol::{Adapters, Target};
 use crate::{
     AudioSink, Ends, EngineSpec, Event, Failure, Halves, MAX_MESSAGE_BYTES, Message, MessageSource,
-    Raw, Segment, SpecError, StreamEngine,
+    Protocol, Raw, SpecError, StreamEngine,
+};
+
+pub(super) const PROTOCOL: Protocol = Protocol {
+    name: "wyoming",
+    what: "Wyoming, as in Home Assistant",
+    example: "home=wyoming:tcp://127.0.0.1:10300",
+    target: Target::Url(&["tcp"]),
+    own_options: &["model"],
+    takes_regions: true,
+    build,
+    ..Protocol::STREAM
 };
 
 const AUDIO_FORMAT: &str = r#"{"rate":16000,"width":2,"channels":1}"#;
 
-pub(super) struct Wyoming {
+struct Wyoming {
     connector: Connector,
     transcribe: Value,
     style: Arc<Mutex<Option<Style>>>,
 }
 
-impl Wyoming {
-    pub fn new(spec: &EngineSpec, key: Option<&str>) -> Result<Self, SpecError> {
-        let endpoint = Endpoint::new(spec, key, &["model"])?;
-        let mut transcribe = Value::Object(endpoint.options_as_json());
-        if let Some(model) = spec.option("model") {
-            transcribe["name"] = model.into();
-        }
-        Ok(Wyoming { connector: Connector::new(&endpoint.url), transcribe, style: Arc::default() })
+fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
+    let endpoint = Endpoint::new(spec)?;
+    let mut transcribe = Value::Object(endpoint.options_as_json());
+    if let Some(model) = spec.option("model") {
+        transcribe["name"] = model.into();
     }
+    let connector = Connector::new(&endpoint.url);
+    Ok(Adapters::stream(Wyoming { connector, transcribe, style: Arc::default() }))
 }
 
 #[async_trait]
 impl StreamEngine for Wyoming {
     async fn connect(&self, language: Option<&str>) -> Result<Halves, Failure> {
         let mut data = self.transcribe.clone();
-        if let Some(language) = language {
+        if let Some(language) = language.filter(|_| data["language"].is_null()) {
             data["language"] = language.into();
         }
         let transcribe = json!({"type": "transcribe", "data": data});
@@ -111,11 +122,10 @@ fn first_event(buffer: &[u8]) -> Result<Option<(Value, usize, usize)>, Failure> 
 impl Events {
     fn meaning(&mut self, event: &Value) -> Result<Vec<Event>, Failure> {
         let text = || text_in(&event["data"]["text"], "data.text");
-        let segment = |text: &str| Segment { number: 0, text: text.to_owned(), audio_s: None };
         match event["type"].as_str() {
             Some("transcript") => {
                 self.partials.learn_from(text()?);
-                Ok(vec![Event::Final(segment(text()?)), Event::Done])
+                Ok(vec![Event::text(0, text()?, true, None), Event::Done])
             }
             Some("transcript-chunk") => {
                 let version = event["version"].as_str().unwrap_or_default();
@@ -123,7 +133,7 @@ impl Events {
                 if so_far.len() > MAX_MESSAGE_BYTES {
                     return Err(bad_answer("the engine sends text without end"));
                 }
-                Ok(vec![Event::Partial(segment(so_far))])
+                Ok(vec![Event::text(0, so_far, false, None)])
             }
             Some("error") => Err(reported_error(&event["data"])),
             _ => Ok(Vec::new()),
@@ -151,6 +161,6 @@ impl Events {
 impl MessageSource for Events {
     async fn receive(&mut self) -> Result<Message, Failure> {
         let message = self.next().await;
-        message.map_err(|failure| failure.with_raw(Raw::body(self.buffer.split().freeze())))
+        message.map_err(|failure| failure.with_raw(Raw::body(self.buffer.split())))
     }
 }

@@ -2,13 +2,13 @@
 //!
 //! Version 1.11 of the library says that a chunk replaces the one before, where earlier ones had
 //! it appended. An event names the library's version, though, and a server that appends may well
-//! run on a new library. So each turn's `transcript` settles the matter for the turns after it.
+//! run on a new library. So each stream's `transcript` decides for the streams after it.
 
 use std::sync::{Arc, Mutex};
 
 use crate::lock;
 
-/// How many of a turn's first chunks are held against its transcript.
+/// How many of a stream's first chunks are compared with its transcript.
 const SAMPLE_CHUNKS: usize = 4;
 
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl Style {
 }
 
 pub(super) struct Partials {
-    /// Shared by all turns of one engine.
+    /// Shared by all streams of one engine.
     known: Arc<Mutex<Option<Style>>>,
     sample: Vec<String>,
     text: String,
@@ -94,8 +94,8 @@ fn comparable(text: &str) -> String {
 mod tests {
     use super::*;
 
-    /// The last partial text of a first and of a second turn.
-    fn two_turns(version: &str, chunks: &[&str]) -> [String; 2] {
+    /// The last partial text of a first and of a second stream.
+    fn two_streams(version: &str, chunks: &[&str]) -> [String; 2] {
         let known = Arc::default();
         [(); 2].map(|()| {
             let mut partials = Partials::new(Arc::clone(&known));
@@ -113,7 +113,7 @@ mod tests {
                 ["open ", "the ", "file "],
                 ["open", "open the", "open the file"],
             ] {
-                assert_eq!(two_turns(version, &plain), ["open the file"; 2], "{version} {plain:?}");
+                assert_eq!(two_streams(version, &plain), ["open the file"; 2], "{version} {plain:?}");
             }
             for unclear in [
                 [" open", " the", " file"],
@@ -122,7 +122,7 @@ mod tests {
                 ["oh", "open a", "open the file"],
             ] {
                 assert_eq!(
-                    two_turns(version, &unclear)[1],
+                    two_streams(version, &unclear)[1],
                     "open the file",
                     "{version} {unclear:?}"
                 );

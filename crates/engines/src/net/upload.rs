@@ -1,11 +1,11 @@
-//! A recording sent as one HTTP request. Each HTTP protocol is a setting of this.
+//! A recording sent as one HTTP request. Each HTTP protocol configures this.
 
 use std::fmt::Write;
 use std::mem::take;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use asrmark_types::LanguageChoice;
 use async_trait::async_trait;
 use bytes::{Buf, Bytes};
 use http::response::Parts;
@@ -13,15 +13,17 @@ use http::{HeaderValue, Method, Request, header};
 use tokio::time::Instant;
 use url::{Url, form_urlencoded};
 
+use super::pool::{Connection, Pool, RequestBody};
+use super::redirects::Redirects;
+use super::status::{raw_of, refusal};
+use super::{Connector, Endpoint, values_of};
 use crate::json::Fields;
-use crate::net::{
-    Connection, Connector, Endpoint, Pool, Redirects, RequestBody, raw_of, refusal, values_of,
-};
+use crate::protocol::Adapters;
 use crate::{Answer, Audio, Call, Ends, Failure, FileEngine, Payload, Raw};
 
 const LANGUAGE_PLACEHOLDER: &str = "{language}";
 
-pub(super) struct Upload {
+pub(crate) struct Upload {
     /// Its options go into the form, or into the query if there is no form.
     pub endpoint: Endpoint,
     pub method: Method,
@@ -29,37 +31,38 @@ pub(super) struct Upload {
     pub file_field: Option<String>,
     /// Whether the language is sent as the parameter `language`.
     pub names_language: bool,
-    pub without_language: WithoutLanguage,
-    shared: Arc<Shared>,
-}
-
-/// What to send where no language is known, since some servers then take all speech for English.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum WithoutLanguage {
-    Nothing,
-    /// Deepgram's `detect_language=true`.
-    DetectLanguage,
-    /// `language=auto`, which other servers refuse, once an answer has shown it to be whisper.cpp.
-    AutoForWhisperCpp,
-}
-
-struct Shared {
+    pub detection: Option<Box<dyn Detection>>,
     pool: Pool,
     fields: Fields,
     redirects: Redirects,
-    is_whisper_cpp: AtomicBool,
+}
+
+/// How a server that would assume English is asked to detect the language, where none is known.
+pub(crate) trait Detection: Send + Sync {
+    fn parameter(&self) -> Option<(&'static str, &'static str)>;
+
+    /// Why a request that lacked the parameter must be made again, if its answer shows that.
+    fn reason_to_repeat(&self, _: &Parts) -> Option<&'static str> {
+        None
+    }
+}
+
+impl From<Upload> for Adapters {
+    fn from(upload: Upload) -> Self {
+        Adapters::files(Arc::new(upload))
+    }
 }
 
 impl Upload {
     pub fn raw(endpoint: Endpoint, fields: Fields) -> Self {
-        let pool = Pool::new(Connector::new(&endpoint.url));
-        let (redirects, is_whisper_cpp) = Default::default();
         Upload {
             method: Method::POST,
             file_field: None,
             names_language: !endpoint.has("language"),
-            without_language: WithoutLanguage::Nothing,
-            shared: Arc::new(Shared { pool, fields, redirects, is_whisper_cpp }),
+            detection: None,
+            pool: Pool::new(Connector::new(&endpoint.url)),
+            fields,
+            redirects: Redirects::default(),
             endpoint,
         }
     }
@@ -68,25 +71,16 @@ impl Upload {
         Upload { file_field: Some("file".to_owned()), ..Self::raw(endpoint, fields) }
     }
 
-    fn parameters(&self, language: Option<&str>) -> Vec<(&str, String)> {
-        let given = self.endpoint.options.iter().flat_map(|(name, value)| {
-            let value = value.replace(LANGUAGE_PLACEHOLDER, language.unwrap_or("auto"));
+    fn options(&self, language: &str) -> Vec<(&str, String)> {
+        let options = self.endpoint.options.iter().flat_map(|(name, value)| {
+            let value = value.replace(LANGUAGE_PLACEHOLDER, language);
             values_of(&value).into_iter().map(move |value| (name.as_str(), value))
         });
-        let told = match (language, self.without_language) {
-            _ if !self.names_language => None,
-            (Some(code), _) => Some(("language", code)),
-            (None, WithoutLanguage::DetectLanguage) => Some(("detect_language", "true")),
-            (None, _) => {
-                self.shared.is_whisper_cpp.load(Ordering::Relaxed).then_some(("language", "auto"))
-            }
-        };
-        given.chain(told.map(|(name, value)| (name, value.to_owned()))).collect()
+        options.collect()
     }
 
-    fn url(&self, language: Option<&str>) -> Url {
-        let code: String =
-            form_urlencoded::byte_serialize(language.unwrap_or("auto").as_bytes()).collect();
+    fn url(&self, language: &str) -> Url {
+        let code: String = form_urlencoded::byte_serialize(language.as_bytes()).collect();
         let fill =
             |part: &str| part.replace(LANGUAGE_PLACEHOLDER, &code).replace("%7Blanguage%7D", &code);
         let mut url = self.endpoint.url.clone();
@@ -116,7 +110,7 @@ impl Upload {
         let headers = request.headers_mut();
         headers.clone_from(&self.endpoint.headers);
         headers.entry(header::CONTENT_TYPE).or_insert(HeaderValue::try_from(content_type)?);
-        // LinTO refuses any other value, and a request without one.
+        // Some servers refuse any other value, and a request without one.
         headers.entry(header::ACCEPT).or_insert(HeaderValue::from_static("application/json"));
         Ok(request)
     }
@@ -147,68 +141,56 @@ fn form_around(
 }
 
 #[async_trait]
-impl FileEngine for Upload {
+impl FileEngine for Arc<Upload> {
     async fn prepare(
         &self,
         _: &Audio,
         payload: &Payload,
         language: Option<&str>,
     ) -> Result<Box<dyn Call>, Failure> {
-        let (asked, parameters) = (self.url(language), self.parameters(language));
-        let sent = self.shared.redirects.follow(&asked);
-        let may_pass_for_english = self.without_language == WithoutLanguage::AutoForWhisperCpp
-            && self.names_language
-            && parameters.iter().all(|&(name, _)| name != "language");
+        let filled_in = language.unwrap_or(LanguageChoice::DETECT);
+        let (asked, mut parameters) = (self.url(filled_in), self.options(filled_in));
+        let told = language.map(|code| ("language", code));
+        let told = told.or_else(|| self.detection.as_ref()?.parameter());
+        let lacks_language = self.names_language && told.is_none();
+        parameters.extend(told.filter(|_| self.names_language).map(|(k, v)| (k, v.to_owned())));
+        let sent = self.redirects.follow(&asked);
         let request = self.request(sent.clone(), payload, &parameters).map_err(|error| {
             Failure::new(Ends::Engine, format!("no request can be made of the target: {error}"))
         })?;
-        let shared = self.shared.clone();
-        let ready = Some((shared.pool.take().await?, request));
-        Ok(Box::new(Exchange {
-            shared,
-            asked,
-            sent,
-            may_pass_for_english,
-            ready,
-            head: None,
-            body: Vec::new(),
-        }))
+        let ready = Some((self.pool.take().await?, request));
+        let (upload, head, body) = (self.clone(), None, Vec::new());
+        Ok(Box::new(Exchange { upload, asked, sent, lacks_language, ready, head, body }))
     }
 
     async fn settle(&self) {
-        self.shared.pool.settle().await;
+        self.pool.settle().await;
     }
 
     async fn close(&self) {
-        self.shared.pool.clear();
+        self.pool.clear();
     }
 }
 
 struct Exchange {
-    shared: Arc<Shared>,
+    upload: Arc<Upload>,
     asked: Url,
     /// The same, after redirects.
     sent: Url,
-    may_pass_for_english: bool,
+    lacks_language: bool,
     ready: Option<(Box<Connection>, Request<RequestBody>)>,
     head: Option<Parts>,
     body: Vec<u8>,
 }
 
 impl Exchange {
-    /// What an answer teaches about how to ask, which makes this try void.
-    fn lesson(&self, head: &Parts) -> Option<String> {
-        if let Some(path) = self.shared.redirects.learn(&self.asked, &self.sent, head) {
+    /// Why this try does not count and is to be made again in another way.
+    fn reason_to_repeat(&self, head: &Parts) -> Option<String> {
+        if let Some(path) = self.upload.redirects.learn(&self.asked, &self.sent, head) {
             return Some(format!("status {}; the next try goes to {path}", head.status));
         }
-        let server = head.headers.get(header::SERVER)?;
-        (self.may_pass_for_english && server == "whisper.cpp" && head.status.is_success()).then(
-            || {
-                self.shared.is_whisper_cpp.store(true, Ordering::Relaxed);
-                "told no language, whisper.cpp assumes English; the next try has it detect one"
-                    .into()
-            },
-        )
+        let detection = self.upload.detection.as_ref().filter(|_| self.lacks_language)?;
+        detection.reason_to_repeat(head).map(str::to_owned)
     }
 }
 
@@ -217,25 +199,25 @@ impl Call for Exchange {
     async fn call(&mut self) -> Result<Instant, Failure> {
         let (mut connection, request) = self.ready.take().expect("a request is sent once");
         let answered = connection.exchange(request, &mut self.head, &mut self.body).await;
-        if let Some(lesson) = self.head.as_ref().and_then(|head| self.lesson(head)) {
+        if let Some(reason) = self.head.as_ref().and_then(|head| self.reason_to_repeat(head)) {
             return Err(Failure {
                 retry_after: Some(Duration::ZERO),
-                ..Failure::new(Ends::Try, lesson)
+                ..Failure::new(Ends::Try, reason)
             });
         }
         // Servers often hang up after an error without saying so, so that connection is dropped.
         if let Some(head) = self.head.as_ref().filter(|head| !head.status.is_success()) {
             return Err(refusal(head.status, &head.headers, &self.body, self.sent.path()));
         }
-        answered.inspect(|&at| self.shared.pool.give_back(connection, at))
+        answered.inspect(|&at| self.upload.pool.give_back(connection, at))
     }
 
     fn parse(&mut self) -> Result<Answer, Failure> {
-        self.shared.fields.read(&self.body)
+        self.upload.fields.read(&self.body)
     }
 
     fn take_raw(&mut self) -> Option<Raw> {
         let head = self.head.take()?;
-        Some(raw_of(head.status, &head.headers, take(&mut self.body).into()))
+        Some(raw_of(head.status, &head.headers, take(&mut self.body)))
     }
 }

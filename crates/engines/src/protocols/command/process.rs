@@ -30,7 +30,7 @@ pub(super) struct Exit {
 pub(super) struct Process {
     unreaped: Arc<Mutex<Option<Unreaped>>>,
     reaped: oneshot::Receiver<Reaped>,
-    dying: TaskTracker,
+    stopping: TaskTracker,
 }
 
 /// Exists only until the process is reaped, when its id may come to mean another.
@@ -42,16 +42,16 @@ struct Unreaped {
 type Reaped = (Instant, ExitStatus, libc::rusage);
 
 impl Process {
-    /// If the process is given up, `dying` counts it until it has really stopped.
+    /// If the process is given up, `stopping` counts it until it has really stopped.
     pub fn spawn(
         command: &mut Command,
-        dying: &TaskTracker,
+        stopping: &TaskTracker,
     ) -> io::Result<(Self, ChildStdout, ChildStderr)> {
         let mut child = command.process_group(0).spawn()?;
         let pid = child.id() as pid_t;
         let unreaped = Arc::new(Mutex::new(Some(Unreaped { pid, killed: None })));
         let (report, reaped) = oneshot::channel();
-        let process = Process { unreaped: unreaped.clone(), reaped, dying: dying.clone() };
+        let process = Process { unreaped: unreaped.clone(), reaped, stopping: stopping.clone() };
         // A thread of its own, since waiting for a pool's thread would move the moment of exit.
         std::thread::Builder::new().spawn(move || report.send(reap(pid, &unreaped)).is_ok())?;
         let (stdout, stderr) =
@@ -86,7 +86,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         if let Some(process) = &mut *lock(&self.unreaped) {
-            process.killed = Some(self.dying.token());
+            process.killed = Some(self.stopping.token());
             // A descendant may have left the group, as those of `timeout` and `setsid` do.
             with_descendants(process.pid).into_iter().for_each(kill_with_group);
         }

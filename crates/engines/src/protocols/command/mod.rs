@@ -21,9 +21,23 @@ use self::process::{Exit, Process};
 use self::template::Template;
 use crate::answer::excerpt;
 use crate::json::{Fields, bad_answer};
+use crate::protocol::{Adapters, Target};
 use crate::{
-    Answer, Audio, Call, Ends, EngineSpec, Failure, FileEngine, MAX_ANSWER_BYTES, Payload, Raw,
-    SpecError,
+    Answer, Audio, Call, Ends, EngineSpec, Failure, FileEngine, MAX_ANSWER_BYTES, Payload, Protocol,
+    Raw, Runs, SpecError,
+};
+
+pub(super) const PROTOCOL: Protocol = Protocol {
+    name: "command",
+    what: "a program that prints the transcript",
+    example: "cli=command:whisper-cli -m ggml-base.bin -l {language} -nt -np -f {audio}",
+    runs: Runs::PerCall,
+    target: Target::CommandLine,
+    own_options: &["text", "decode_ms", "input_sha256", "output", "cwd"],
+    takes_regions: true,
+    takes_detect: true,
+    build,
+    ..Protocol::UPLOAD
 };
 
 const KEPT_STDERR_BYTES: usize = 8 << 10;
@@ -31,32 +45,29 @@ const KEPT_STDERR_BYTES: usize = 8 << 10;
 /// How long a pipe is read after the program's end, in case a daemon that it started holds it.
 const PIPE_GRACE: Duration = Duration::from_millis(500);
 
-pub(crate) struct Program {
+struct Program {
     template: Template,
     fields: Arc<Fields>,
-    dying: TaskTracker,
+    stopping: TaskTracker,
+}
+
+fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
+    let (template, fields) = (Template::new(spec)?, Arc::new(Fields::of(spec, "plain")?));
+    let stopping = TaskTracker::new();
+    // A closed tracker can be waited for, and still takes new tasks.
+    stopping.close();
+    Ok(Adapters::files(Program { template, fields, stopping }))
 }
 
 impl Program {
-    pub fn new(spec: &EngineSpec) -> Result<Self, SpecError> {
-        let dying = TaskTracker::new();
-        // A closed tracker can be waited for, and still takes new tasks.
-        dying.close();
-        Ok(Program {
-            template: Template::new(spec)?,
-            fields: Arc::new(Fields::of(spec, "plain")?),
-            dying,
-        })
-    }
-
     fn run_in(&self, payload: &Payload, language: Option<&str>) -> io::Result<Run> {
         let folder = tempfile::Builder::new().prefix("asrmark-").tempdir()?;
         let audio = folder.path().join(payload.format.file_name());
         std::fs::write(&audio, &payload.bytes)?;
         let (command, output) = self.template.fill(&audio, language)?;
-        let (fields, dying) = (self.fields.clone(), self.dying.clone());
+        let (fields, stopping) = (self.fields.clone(), self.stopping.clone());
         let (stdout, stderr) = Default::default();
-        Ok(Run { command, output, fields, dying, stdout, stderr, exit: None, _folder: folder })
+        Ok(Run { command, output, fields, stopping, stdout, stderr, exit: None, _folder: folder })
     }
 }
 
@@ -78,7 +89,7 @@ impl FileEngine for Program {
     }
 
     async fn settle(&self) {
-        self.dying.wait().await;
+        self.stopping.wait().await;
     }
 }
 
@@ -87,7 +98,7 @@ struct Run {
     /// The file in which the program leaves its answer, if it does not print it.
     output: Option<PathBuf>,
     fields: Arc<Fields>,
-    dying: TaskTracker,
+    stopping: TaskTracker,
     stdout: Vec<u8>,
     stderr: Vec<u8>,
     exit: Option<Exit>,
@@ -132,7 +143,7 @@ fn tail(bytes: &[u8], length: usize) -> &[u8] {
 }
 
 /// The last few lines, or the start of the very last if that is long.
-fn last_words(output: &[u8]) -> String {
+fn last_lines(output: &[u8]) -> String {
     let output = output.trim_ascii_end();
     let last_line = output.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
     excerpt(tail(output, last_line.len().max(280) + 1))
@@ -150,7 +161,7 @@ fn read_output(path: &Path) -> Result<Vec<u8>, Failure> {
 #[async_trait]
 impl Call for Run {
     async fn call(&mut self) -> Result<Instant, Failure> {
-        let spawned = Process::spawn(&mut self.command, &self.dying);
+        let spawned = Process::spawn(&mut self.command, &self.stopping);
         let (mut process, mut stdout, mut stderr) = spawned.map_err(|error| {
             let program = self.command.get_program().display();
             Failure::new(Ends::Unreachable, format!("cannot start {program}: {error}"))
@@ -173,7 +184,7 @@ impl Call for Run {
         }
         let ends = if exit.status.code().is_some() { Ends::Recording } else { Ends::Try };
         let said = if self.stderr.trim_ascii().is_empty() { &self.stdout } else { &self.stderr };
-        let problem = format!("the program ended with {}: {}", exit.status, last_words(said));
+        let problem = format!("the program ended with {}: {}", exit.status, last_lines(said));
         Err(Failure::new(ends, problem.trim_end_matches([':', ' '])))
     }
 
@@ -181,9 +192,10 @@ impl Call for Run {
         if let Some(path) = &self.output {
             self.stdout = read_output(path)?;
         }
-        let cpu_ms = self.exit.as_ref().map(|exit| exit.cpu_ms);
-        let peak_memory_bytes = self.exit.as_ref().and_then(|exit| exit.peak_memory_bytes);
-        Ok(Answer { cpu_ms, peak_memory_bytes, ..self.fields.read(&self.stdout)? })
+        let mut answer = self.fields.read(&self.stdout)?;
+        answer.reported.cpu_ms = self.exit.as_ref().map(|exit| exit.cpu_ms);
+        answer.reported.peak_memory_bytes = self.exit.as_ref().and_then(|it| it.peak_memory_bytes);
+        Ok(answer)
     }
 
     fn take_raw(&mut self) -> Option<Raw> {

@@ -6,6 +6,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use asrmark_types::LanguageChoice;
+
 use crate::net::values_of;
 use crate::{EngineSpec, SpecError};
 
@@ -62,7 +64,7 @@ impl Template {
         let fill = |word: &String| {
             word.replace("{audio}", &audio.to_string_lossy())
                 .replace("{dir}", &scratch.to_string_lossy())
-                .replace("{language}", language.unwrap_or("auto"))
+                .replace("{language}", language.unwrap_or(LanguageChoice::DETECT))
         };
         let names_audio = self.arguments.iter().any(|word| word.contains("{audio}"));
         let stdin = if names_audio { Stdio::null() } else { File::open(audio)?.into() };
@@ -81,7 +83,7 @@ impl Template {
 
 /// An extra option takes the place of `{name}`, or else follows the command as `--name value`.
 fn add_options(spec: &EngineSpec, words: &mut Vec<String>) {
-    for (name, value) in spec.extra_options(spec.kind.own_options()) {
+    for (name, value) in spec.extra_options() {
         let placeholder = format!("{{{name}}}");
         if spec.target.contains(&placeholder) {
             words.iter_mut().for_each(|word| *word = word.replace(&placeholder, value));
