@@ -42,10 +42,6 @@ pub(crate) fn back_off(retry: u32) -> Duration {
     FIRST_BACK_OFF.saturating_mul(2_u32.saturating_pow(retry)).min(LONGEST_BACK_OFF)
 }
 
-pub fn cost(audio_s: f64, price_per_hour: f64) -> f64 {
-    audio_s / 3600.0 * price_per_hour
-}
-
 pub struct RunContext {
     pub(crate) clock: Clock,
     pub(crate) log: Log,

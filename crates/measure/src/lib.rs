@@ -41,8 +41,9 @@ pub mod select;
 mod tests;
 
 use asrmark_engines::lock;
+pub use asrmark_journal::cost;
 pub use caller::{Caller, Stop};
-pub use context::{CallPolicy, RunContext, cost, within};
+pub use context::{CallPolicy, RunContext, within};
 pub use error::{Error, Result};
 pub use executor::{Executor, try_open};
 pub use files::{Job, Schedule};

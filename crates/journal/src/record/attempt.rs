@@ -46,7 +46,7 @@ pub struct Attempt {
     pub live: Option<Turn>,
 }
 
-/// The audio that left the harness.
+/// The audio that was sent.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Sent {
     pub audio_s: f64,
@@ -59,7 +59,7 @@ pub struct Sent {
     pub pcm_sha256: String,
 }
 
-/// The harness's clock readings. `request` is `received - sent`; `end-to-end` is
+/// asrmark's own clock readings. `request` is `received - sent`; `end-to-end` is
 /// `prepare + encode + done - due`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Clock {
