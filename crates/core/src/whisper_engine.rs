@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use asrmark_audio::Pcm;
 use asrmark_engines::{Answer, BlockingEngine, Cancel, Ends, Engine, EngineSpec, Failure, Raw};
-use asrmark_types::{Model, Reported};
+use asrmark_types::{Language, Model, Reported};
 use asrmark_whisper::{ModelFiles, Transcript, Whisper};
 
 use crate::{Error, Observer, Result, Unit};
@@ -21,7 +21,8 @@ pub fn build(spec: &EngineSpec, observer: &dyn Observer) -> Result<Engine> {
         },
     )?;
     if let Some(language) = spec.language(None) {
-        files.check_language(&language).map_err(|error| Error::usage(spec.error(error)))?;
+        let language = language.parse().map_err(|error| Error::usage(spec.error(error)))?;
+        files.check_language(language).map_err(|error| Error::usage(spec.error(error)))?;
     }
     let engine = WhisperEngine { name: spec.target.clone(), files, threads, model: None };
     Ok(Engine::blocking(spec, engine))
@@ -67,6 +68,9 @@ impl BlockingEngine for WhisperEngine {
         cancel: &Cancel,
     ) -> Result<Answer, Failure> {
         let model = self.model.as_ref().expect("an engine is loaded before it is called");
+        let language = language.map(str::parse::<Language>).transpose();
+        let language =
+            language.map_err(|error| Failure::new(Ends::Recording, error.to_string()))?;
         let transcript = model.transcribe(pcm, language, &|| cancel.is_set()).map_err(failure)?;
         let decode_ms = Some(milliseconds(transcript.decode_time));
         Ok(Answer {

@@ -1,5 +1,7 @@
 use std::path::{Path, PathBuf};
 
+use asrmark_types::Language;
+
 /// Why a model could not be loaded, or a recording not transcribed.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -21,10 +23,10 @@ pub enum Error {
     #[error("{}: {cause}; give a Whisper model as transformers saves it", .path.display())]
     BadFile { path: PathBuf, cause: String },
     #[error(
-        "this Whisper model has no language {0:?}; give a code such as en, ru or fa, or \
+        "this Whisper model has no language \"{0}\"; give a code such as en, ru or fa, or \
          language=auto to let it detect one"
     )]
-    UnknownLanguage(String),
+    UnknownLanguage(Language),
     #[error("cannot start the model's threads: {0}; ask for fewer with threads=N")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("the model's output is not a number; its weights are damaged")]

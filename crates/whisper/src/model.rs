@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use asrmark_audio::Pcm;
+use asrmark_types::Language;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::call::Call;
@@ -29,7 +30,7 @@ pub struct Whisper {
 #[derive(Debug, Clone, Default)]
 pub struct Transcript {
     pub text: String,
-    /// The language that was given or detected; `None` from an English-only model.
+    /// Whisper's code for the language given or detected; `None` from an English-only model.
     pub language: Option<String>,
     /// The hash of the samples that the model was given.
     pub input_sha256: String,
@@ -82,14 +83,14 @@ impl Whisper {
     pub fn transcribe(
         &self,
         audio: &Pcm,
-        language: Option<&str>,
+        language: Option<Language>,
         cancelled: Cancelled,
     ) -> Result<Transcript, Error> {
         let started = Instant::now();
         let language = language.filter(|_| self.is_multilingual);
         let mut call = Call {
             model: self,
-            language: language.map(|tag| self.vocabulary.language(tag)).transpose()?,
+            language: language.map(|given| self.vocabulary.language(given)).transpose()?,
             cancelled,
             transcript: Transcript::default(),
         };

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use asrmark_types::Language;
 use serde::Deserialize;
 
 use crate::Error;
@@ -10,9 +11,8 @@ use crate::files::{TokenFiles, read_json};
 
 pub type Token = usize;
 
-/// Codes in common use that Whisper spells otherwise.
-const LANGUAGE_ALIASES: [(&str, &str); 5] =
-    [("jv", "jw"), ("nb", "no"), ("iw", "he"), ("fil", "tl"), ("cmn", "zh")];
+/// The languages whose codes Whisper spells otherwise.
+const OWN_CODES: [(&str, &str); 3] = [("jv", "jw"), ("nb", "no"), ("fil", "tl")];
 
 pub struct Vocabulary {
     /// Each token as the tokenizer writes it; empty for control tokens.
@@ -62,13 +62,13 @@ impl Vocabulary {
         Ok(vocabulary)
     }
 
-    /// Takes `ru`, `RU` or `ru-RU` alike.
-    pub fn language(&self, tag: &str) -> Result<&LanguageToken, Error> {
-        let primary = tag.split(['-', '_']).next().unwrap_or(tag).to_lowercase();
-        let alias = LANGUAGE_ALIASES.iter().find(|(common, _)| *common == primary);
-        let code = alias.map_or(primary.as_str(), |(_, whispers)| whispers);
-        let known = self.languages.iter().find(|language| language.code == code);
-        known.ok_or_else(|| Error::UnknownLanguage(tag.to_owned()))
+    pub fn language(&self, language: Language) -> Result<&LanguageToken, Error> {
+        let own = OWN_CODES.iter().find(|(code, _)| *code == language.code());
+        let code = own.map_or(language.code(), |(_, own)| own);
+        self.languages
+            .iter()
+            .find(|known| known.code == code)
+            .ok_or(Error::UnknownLanguage(language))
     }
 
     pub fn text(&self, tokens: &[Token]) -> String {

@@ -29,7 +29,7 @@ fn sample(name: &str) -> Pcm {
 }
 
 fn hear(model: &Whisper, audio: &Pcm, language: Option<&str>) -> Transcript {
-    model.transcribe(audio, language, &|| false).unwrap()
+    model.transcribe(audio, language.map(|given| given.parse().unwrap()), &|| false).unwrap()
 }
 
 fn hub_file(name: &str) -> Vec<u8> {
@@ -53,7 +53,7 @@ fn it_transcribes_with_the_language_given_or_detected() {
         assert_eq!((transcript.text.as_str(), transcript.language.as_deref()), (BOAT, Some("en")));
         assert_eq!(transcript.input_sha256, audio.sha256());
     }
-    let unknown = MODEL.transcribe(&audio, Some("klingon"), &|| false);
+    let unknown = MODEL.transcribe(&audio, Some("tlh".parse().unwrap()), &|| false);
     assert!(matches!(unknown, Err(Error::UnknownLanguage(_))));
 }
 
@@ -142,4 +142,20 @@ fn a_folder_that_is_no_model_says_what_is_wrong() {
     fs::write(folder.path().join("config.json"), r#"{"model_type": "wav2vec2"}"#).unwrap();
     assert!(fault().contains("\"wav2vec2\""));
     assert!(matches!(load("tiny"), Err(Error::NoSuchModel(_))));
+}
+
+#[test]
+fn every_language_of_the_model_can_be_asked_for() {
+    if !has_whisper(TINY) {
+        return;
+    }
+    let files = ModelFiles::locate(TINY, &|_, _| true).unwrap();
+    let generation: serde_json::Value =
+        serde_json::from_slice(&hub_file("generation_config.json")).unwrap();
+    let tokens = generation["lang_to_id"].as_object().unwrap().keys();
+    let codes: Vec<_> = tokens.map(|token| token.trim_matches(['<', '|', '>'])).collect();
+    assert_eq!(codes.len(), 99);
+    for given in codes.into_iter().chain(["nb", "jv", "fil", "iw", "cmn", "Persian", "es-MX"]) {
+        files.check_language(given.parse().unwrap()).unwrap();
+    }
 }

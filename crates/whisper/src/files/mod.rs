@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use asrmark_hub::{Progress, Repo};
+use asrmark_types::Language;
 pub(crate) use config::{Config, Suppression};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -64,8 +65,8 @@ impl ModelFiles {
     }
 
     /// Refuses a language that the model cannot be asked for.
-    pub fn check_language(&self, tag: &str) -> Result<(), Error> {
-        self.vocabulary.language(tag).map(drop)
+    pub fn check_language(&self, language: Language) -> Result<(), Error> {
+        self.vocabulary.language(language).map(drop)
     }
 
     /// The hub commit, or for a folder the hash of its weights.
