@@ -17,6 +17,7 @@ use asrmark_journal::{
     Clock, Conditions, CorpusInfo, EngineRecord, Level, Recording, Reported, Shard, Start,
     TextChoice,
 };
+use asrmark_types::Transcript;
 use sha2::{Digest, Sha256};
 
 use crate::live::TurnFigures;
@@ -115,7 +116,7 @@ pub(crate) struct Call {
     pub recording: Option<usize>,
     /// Which start's clock its instants are on.
     pub start: usize,
-    pub result: Result<String, Box<Failure>>,
+    pub result: Result<Transcript, Box<Failure>>,
     pub audio_s: f64,
     pub as_opus: bool,
     /// The hash that the engine gave, and ours of what it was sent.
@@ -128,6 +129,6 @@ pub(crate) struct Call {
 
 impl Call {
     pub fn text(&self) -> Option<&str> {
-        self.result.as_deref().ok()
+        Some(&self.result.as_ref().ok()?.text)
     }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use asrmark_journal::{self as journal, Contents, Raw, Reader, Recording};
 use asrmark_text::rules::Rules;
+use asrmark_types::Transcript;
 
 use super::{Call, EngineLog, Measured};
 use crate::live::{self, TurnFigures};
@@ -98,10 +99,12 @@ impl EngineLog {
             error: attempt.error.unwrap_or_default(),
             raw: attempt.raw.map(excerpt),
         });
+        let transcript =
+            Transcript { text: attempt.text.unwrap_or_default(), words: attempt.words };
         self.calls.push(Call {
             recording,
             start,
-            result: failure.map_or(Ok(attempt.text.unwrap_or_default()), |why| Err(Box::new(why))),
+            result: failure.map_or(Ok(transcript), |why| Err(Box::new(why))),
             audio_s: attempt.sent.audio_s,
             as_opus: attempt.sent.as_opus,
             hashes: attempt.input_sha256.map(|seen| Box::new((seen, attempt.sent.pcm_sha256))),

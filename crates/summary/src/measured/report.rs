@@ -98,10 +98,13 @@ impl Measured {
     }
 
     fn transcripts(&self, firsts: &[Vec<Option<&Call>>]) -> Transcripts {
-        let system = |(log, firsts): (&EngineLog, &Vec<Option<&Call>>)| System {
-            name: log.record.name.clone(),
-            texts: firsts.iter().map(|call| call.and_then(Call::text).map(Into::into)).collect(),
-            ..System::default()
+        let system = |(log, firsts): (&EngineLog, &Vec<Option<&Call>>)| {
+            let mut words = WordsByItem::default();
+            let text = |(item, call): (usize, &Option<&Call>)| {
+                Some(words.keep(item, (*call)?.result.clone().ok()?))
+            };
+            let texts = firsts.iter().enumerate().map(text).collect();
+            System { name: log.record.name.clone(), texts, words, extra: Vec::new() }
         };
         Transcripts {
             name: self.corpus.name.clone(),

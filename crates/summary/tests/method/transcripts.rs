@@ -1,9 +1,9 @@
 use asrmark_summary::*;
 use asrmark_text::compare::Piece;
-use asrmark_types::Term;
+use asrmark_types::{Term, Word};
 use serde_json::json;
 
-use crate::journal::{assert_near, rules};
+use crate::journal::{Journal, assert_near, rules};
 
 fn transcripts(references: &[&str], systems: &[(&str, &[&str])]) -> Transcripts {
     let item = |(id, text): (usize, &&str)| Item {
@@ -135,4 +135,15 @@ fn a_difference_in_cer_never_stands_in_for_one_in_wer() {
     let test = from_transcripts(texts, &rules(), &options).unwrap().summary.pairs[0].test;
     assert_eq!((test.wer_difference, test.wer_difference_ci95), (None, None));
     assert_eq!((test.cer_difference, test.significant), (Some(0.25), Some(true)));
+}
+
+#[test]
+fn an_engines_words_come_from_the_journal_to_the_scorer() {
+    let word = Word { text: "gate".into(), start_s: Some(0.5), ..Word::default() };
+    let mut journal = Journal::of(&["open", "gate"]);
+    journal.call("e", 0, Some("open"), 10);
+    journal.call("e", 1, Some("gate"), 10).words = vec![word.clone()];
+    let report = journal.measured().judge(&rules(), &Options::default()).unwrap();
+    let words = &report.details.transcripts.systems[0].words;
+    assert_eq!([words.of(0), words.of(1)], [&[][..], &[word]]);
 }
