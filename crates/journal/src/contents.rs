@@ -32,7 +32,8 @@ pub struct EngineHistory {
     pub answered: bool,
     /// What changed under this one name after it had answered, if anything did.
     pub mixed: Option<String>,
-    /// The audio of every call. A provider may bill failed tries and warm-ups too.
+    /// The audio of every call. A provider may bill failed tries, warm-ups, checks and calls that
+    /// were cut off too.
     pub sent_s: f64,
     /// Each with the number of its start.
     pub levels: Vec<(usize, Level)>,
@@ -58,6 +59,13 @@ impl Contents {
     pub fn push(&mut self, record: Record) -> Result<Option<Call>, String> {
         match record {
             Record::Run(run) => self.run = Some(*run),
+            Record::Upgrade(_) => {}
+            Record::Charge(charge) => {
+                let engine = self.engine_number(&charge.engine)?;
+                self.engines[engine].sent_s += charge.audio_s;
+            }
+            // It may have met another model, so it tells nothing of this engine but its cost.
+            Record::Check(attempt) => _ = self.count_sent(&attempt)?,
             Record::Start(start) => self.start(*start),
             Record::Recording(recording) => self.declare(*recording)?,
             Record::Warmup(attempt) => return self.call(*attempt, None).map(Some),
@@ -114,10 +122,18 @@ impl Contents {
         Ok(())
     }
 
-    fn call(&mut self, mut attempt: Attempt, recording: Option<usize>) -> Result<Call, String> {
+    /// Adds the audio of a call that no charge has counted, and gives its engine's number.
+    fn count_sent(&mut self, attempt: &Attempt) -> Result<usize, String> {
         let engine = self.engine_number(&attempt.engine)?;
+        if !attempt.charged {
+            self.engines[engine].sent_s += attempt.sent.audio_s;
+        }
+        Ok(engine)
+    }
+
+    fn call(&mut self, mut attempt: Attempt, recording: Option<usize>) -> Result<Call, String> {
+        let engine = self.count_sent(&attempt)?;
         let history = &mut self.engines[engine];
-        history.sent_s += attempt.sent.audio_s;
         if attempt.ok {
             history.answered = true;
             history.saw_model(attempt.model.take());

@@ -24,7 +24,7 @@ pub enum Error {
     Damaged { path: PathBuf, line: u64, cause: String },
 
     #[error(
-        "{path}, line 1: the journal has format {format}, which is newer than this asrmark reads \
+        "{path}: the journal has format {format}, which is newer than this asrmark reads \
          ({FORMAT}). Upgrade asrmark"
     )]
     Newer { path: PathBuf, format: u64 },

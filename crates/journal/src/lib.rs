@@ -29,14 +29,14 @@ pub use contents::{Call, Contents, EngineHistory, TimedUpdate, cost};
 pub use error::Error;
 pub use reader::{Reader, locate};
 pub use record::*;
-pub use resume::{History, Tries};
+pub use resume::{FirstAnswer, History, Tries};
 pub use writer::Writer;
 
 /// The journal's name inside a run folder.
 pub const FILE_NAME: &str = "raw.jsonl";
 
 /// The format that this release writes, and the newest that it reads.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// The longest line that is written or read.
 pub const MAX_LINE_BYTES: usize = 256 << 20;

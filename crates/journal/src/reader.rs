@@ -160,6 +160,9 @@ fn parse(line: &[u8]) -> Result<Option<Record>, Fault> {
     }
     let record = match &*head.kind {
         "run" => Record::Run(serde_json::from_str(line)?),
+        "upgrade" => Record::Upgrade(serde_json::from_str(line)?),
+        "charge" => Record::Charge(serde_json::from_str(line)?),
+        "check" => Record::Check(serde_json::from_str(line)?),
         "start" => Record::Start(serde_json::from_str(line)?),
         "recording" => Record::Recording(serde_json::from_str(line)?),
         "warmup" => Record::Warmup(serde_json::from_str(line)?),
@@ -179,7 +182,8 @@ fn impossible(record: &Record) -> Option<&'static str> {
     const NEGATIVE: &str = "the length of the audio is negative";
     match record {
         Record::Recording(recording) => (recording.duration_s < 0.0).then_some(NEGATIVE),
-        Record::Warmup(attempt) | Record::Attempt(attempt) => {
+        Record::Charge(charge) => (charge.audio_s < 0.0).then_some(NEGATIVE),
+        Record::Warmup(attempt) | Record::Check(attempt) | Record::Attempt(attempt) => {
             let clock = attempt.clock;
             if attempt.ok && attempt.text.is_none() {
                 Some("a successful attempt has no text")

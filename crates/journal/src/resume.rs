@@ -18,6 +18,16 @@ pub struct History {
     tries: HashMap<(usize, usize, Option<u32>), Tries>,
     /// By recording, from its first call: the hash of the PCM sent, and the clock.
     first_calls: HashMap<usize, (String, Clock)>,
+    /// By engine and recording.
+    first_answers: HashMap<(usize, usize), FirstAnswer>,
+}
+
+/// What an engine first made of a recording.
+#[derive(Debug, Clone)]
+pub struct FirstAnswer {
+    pub text: String,
+    /// It came from a live turn, and not from a whole file.
+    pub live: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -47,6 +57,10 @@ impl History {
             let tries = self.tries.entry((engine, recording, repeat)).or_default();
             tries.count += 1;
             tries.succeeded |= attempt.ok;
+            if let Some(text) = attempt.text.filter(|_| attempt.ok) {
+                let answer = FirstAnswer { text, live: repeat.is_none() };
+                self.first_answers.entry((engine, recording)).or_insert(answer);
+            }
             self.first_calls.entry(recording).or_insert((attempt.sent.pcm_sha256, attempt.clock));
         }
         Ok(())
@@ -90,6 +104,17 @@ impl History {
             Some((self.contents.engine_number(engine).ok()?, recording, repeat))
         });
         numbers.and_then(|key| self.tries.get(&key)).copied().unwrap_or_default()
+    }
+
+    /// Whether `engine` has answered any recording.
+    pub fn has_results(&self, engine: &str) -> bool {
+        let number = self.contents.engine_number(engine).ok();
+        self.first_answers.keys().any(|&(engine, _)| Some(engine) == number)
+    }
+
+    pub fn first_answer(&self, engine: &str, id: &str) -> Option<&FirstAnswer> {
+        let engine = self.contents.engine_number(engine).ok()?;
+        self.first_answers.get(&(engine, self.contents.recording_number(id)?))
     }
 
     /// Refuses other conditions.

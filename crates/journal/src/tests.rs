@@ -111,8 +111,8 @@ fn a_bom_crlf_and_blank_lines_change_nothing() {
 #[test]
 fn a_newer_format_says_so() {
     let dir = tempfile::tempdir().unwrap();
-    fs::write(dir.path().join(FILE_NAME), "{\"format\":2,\"all\":\"new\"}").unwrap();
-    assert!(matches!(read(dir.path()), Err(Error::Newer { format: 2, .. })));
+    fs::write(dir.path().join(FILE_NAME), "{\"format\":3,\"all\":\"new\"}").unwrap();
+    assert!(matches!(read(dir.path()), Err(Error::Newer { format: 3, .. })));
 }
 
 #[test]
@@ -135,4 +135,33 @@ fn two_writers_cannot_share_a_folder() {
 fn differences_name_the_condition() {
     let opus = Conditions { codec: "opus".parse().unwrap(), ..Conditions::default() };
     assert_eq!(opus.differences(&Conditions::default()), ["codec is opus, not pcm"]);
+}
+
+#[test]
+fn what_is_added_to_a_journal_of_format_1_follows_one_line_that_raises_it() {
+    for run in ["files", "live"] {
+        let stored = format!("../cli/tests/stored/format-1/{run}/{FILE_NAME}");
+        let (dir, stored) = (tempfile::tempdir().unwrap(), fs::read_to_string(stored).unwrap());
+        let path = dir.path().join(FILE_NAME);
+        fs::write(&path, &stored).unwrap();
+        drop(History::open(dir.path(), false).unwrap());
+        assert_eq!(fs::read_to_string(&path).unwrap(), stored);
+
+        let charge = Record::Charge(Charge { engine: "mock".into(), audio_s: 1.0 });
+        for _ in 0..2 {
+            History::open(dir.path(), false).unwrap().1.unwrap().append(&charge).unwrap();
+        }
+        let charges = "{\"type\":\"charge\",\"engine\":\"mock\",\"audio_s\":1.0}\n".repeat(2);
+        let expected = format!("{stored}{{\"type\":\"upgrade\",\"format\":2}}\n{charges}");
+        assert_eq!(fs::read_to_string(&path).unwrap(), expected);
+    }
+}
+
+#[test]
+fn a_hidden_setting_of_format_1_stands_for_any_value() {
+    let engine = |target: &str| EngineRecord { target: target.into(), ..EngineRecord::default() };
+    let changes = |before, now| engine(now).differences(&engine(before)).len();
+    assert_eq!(changes("a?model_key=[hidden]&b=1", "a?model_key=[hidden]81db&b=1"), 0);
+    assert_eq!(changes("a?model_key=[hidden]&b=1", "a?model_key=[hidden]81db&b=2"), 1);
+    assert_eq!(changes("a?model_key=[hidden]d35c&b=1", "a?model_key=[hidden]81db&b=1"), 1);
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{Error, FILE_NAME, MAX_LINE_BYTES, Reader, Record};
+use crate::{Error, FILE_NAME, FORMAT, MAX_LINE_BYTES, Reader, Record, Upgrade};
 
 /// Events come by the thousand a second, so they are written in batches.
 const EVENT_BATCH_BYTES: usize = 64 << 10;
@@ -31,7 +31,7 @@ impl Writer {
     /// As [`Self::open`]. A cause that `visit` returns is reported as damage at that line.
     pub(crate) fn open_checked(
         dir: &Path,
-        visit: impl FnMut(Record) -> Result<(), String>,
+        mut visit: impl FnMut(Record) -> Result<(), String>,
     ) -> Result<Self, Error> {
         let path = dir.join(FILE_NAME);
         let cannot_write = |source| Error::Write { path: path.clone(), source };
@@ -50,13 +50,26 @@ impl Writer {
         }
 
         let mut reader = Reader::open(&path)?;
-        reader.read(visit)?;
+        let mut format = FORMAT;
+        reader.read(|record| {
+            match &record {
+                Record::Run(run) => format = run.format,
+                Record::Upgrade(upgrade) => format = upgrade.format,
+                _ => {}
+            }
+            visit(record)
+        })?;
         let tail = reader.torn_tail();
         let torn_by_us = RUN_LINE_START.starts_with(tail) || tail.starts_with(RUN_LINE_START);
         if reader.parsed_bytes() == 0 && !torn_by_us {
             return Err(reader.damaged(1, "it does not begin by declaring a run".into()));
         }
-        Ok(Self { path, file, buffer: Vec::new(), cut_at: Some(reader.parsed_bytes()) })
+        let mut writer =
+            Self { path, file, buffer: Vec::new(), cut_at: Some(reader.parsed_bytes()) };
+        if format < FORMAT {
+            writer.buffer_line(&Record::Upgrade(Upgrade { format: FORMAT }))?;
+        }
+        Ok(writer)
     }
 
     /// Adds a record. All but events reach the system at once, and so outlive a killed process.
@@ -71,13 +84,7 @@ impl Writer {
     ) -> Result<(), Error> {
         let mut urgent = false;
         for record in records {
-            let start = self.buffer.len();
-            serde_json::to_writer(&mut self.buffer, record).expect("records are valid JSON");
-            if self.buffer.len() - start > MAX_LINE_BYTES {
-                self.buffer.truncate(start);
-                return Err(Error::TooLong { path: self.path.clone() });
-            }
-            self.buffer.push(b'\n');
+            self.buffer_line(record)?;
             urgent |= !matches!(record, Record::Event(_));
             if self.buffer.len() >= EVENT_BATCH_BYTES {
                 self.flush()?;
@@ -90,6 +97,17 @@ impl Writer {
     pub fn sync(&mut self) -> Result<(), Error> {
         self.flush()?;
         self.file.sync_data().map_err(|source| Error::Write { path: self.path.clone(), source })
+    }
+
+    fn buffer_line(&mut self, record: &Record) -> Result<(), Error> {
+        let start = self.buffer.len();
+        serde_json::to_writer(&mut self.buffer, record).expect("records are valid JSON");
+        if self.buffer.len() - start > MAX_LINE_BYTES {
+            self.buffer.truncate(start);
+            return Err(Error::TooLong { path: self.path.clone() });
+        }
+        self.buffer.push(b'\n');
+        Ok(())
     }
 
     fn flush(&mut self) -> Result<(), Error> {

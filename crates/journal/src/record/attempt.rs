@@ -31,6 +31,9 @@ pub struct Attempt {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub raw: Option<Raw>,
     pub sent: Sent,
+    /// A charge for this call precedes it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub charged: bool,
     /// The engine's hash of the PCM that its model saw.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input_sha256: Option<String>,
@@ -44,6 +47,14 @@ pub struct Attempt {
     /// Present for a live turn. A live run's other attempts only measure single-file speed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub live: Option<Turn>,
+}
+
+/// Audio that is about to be sent. It counts towards the cost even if the run is killed before the
+/// call ends.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Charge {
+    pub engine: String,
+    pub audio_s: f64,
 }
 
 /// The audio that was sent.

@@ -19,10 +19,17 @@ use serde::Serialize;
 pub enum Record {
     /// The first line, and only that.
     Run(Box<Run>),
-    /// Written at every start or resume, before any call.
+    /// Precedes what a later release adds to a journal of an earlier format, so that the earlier
+    /// release refuses the file.
+    Upgrade(Upgrade),
+    /// Written at every start or resume, before any call but the checks.
     Start(Box<Start>),
     /// Precedes the attempts on it. A later line with the same id corrects its text, terms or tags.
     Recording(Box<Recording>),
+    /// Precedes each call of an engine that has a price.
+    Charge(Charge),
+    /// A resume's call on a recording that the engine has answered before. It is never scored.
+    Check(Box<Attempt>),
     /// A call on audio from outside the corpus. It is never scored.
     Warmup(Box<Attempt>),
     Attempt(Box<Attempt>),

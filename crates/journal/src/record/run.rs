@@ -23,6 +23,12 @@ pub struct Run {
     pub shard: Option<Shard>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Upgrade {
+    /// Of the lines that follow.
+    pub format: u32,
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct CorpusInfo {
     pub name: String,
@@ -195,7 +201,7 @@ impl EngineRecord {
         for (name, own, their) in
             [("kind", &self.kind, &other.kind), ("target", &self.target, &other.target)]
         {
-            if own != their {
+            if own != their && !lacks_only_digests(their, own) {
                 found.push(format!("{name} is {own}, not {their}"));
             }
         }
@@ -208,12 +214,25 @@ impl EngineRecord {
             });
             // A journal may spell a language as the user did: `Persian` for `fa`.
             let language = |text: &str| text.parse::<Language>().ok().filter(|_| key == "language");
-            if own != their && language(&own).is_none_or(|own| Some(own) != language(&their)) {
+            if own != their
+                && !lacks_only_digests(&their, &own)
+                && language(&own).is_none_or(|own| Some(own) != language(&their))
+            {
                 found.push(format!("{key} is {own}, not {their}"));
             }
         }
         found
     }
+}
+
+/// A hidden setting goes on record as a mark and four digits of its hash. Format 1 may have the
+/// mark alone, which then stands for any value.
+fn lacks_only_digests(before: &str, now: &str) -> bool {
+    const HIDDEN: &str = "[hidden]";
+    let (before, now) = (before.split(HIDDEN), now.split(HIDDEN));
+    before.clone().count() == now.clone().count()
+        && (before.zip(now).enumerate())
+            .all(|(at, (before, now))| before == now || (at > 0 && now.get(4..) == Some(before)))
 }
 
 /// The text rules asked for, which `report` uses again unless told otherwise.
