@@ -20,18 +20,26 @@ impl Settings {
         let home = path("HF_HOME").unwrap_or_else(|| {
             path("XDG_CACHE_HOME").unwrap_or_else(|| user_home.join(".cache")).join("huggingface")
         });
-        let token = variable("HF_TOKEN").or_else(|| fs::read_to_string(home.join("token")).ok());
+        let saved = || fs::read_to_string(home.join("token")).ok();
+        // As in huggingface_hub, the switch holds back `HF_TOKEN` too.
+        let token = match is_on("HF_HUB_DISABLE_IMPLICIT_TOKEN") {
+            true => None,
+            false => variable("HF_TOKEN").or_else(saved),
+        };
         Self {
             cache: path("HF_HUB_CACHE").unwrap_or_else(|| home.join("hub")),
             endpoint: variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into()),
             token: token.map(|token| token.trim().to_owned()).filter(|token| !token.is_empty()),
-            offline: variable("HF_HUB_OFFLINE").is_some_and(|value| {
-                ["1", "on", "yes", "true"].contains(&value.to_ascii_lowercase().as_str())
-            }),
+            offline: is_on("HF_HUB_OFFLINE"),
         }
     }
 }
 
 fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+fn is_on(name: &str) -> bool {
+    variable(name)
+        .is_some_and(|value| ["1", "on", "yes", "true"].contains(&&*value.to_ascii_lowercase()))
 }
