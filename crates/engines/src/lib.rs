@@ -31,6 +31,7 @@ mod secrets;
 mod serve;
 mod spec;
 mod stream;
+mod watchdog;
 mod whole_file;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -47,6 +48,7 @@ pub use spec::{EngineSpec, SpecError, read_key};
 pub use stream::{
     AudioSink, Event, Halves, Listener, Message, MessageSource, Pace, Stream, StreamEngine,
 };
+pub use watchdog::{Watchdog, Watched};
 
 /// The most that is read of one answer. An hour of speech with word timings takes about 2 MB.
 const MAX_ANSWER_BYTES: usize = 32 << 20;

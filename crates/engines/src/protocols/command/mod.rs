@@ -24,7 +24,7 @@ use crate::json::{Fields, bad_answer};
 use crate::protocol::{Adapters, Target};
 use crate::{
     Answer, Audio, Call, Ends, EngineSpec, Failure, FileEngine, MAX_ANSWER_BYTES, Payload, Protocol,
-    Raw, Runs, SpecError,
+    Raw, Runs, SpecError, Watchdog, Watched,
 };
 
 pub(super) const PROTOCOL: Protocol = Protocol {
@@ -49,6 +49,7 @@ struct Program {
     template: Template,
     fields: Arc<Fields>,
     stopping: TaskTracker,
+    watchdog: Watchdog,
 }
 
 fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
@@ -56,18 +57,20 @@ fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
     let stopping = TaskTracker::new();
     // A closed tracker can be waited for, and still takes new tasks.
     stopping.close();
-    Ok(Adapters::files(Program { template, fields, stopping }))
+    Ok(Adapters::files(Program { template, fields, stopping, watchdog: Watchdog::default() }))
 }
 
 impl Program {
     fn run_in(&self, payload: &Payload, language: Option<&str>) -> io::Result<Run> {
         let folder = tempfile::Builder::new().prefix("asrmark-").tempdir()?;
+        let watched = self.watchdog.remove_at_death(folder.path());
         let audio = folder.path().join(payload.format.file_name());
         std::fs::write(&audio, &payload.bytes)?;
         let (command, output) = self.template.fill(&audio, language)?;
         let (fields, stopping) = (self.fields.clone(), self.stopping.clone());
         let (stdout, stderr) = Default::default();
-        Ok(Run { command, output, fields, stopping, stdout, stderr, exit: None, _folder: folder })
+        let (watchdog, _folder) = (self.watchdog.clone(), (folder, watched));
+        Ok(Run { command, output, fields, stopping, watchdog, stdout, stderr, exit: None, _folder })
     }
 }
 
@@ -99,10 +102,11 @@ struct Run {
     output: Option<PathBuf>,
     fields: Arc<Fields>,
     stopping: TaskTracker,
+    watchdog: Watchdog,
     stdout: Vec<u8>,
     stderr: Vec<u8>,
     exit: Option<Exit>,
-    _folder: TempDir,
+    _folder: (TempDir, Watched),
 }
 
 fn too_long() -> Failure {
@@ -161,7 +165,7 @@ fn read_output(path: &Path) -> Result<Vec<u8>, Failure> {
 #[async_trait]
 impl Call for Run {
     async fn call(&mut self) -> Result<Instant, Failure> {
-        let spawned = Process::spawn(&mut self.command, &self.stopping);
+        let spawned = Process::spawn(&mut self.command, &self.stopping, &self.watchdog);
         let (mut process, mut stdout, mut stderr) = spawned.map_err(|error| {
             let program = self.command.get_program().display();
             Failure::new(Ends::Unreachable, format!("cannot start {program}: {error}"))

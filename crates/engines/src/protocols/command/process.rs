@@ -13,7 +13,7 @@ use tokio::time::Instant;
 use tokio_util::task::TaskTracker;
 use tokio_util::task::task_tracker::TaskTrackerToken;
 
-use crate::lock;
+use crate::{Watchdog, Watched, lock};
 
 const MEMORY_SAMPLE_PERIOD: Duration = Duration::from_millis(10);
 
@@ -37,6 +37,7 @@ pub(super) struct Process {
 struct Unreaped {
     pid: pid_t,
     killed: Option<TaskTrackerToken>,
+    watched: Watched,
 }
 
 type Reaped = (Instant, ExitStatus, libc::rusage);
@@ -46,10 +47,11 @@ impl Process {
     pub fn spawn(
         command: &mut Command,
         stopping: &TaskTracker,
+        watchdog: &Watchdog,
     ) -> io::Result<(Self, ChildStdout, ChildStderr)> {
         let mut child = command.process_group(0).spawn()?;
-        let pid = child.id() as pid_t;
-        let unreaped = Arc::new(Mutex::new(Some(Unreaped { pid, killed: None })));
+        let (pid, watched) = (child.id() as pid_t, watchdog.kill_at_death(child.id()));
+        let unreaped = Arc::new(Mutex::new(Some(Unreaped { pid, killed: None, watched })));
         let (report, reaped) = oneshot::channel();
         let process = Process { unreaped: unreaped.clone(), reaped, stopping: stopping.clone() };
         // A thread of its own, since waiting for a pool's thread would move the moment of exit.
@@ -103,8 +105,12 @@ fn reap(pid: pid_t, unreaped: &Mutex<Option<Unreaped>>) -> Reaped {
         && io::Error::last_os_error().kind() == io::ErrorKind::Interrupted
     {}
     let at = Instant::now();
-    let _counted_until_reaped = lock(unreaped).take();
+    let process = lock(unreaped).take();
     kill_with_group(pid);
+    let _counted_until_reaped = process.and_then(|Unreaped { killed, watched, .. }| {
+        drop(watched);
+        killed
+    });
     let mut status = 0;
     // SAFETY: `status` and `usage` outlive the call.
     unsafe { libc::wait4(pid, &mut status, 0, &mut usage) };
