@@ -14,6 +14,45 @@ use crate::secrets::{HIDDEN, looks_like_a_secret, names_a_secret};
 /// These say how to reach, watch or pay for an engine. Changing them leaves it the same engine.
 const INCIDENTAL_OPTIONS: [&str; 4] = ["key_env", "price_per_hour", "pid", "max_mb"];
 
+fn identifies_model(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    ["model", "version", "revision"].iter().any(|word| name.contains(word))
+}
+
+/// Of the names that look secret, whether this one surely is: `api_key` and `password` are, while
+/// `model_key` and `start_token` may be settings.
+fn names_a_credential(name: &str) -> bool {
+    const QUALIFIERS: [&str; 20] = [
+        "access",
+        "account",
+        "api",
+        "app",
+        "auth",
+        "bearer",
+        "client",
+        "function",
+        "hf",
+        "hub",
+        "iam",
+        "licen",
+        "private",
+        "refresh",
+        "secret",
+        "security",
+        "service",
+        "session",
+        "subscription",
+        "user",
+    ];
+    let name = name.trim_start_matches('-').to_ascii_lowercase();
+    let name = name.strip_prefix("x-").unwrap_or(&name);
+    let qualifier = name.strip_suffix("key").or(name.strip_suffix("token"));
+    qualifier.is_none_or(|qualifier| {
+        let mut words = qualifier.split(['_', '-']);
+        qualifier.is_empty() || words.any(|word| QUALIFIERS.iter().any(|it| word.starts_with(it)))
+    })
+}
+
 /// Puts a mark in each secret's place, and collects the secrets.
 struct Redactor {
     /// The key that `key_env=` names, in case it is written out somewhere as well.
@@ -47,15 +86,30 @@ impl Redactor {
 
     fn named(&mut self, name: &str, value: &str) -> String {
         let name = name.rsplit('.').next().unwrap_or(name);
-        let identifies_model =
-            ["model", "version", "revision"].iter().any(|word| name.contains(word));
-        if names_a_secret(name) || self.holds_key(value) {
+        if self.holds_key(value) {
             self.hide(value)
-        } else if looks_like_a_secret(value) && !identifies_model && self.hide(value) == HIDDEN {
-            // It may be a setting after all, and then a change of it must show.
-            format!("{HIDDEN}{}", &sha256_hex(value.as_bytes())[..4])
+        } else if names_a_secret(name) {
+            self.hide_named(name, value)
+        } else if looks_like_a_secret(value) && !identifies_model(name) {
+            self.hide_setting(value)
         } else {
             value.to_owned()
+        }
+    }
+
+    /// Hides a value for its name. A real key may be rotated; any other value counts as a setting.
+    fn hide_named(&mut self, name: &str, value: &str) -> String {
+        let is_key = names_a_credential(name)
+            || self.holds_key(value)
+            || (looks_like_a_secret(value) && !identifies_model(name));
+        if is_key { self.hide(value) } else { self.hide_setting(value) }
+    }
+
+    /// Hides what may be a setting after all, so that a change of it still shows.
+    fn hide_setting(&mut self, value: &str) -> String {
+        match self.hide(value) {
+            mark if mark == HIDDEN => mark + &sha256_hex(value.as_bytes())[..4],
+            template => template,
         }
     }
 
@@ -96,10 +150,12 @@ impl Redactor {
             .map(|word| {
                 let follows = std::mem::replace(&mut flag, word);
                 match word.split_once([':', '=']) {
-                    _ if follows.starts_with("--") && names_a_secret(follows) => self.hide(word),
+                    _ if follows.starts_with("--") && names_a_secret(follows) => {
+                        self.hide_named(follows, word)
+                    }
                     Some((_, rest)) if rest.starts_with("//") => self.url(word),
                     Some((name, value)) if names_a_secret(name) => {
-                        format!("{}{}", &word[..=name.len()], self.hide(value.trim()))
+                        format!("{}{}", &word[..=name.len()], self.hide_named(name, value.trim()))
                     }
                     _ if self.holds_key(word) => self.hide(word),
                     _ => word.clone(),

@@ -150,3 +150,37 @@ fn an_option_that_only_resembles_ours_passes_through() {
     let parsed = spec("openai:http://h,language_code=ru,model_size=big,seed=1");
     assert_eq!(parsed.extra_options().count(), 3);
 }
+
+#[test]
+fn a_hidden_setting_tells_engines_apart_and_a_rotated_key_does_not() {
+    let on_record = |form: &str, value: &str| {
+        let shown = format!("{:?}", form.replace("VALUE", value).parse::<EngineSpec>().unwrap());
+        assert!(!shown.contains(value), "{shown}");
+        shown
+    };
+    let places = [
+        "a=openai:http://localhost/v1,NAME=VALUE",
+        "a=openai:http://localhost/v1,header.X-NAME=VALUE",
+        "a=http:http://localhost/asr?NAME=VALUE",
+        "a=command:asr --NAME VALUE",
+        "a=command:asr --NAME=VALUE",
+    ];
+    let keys = ["9f2c41d07be35a68c1d4", "07be9f2c5a68c1d441d3"];
+    for (name, values, counts) in [
+        ("model_key", ["small", "large"], true),
+        ("model_key", keys, true),
+        ("start-token", ["small", "large"], true),
+        ("access_key", ["small", "large"], false),
+        ("model-api-key", ["small", "large"], false),
+        ("token", ["small", "large"], false),
+        ("password", ["small", "large"], false),
+        ("vendor_key", keys, false),
+    ] {
+        // The commonest names of keys are refused as options.
+        for place in &places[usize::from(!counts)..] {
+            let form = place.replace("NAME", name);
+            let [old, new] = values.map(|value| on_record(&form, value));
+            assert_eq!(old != new, counts, "{form}");
+        }
+    }
+}
