@@ -1,5 +1,6 @@
 //! Reading a transcript, and the figures beside it, out of an engine's answer.
 
+use asrmark_types::Model;
 use serde_json::Value;
 use serde_json_path::JsonPath;
 
@@ -96,8 +97,20 @@ impl Fields {
         let mut answer = Answer::text(text);
         answer.reported.decode_ms = at(&self.decode_ms).and_then(number_in).filter(|&ms| ms > 0.0);
         answer.input_sha256 = at(&self.input_sha256).and_then(string_in).map(|h| h.to_lowercase());
+        answer.model = Some(model_in(&json["model"])).filter(|model| *model != Model::default());
         (self.read_rest)(&json, &mut answer);
         Ok(answer)
+    }
+}
+
+/// A name, or an object as in the worker protocol.
+fn model_in(model: &Value) -> Model {
+    Model {
+        name: string_in(if model.is_object() { &model["name"] } else { model }),
+        version: string_in(&model["version"]),
+        dtype: string_in(&model["dtype"]),
+        device: string_in(&model["device"]),
+        load_ms: number_in(&model["load_ms"]),
     }
 }
 

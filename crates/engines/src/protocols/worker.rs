@@ -1,6 +1,6 @@
 //! The client's side of the worker protocol.
 
-use asrmark_types::{Model, Word};
+use asrmark_types::Word;
 use serde_json::Value;
 
 use crate::json::{Fields, number_in, path, string_in};
@@ -31,7 +31,6 @@ fn read_rest(json: &Value, answer: &mut Answer) {
     answer.reported.queue_ms = number_in(&json["timings"]["asr"]["queue_ms"]);
     answer.reported.prepare_ms = number_in(&json["timings"]["asr"]["prepare_ms"]);
     answer.model_calls = number_in(&json["model_calls"]).map(|calls| calls as u32);
-    answer.model = Some(&json["model"]).filter(|model| !model.is_null()).map(model_in);
     // A list of another shape is left out whole, since part of one would pass for lost words.
     let words = json["words"].as_array().and_then(|words| words.iter().map(word_in).collect());
     answer.transcript.words = words.unwrap_or_default();
@@ -45,14 +44,4 @@ fn word_in(word: &Value) -> Option<Word> {
         speaker: string_in(&word["speaker"]),
         confidence: number_in(&word["confidence"]).filter(|&confidence| confidence <= 1.0),
     })
-}
-
-fn model_in(model: &Value) -> Model {
-    Model {
-        name: string_in(if model.is_object() { &model["name"] } else { model }),
-        version: string_in(&model["version"]),
-        dtype: string_in(&model["dtype"]),
-        device: string_in(&model["device"]),
-        load_ms: number_in(&model["load_ms"]),
-    }
 }
