@@ -141,8 +141,15 @@ impl EngineLog {
     fn absorb(&mut self, mut other: Self, live: bool) -> bool {
         let identity = |call: &Call| (call.recording, call.clock.sent_ns, call.clock.done_ns);
         let known: HashSet<_> = self.calls.iter().map(identity).collect();
+        let is_copy = other.calls.iter().any(|call| known.contains(&identity(call)));
         other.calls.retain(|call| !known.contains(&identity(call)));
-        self.sent_s += other.calls.iter().map(|call| call.audio_s).sum::<f64>();
+        // Checks and calls that were cut off have a cost too, but are not among the calls.
+        let added_s: f64 = other.calls.iter().map(|call| call.audio_s).sum();
+        self.sent_s = if is_copy {
+            other.sent_s.max(self.sent_s + added_s)
+        } else {
+            self.sent_s + other.sent_s
+        };
         if live {
             return !other.calls.is_empty();
         }
