@@ -150,8 +150,8 @@ def test_a_commands_flags_are_keywords(corpus, tmp_path):
     ran = asrmark.run(corpus, engines, out=out, bench=bench, dry_run=False, limit=np.int64(2))
     assert ran.engines[0].covered == 2
 
-    report = asrmark.load(out, metrics=["cer"], check_lenient=True, csv=tmp_path / "-rows.csv")
-    assert report.engines[0].wer is None and report.verdict.lenient_winner == "e"
+    report = asrmark.load(out, metrics=["cer"], csv=tmp_path / "-rows.csv")
+    assert report.engines[0].wer is None and report.ranked_by == "cer"
     assert (tmp_path / "-rows.csv").exists()
     with pytest.raises(asrmark.UsageError, match="did you mean max_slowdown"):
         asrmark.compare(out, out, max_slowdwn=2)

@@ -98,7 +98,7 @@ def load(
 
     Folders measured under the first one's conditions merge with it. `corpus` gives corrected
     references for the same audio. Text rules that are not given are those of the run.
-    `settings` are the command's other flags, such as `check_lenient=True`.
+    `settings` are the command's other flags, such as `group_by="speaker"`.
     """
     given = keywords(dirs=[folder, *more], corpus=corpus, group_by=group_by, **settings)
     return Report(

@@ -22,7 +22,7 @@ def score(
     hypotheses: Mapping[Any, str | None],
     *,
     language: str | None = None,
-    normalize: RuleSet = "standard",
+    normalize: RuleSet = "lenient",
     metrics: str | Iterable[str] = ("wer", "cer"),
     groups: Iterable[Any] | None = None,
     rules: AnyPath | None = None,
@@ -33,7 +33,7 @@ def score(  # type: ignore[overload-overlap]
     hypotheses: Mapping[str, Texts],
     *,
     language: str | None = None,
-    normalize: RuleSet = "standard",
+    normalize: RuleSet = "lenient",
     metrics: str | Iterable[str] = ("wer", "cer"),
     groups: Iterable[Any] | None = None,
     rules: AnyPath | None = None,
@@ -45,7 +45,7 @@ def score(
     hypotheses: Texts,
     *,
     language: str | None = None,
-    normalize: RuleSet = "standard",
+    normalize: RuleSet = "lenient",
     metrics: str | Iterable[str] = ("wer", "cer"),
     groups: Iterable[Any] | None = None,
     rules: AnyPath | None = None,
@@ -55,7 +55,7 @@ def score(
     hypotheses: Any,
     *,
     language: str | None = None,
-    normalize: RuleSet = "standard",
+    normalize: RuleSet = "lenient",
     metrics: str | Iterable[str] = ("wer", "cer"),
     groups: Iterable[Any] | None = None,
     rules: AnyPath | None = None,
@@ -100,7 +100,7 @@ def normalize(  # type: ignore[overload-overlap]
     texts: str,
     *,
     language: str | None = None,
-    normalize: RuleSet = "standard",
+    normalize: RuleSet = "lenient",
     rules: AnyPath | None = None,
 ) -> str: ...
 @overload
@@ -108,14 +108,14 @@ def normalize(
     texts: Iterable[str],
     *,
     language: str | None = None,
-    normalize: RuleSet = "standard",
+    normalize: RuleSet = "lenient",
     rules: AnyPath | None = None,
 ) -> list[str]: ...
 def normalize(
     texts: Any,
     *,
     language: str | None = None,
-    normalize: RuleSet = "standard",
+    normalize: RuleSet = "lenient",
     rules: AnyPath | None = None,
 ) -> Any:
     """The words that `score` would compare, joined by single spaces: a string for a string, and

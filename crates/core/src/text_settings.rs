@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use asrmark_formats::Cause;
-use asrmark_journal::TextChoice;
+use asrmark_journal::{CorpusInfo, TextChoice};
 use asrmark_text::rules::{CustomRules, RuleSet, Rules, Spellings, detect_language};
 use asrmark_types::{Language, LanguageChoice};
 
@@ -24,7 +24,7 @@ pub struct TextSettings {
     #[arg(long, value_name = "CODE")]
     pub language: Option<LanguageChoice>,
 
-    /// none, standard, lenient or whisper-en [default: standard]
+    /// none, standard, lenient or whisper-en [default: the corpus's, else lenient]
     #[arg(long, value_name = "RULES")]
     pub normalize: Option<RuleSet>,
 
@@ -98,6 +98,15 @@ impl ResolvedLanguage {
     }
 }
 
+/// Release 0.1.0 stored the control corpora, and runs on them, with no rules named. Spelling is
+/// their subject, so they keep `standard`.
+pub(crate) fn with_control_rules(choice: &TextChoice, corpus: &CorpusInfo) -> TextChoice {
+    let is_control =
+        corpus.synthetic && ["control-ru", "control-fa", "control-en"].contains(&&*corpus.name);
+    let control = is_control.then(|| RuleSet::Standard.to_string());
+    TextChoice { normalize: choice.normalize.clone().or(control), ..choice.clone() }
+}
+
 /// The rules that a journal's choice stands for.
 pub fn rules_of<'a>(
     choice: &TextChoice,
@@ -106,7 +115,7 @@ pub fn rules_of<'a>(
     observer: &dyn Observer,
 ) -> Result<Rules> {
     let rule_set = choice.normalize.as_deref().map(str::parse::<RuleSet>).transpose();
-    let rule_set = rule_set.map_err(Error::usage)?.unwrap_or_default();
+    let rule_set = rule_set.map_err(Error::usage)?.unwrap_or(RuleSet::Lenient);
     // `none` uses no language, so the references need not be read.
     let references = references.into_iter().take_while(|_| rule_set != RuleSet::None);
     let language =
@@ -116,7 +125,7 @@ pub fn rules_of<'a>(
         if let Some(other) = language.filter(|language| language.code() != "en") {
             observer.warn(&format!(
                 "whisper-en is made for English, and this text is {other}: it drops every accent \
-                 and mark. Use the standard rules."
+                 and mark. Use the default rules."
             ));
         }
         rules = rules.with_spellings(whisper_spellings(observer)?);
@@ -184,10 +193,10 @@ mod tests {
 
     #[test]
     fn the_language_is_detected_only_where_none_is_given() {
-        assert_eq!(label(&TextSettings::default(), "открой файл"), "standard/ru@1");
-        assert_eq!(label(&TextSettings::default(), "open the file"), "standard@1");
-        assert_eq!(label(&in_language("auto"), "открой файл"), "standard/ru@1");
-        assert_eq!(label(&in_language("uk-UA"), "открой файл"), "standard/uk@1");
+        assert_eq!(label(&TextSettings::default(), "открой файл"), "lenient/ru@1");
+        assert_eq!(label(&TextSettings::default(), "open the file"), "lenient@1");
+        assert_eq!(label(&in_language("auto"), "открой файл"), "lenient/ru@1");
+        assert_eq!(label(&in_language("uk-UA"), "открой файл"), "lenient/uk@1");
     }
 
     #[test]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use asrmark_audio::{AudioFile, Part};
+use asrmark_text::rules::RuleSet;
 use asrmark_types::Term;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -34,6 +35,9 @@ pub struct Corpus {
     /// A code such as `ru` or `fa`.
     #[serde(default)]
     pub language: Option<String>,
+    /// The text rules that rank, unless the user names others.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub normalize: Option<RuleSet>,
     /// The speech was made by a synthesiser.
     #[serde(default)]
     pub synthetic: bool,
@@ -103,6 +107,7 @@ impl Corpus {
             name: name.into(),
             description: None,
             language: None,
+            normalize: None,
             synthetic: false,
             provenance: Value::Null,
             recordings,
@@ -127,6 +132,7 @@ impl Corpus {
         Self {
             description: self.description.clone(),
             language: self.language.clone(),
+            normalize: self.normalize,
             synthetic: self.synthetic,
             provenance: self.provenance.clone(),
             root: self.root.clone(),

@@ -27,6 +27,8 @@ const FIGURES: [&str; 11] = [
     "invented",
     "loop",
 ];
+const AS_WRITTEN: [&str; 6] =
+    ["wer", "word_errors", "reference_words", "cer", "character_errors", "reference_characters"];
 
 pub fn report(report: &Report) -> Result<Vec<u8>, csv::Error> {
     let transcripts = &report.details.transcripts;
@@ -60,6 +62,11 @@ pub fn report(report: &Report) -> Result<Vec<u8>, csv::Error> {
                     texts.iter().map(|parts| without_formulas(parts.get(part).unwrap_or(&""))),
                 );
             }
+            for counts in [score.as_written.words, score.as_written.chars] {
+                row.push(shown(counts.and_then(|counts| counts.rate())));
+                row.push(shown(counts.map(|counts| counts.errors())));
+                row.push(shown(counts.map(|counts| counts.reference)));
+            }
             writer.write_record(row)?;
         }
     }
@@ -81,6 +88,7 @@ fn header(report: &Report, tags: &BTreeSet<&String>, cells_for_a_text: usize) ->
     header.extend(
         (2..=cells_for_a_text).flat_map(|n| [format!("reference_{n}"), format!("hypothesis_{n}")]),
     );
+    header.extend(AS_WRITTEN.map(|name| format!("as_written_{name}")));
     header
 }
 

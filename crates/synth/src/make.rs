@@ -59,6 +59,7 @@ impl Synthesis {
         recordings.sort_by(|a, b| a.id.cmp(&b.id));
         let mut corpus = Corpus::new(&self.recipe.name, recordings);
         corpus.language = self.language();
+        corpus.normalize = self.recipe.settings.normalize;
         corpus.synthetic = true;
         corpus.provenance = self.provenance(used);
         warnings.extend(self.foreign_voices());

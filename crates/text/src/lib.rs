@@ -14,6 +14,7 @@
 
 pub mod compare;
 pub mod flags;
+pub mod languages;
 mod phrases;
 pub mod rules;
 pub mod stats;

@@ -43,9 +43,22 @@ fn assert_holds(now: &Value, then: &Value, path: &str) {
 fn stored_journals_give_the_figures_that_they_gave() {
     for run in ["files", "live"] {
         let figures = fs::read_to_string(stored(&format!("{run}/figures.json"))).unwrap();
-        let summary = Scratch::new().run(["report", &stored(run), "--json"]).exits(0).json();
+        let summary = Scratch::new()
+            .run(["report", &stored(run), "--normalize=standard", "--json"])
+            .exits(0)
+            .json();
         assert_holds(&summary, &serde_json::from_str(&figures).unwrap(), run);
     }
+}
+
+#[test]
+fn a_stored_run_is_ranked_by_hearing_unless_it_is_the_control_run() {
+    let rules = |name: &str| {
+        let scratch = with_journal(|journal| journal.replacen("\"stored\"", name, 1));
+        scratch.run(["report", "run", "--json"]).exits(0).json()["rules"].to_string()
+    };
+    assert!(rules("\"stored\"").contains("lenient/ru"));
+    assert!(rules("\"control-ru\"").contains("standard/ru"));
 }
 
 #[test]
@@ -101,7 +114,7 @@ fn compare_exits_by_its_verdict() {
     assert_eq!(same.run(["compare", &base, "run", "--json"]).exits(0).json()["passed"], true);
 
     let worse = with_journal(|journal| {
-        journal.replace("\"ok\":true,\"text\":\"", "\"ok\":true,\"text\":\"er er ")
+        journal.replace("\"ok\":true,\"text\":\"", "\"ok\":true,\"text\":\"no no ")
     });
     let failed = worse.run(["compare", &base, "run", "--max-wer-increase", "0.01"]).exits(1);
     assert!(failed.stdout.contains("WER rose by"), "{}", failed.stdout);

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use asrmark_corpus::{Corpus, DegradeSettings, ImportOptions, MANIFEST_NAME, Verification};
+use asrmark_text::rules::RuleSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -87,7 +88,8 @@ pub fn verify(corpus: &Corpus, observer: &dyn Observer) -> Result<Verification> 
 
 fn text_settings(corpus: &Corpus) -> Result<TextSettings> {
     let language = corpus.language.as_deref().map(str::parse).transpose().map_err(Error::usage)?;
-    Ok(TextSettings { language, ..TextSettings::default() })
+    // Terms are looked for by their spelling.
+    Ok(TextSettings { language, normalize: Some(RuleSet::Standard), ..TextSettings::default() })
 }
 
 fn warn(warnings: &[String], observer: &dyn Observer) {

@@ -9,7 +9,7 @@ use asrmark_summary::{Measured, Options, Report, RunReader, merge};
 use asrmark_text::rules::Rules;
 
 use crate::outputs::{Outputs, Page};
-use crate::text_settings::{TextSettings, rules_of};
+use crate::text_settings::{TextSettings, rules_of, with_control_rules};
 use crate::{Error, Observer, Result, Unit};
 
 /// Text rules that are not given are those of the run.
@@ -62,7 +62,9 @@ fn load(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report> {
         }
         // The same rules make the tables comparable, but another corpus may have another language.
         let language = settings.text.choice(&run.text_choice())?.language;
-        let rules = rules_for(&run, &TextChoice { language, ..choice.clone() }, observer)?;
+        let normalize = Some(rules.rule_set().to_string());
+        let rules =
+            rules_for(&run, &TextChoice { language, normalize, ..choice.clone() }, observer)?;
         let apart = run.judge(&rules, &Options::default()).map_err(Error::usage)?;
         report.summary.apart.push(apart.summary);
     }
@@ -94,7 +96,12 @@ pub(crate) fn rules_for(
     observer: &dyn Observer,
 ) -> Result<Rules> {
     let references = run.recordings.iter().map(|recording| recording.text.as_str());
-    rules_of(choice, run.corpus.language.as_deref(), references, observer)
+    rules_of(
+        &with_control_rules(choice, &run.corpus),
+        run.corpus.language.as_deref(),
+        references,
+        observer,
+    )
 }
 
 /// A corpus whose recordings all carry their hashes.

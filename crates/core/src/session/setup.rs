@@ -59,7 +59,8 @@ impl<'a> Setup<'a> {
         }
         let (history, journal) = History::open(&out, settings.dry_run)?;
         history.check_ids(corpus.recordings.iter().map(|each| each.id.as_str()), "this corpus")?;
-        let text = settings.text.choice(&history.text())?;
+        let mut text = settings.text.choice(&history.text())?;
+        text.normalize = text.normalize.or(corpus.normalize.map(|rules| rules.to_string()));
         let language = language_for_engines(&text, &corpus, observer);
         corpus.recordings.truncate(settings.limit.unwrap_or(usize::MAX));
 

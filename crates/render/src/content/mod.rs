@@ -84,33 +84,18 @@ fn is_preliminary(summary: &Summary) -> bool {
     summary.run.as_ref().is_some_and(|run| run.conditions.phase == Phase::Preliminary)
 }
 
-/// The rate that ranks: CER only where WER was not scored.
-fn ranked_by(summary: &Summary) -> Metric {
-    if summary.engines.iter().any(|engine| engine.wer.is_some()) {
-        Metric::Wer
-    } else {
-        Metric::Cer
-    }
-}
-
-/// The name of that rate.
+/// The name of the rate that ranks.
 pub fn metric(summary: &Summary) -> &'static str {
-    ranked_by(summary).name()
+    summary.ranked_by.name()
 }
 
 pub fn headline_rate(engine: &Engine) -> Option<f64> {
     engine.headline()?.rate
 }
 
-/// Whether CER is the figure to read: where it ranks, and where words are not spaced.
-fn prefers_cer(summary: &Summary) -> bool {
-    let has_cer = summary.engines.iter().any(|engine| engine.cer.is_some());
-    ranked_by(summary) == Metric::Cer || (summary.corpus.unspaced_script && has_cer)
-}
-
 /// The rate to read on part of the corpus, and its name.
 pub fn part_metric(summary: &Summary) -> (&'static str, fn(&Rates) -> Option<f64>) {
-    if prefers_cer(summary) {
+    if summary.ranked_by == Metric::Cer {
         ("CER", |rates| rates.cer?.rate)
     } else {
         ("WER", |rates| rates.wer?.rate)

@@ -3,8 +3,7 @@
 use asrmark_summary::{Engine, Errors, InputCheck, Metric, Summary};
 
 use super::{
-    Depth, by_engine, cautions, groups, live, metric, part_metric, prefers_cer, ranked_by, rate,
-    speed, why_untested,
+    Depth, by_engine, cautions, groups, live, metric, part_metric, rate, speed, why_untested,
 };
 use crate::document::{Block, NOT_MEASURED, Table};
 use crate::figures::{
@@ -38,13 +37,19 @@ pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
     let times =
         |engine: &Engine| speed::declared(summary, engine).filter(|_| engine.live.is_none());
     let ci95 = |errors: Option<Errors>| errors?.ci95.map(interval);
+    let by_characters = summary.ranked_by == Metric::Cer;
+    let as_written = |engine: &Engine| engine.as_written.filter(|_| summary.forgives_style());
     let table = Table::of(&summary.engines)
         .figures("#", "", |e| e.rank.map_or(NOT_MEASURED.into(), |rank| rank.to_string()))
         .text("Engine", |e| e.name.clone())
         .figures("WER", "", |e| rate(e.wer))
-        .figures("WER", "95% interval", |e| ci95(e.wer))
+        .figures("WER", "95% interval", |e| ci95(e.wer).filter(|_| !by_characters))
         .figures("CER", "", |e| rate(e.cer))
-        .figures("CER", "95% interval", |e| ci95(e.cer).filter(|_| prefers_cer(summary)))
+        .figures("CER", "95% interval", |e| ci95(e.cer).filter(|_| by_characters))
+        .figures("WER", "as written", |e| rate(as_written(e)?.wer).filter(|_| !by_characters))
+        .figures("CER", "as written", |e| {
+            rate(as_written(e)?.cer).filter(|_| by_characters || depth == Depth::Full)
+        })
         .figures("Errors", "", |e| {
             e.headline().filter(|all| all.rate.is_none()).map(|all| all.errors.to_string())
         })
@@ -80,6 +85,10 @@ fn errors_note(summary: &Summary) -> String {
         (false, false) => "Empty references give no rate, so errors are counted",
     };
     let mut note = format!("{meaning}, under the rules {}.", summary.rules);
+    if summary.forgives_style() && any(|engine| engine.as_written.is_some()) {
+        note +=
+            " As written, under the standard rules, style counts too, such as numbers in words.";
+    }
     if any(|engine| !engine.missing.is_empty()) {
         note += " A recording with no result counts as all deletions.";
     }
@@ -119,7 +128,7 @@ fn common(summary: &Summary) -> Vec<Block> {
 }
 
 fn error_kinds(summary: &Summary) -> Vec<Block> {
-    let unit = if ranked_by(summary) == Metric::Wer { "Word" } else { "Character" };
+    let unit = summary.ranked_by.pick("Word", "Character");
     by_engine(summary, Engine::headline)
         .figures("Errors", "", |(_, errors)| errors.errors.to_string())
         .figures("Substitutions", "", |(_, errors)| errors.substitutions.to_string())

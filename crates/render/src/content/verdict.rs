@@ -3,8 +3,8 @@
 use asrmark_summary::{DecidedBy, Engine, Metric, Summary};
 
 use super::{
-    Depth, cautions, engine, groups, headline_rate, is_preliminary, live, metric, ranked_by, rate,
-    speed, why_untested,
+    Depth, cautions, engine, groups, headline_rate, is_preliminary, live, metric, rate, speed,
+    why_untested,
 };
 use crate::document::{Block, Entry};
 use crate::figures::{
@@ -23,7 +23,7 @@ pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
         [only] => vec![Block::Lead(alone(summary, only))],
         [winner, runner_up, ..] => {
             let support =
-                [Some(significance(summary, winner, runner_up)), lenient(summary, winner)];
+                [Some(significance(summary, winner, runner_up)), as_written(summary, winner)];
             let support: Vec<String> = support.into_iter().flatten().collect();
             vec![Block::Lead(lead(summary, winner, runner_up)), Block::Paragraph(support.join(" "))]
         }
@@ -69,7 +69,7 @@ fn lead(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
         .map(|rate| format!(" at {rate} {metric}"))
         .unwrap_or_default();
     let rule = match summary.verdict.decided_by {
-        Some(DecidedBy::Cer) if ranked_by(summary) == Metric::Wer => {
+        Some(DecidedBy::Cer) if summary.ranked_by == Metric::Wer => {
             format!("on CER{}, after a tie{tied}", rates(|engine| engine.cer?.rate))
         }
         Some(DecidedBy::Time) => format!("on median time, after a tie with {second}{tied}"),
@@ -115,11 +115,13 @@ fn gap(engine: &Engine) -> String {
     described.unwrap_or_default()
 }
 
-fn lenient(summary: &Summary, winner: &Engine) -> Option<String> {
-    Some(match summary.verdict.lenient_winner.as_ref()? {
-        same if *same == winner.name => "The lenient rules would not change the winner.".into(),
-        other => format!("The lenient rules would change the winner to {other}."),
-    })
+fn as_written(summary: &Summary, winner: &Engine) -> Option<String> {
+    let order = summary.verdict.order_as_written.as_ref()?;
+    let change = match order.first()? {
+        same if *same == winner.name => format!("{same} is still first, but the order differs"),
+        other => format!("{other} would be first"),
+    };
+    Some(format!("As written, where style counts too, {change}: {}.", order.join(", ")))
 }
 
 fn first_ranked(summary: &Summary, winner: &Engine) -> Option<(String, Entry)> {

@@ -1,5 +1,6 @@
 //! From texts to a ranking: the path that transcripts and journals share.
 
+mod as_written;
 pub mod groups;
 mod notes;
 mod ranking;
@@ -7,14 +8,16 @@ mod scoring;
 mod significance;
 mod tags;
 mod terms;
+pub mod units;
 
 use asrmark_text::compare::{Counts, MAX_TEXT_BYTES};
-use asrmark_text::rules::{RuleSet, Rules, is_unspaced};
+use asrmark_text::rules::Rules;
 
 pub use self::significance::{LEVEL, paired_tests};
 
 use self::groups::Groups;
 use self::scoring::Scores;
+use self::units::Units;
 use crate::*;
 use asrmark_types::message::{count, short_list};
 
@@ -40,14 +43,8 @@ pub(crate) fn judge(
 ) -> Result<Report, Error> {
     check_lengths(&transcripts)?;
     let shown_tags = tags::choose(&transcripts.items, &options.group_by)?;
-    let lenient_winner = options.check_lenient.then(|| {
-        let lenient = rules.with_rule_set(RuleSet::Lenient);
-        let mut engines = engines.clone();
-        count_errors(&transcripts, &mut engines, &lenient, options);
-        let best = &engines[*ranking::order(&engines, boundary).first()?];
-        best.unranked_because.is_none().then(|| best.name.clone())
-    });
-    let scored = count_errors(&transcripts, &mut engines, rules, options);
+    let units = Units::of_items(&transcripts.items, Metric::to_count(&options.metrics));
+    let scored = count_errors(&transcripts, &mut engines, rules, &units);
 
     let order = ranking::order(&engines, boundary);
     let mut engines = reorder(engines, &order);
@@ -58,32 +55,33 @@ pub(crate) fn judge(
         term.results = reorder(std::mem::take(&mut term.results), &order);
     }
     let mut verdict = ranking::rank(&mut engines, boundary);
-    verdict.lenient_winner = lenient_winner.flatten();
 
     let groups = Groups::of(&transcripts.items);
     let pairs = significance::test(&mut engines, &scores, &groups, &mut verdict);
+    verdict.order_as_written = as_written::add(&mut engines, &scores, &groups);
     let mut summary = Summary {
         format: SUMMARY_FORMAT,
         boundary,
         rules: rules.label().to_string(),
+        ranked_by: units.ranked_by,
         corpus: Corpus {
             name: transcripts.name.clone(),
             recordings: transcripts.items.len(),
             language: rules.language().map(Into::into),
             empty_references: scored.empty_references,
-            unspaced_script: is_unspaced(transcripts.items.iter().map(|item| &*item.text)),
+            unspaced_script: units.is_mostly_unspaced,
             ..Corpus::default()
         },
         winner: engines.iter().find(|engine| engine.rank == Some(1)).map(|best| best.name.clone()),
         verdict,
         statistics: groups.statistics(),
         pairs,
-        common: common(&transcripts, &scores),
+        common: common(&transcripts, &scores, units.ranked_by),
         by_tag: shown_tags.into_iter().map(|tag| tags::table(tag, &transcripts, &scores)).collect(),
         engines,
         ..Summary::default()
     };
-    summary.notes = notes::on_texts(&summary, &transcripts);
+    summary.notes = notes::on_texts(&units, &transcripts);
     let details = Details {
         rules: rules.clone(),
         transcripts,
@@ -114,13 +112,14 @@ fn count_errors(
     transcripts: &Transcripts,
     engines: &mut [Engine],
     rules: &Rules,
-    options: &Options,
+    units: &Units,
 ) -> Scores {
-    let scored = scoring::score(transcripts, engines, rules, Metric::to_count(&options.metrics));
+    let scored = scoring::score(transcripts, engines, rules, units);
     let items = &transcripts.items;
     for ((engine, system), scores) in
         engines.iter_mut().zip(&transcripts.systems).zip(&scored.by_system)
     {
+        engine.ranked_by = units.ranked_by;
         (engine.wer, engine.cer) = pool(scores.iter());
         engine.invented = flagged(items, scores, |score| score.invented);
         engine.loops = flagged(items, scores, |score| score.looped);
@@ -177,7 +176,11 @@ fn flagged(
 }
 
 /// An engine that completed nothing is left out, or one server that is down would empty the table.
-fn common(transcripts: &Transcripts, scores: &[Vec<RecordingScore>]) -> Option<Common> {
+fn common(
+    transcripts: &Transcripts,
+    scores: &[Vec<RecordingScore>],
+    ranked_by: Metric,
+) -> Option<Common> {
     let answered = |system: &&System| system.texts.iter().any(Option::is_some);
     let systems: Vec<_> = transcripts.systems.iter().filter(answered).collect();
     let completed: Vec<usize> = (0..transcripts.items.len())
@@ -188,7 +191,7 @@ fn common(transcripts: &Transcripts, scores: &[Vec<RecordingScore>]) -> Option<C
     }
     let mut engines = rates_on(&completed, transcripts, scores);
     engines.retain(|rates| systems.iter().any(|system| system.name == rates.name));
-    let key = |rates: &Rates| (ranking::sort_key(rates.wer), ranking::sort_key(rates.cer));
+    let key = |rates: &Rates| [rates.of(ranked_by), rates.cer].map(ranking::sort_key);
     engines.sort_by(|a, b| key(a).partial_cmp(&key(b)).expect("rates are never NaN"));
     Some(Common { recordings: completed.len(), engines })
 }

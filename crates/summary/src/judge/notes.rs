@@ -1,13 +1,18 @@
 //! What the texts alone show that a reader should know.
 
+use super::units::Units;
 use crate::*;
 use asrmark_types::message::{count, short_list};
 
-pub fn on_texts(summary: &Summary, transcripts: &Transcripts) -> Vec<String> {
+pub fn on_texts(units: &Units, transcripts: &Transcripts) -> Vec<String> {
     let mut notes = Vec::new();
-    if summary.corpus.unspaced_script {
-        notes
-            .push("This script does not mark words with spaces: CER is the figure to read.".into());
+    if units.is_mostly_unspaced {
+        notes.push("This script does not mark words with spaces, so CER ranks.".into());
+    } else if units.are_mixed() {
+        notes.push(format!(
+            "In {}, the script does not mark words with spaces, so each character counts as a word.",
+            count(units.unspaced, "recording")
+        ));
     }
     for (index, system) in transcripts.systems.iter().enumerate() {
         let answered = system.texts.iter().flatten().any(|text| !text.trim().is_empty());

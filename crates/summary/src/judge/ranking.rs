@@ -1,4 +1,5 @@
-//! Who wins: the lowest WER, then the lowest CER, then the lowest median time.
+//! Who wins: the lowest WER, then the lowest CER, then the lowest median time. Where CER ranks, WER
+//! has no say.
 
 use asrmark_journal::Boundary;
 
@@ -12,7 +13,8 @@ pub fn sort_key(errors: Option<Errors>) -> f64 {
 /// The keys in the order in which they decide. No time at the boundary loses that tie.
 fn keys(engine: &Engine, boundary: Option<Boundary>) -> [f64; 3] {
     let median_ms = boundary.and_then(|boundary| engine.median_ms(boundary));
-    [sort_key(engine.wer), sort_key(engine.cer), median_ms.unwrap_or(f64::INFINITY)]
+    let wer = engine.wer.filter(|_| engine.ranked_by == Metric::Wer);
+    [sort_key(wer), sort_key(engine.cer), median_ms.unwrap_or(f64::INFINITY)]
 }
 
 /// Indices of the engines, best first and the unranked last.
@@ -66,7 +68,8 @@ fn best_at_terms(ranked: &[Engine]) -> Vec<String> {
 }
 
 fn pareto_front(timed: &[(&Engine, f64)]) -> Vec<String> {
-    let point = |&(engine, slowness): &(&Engine, f64)| (sort_key(engine.wer), slowness);
+    let point =
+        |&(engine, slowness): &(&Engine, f64)| (sort_key(engine.headline().copied()), slowness);
     let beaten = |own: (f64, f64)| {
         timed.iter().map(point).any(|other| other != own && other.0 <= own.0 && other.1 <= own.1)
     };

@@ -1,12 +1,13 @@
 //! One pass over all texts: each is normalised once, and each pair aligned once.
 
-use asrmark_text::compare::{Comparer, EditKind, Metrics, Prepared, diff};
+use asrmark_text::compare::{Comparer, EditKind, Prepared, Scored, diff};
 use asrmark_text::flags::is_loop;
-use asrmark_text::rules::Rules;
+use asrmark_text::rules::{RuleSet, Rules};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::terms::{TermTally, Vocabulary};
+use super::units::Units;
 use crate::*;
 
 const CONFUSIONS_KEPT: usize = 20;
@@ -31,16 +32,23 @@ pub fn score(
     transcripts: &Transcripts,
     engines: &mut [Engine],
     rules: &Rules,
-    metrics: Metrics,
+    units: &Units,
 ) -> Scores {
+    let prepare = |rules: &Rules| -> Vec<_> {
+        transcripts.items.par_iter().map(|item| Prepared::new(rules, item.reference())).collect()
+    };
+    let spelling = match rules.rule_set() {
+        RuleSet::Lenient => rules.with_rule_set(RuleSet::Standard),
+        _ => rules.clone(),
+    };
     let pass = Pass {
         items: &transcripts.items,
-        prepared: (transcripts.items.par_iter())
-            .map(|item| Prepared::new(rules, item.reference()))
-            .collect(),
-        vocabulary: Vocabulary::of(transcripts, rules),
+        prepared: prepare(rules),
+        written: (rules.rule_set() == RuleSet::Lenient).then(|| prepare(&spelling)),
+        vocabulary: Vocabulary::of(transcripts, &spelling),
         rules,
-        metrics,
+        spelling: &spelling,
+        units,
     };
     let (by_system, findings): (Vec<_>, Vec<_>) =
         transcripts.systems.par_iter().map(|system| pass.score_system(system)).unzip();
@@ -59,9 +67,13 @@ pub fn score(
 struct Pass<'a> {
     items: &'a [Item],
     prepared: Vec<Prepared>,
+    /// Under `lenient`, the references as `standard` leaves them.
+    written: Option<Vec<Prepared>>,
     vocabulary: Option<Vocabulary>,
     rules: &'a Rules,
-    metrics: Metrics,
+    /// The rules that terms are judged by: never `lenient`, since spelling is their subject.
+    spelling: &'a Rules,
+    units: &'a Units,
 }
 
 impl Pass<'_> {
@@ -89,12 +101,14 @@ impl Pass<'_> {
     ) -> Findings {
         let mut found = Findings::default();
         let mut comparer = Comparer::new(self.rules);
-        let (mut heard, mut key) = (String::new(), String::new());
+        let mut speller = Comparer::new(self.spelling);
+        let [mut heard, mut spelt, mut key] = [const { String::new() }; 3];
         for (index, score) in (first..).zip(scores) {
             let (reference, text) = (&self.prepared[index], system.texts[index].as_deref());
-            heard.clear();
+            let raw = &self.items[index].text;
+            let metrics = self.units.to_count(raw);
             self.rules.normalize_into(text.unwrap_or_default(), &mut heard);
-            let scored = comparer.compare(reference, &heard, self.metrics, |kind, said, wrote| {
+            let scored = comparer.compare(reference, &heard, metrics, |kind, said, wrote| {
                 // A missing result is left out, or its deletions would outnumber real confusions.
                 if kind != EditKind::Equal && text.is_some() {
                     key.clear();
@@ -105,17 +119,28 @@ impl Pass<'_> {
                     }
                 }
             });
+            let scored = self.units.shown(raw, scored);
+            let (as_written, spelt) = match &self.written {
+                Some(written) => {
+                    self.spelling.normalize_into(text.unwrap_or_default(), &mut spelt);
+                    (self.units.shown(raw, speller.count(&written[index], &spelt, metrics)), &spelt)
+                }
+                None if self.rules.rule_set() == RuleSet::Standard => (scored, &heard),
+                None => (Scored::default(), &heard),
+            };
             let silent = scored.words.or(scored.chars).is_some_and(|counts| counts.reference == 0);
             *score = RecordingScore {
                 words: scored.words,
                 chars: scored.chars,
+                as_written,
+                ranked_by: self.units.ranked_by,
                 invented: silent && !heard.is_empty(),
                 looped: is_loop(reference.text(), &heard),
                 time_ms: None,
                 exact_terms: self.judge_terms(
                     index,
                     text.unwrap_or_default(),
-                    &heard,
+                    spelt,
                     &mut found.terms,
                 ),
             };
@@ -132,9 +157,10 @@ impl Pass<'_> {
     ) -> (u32, u32) {
         let Some(vocabulary) = &self.vocabulary else { return (0, 0) };
         let item = &self.items[index];
-        let edits = || diff(self.rules, item.reference(), text);
+        let edits = || diff(self.spelling, item.reference(), text);
         if item.pieces.is_none() {
-            return vocabulary.judge(index, self.prepared[index].text(), heard, edits, tally);
+            let said = &self.written.as_ref().unwrap_or(&self.prepared)[index];
+            return vocabulary.judge(index, said.text(), heard, edits, tally);
         }
         // Terms are judged against the same alternatives of the reference as the errors are.
         let edits = edits();

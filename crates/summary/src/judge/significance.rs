@@ -32,7 +32,7 @@ pub fn test(
                 engine.wer.map(|_| groups.pool(scores.iter().filter_map(|it| it.words))).unzip();
             (engine.cer, chars) =
                 engine.cer.map(|_| groups.pool(scores.iter().filter_map(|it| it.chars))).unzip();
-            words.or(chars).unwrap_or_default()
+            engine.ranked_by.pick(words, chars).unwrap_or_default()
         })
         .collect();
 
@@ -66,8 +66,8 @@ fn difference(better: &Engine, worse: &Engine, test: Option<Paired>) -> Differen
     let gap = rate(worse).zip(rate(better)).map(|(worse, better)| worse - better);
     let (ci95, p) = test.map(|test| (test.ci95, test.p)).unzip();
     let tested = Difference { p, significant: p.map(|p| p < LEVEL), ..Difference::default() };
-    match better.wer {
-        Some(_) => Difference { wer_difference: gap, wer_difference_ci95: ci95, ..tested },
-        None => Difference { cer_difference: gap, cer_difference_ci95: ci95, ..tested },
+    match better.ranked_by {
+        Metric::Wer => Difference { wer_difference: gap, wer_difference_ci95: ci95, ..tested },
+        Metric::Cer => Difference { cer_difference: gap, cer_difference_ci95: ci95, ..tested },
     }
 }

@@ -1,10 +1,10 @@
 //! A report's figures for each recording, which its summary pools.
 
 use asrmark_journal::{Raw, Update};
-use asrmark_text::compare::{Counts, Edit, diff};
+use asrmark_text::compare::{Counts, Edit, Scored, diff};
 use asrmark_text::rules::Rules;
 
-use super::{Terms, Transcripts};
+use super::{Metric, Terms, Transcripts};
 
 /// Engines are numbered as in the summary, and recordings as in `transcripts.items`.
 pub struct Details {
@@ -33,12 +33,22 @@ impl Details {
 pub struct RecordingScore {
     pub words: Option<Counts>,
     pub chars: Option<Counts>,
+    /// Under `standard`; empty where `none` or `whisper-en` ranks.
+    pub as_written: Scored,
+    pub ranked_by: Metric,
     /// The terms written exactly, and those said.
     pub exact_terms: (u32, u32),
     pub invented: bool,
     pub looped: bool,
     /// At the declared boundary; in a live run, the wait for the final text.
     pub time_ms: Option<f64>,
+}
+
+impl RecordingScore {
+    /// The counts that rank, test and gate.
+    pub fn ranking(&self) -> Option<Counts> {
+        self.ranked_by.pick(self.words, self.chars)
+    }
 }
 
 #[derive(Debug, Clone)]

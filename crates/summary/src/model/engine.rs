@@ -8,7 +8,7 @@ use asrmark_types::Model;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use super::{Cold, Difference, Live, Repeats, Throughput, TimeParts, Times, Timing};
+use super::{Cold, Difference, Live, Metric, Repeats, Throughput, TimeParts, Times, Timing};
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Engine {
@@ -24,6 +24,11 @@ pub struct Engine {
     pub input_check: Option<InputCheck>,
     pub wer: Option<Errors>,
     pub cer: Option<Errors>,
+    /// Under `standard`; `null` where `none` or `whisper-en` ranks.
+    pub as_written: Option<AsWritten>,
+    /// The summary's `ranked_by`.
+    #[serde(skip)]
+    pub ranked_by: Metric,
     pub terms: Option<Terms>,
     pub versus_winner: Option<Difference>,
     pub timing: Option<Timing>,
@@ -47,9 +52,9 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// WER, or CER where only that was scored.
+    /// The errors that rank.
     pub fn headline(&self) -> Option<&Errors> {
-        self.wer.as_ref().or(self.cer.as_ref())
+        self.ranked_by.pick(&self.wer, &self.cer).as_ref()
     }
 
     pub fn times(&self, boundary: Boundary) -> Option<&Times> {
@@ -139,6 +144,13 @@ impl From<Counts> for Errors {
             ci95: None,
         }
     }
+}
+
+/// Errors with no style forgiven.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+pub struct AsWritten {
+    pub wer: Option<Errors>,
+    pub cer: Option<Errors>,
 }
 
 /// Occurrences of terms in the references, by what the engine wrote.

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use asrmark_journal::{Boundary, Conditions, Hardware};
+use asrmark_text::rules::RuleSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Engine, Errors};
+use super::{Engine, Errors, Metric};
 
 pub const SUMMARY_FORMAT: u32 = 1;
 
@@ -16,6 +17,8 @@ pub struct Summary {
     pub boundary: Option<Boundary>,
     /// The text rules' name, language and version.
     pub rules: String,
+    /// The rate that ranks and is tested: CER in unspaced scripts, and where WER is not scored.
+    pub ranked_by: Metric,
     pub corpus: Corpus,
     pub winner: Option<String>,
     pub verdict: Verdict,
@@ -37,6 +40,11 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// Whether `lenient` ranks, so that the figures as written are others.
+    pub fn forgives_style(&self) -> bool {
+        self.rules.starts_with(RuleSet::Lenient.name())
+    }
+
     /// Whether some engine is ranked, or would be if the run were not preliminary.
     pub fn is_good(&self) -> bool {
         self.engines.iter().any(Engine::is_rankable)
@@ -55,7 +63,7 @@ pub struct Corpus {
     pub language: Option<String>,
     pub synthetic: Option<bool>,
     pub empty_references: usize,
-    /// The script does not mark words with spaces, so CER is the figure to read.
+    /// The script does not mark words with spaces, so CER ranks.
     pub unspaced_script: bool,
 }
 
@@ -71,10 +79,10 @@ pub struct Verdict {
     /// The ranked engine with the lowest `rtf_total` at the declared boundary or, in a live run,
     /// the lowest median wait for the final text; in a capacity search, with one call.
     pub fastest: Option<String>,
-    /// The ranked engines that no other beats on both WER and that measure of speed.
+    /// The ranked engines that no other beats on both errors and that measure of speed.
     pub pareto_front: Vec<String>,
-    /// On request, the winner under the `lenient` rules.
-    pub lenient_winner: Option<String>,
+    /// The ranked engines by their figures as written, where that is another order.
+    pub order_as_written: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -110,7 +118,7 @@ pub struct Pair {
 pub struct Difference {
     pub wer_difference: Option<f64>,
     pub wer_difference_ci95: Option<[f64; 2]>,
-    /// Only where WER is not scored; the test is then of CER.
+    /// In their place where CER ranks.
     pub cer_difference: Option<f64>,
     pub cer_difference_ci95: Option<[f64; 2]>,
     /// Holm-adjusted for all the pairs compared.
@@ -143,6 +151,12 @@ pub struct Rates {
     pub name: String,
     pub wer: Option<Errors>,
     pub cer: Option<Errors>,
+}
+
+impl Rates {
+    pub fn of(&self, metric: Metric) -> Option<Errors> {
+        metric.pick(self.wer, self.cer)
+    }
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use asrmark_text::compare::{Metrics, Piece, Reference};
 use asrmark_types::{Term, Transcript, Word};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 #[derive(Debug, Clone, Default)]
 pub struct Transcripts {
@@ -79,25 +81,31 @@ pub struct Options {
     /// Give rates by this tag (repeatable) [default: each tag with a few values]
     #[arg(long, value_name = "TAG", value_delimiter = ',')]
     pub group_by: Vec<String>,
-
-    /// Say whether the lenient rules would change the winner
-    #[arg(long)]
-    pub check_lenient: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { metrics: vec![Metric::Wer, Metric::Cer], group_by: Vec::new(), check_lenient: false }
+        Self { metrics: vec![Metric::Wer, Metric::Cer], group_by: Vec::new() }
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum Metric {
+    #[default]
     Wer,
     Cer,
 }
 
 impl Metric {
+    /// Whichever of the two belongs to this metric.
+    pub fn pick<T>(self, words: T, characters: T) -> T {
+        match self {
+            Self::Wer => words,
+            Self::Cer => characters,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Wer => "WER",

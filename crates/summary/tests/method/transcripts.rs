@@ -109,13 +109,18 @@ fn rates_by_tag_run_from_the_worst_noise_to_clean() {
 }
 
 #[test]
-fn lenient_rules_may_change_the_winner() {
-    let texts =
-        transcripts(&["ещё всё так"], &[("no-yo", &["еще все так"]), ("deaf", &["ещё всё там"])]);
-    let options = Options { check_lenient: true, ..Options::default() };
-    let summary = from_transcripts(texts, &rules(), &options).unwrap().summary;
-    assert_eq!(summary.winner.as_deref(), Some("deaf"));
-    assert_eq!(summary.verdict.lenient_winner.as_deref(), Some("no-yo"));
+fn the_order_as_written_is_given_where_it_differs() {
+    let under = |rules: &asrmark_text::rules::Rules| {
+        let systems = [("no-yo", &["еще все так"][..]), ("deaf", &["ещё всё там"])];
+        let texts = transcripts(&["ещё всё так"], &systems);
+        from_transcripts(texts, rules, &Options::default()).unwrap().summary
+    };
+    let written = under(&rules());
+    assert_eq!((written.winner.as_deref(), written.verdict.order_as_written), (Some("deaf"), None));
+    let heard = under(&rules().with_rule_set(asrmark_text::rules::RuleSet::Lenient));
+    assert_eq!(heard.winner.as_deref(), Some("no-yo"));
+    assert_eq!(heard.verdict.order_as_written.unwrap(), ["deaf", "no-yo"]);
+    assert_eq!(heard.engines[0].as_written.unwrap().wer, written.engines[1].wer);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use asrmark_formats::{Error, filled_lines};
+use asrmark_text::rules::RuleSet;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -11,6 +12,8 @@ use serde::{Deserialize, Serialize};
 pub struct RecipeFile {
     pub name: Option<String>,
     pub language: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub normalize: Option<RuleSet>,
     #[serde(default)]
     pub seed: u64,
     #[serde(default)]

@@ -97,17 +97,24 @@ fn only_the_metrics_asked_for_are_given() {
 }
 
 #[test]
-fn lenient_rules_can_change_the_winner() {
+fn hearing_ranks_and_the_order_as_written_stands_beside_it() {
     let files = [
         ("ref.txt", "u1 ещё всё тут\n"),
         ("a.txt", "u1 ещё всё там\n"),
         ("b.txt", "u1 еще все тут\n"),
     ];
-    let summary = score(&files, "--ref ref.txt --hyp a.txt --hyp b.txt --check-lenient --json")
-        .exits(0)
-        .json();
-    assert_eq!(json!([summary["winner"], summary["verdict"]["lenient_winner"]]), json!(["a", "b"]));
-    assert!(summary["rules"].as_str().unwrap().starts_with("standard/ru"));
+    let run = |flags| score(&files, &format!("--ref ref.txt --hyp a.txt --hyp b.txt {flags}"));
+    let heard = run("--json").exits(0).json();
+    assert_eq!(
+        json!([heard["winner"], heard["verdict"]["order_as_written"]]),
+        json!(["b", ["a", "b"]])
+    );
+    assert!(heard["rules"].as_str().unwrap().starts_with("lenient/ru"));
+    let written = run("--json --normalize standard").exits(0).json();
+    assert_eq!(written["winner"], "a");
+    assert_eq!(engine(&heard, "b")["as_written"]["wer"], engine(&written, "b")["wer"]);
+    let printed = run("").stdout.replace('\n', " ");
+    assert!(printed.contains("As written, where style counts too, a would be first"), "{printed}");
 }
 
 #[test]
@@ -115,8 +122,9 @@ fn alternatives_and_optional_words_are_right_either_way() {
     let files =
         [("r.trn", "{ ok / okay } (uh) it is (u1)\n"), ("h.trn", "okay { it's / it is } (u1)\n")];
     let errors = |flags| {
-        score(&files, &format!("--ref r.trn --hyp h.trn --json {flags}")).exits(0).json()["engines"]
-            [0]["wer"]
+        score(&files, &format!("--ref r.trn --hyp h.trn --normalize standard --json {flags}"))
+            .exits(0)
+            .json()["engines"][0]["wer"]
             .clone()
     };
     assert_eq!(counts(&errors("")), [0, 0, 0, 3]);

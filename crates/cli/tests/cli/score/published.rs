@@ -136,7 +136,9 @@ fn revs_spoken_forms_forgive_a_system_that_spells_numbers_out() {
     let wer = |flags: &str| {
         let summary = score_in(
             &folder,
-            &format!("--ref 4387332.ref.nlp --hyp 4387332.rev-kaldi.ctm {flags}"),
+            &format!(
+                "--ref 4387332.ref.nlp --hyp 4387332.rev-kaldi.ctm --normalize standard {flags}"
+            ),
         );
         summary["engines"][0]["wer"]["rate"].as_f64().unwrap()
     };

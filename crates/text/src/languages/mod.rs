@@ -1,0 +1,5 @@
+//! Which language a text is in.
+
+mod unspaced;
+
+pub use unspaced::is_unspaced;
