@@ -12,7 +12,7 @@ use crate::error::{Cause, Fault, Result};
 use crate::reader::RecordingReader;
 use crate::{Corpus, Progress, Recording};
 
-/// More than this share of clipped samples can be inspected.
+/// More than this share of clipped samples can be heard.
 const MOST_CLIPPED: f64 = 0.001;
 /// A quiet recording's peak is a few steps wide, and so flat without being clipped.
 const LOWEST_CLIPPING_LEVEL: u16 = 8192;
@@ -38,8 +38,7 @@ pub struct Finding {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(into = "&str")]
-#[schemars(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
 pub enum FindingKind {
     Unreadable,
     Changed,
@@ -47,19 +46,6 @@ pub enum FindingKind {
     Clipped,
     Duplicate,
     TermNotInText,
-}
-
-impl From<FindingKind> for &str {
-    fn from(kind: FindingKind) -> Self {
-        match kind {
-            FindingKind::Unreadable => "unreadable",
-            FindingKind::Changed => "changed",
-            FindingKind::Silent => "silent",
-            FindingKind::Clipped => "clipped",
-            FindingKind::Duplicate => "duplicate",
-            FindingKind::TermNotInText => "term_not_in_text",
-        }
-    }
 }
 
 impl Finding {
@@ -80,7 +66,6 @@ impl From<Fault> for Finding {
 }
 
 struct Inspected {
-    id: String,
     /// `None` for silence, all of which is alike.
     sha256: Option<String>,
     samples: u64,
@@ -92,22 +77,21 @@ impl Corpus {
     pub fn verify(&self, rules: &Rules, progress: Progress) -> Result<Verification> {
         let (mut findings, mut samples) = (Vec::new(), 0);
         let mut first_with_hash = HashMap::new();
-        for (_, result) in self.results(progress, inspect)? {
+        for (index, result) in self.results(progress, inspect)? {
             match result {
                 Err(fault) => findings.push(fault.into()),
                 Ok(inspected) => {
                     samples += inspected.samples;
                     findings.extend(inspected.findings);
                     let Some(sha256) = inspected.sha256 else { continue };
-                    let first =
-                        first_with_hash.entry(sha256).or_insert_with(|| inspected.id.clone());
-                    if *first != inspected.id {
-                        let detail = format!("the same audio as {first}");
-                        findings.push(Finding {
-                            recording: inspected.id,
-                            kind: FindingKind::Duplicate,
+                    let first = *first_with_hash.entry(sha256).or_insert(index);
+                    if first != index {
+                        let detail = format!("the same audio as {}", self.recordings[first].id);
+                        findings.push(Finding::new(
+                            &self.recordings[index],
+                            FindingKind::Duplicate,
                             detail,
-                        });
+                        ));
                     }
                 }
             }
@@ -149,7 +133,7 @@ fn inspect(reader: &RecordingReader) -> Result<Inspected> {
         findings.push(Finding::new(recording, FindingKind::Clipped, detail));
     }
     let sha256 = (!silent).then_some(checked.sha256);
-    Ok(Inspected { id: recording.id.clone(), sha256, samples: checked.streamed.samples, findings })
+    Ok(Inspected { sha256, samples: checked.streamed.samples, findings })
 }
 
 /// Counts samples at full scale, and in flat tops at the peak, as when clipped audio was turned down.

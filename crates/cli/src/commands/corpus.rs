@@ -1,10 +1,12 @@
 use std::path::PathBuf;
 
-use asrmark_core::corpus::{Corpus, DegradeSettings, ImportOptions, Verification};
-use asrmark_core::jobs::corpus::{self as job, Written};
-use asrmark_core::{Result, render};
+use asrmark_core::corpus::{Corpus, DegradeSettings, Finding, ImportOptions, Verification};
+use asrmark_core::jobs::corpus as job;
+use asrmark_core::synth::Overrides;
+use asrmark_core::{Result, jobs, render};
+use serde_json::json;
 
-use super::{Verdict, synth};
+use super::Verdict;
 use crate::console::Console;
 
 /// Make and check test corpora
@@ -17,50 +19,53 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    Synth(synth::Args),
-    Import(ImportArgs),
-    Degrade(DegradeArgs),
-    Verify(VerifyArgs),
-}
-
-/// Copy recordings and their texts into a corpus of 16 kHz WAV files with hashes
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  asrmark corpus import calls.xlsx --audio-column Recording \
-                        --text-column Script --channel 0 --out calls")]
-struct ImportArgs {
-    /// The folder to write; it must not hold a corpus yet
-    #[arg(long, value_name = "DIR", default_value = "corpus")]
-    out: PathBuf,
-    /// The corpus's name [default: the source's]
-    #[arg(long)]
-    name: Option<String>,
-    /// The language spoken, such as ru or fa
-    #[arg(long, value_name = "CODE")]
-    language: Option<String>,
-    #[command(flatten)]
-    source: SourceArgs,
-}
-
-/// Copy a corpus under noise, a telephone line or Opus, in every combination given
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  asrmark corpus degrade calls --noise pink,cafe.wav \
+    /// Speak a list of phrases with synthetic voices, clean and in noise
+    #[command(after_help = "Needs the espeak-ng program.\n\nExample:\n  \
+                        asrmark corpus synth control-en --cross --out control-en")]
+    Synth {
+        /// A TOML recipe, a .txt file with a phrase on each line, or control-ru, control-fa or control-en
+        recipe: PathBuf,
+        /// The folder to write; it must not hold a corpus yet [default: named after the recipe]
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+        #[command(flatten)]
+        overrides: Overrides,
+    },
+    /// Copy recordings and their texts into a corpus of 16 kHz WAV files with hashes
+    #[command(
+        after_help = "Example:\n  asrmark corpus import calls.xlsx --audio-column Recording \
+                        --text-column Script --channel 0 --out calls"
+    )]
+    Import {
+        /// The folder to write; it must not hold a corpus yet
+        #[arg(long, value_name = "DIR", default_value = "corpus")]
+        out: PathBuf,
+        /// The corpus's name [default: the source's]
+        #[arg(long)]
+        name: Option<String>,
+        /// The language spoken, such as ru or fa
+        #[arg(long, value_name = "CODE")]
+        language: Option<String>,
+        #[command(flatten)]
+        source: SourceArgs,
+    },
+    /// Copy a corpus under noise, a telephone line or Opus, in every combination given
+    #[command(after_help = "Example:\n  asrmark corpus degrade calls --noise pink,cafe.wav \
                         --snr clean,12,0 --out noisy")]
-struct DegradeArgs {
-    /// The folder to write; it must not hold a corpus yet
-    #[arg(long, value_name = "DIR", default_value = "degraded")]
-    out: PathBuf,
-    #[command(flatten)]
-    settings: DegradeSettings,
-    #[command(flatten)]
-    source: SourceArgs,
-}
-
-/// Check hashes, and find silent, clipped or repeated audio and terms that are not in their text
-#[derive(clap::Args)]
-#[command(after_help = "Exits 1 if anything is found.\n\nExample:\n  asrmark corpus verify calls")]
-struct VerifyArgs {
-    #[command(flatten)]
-    source: SourceArgs,
+    Degrade {
+        /// The folder to write; it must not hold a corpus yet
+        #[arg(long, value_name = "DIR", default_value = "degraded")]
+        out: PathBuf,
+        #[command(flatten)]
+        settings: DegradeSettings,
+        #[command(flatten)]
+        source: SourceArgs,
+    },
+    /// Check hashes, and find silent, clipped or repeated audio and terms that are not in their text
+    #[command(
+        after_help = "Exits 1 if anything is found.\n\nExample:\n  asrmark corpus verify calls"
+    )]
+    Verify(SourceArgs),
 }
 
 #[derive(clap::Args)]
@@ -79,32 +84,27 @@ impl SourceArgs {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Verdict> {
-    match *args.action {
-        Action::Synth(args) => synth::run(args, console),
-        Action::Import(args) => import(args, console),
-        Action::Degrade(args) => degrade(args, console),
-        Action::Verify(args) => {
-            let verification = job::verify(&args.source.load(console)?, console)?;
-            console.result(&verification, || describe(&verification))?;
-            Ok(Verdict::good_if(verification.ok))
+    let written = match *args.action {
+        Action::Synth { recipe, out, overrides } => {
+            let out = out.unwrap_or_else(|| recipe.file_stem().unwrap_or_default().into());
+            jobs::synth::synth(&recipe, &overrides, &out, console)?
         }
-    }
-}
-
-fn import(args: ImportArgs, console: &Console) -> Result<Verdict> {
-    let mut source = args.source.load(console)?;
-    source.name = args.name.unwrap_or(source.name);
-    source.language = args.language.or(source.language);
-    print_written(console, &job::import(&source, &args.out, console)?)
-}
-
-fn degrade(args: DegradeArgs, console: &Console) -> Result<Verdict> {
-    let source = args.source.load(console)?;
-    print_written(console, &job::degrade(&source, &args.settings, &args.out, console)?)
-}
-
-pub(super) fn print_written(console: &Console, written: &Written) -> Result<Verdict> {
-    console.result(written, || {
+        Action::Import { out, name, language, source } => {
+            let mut source = source.load(console)?;
+            source.name = name.unwrap_or(source.name);
+            source.language = language.or(source.language);
+            job::import(&source, &out, console)?
+        }
+        Action::Degrade { out, settings, source } => {
+            job::degrade(&source.load(console)?, &settings, &out, console)?
+        }
+        Action::Verify(source) => {
+            let verification = job::verify(&source.load(console)?, console)?;
+            console.result(&verification, || describe(&verification))?;
+            return Ok(Verdict::good_if(verification.ok));
+        }
+    };
+    console.result(&written, || {
         let mut text = format!(
             "Wrote {}: {}.",
             written.path.display(),
@@ -132,8 +132,8 @@ fn describe(verification: &Verification) -> String {
     let Verification { name, recordings, audio_s, without_hash, findings, .. } = verification;
     let mut lines: Vec<_> = findings
         .iter()
-        .map(|finding| {
-            format!("{}: {}: {}", finding.recording, <&str>::from(finding.kind), finding.detail)
+        .map(|Finding { recording, kind, detail }| {
+            format!("{recording}: {}: {detail}", render::figures::value(&json!(kind)))
         })
         .collect();
     let verdict = if verification.ok {

@@ -1,24 +1,21 @@
-//! One module for each command: its arguments, and a call of its job.
+//! Each command calls its job and prints the result. Those with more to do have a module.
 
-mod calibrate;
-mod compare;
-mod completions;
+mod arguments;
 mod corpus;
-mod demo;
 mod engines;
-mod live;
 mod loopback;
-mod report;
 mod rtf;
 mod run;
-mod schema;
-mod score;
-mod serve;
-mod shared;
-mod synth;
 
-use asrmark_core::Result;
+use std::mem::ManuallyDrop;
 
+use asrmark_core::render::{markdown, terminal};
+use asrmark_core::summary::Report;
+use asrmark_core::{Error, Observer, Result, jobs};
+use clap::CommandFactory;
+
+pub use self::arguments::Command;
+use crate::Cli;
 use crate::console::Console;
 
 /// Whether a finished command found what the user hoped for.
@@ -34,42 +31,68 @@ impl Verdict {
     }
 }
 
-#[derive(clap::Subcommand)]
-pub enum Command {
-    Demo(demo::Args),
-    Run(run::Args),
-    Live(live::Args),
-    Score(score::Args),
-    Report(report::Args),
-    Compare(compare::Args),
-    Corpus(corpus::Args),
-    Rtf(rtf::Args),
-    Serve(serve::Args),
-    Engines(engines::Args),
-    Calibrate(calibrate::Args),
-    Schema(schema::Args),
-    Completions(completions::Args),
-    #[command(hide = true)]
-    Loopback(loopback::Args),
-}
-
 impl Command {
     pub fn run(self, console: &Console) -> Result<Verdict> {
         match self {
-            Self::Demo(args) => demo::run(args, console),
-            Self::Run(args) => run::run(args, console),
-            Self::Live(args) => live::run(args, console),
-            Self::Score(args) => score::run(args, console),
-            Self::Report(args) => report::run(args, console),
-            Self::Compare(args) => compare::run(args, console),
+            Self::Demo { out } => {
+                let measured = jobs::demo::demo(out, console)?;
+                let verdict = print_report(&measured.report, 0, console)?;
+                let page = measured.out.join("report.html");
+                let page = page.display();
+                console
+                    .note(&format!("Open {page} to hear each recording beside its transcripts."));
+                Ok(verdict)
+            }
+            Self::Run(args) => args.perform(jobs::run::run, console),
+            Self::Live(args) => args.perform(jobs::live::run, console),
+            Self::Score { settings, view } => {
+                // The program ends here, and freeing a million rows one by one would only delay that.
+                let report = ManuallyDrop::new(jobs::score::score(&settings, console)?);
+                print_report(&report, view.worst, console)
+            }
+            Self::Report { settings, view } => {
+                print_report(&jobs::report::run(&settings, console)?, view.worst, console)
+            }
+            Self::Compare { markdown, settings } => {
+                let comparison = jobs::compare::run(&settings, console)?;
+                let draw = if markdown { markdown::comparison } else { terminal::comparison };
+                console.result(&comparison, || draw(&comparison))?;
+                Ok(Verdict::good_if(comparison.passed))
+            }
             Self::Corpus(args) => corpus::run(args, console),
-            Self::Rtf(args) => rtf::run(args, console),
-            Self::Serve(args) => serve::run(args, console),
+            Self::Rtf(settings) => {
+                let speed = jobs::rtf::rtf(&settings, console)?;
+                console.result(&speed, || rtf::describe(&speed)).map(|()| Verdict::Good)
+            }
+            Self::Serve(settings) => {
+                jobs::serve::serve(&settings, console, |it| {
+                    console.result(it, || format!("{} is listening on {}", it.engine, it.url))
+                })?;
+                Ok(Verdict::Good)
+            }
             Self::Engines(args) => engines::run(args, console),
-            Self::Calibrate(args) => calibrate::run(args, console),
-            Self::Schema(args) => schema::run(args, console),
-            Self::Completions(args) => completions::run(args, console),
+            Self::Calibrate { max_calls, duration } => {
+                let calibration = jobs::calibrate::run(max_calls, duration, console)?;
+                console.result(&calibration, || calibration.to_string())?;
+                Ok(Verdict::good_if(calibration.max_calls > 0))
+            }
+            Self::Schema { document } => {
+                let schema = jobs::schema::schema(document);
+                console.result(&schema, || format!("{schema:#}")).map(|()| Verdict::Good)
+            }
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "asrmark", &mut script);
+                let script = String::from_utf8(script).map_err(Error::usage)?;
+                console.result(&script, || script.clone()).map(|()| Verdict::Good)
+            }
             Self::Loopback(args) => loopback::run(args, console),
         }
     }
+}
+
+/// Prints the ranking with `worst` diffs, or the summary under `--json`.
+fn print_report(report: &Report, worst: usize, console: &Console) -> Result<Verdict> {
+    console.result(&report.summary, || terminal::report(report, worst))?;
+    Ok(Verdict::good_if(report.summary.is_good()))
 }

@@ -1,29 +1,9 @@
-use asrmark_core::jobs::rtf::{RtfSettings, rtf};
+//! The table that `rtf` prints.
+
+use asrmark_core::render;
 use asrmark_core::summary::speed::Speed;
-use asrmark_core::{Result, render};
 
-use super::Verdict;
-use crate::console::Console;
-
-/// Work out the real-time factor (RTF) and its inverse (RTFx) from durations
-#[derive(clap::Args)]
-#[command(after_help = "\
-RTF is processing time over audio time, so lower is faster. Persian and Arabic digits are read too.
-
-Example:
-  asrmark rtf 10:2 100:90")]
-pub struct Args {
-    #[command(flatten)]
-    settings: RtfSettings,
-}
-
-pub fn run(args: Args, console: &Console) -> Result<Verdict> {
-    let speed = rtf(&args.settings, console)?;
-    console.result(&speed, || describe(&speed))?;
-    Ok(Verdict::Good)
-}
-
-fn describe(speed: &Speed) -> String {
+pub fn describe(speed: &Speed) -> String {
     let row = |aggregate: &str, rtf, rtfx| vec![aggregate.to_owned(), figure(rtf), figure(rtfx)];
     let table = render::terminal::table(
         &["aggregate", "RTF (lower is faster)", "RTFx (higher is faster)"],

@@ -1,26 +1,12 @@
 use std::path::PathBuf;
 
-use asrmark_core::jobs::run::{self, PlanOrRun};
-use asrmark_core::settings::{Given, RunSettings, Settings};
+use asrmark_core::engines::Engine;
+use asrmark_core::jobs::run::PlanOrRun;
+use asrmark_core::settings::{Given, Settings};
 use asrmark_core::{Error, Observer, Result};
 
-use super::Verdict;
-use super::shared::print_report;
+use super::{Verdict, print_report};
 use crate::console::Console;
-
-/// Send a corpus to engines, write the journal and print the ranking
-#[derive(clap::Args)]
-#[command(after_help = "\
-The same --out resumes a run, and takes new engines.
-
-Example:
-  asrmark run --corpus calls/ --out runs/first \\
-    --engine tiny=whisper:openai/whisper-tiny \\
-    --engine server=openai:http://127.0.0.1:8000/v1,model=whisper-1")]
-pub struct Args {
-    #[command(flatten)]
-    bench: BenchArgs<Settings<RunSettings, ()>>,
-}
 
 /// What `run` and `live` take beside their `Flags`.
 #[derive(clap::Args)]
@@ -46,12 +32,12 @@ impl<Flags: clap::Args> BenchArgs<Flags> {
     /// Runs `job` on the flags and the file, and prints its plan or its report.
     pub fn perform(
         self,
-        job: impl FnOnce(&Settings) -> Result<PlanOrRun>,
+        job: fn(&Settings, &[Engine], &dyn Observer) -> Result<PlanOrRun>,
         console: &Console,
     ) -> Result<Verdict> {
         let engines = self.engine.iter().map(|spec| spec.parse().map_err(Error::usage));
         let engines = engines.collect::<Result<_>>()?;
-        match job(&Settings::new(&self.flags, engines, self.file.as_deref())?)? {
+        match job(&Settings::new(&self.flags, engines, self.file.as_deref())?, &[], console)? {
             PlanOrRun::Plan(plan) => {
                 console.result(&plan, || plan.to_string()).map(|()| Verdict::Good)
             }
@@ -62,8 +48,4 @@ impl<Flags: clap::Args> BenchArgs<Flags> {
             }
         }
     }
-}
-
-pub fn run(args: Args, console: &Console) -> Result<Verdict> {
-    args.bench.perform(|settings| run::run(settings, &[], console), console)
 }
