@@ -7,8 +7,8 @@ use std::str::FromStr;
 use asrmark_core::settings::{Args, Given};
 use asrmark_core::text::compare::Counts;
 use asrmark_core::text_settings::TextSettings;
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyList};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -51,30 +51,9 @@ pub fn from_json<T: DeserializeOwned>(json: &str) -> PyResult<T> {
 
 /// What `--json` would print, as dicts and lists.
 pub fn to_python<'py>(py: Python<'py>, data: &impl Serialize) -> PyResult<Bound<'py, PyAny>> {
-    from_value(py, serde_json::to_value(data).expect("results are plain data"))
-}
-
-fn from_value(py: Python, value: Value) -> PyResult<Bound<PyAny>> {
-    match value {
-        Value::Null => py.None().into_bound_py_any(py),
-        Value::Bool(flag) => flag.into_bound_py_any(py),
-        Value::Number(number) => match number.as_i128() {
-            Some(whole) => whole.into_bound_py_any(py),
-            None => number.as_f64().into_bound_py_any(py),
-        },
-        Value::String(text) => text.into_bound_py_any(py),
-        Value::Array(items) => {
-            let items = items.into_iter().map(|item| from_value(py, item));
-            items.collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
-        }
-        Value::Object(fields) => {
-            let dict = PyDict::new(py);
-            for (name, field) in fields {
-                dict.set_item(name, from_value(py, field)?)?;
-            }
-            Ok(dict.into_any())
-        }
-    }
+    static LOADS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let json = serde_json::to_string(data).expect("results are plain data");
+    LOADS.import(py, "json", "loads")?.call1((json,))
 }
 
 /// Each field of `Errors` as a column, or `None` for no counts. There may be millions of rows.

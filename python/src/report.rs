@@ -66,7 +66,8 @@ impl Report {
         columns.set_item("loop", Vec::from_iter(scores().map(|each| each.looped)))?;
         of_items("duration_s", &|item| item.duration_s.into_bound_py_any(py))?;
         columns.set_item("time_ms", Vec::from_iter(scores().map(|each| each.time_ms)))?;
-        of_items("tags", &|item| convert::to_python(py, &item.tags))?;
+        let tags = convert::to_python(py, &Vec::from_iter(items.iter().map(|item| &item.tags)))?;
+        columns.set_item("tags", tags.mul(systems.len())?)?;
         Ok(columns)
     }
 

@@ -1,7 +1,6 @@
 //! The built-in Whisper as an engine.
 
 use std::num::NonZeroUsize;
-use std::time::Duration;
 
 use asrmark_audio::Pcm;
 use asrmark_engines::{Answer, BlockingEngine, Cancel, Ends, Engine, EngineSpec, Failure, Raw};
@@ -51,13 +50,13 @@ struct WhisperEngine {
 
 impl BlockingEngine for WhisperEngine {
     fn load(&mut self) -> Result<Option<Model>, Failure> {
-        let model = self.model.insert(Whisper::load(&self.files, self.threads).map_err(failure)?);
+        self.model = Some(Whisper::load(&self.files, self.threads).map_err(failure)?);
         Ok(Some(Model {
             name: Some(self.name.clone()),
             version: Some(self.files.revision().to_owned()),
             dtype: Some(Whisper::DTYPE.to_owned()),
             device: Some("cpu".to_owned()),
-            load_ms: Some(milliseconds(model.load_time())),
+            load_ms: None,
         }))
     }
 
@@ -72,7 +71,7 @@ impl BlockingEngine for WhisperEngine {
         let language =
             language.map_err(|error| Failure::new(Ends::Recording, error.to_string()))?;
         let transcript = model.transcribe(pcm, language, &|| cancel.is_set()).map_err(failure)?;
-        let decode_ms = Some(milliseconds(transcript.decode_time));
+        let decode_ms = Some(transcript.decode_time.as_secs_f64() * 1e3);
         Ok(Answer {
             raw: Some(raw_answer(&transcript, model.threads())),
             reported: Reported { decode_ms, ..Reported::default() },
@@ -104,8 +103,4 @@ fn failure(error: asrmark_whisper::Error) -> Failure {
         _ => Ends::Engine,
     };
     Failure::new(ends, error.to_string())
-}
-
-fn milliseconds(time: Duration) -> f64 {
-    time.as_secs_f64() * 1e3
 }

@@ -10,7 +10,7 @@ pub enum Error {
     #[error(transparent)]
     Source(#[from] asrmark_formats::Error),
     /// Every recording whose audio cannot be used.
-    #[error("{}", FaultList(.0))]
+    #[error("{}", list(.0))]
     Recordings(Vec<Fault>),
     #[error("the noise {0}")]
     Noise(asrmark_audio::Error),
@@ -71,14 +71,10 @@ impl From<asrmark_audio::Error> for Cause {
     }
 }
 
-struct FaultList<'a>(&'a [Fault]);
-
-impl fmt::Display for FaultList<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if let [fault] = self.0 {
-            return write!(f, "{fault}");
-        }
-        write!(f, "{} recordings cannot be used:", self.0.len())?;
-        self.0.iter().try_for_each(|fault| write!(f, "\n  {fault}"))
+fn list(faults: &[Fault]) -> String {
+    let lines = Vec::from_iter(faults.iter().map(Fault::to_string)).join("\n  ");
+    match faults.len() {
+        1 => lines,
+        count => format!("{count} recordings cannot be used:\n  {lines}"),
     }
 }

@@ -6,12 +6,12 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use asrmark_audio::{
-    PcmHasher, SAMPLE_RATE, StoredAudio, le_bytes, seconds, sha256_hex, wav_header,
+    PcmHasher, SAMPLE_RATE, StoredAudio, Streamed, le_bytes, seconds, sha256_hex, wav_header,
 };
 use tempfile::TempDir;
 
 use crate::error::{Error, Result};
-use crate::reader::{Checked, RecordingReader};
+use crate::reader::RecordingReader;
 use crate::{Corpus, MANIFEST_NAME, Recording};
 
 const AUDIO_FOLDER: &str = "audio";
@@ -64,7 +64,7 @@ impl CorpusWriter {
     }
 
     /// As [`Self::add`], straight from the decoder.
-    pub(crate) fn copy(&self, reader: &RecordingReader) -> Result<(Recording, Checked)> {
+    pub(crate) fn copy(&self, reader: &RecordingReader) -> Result<(Recording, Streamed)> {
         let (audio, file) = self.create_audio(&reader.recording.id)?;
         let mut file = BufWriter::with_capacity(BUFFER_BYTES, file);
         let mut written = file.write_all(&wav_header(0, SAMPLE_RATE));
@@ -79,15 +79,8 @@ impl CorpusWriter {
                 file.get_mut().write_all(&wav_header(checked.streamed.samples, SAMPLE_RATE))
             })
             .map_err(Error::writing(&self.out))?;
-        Ok((
-            stored(
-                reader.recording.clone(),
-                audio,
-                checked.sha256.clone(),
-                checked.streamed.samples,
-            ),
-            checked,
-        ))
+        let samples = checked.streamed.samples;
+        Ok((stored(reader.recording.clone(), audio, checked.sha256, samples), checked.streamed))
     }
 
     /// Puts the audio and `corpus.json` in place. The recordings are those that `add` returned.

@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::Cause;
 use crate::name::{RepoName, is_commit};
 
 pub struct Cache {
-    folder: PathBuf,
+    pub folder: PathBuf,
     revision: String,
 }
 
@@ -61,33 +60,16 @@ impl Cache {
         let path = self.snapshot_file(commit, file);
         fs::create_dir_all(parent(&path))?;
         blob.as_file().sync_all()?;
-        self.place(blob, etag, file, &path)?;
-        if self.commit().is_none() {
-            write_whole(&self.ref_file(), commit.as_bytes())?;
-        }
-        Ok(path)
-    }
-
-    #[cfg(unix)]
-    fn place(&self, blob: NamedTempFile, etag: &str, file: &str, path: &Path) -> io::Result<()> {
         blob.persist(self.folder.join("blobs").join(etag))?;
         let target = format!("{}blobs/{etag}", "../".repeat(2 + file.matches('/').count()));
         // Renaming a fresh link replaces a dangling one, and is safe beside another download.
         tempfile::Builder::new()
-            .make_in(parent(path), |link| std::os::unix::fs::symlink(&target, link))?
-            .persist(path)?;
-        Ok(())
-    }
-
-    /// Without symbolic links, hub clients keep the file itself in the snapshot.
-    #[cfg(not(unix))]
-    fn place(&self, blob: NamedTempFile, _etag: &str, _file: &str, path: &Path) -> io::Result<()> {
-        blob.persist(path)?;
-        Ok(())
-    }
-
-    pub fn unwritable(&self, source: io::Error) -> Cause {
-        Cause::Unwritable { cache: self.folder.clone(), source }
+            .make_in(parent(&path), |link| std::os::unix::fs::symlink(&target, link))?
+            .persist(&path)?;
+        if self.commit().is_none() {
+            write_whole(&self.ref_file(), commit.as_bytes())?;
+        }
+        Ok(path)
     }
 
     fn ref_file(&self) -> PathBuf {

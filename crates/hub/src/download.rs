@@ -32,8 +32,14 @@ pub struct Remote {
 /// Asks what the file is, and then for that very commit of it. Mirrors describe a file only in
 /// answer to `HEAD`.
 pub fn open(settings: &Settings, repo: &str, revision: &str, file: &str) -> Result<Remote, Cause> {
-    let client = Client { agent: agent(), settings };
-    let head = client.follow(Method::HEAD, repo, revision, file)?;
+    let (agent, endpoint) = (agent(), settings.endpoint.trim_end_matches('/'));
+    let ask = |method, revision: &str| {
+        let revision = revision.replace('/', "%2F");
+        let url = Url::parse(&format!("{endpoint}/{repo}/resolve/{revision}/{file}"))
+            .map_err(|_| Cause::NotAHub("the endpoint is not a URL"))?;
+        follow(&agent, method, url, settings.token.as_deref())
+    };
+    let head = ask(Method::HEAD, revision)?;
     let commit = header(&head, "x-repo-commit")
         .filter(|commit| is_commit(commit))
         .ok_or(Cause::NotAHub("it names no commit"))?;
@@ -42,53 +48,40 @@ pub fn open(settings: &Settings, repo: &str, revision: &str, file: &str) -> Resu
         .map(|etag| etag.trim_start_matches("W/").trim_matches('"').to_owned())
         .filter(|etag| is_plain_name(etag))
         .ok_or(Cause::NotAHub("it has no ETag"))?;
-    let body = client.follow(Method::GET, repo, &commit, file)?.into_body();
+    let body = ask(Method::GET, &commit)?.into_body();
     Ok(Remote { commit, etag, body })
 }
 
-struct Client<'a> {
-    agent: Agent,
-    settings: &'a Settings,
-}
-
-impl Client<'_> {
-    fn follow(
-        &self,
-        method: Method,
-        repo: &str,
-        revision: &str,
-        file: &str,
-    ) -> Result<Response<Body>, Cause> {
-        let endpoint = self.settings.endpoint.trim_end_matches('/');
-        let revision = revision.replace('/', "%2F");
-        let mut url = Url::parse(&format!("{endpoint}/{repo}/resolve/{revision}/{file}"))
-            .map_err(|_| Cause::NotAHub("the endpoint is not a URL"))?;
-        let (hub, is_head) = (url.origin(), method == Method::HEAD);
-        for _ in 0..MAX_REDIRECTS {
-            let mut request =
-                if is_head { self.agent.head(url.as_str()) } else { self.agent.get(url.as_str()) };
-            // Large files are served from another host, which must not see the token.
-            if let Some(token) = self.settings.token.as_ref().filter(|_| url.origin() == hub) {
-                request = request.header("authorization", format!("Bearer {token}"));
-            }
-            let response = request.call().map_err(|error| Cause::Network(error.to_string()))?;
-            match response.status().as_u16() {
-                200 => return Ok(response),
-                300..=399 if is_head && response.headers().contains_key(LINKED_ETAG) => {
-                    return Ok(response);
-                }
-                300..=399 => {
-                    url = header(&response, "location")
-                        .and_then(|location| url.join(&location).ok())
-                        .ok_or(Cause::NotAHub("a redirect leads nowhere"))?;
-                }
-                404 => return Err(Cause::NotFound),
-                status @ (401 | 403) => return Err(Cause::Refused(status)),
-                status => return Err(Cause::Status(status)),
-            }
+fn follow(
+    agent: &Agent,
+    method: Method,
+    mut url: Url,
+    token: Option<&str>,
+) -> Result<Response<Body>, Cause> {
+    let (hub, is_head) = (url.origin(), method == Method::HEAD);
+    for _ in 0..MAX_REDIRECTS {
+        let mut request = if is_head { agent.head(url.as_str()) } else { agent.get(url.as_str()) };
+        // Large files are served from another host, which must not see the token.
+        if let Some(token) = token.filter(|_| url.origin() == hub) {
+            request = request.header("authorization", format!("Bearer {token}"));
         }
-        Err(Cause::NotAHub("too many redirects"))
+        let response = request.call().map_err(|error| Cause::Network(error.to_string()))?;
+        match response.status().as_u16() {
+            200 => return Ok(response),
+            300..=399 if is_head && response.headers().contains_key(LINKED_ETAG) => {
+                return Ok(response);
+            }
+            300..=399 => {
+                url = header(&response, "location")
+                    .and_then(|location| url.join(&location).ok())
+                    .ok_or(Cause::NotAHub("a redirect leads nowhere"))?;
+            }
+            404 => return Err(Cause::NotFound),
+            status @ (401 | 403) => return Err(Cause::Refused(status)),
+            status => return Err(Cause::Status(status)),
+        }
     }
+    Err(Cause::NotAHub("too many redirects"))
 }
 
 impl Remote {

@@ -105,13 +105,10 @@ impl Repo {
         let revision = self.cache.commit().unwrap_or_else(|| self.name.revision.clone());
         let remote = download::open(&self.settings, &self.name.id, &revision, file)?;
         let (commit, etag) = (remote.commit.clone(), remote.etag.clone());
-        let mut partial =
-            self.cache.partial_blob().map_err(|error| self.cache.unwritable(error))?;
-        remote.copy_to(partial.as_file_mut(), progress, |error| self.cache.unwritable(error))?;
-        let path = self
-            .cache
-            .store(partial, &etag, &commit, file)
-            .map_err(|error| self.cache.unwritable(error))?;
+        let unwritable = |source| Cause::Unwritable { cache: self.cache.folder.clone(), source };
+        let mut partial = self.cache.partial_blob().map_err(unwritable)?;
+        remote.copy_to(partial.as_file_mut(), progress, unwritable)?;
+        let path = self.cache.store(partial, &etag, &commit, file).map_err(unwritable)?;
         Ok(Fetched { path, revision: commit })
     }
 

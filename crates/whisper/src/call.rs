@@ -2,7 +2,7 @@
 
 use asrmark_audio::is_silent;
 
-use crate::greedy::{Ending, Greedy, detect_language};
+use crate::greedy::{Ending, detect_language};
 use crate::mel::{SAMPLE_RATE, WINDOW_SAMPLES};
 use crate::network::Decoding;
 use crate::timestamps::Timestamps;
@@ -69,7 +69,7 @@ impl Call<'_> {
         window: &[i16],
         timestamps: Option<&Timestamps>,
     ) -> Result<Option<Vec<Token>>, Error> {
-        let Whisper { front_end, encoder, decoder, vocabulary, suppression, .. } = self.model;
+        let Whisper { front_end, encoder, decoder, vocabulary, .. } = self.model;
         let seconds = window.len() as f64 / SAMPLE_RATE as f64;
         let audio = encoder.encode(&front_end.spectrogram(window), self.cancelled)?;
         let mut decoding = decoder.start(&audio);
@@ -77,9 +77,7 @@ impl Call<'_> {
         if timestamps.is_none() {
             decoding.feed(vocabulary.no_timestamps);
         }
-        let greedy =
-            Greedy { suppression, end: vocabulary.end, timestamps, cancelled: self.cancelled };
-        let (tokens, ending) = greedy.decode(decoding, seconds)?;
+        let (tokens, ending) = self.greedy(decoding, timestamps, seconds)?;
         self.transcript.windows += 1;
         self.transcript.tokens += tokens.len();
         self.transcript.loops_stopped += usize::from(ending == Ending::Loop);

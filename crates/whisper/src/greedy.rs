@@ -3,11 +3,12 @@
 use rten_simd::SimdOp;
 use rten_vecmath::MaxNum;
 
+use crate::call::Call;
 use crate::files::Suppression;
 use crate::network::Decoding;
 use crate::timestamps::Timestamps;
 use crate::vocabulary::{LanguageToken, Token};
-use crate::{Cancelled, Error, loops};
+use crate::{Error, loops};
 
 /// Why a window's text ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,18 +20,12 @@ pub enum Ending {
     Full,
 }
 
-pub struct Greedy<'a> {
-    pub suppression: &'a Suppression,
-    pub end: Token,
-    pub timestamps: Option<&'a Timestamps>,
-    pub cancelled: Cancelled<'a>,
-}
-
-impl Greedy<'_> {
+impl Call<'_> {
     /// Continues from a prompt that has been fed already, over `seconds` of audio.
-    pub fn decode(
+    pub fn greedy(
         &self,
         mut decoding: Decoding,
+        timestamps: Option<&Timestamps>,
         seconds: f64,
     ) -> Result<(Vec<Token>, Ending), Error> {
         let (mut tokens, mut text) = (Vec::new(), Vec::new());
@@ -38,12 +33,12 @@ impl Greedy<'_> {
             if (self.cancelled)() {
                 return Err(Error::Cancelled);
             }
-            let token = self.choose(decoding.logits(), &tokens)?;
-            if token == self.end {
+            let token = self.choose(decoding.logits(), &tokens, timestamps)?;
+            if token == self.model.vocabulary.end {
                 return Ok((tokens, Ending::Finished));
             }
             tokens.push(token);
-            if !self.timestamps.is_some_and(|timestamps| timestamps.is_timestamp(token)) {
+            if !timestamps.is_some_and(|timestamps| timestamps.is_timestamp(token)) {
                 text.push(token);
             }
             if loops::is_stuck(&text, seconds) {
@@ -56,16 +51,21 @@ impl Greedy<'_> {
         }
     }
 
-    fn choose(&self, mut logits: Vec<f32>, tokens: &[Token]) -> Result<Token, Error> {
-        let Suppression { suppress_tokens, begin_suppress_tokens } = self.suppression;
+    fn choose(
+        &self,
+        mut logits: Vec<f32>,
+        tokens: &[Token],
+        times: Option<&Timestamps>,
+    ) -> Result<Token, Error> {
+        let Suppression { suppress_tokens, begin_suppress_tokens } = &self.model.suppression;
         let at_first = begin_suppress_tokens.iter().filter(|_| tokens.is_empty());
         for &token in suppress_tokens.iter().chain(at_first).flatten() {
             if let Some(logit) = logits.get_mut(token) {
                 *logit = f32::NEG_INFINITY;
             }
         }
-        if let Some(timestamps) = self.timestamps {
-            timestamps.constrain(&mut logits, tokens);
+        if let Some(times) = times {
+            times.constrain(&mut logits, tokens);
         }
         let best = MaxNum::new(&logits).dispatch();
         logits.iter().position(|&logit| logit == best).ok_or(Error::NotANumber)

@@ -23,7 +23,6 @@ pub struct Whisper {
     pub(crate) suppression: Suppression,
     pub(crate) is_multilingual: bool,
     pool: ThreadPool,
-    load_time: Duration,
 }
 
 /// The result of one call on one whole recording.
@@ -48,7 +47,6 @@ impl Whisper {
 
     /// Loads the model, to run on `threads` threads or else on every core.
     pub fn load(files: &ModelFiles, threads: Option<NonZeroUsize>) -> Result<Self, Error> {
-        let started = Instant::now();
         let pool = ThreadPoolBuilder::new()
             .num_threads(threads.map_or(0, NonZeroUsize::get))
             .thread_name(|index| format!("whisper-{index}"))
@@ -66,13 +64,7 @@ impl Whisper {
             suppression: files.suppression.clone(),
             is_multilingual: config.is_multilingual(),
             pool,
-            load_time: started.elapsed(),
         })
-    }
-
-    /// From files on disk to a model that is ready; a download is no part of it.
-    pub fn load_time(&self) -> Duration {
-        self.load_time
     }
 
     pub fn threads(&self) -> usize {

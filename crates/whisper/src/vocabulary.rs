@@ -4,10 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use asrmark_types::Language;
-use serde::Deserialize;
 
 use crate::Error;
-use crate::files::{TokenFiles, read_json};
 
 pub type Token = usize;
 
@@ -31,8 +29,7 @@ pub struct LanguageToken {
 }
 
 impl Vocabulary {
-    pub fn read(files: &TokenFiles, size: usize) -> Result<Self, Error> {
-        let (path, ids) = read_ids(files)?;
+    pub fn new(path: &Path, ids: HashMap<String, Token>, size: usize) -> Result<Self, Error> {
         let control = |name: &str| {
             let id = ids.get(name).copied().filter(|&id| id < size);
             id.ok_or_else(|| Error::bad_file(path, format!("it has no token {name}")))
@@ -80,35 +77,6 @@ impl Vocabulary {
             }
         }
         String::from_utf8_lossy(&bytes).into_owned()
-    }
-}
-
-fn read_ids(files: &TokenFiles) -> Result<(&Path, HashMap<String, Token>), Error> {
-    #[derive(Deserialize)]
-    struct Tokenizer {
-        model: Model,
-        added_tokens: Vec<Added>,
-    }
-    #[derive(Deserialize)]
-    struct Model {
-        vocab: HashMap<String, Token>,
-    }
-    #[derive(Deserialize)]
-    struct Added {
-        content: String,
-        id: Token,
-    }
-    match files {
-        TokenFiles::Tokenizer(path) => {
-            let Tokenizer { model: Model { mut vocab }, added_tokens } = read_json(path)?;
-            vocab.extend(added_tokens.into_iter().map(|added| (added.content, added.id)));
-            Ok((path, vocab))
-        }
-        TokenFiles::Split { vocabulary, added } => {
-            let mut ids: HashMap<String, Token> = read_json(vocabulary)?;
-            ids.extend(read_json::<HashMap<String, Token>>(added)?);
-            Ok((added, ids))
-        }
     }
 }
 

@@ -34,7 +34,7 @@ enum Next {
 
 impl Reader {
     pub fn new(mut source: Box<dyn MediaSource>, start: &[u8]) -> Result<Self> {
-        let trim = Trim::read(&mut source, start)?;
+        let trim = Trim::read(&mut *source, start)?;
         without_panic(|| {
             let may_be_unclosed = !start.starts_with(b"OggS") || ogg_pages_are_whole(&mut source)?;
             let source = MediaSourceStream::new(source, Default::default());

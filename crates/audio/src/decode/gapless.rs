@@ -1,7 +1,9 @@
 //! The encoder's delay and padding, from the two containers where symphonia does not pass them on.
 
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, SeekFrom};
 use std::ops::Range;
+
+type Source<'a> = &'a mut dyn symphonia::core::io::MediaSource;
 
 /// What to leave out of the decoded audio, in seconds.
 #[derive(Clone, Copy, Default)]
@@ -15,7 +17,7 @@ pub(super) struct Trim {
 
 impl Trim {
     /// `start` is the file's first bytes. A damaged container is left for its reader to name.
-    pub fn read(source: &mut (impl Read + Seek), start: &[u8]) -> io::Result<Self> {
+    pub fn read(source: Source, start: &[u8]) -> io::Result<Self> {
         let whole = 0..source.seek(SeekFrom::End(0))?;
         let trim = if start.get(4..8) == Some(b"ftyp") {
             mp4_trim(source, whole)
@@ -30,7 +32,7 @@ impl Trim {
 }
 
 /// The big-endian number of `bytes` bytes at `at`.
-fn number(source: &mut (impl Read + Seek), at: u64, bytes: u64) -> Option<u64> {
+fn number(source: Source, at: u64, bytes: u64) -> Option<u64> {
     let mut buffer = [0; 8];
     source.seek(SeekFrom::Start(at)).ok()?;
     source.read_exact(buffer.get_mut(8usize.checked_sub(bytes as usize)?..)?).ok()?;
@@ -38,11 +40,7 @@ fn number(source: &mut (impl Read + Seek), at: u64, bytes: u64) -> Option<u64> {
 }
 
 /// The content of the first MP4 box at `path`.
-fn find_box(
-    source: &mut (impl Read + Seek),
-    within: Range<u64>,
-    path: &[&[u8; 4]],
-) -> Option<Range<u64>> {
+fn find_box(source: Source, within: Range<u64>, path: &[&[u8; 4]]) -> Option<Range<u64>> {
     let Some((name, rest)) = path.split_first() else { return Some(within) };
     let mut at = within.start;
     while at < within.end {
@@ -61,21 +59,17 @@ fn find_box(
 }
 
 /// The width of the times in a box: 4 bytes in version 0, 8 in version 1.
-fn time_bytes(source: &mut (impl Read + Seek), content: &Range<u64>) -> Option<u64> {
+fn time_bytes(source: Source, content: &Range<u64>) -> Option<u64> {
     Some(if number(source, content.start, 1)? == 1 { 8 } else { 4 })
 }
 
-fn timescale(
-    source: &mut (impl Read + Seek),
-    within: Range<u64>,
-    path: &[&[u8; 4]],
-) -> Option<f64> {
+fn timescale(source: Source, within: Range<u64>, path: &[&[u8; 4]]) -> Option<f64> {
     let header = find_box(source, within, path)?;
     let at = header.start + 4 + 2 * time_bytes(source, &header)?;
     number(source, at, 4).filter(|&ticks| ticks > 0).map(|ticks| ticks as f64)
 }
 
-fn sound_track(source: &mut (impl Read + Seek), mut movie: Range<u64>) -> Option<Range<u64>> {
+fn sound_track(source: Source, mut movie: Range<u64>) -> Option<Range<u64>> {
     loop {
         let track = find_box(source, movie.clone(), &[b"trak"])?;
         let handler = find_box(source, track.clone(), &[b"mdia", b"hdlr"])?;
@@ -86,7 +80,7 @@ fn sound_track(source: &mut (impl Read + Seek), mut movie: Range<u64>) -> Option
     }
 }
 
-fn mp4_trim(source: &mut (impl Read + Seek), whole: Range<u64>) -> Option<Trim> {
+fn mp4_trim(source: Source, whole: Range<u64>) -> Option<Trim> {
     let movie = find_box(source, whole, &[b"moov"])?;
     let track = sound_track(source, movie.clone())?;
     let rate = timescale(source, track.clone(), &[b"mdia", b"mdhd"])?;
@@ -94,7 +88,7 @@ fn mp4_trim(source: &mut (impl Read + Seek), whole: Range<u64>) -> Option<Trim> 
 }
 
 /// Apple's encoders write an `iTunSMPB` tag: 0, delay, padding and length, as samples in hex.
-fn itunes_trim(source: &mut (impl Read + Seek), movie: Range<u64>, rate: f64) -> Option<Trim> {
+fn itunes_trim(source: Source, movie: Range<u64>, rate: f64) -> Option<Trim> {
     let meta = find_box(source, movie, &[b"udta", b"meta"])?;
     let mut tags = find_box(source, meta.start + 4..meta.end, &[b"ilst"])?;
     let data = loop {
@@ -119,12 +113,7 @@ fn itunes_trim(source: &mut (impl Read + Seek), movie: Range<u64>, rate: f64) ->
 }
 
 /// The track's edit list (ISO/IEC 14496-12), where it plays one stretch of the media.
-fn edit_list(
-    source: &mut (impl Read + Seek),
-    movie: Range<u64>,
-    track: Range<u64>,
-    rate: f64,
-) -> Option<Trim> {
+fn edit_list(source: Source, movie: Range<u64>, track: Range<u64>, rate: f64) -> Option<Trim> {
     let list = find_box(source, track, &[b"edts", b"elst"])?;
     let width = time_bytes(source, &list)?;
     let entries = number(source, list.start + 4, 4).filter(|entries| (1..=2).contains(entries))?;
@@ -145,7 +134,7 @@ fn edit_list(
 }
 
 /// The `DiscardPadding` of the last block group of the last cluster.
-fn matroska_padding_s(source: &mut (impl Read + Seek), whole: Range<u64>) -> Option<f64> {
+fn matroska_padding_s(source: Source, whole: Range<u64>) -> Option<f64> {
     const SEGMENT_CLUSTER_GROUP_PADDING: [u64; 4] = [0x1853_8067, 0x1F43_B675, 0xA0, 0x75A2];
     let mut content = whole;
     for id in SEGMENT_CLUSTER_GROUP_PADDING {
@@ -154,11 +143,7 @@ fn matroska_padding_s(source: &mut (impl Read + Seek), whole: Range<u64>) -> Opt
     Some(number(source, content.start, content.end - content.start)? as f64 / 1e9)
 }
 
-fn last_element(
-    source: &mut (impl Read + Seek),
-    within: Range<u64>,
-    wanted: u64,
-) -> Option<Range<u64>> {
+fn last_element(source: Source, within: Range<u64>, wanted: u64) -> Option<Range<u64>> {
     let (mut at, mut found) = (within.start, None);
     while at < within.end {
         let (id, id_bytes) = variable_number(source, at)?;
@@ -175,7 +160,7 @@ fn last_element(
 }
 
 /// An EBML number with its length marker, and its length in bytes.
-fn variable_number(source: &mut (impl Read + Seek), at: u64) -> Option<(u64, u64)> {
+fn variable_number(source: Source, at: u64) -> Option<(u64, u64)> {
     let bytes = u64::from((number(source, at, 1)? as u8).leading_zeros()) + 1;
     Some((number(source, at, bytes)?, bytes))
 }

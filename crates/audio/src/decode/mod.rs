@@ -86,7 +86,7 @@ trait Frames {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Layout {
     rate: u32,
     channels: u16,
@@ -156,9 +156,9 @@ impl AudioFile {
         let mut window = Window::new(part, self.rate)?;
         if let Some(length) = self.frames.seekable_length() {
             window.refuse_too_long(length / u64::from(layout.rate) * u64::from(self.rate))?;
-            let (frame, sample) = track.restart_before(window.start(), length);
+            let (frame, sample) = track.restart_before(window.start, length);
             self.frames.seek(frame)?;
-            window.skip_to(sample);
+            window.position = sample;
         }
         let mut comparison = ChannelComparison::default();
         while !window.is_full() {

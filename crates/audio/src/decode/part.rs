@@ -30,9 +30,9 @@ impl Part {
 
 /// Cuts a part's range out of a stream of prepared samples.
 pub(super) struct Window {
-    start: u64,
+    pub start: u64,
     end: Option<u64>,
-    position: u64,
+    pub position: u64,
     rate: u32,
 }
 
@@ -42,14 +42,6 @@ impl Window {
         let sample = |time_s: f64| (time_s * f64::from(rate)).round() as u64;
         let (start, end) = (part.start_s.map_or(0, sample), part.end_s.map(sample));
         Ok(Self { start, end, position: 0, rate })
-    }
-
-    pub fn start(&self) -> u64 {
-        self.start
-    }
-
-    pub fn skip_to(&mut self, position: u64) {
-        self.position = position;
     }
 
     pub fn is_full(&self) -> bool {

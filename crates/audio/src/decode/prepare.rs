@@ -6,6 +6,7 @@ use crate::pcm::rounded;
 use crate::resample::Resampler;
 
 /// Turns one channel, or the mean of all, into prepared samples.
+#[derive(Default)]
 pub(super) struct Track {
     layout: Layout,
     channel: Option<u16>,
@@ -22,15 +23,7 @@ impl Track {
             return Err(Error::NoChannel { wanted, channels: layout.channels });
         }
         let resampler = (layout.rate != rate).then(|| Resampler::new(layout.rate, rate));
-        Ok(Self {
-            layout,
-            channel,
-            rate,
-            resampler,
-            mono: Vec::new(),
-            resampled: Vec::new(),
-            samples: Vec::new(),
-        })
+        Ok(Self { layout, channel, rate, resampler, ..Self::default() })
     }
 
     /// Where to start reading a file of `length` frames for `sample`: as a frame, and as a sample.
@@ -54,7 +47,9 @@ impl Track {
             resampler.push(samples, &mut self.resampled);
             samples = &self.resampled;
         }
-        round(samples, &mut self.samples)
+        self.samples.clear();
+        self.samples.extend(rounded(samples));
+        &self.samples
     }
 
     /// The samples that the resampler still holds.
@@ -63,7 +58,9 @@ impl Track {
         if let Some(resampler) = &mut self.resampler {
             resampler.finish(&mut self.resampled);
         }
-        round(&self.resampled, &mut self.samples)
+        self.samples.clear();
+        self.samples.extend(rounded(&self.resampled));
+        &self.samples
     }
 }
 
@@ -77,12 +74,6 @@ fn downmix(block: &[f32], channels: usize, channel: Option<u16>, mono: &mut Vec<
         }
         None => mono.extend(frames.map(|frame| frame.iter().sum::<f32>() / channels as f32)),
     }
-}
-
-fn round<'a>(samples: &[f32], buffer: &'a mut Vec<i16>) -> &'a [i16] {
-    buffer.clear();
-    buffer.extend(rounded(samples));
-    buffer
 }
 
 /// Tells one sound on several channels from a different sound on each.

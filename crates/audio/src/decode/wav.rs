@@ -188,7 +188,7 @@ fn count_frames(format: &Format, declared: u64, present: u64, closed: bool) -> R
 pub(super) struct Reader {
     source: Box<dyn MediaSource>,
     header: Header,
-    frames_left: u64,
+    position: u64,
     bytes: Vec<u8>,
     samples: Vec<f32>,
 }
@@ -196,13 +196,8 @@ pub(super) struct Reader {
 impl Reader {
     /// `source` stands where [`Header::read`] left it, at the first sample.
     pub fn new(source: Box<dyn MediaSource>, header: Header) -> Result<Self> {
-        let mut reader = Self {
-            source,
-            frames_left: header.frames,
-            header,
-            bytes: Vec::new(),
-            samples: Vec::new(),
-        };
+        let mut reader =
+            Self { source, header, position: 0, bytes: Vec::new(), samples: Vec::new() };
         if matches!(reader.header.format.encoding, Encoding::Float(_)) {
             // Scripts often save floats that still run to 32,768.
             if (0..FLOAT_BLOCKS_SAMPLED).any(|_| reader.next_block().is_err()) {
@@ -221,11 +216,11 @@ impl Frames for Reader {
 
     fn next_block(&mut self) -> Result<Option<&[f32]>> {
         let format = &self.header.format;
-        let frames = self.frames_left.min(BLOCK_BYTES / format.frame_bytes());
+        let frames = (self.header.frames - self.position).min(BLOCK_BYTES / format.frame_bytes());
         if frames == 0 {
             return Ok(None);
         }
-        self.frames_left -= frames;
+        self.position += frames;
         self.bytes.resize((frames * format.frame_bytes()) as usize, 0);
         self.source.read_exact(&mut self.bytes)?;
         format.convert(&mut self.bytes, &mut self.samples)?;
@@ -240,7 +235,7 @@ impl Frames for Reader {
         self.source.seek(SeekFrom::Start(
             self.header.data_start + frame * self.header.format.frame_bytes(),
         ))?;
-        self.frames_left = self.header.frames - frame;
+        self.position = frame;
         Ok(())
     }
 }

@@ -40,11 +40,10 @@ impl DecodedFile {
         let wanted = part.channel.unwrap_or(0);
         let (.., audio) = track.ok_or(Error::NoChannel { wanted, channels: self.channels })?;
         let (mut window, length) = (Window::new(part, audio.rate())?, audio.samples());
-        let mut position = window.start().min(length as u64) as usize;
-        window.skip_to(position as u64);
-        while position < length && !window.is_full() {
-            sink(window.cut(&audio.read(position..length.min(position + READ_SAMPLES))?)?);
-            position += READ_SAMPLES;
+        window.position = window.start.min(length as u64);
+        while window.position < length as u64 && !window.is_full() {
+            let at = window.position as usize;
+            sink(window.cut(&audio.read(at..length.min(at + READ_SAMPLES))?)?);
         }
         window.finish(part.channel.is_none() && self.channels_differ)
     }

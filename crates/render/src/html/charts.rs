@@ -2,7 +2,7 @@
 
 use asrmark_summary::{Engine, Report, Summary, TagRow, TagTable};
 
-use super::chart::{Bar, BarGroup, Bars, Drawing, Figure, Guide, Plot, Point, Scale, Series};
+use super::chart::{Bar, BarGroup, Bars, Drawing, Figure, Plot, Point, Scale, Series};
 use super::live_charts;
 use crate::content::{
     TIME_PARTS, headline_rate, includes_load, is_live, median_label, metric, part_metric, warm_ms,
@@ -90,7 +90,7 @@ fn errors_against_speed(summary: &Summary) -> Option<Figure> {
     front.sort_by(|a, b| a[0].total_cmp(&b[0]));
 
     let x = Scale::fitted(&points.iter().map(|point| point.at[0]).collect::<Vec<_>>(), round);
-    let scale = if x.is_logarithmic() { ", log scale" } else { "" };
+    let scale = if x.logarithmic { ", log scale" } else { "" };
     let plot = Plot {
         x_title: format!("{x_title}{scale} (lower is faster)"),
         y_title: metric(summary).into(),
@@ -98,7 +98,7 @@ fn errors_against_speed(summary: &Summary) -> Option<Figure> {
         y: up_to(&points, None, round_percent),
         points,
         joined: false,
-        guides: vec![Guide(front)],
+        guide: front,
     };
     let mut caption = "Down and left is better. Filled marks are the Pareto front: no ranked engine beats them on both.".to_owned();
     if plot.points.iter().any(|point| point.whisker.is_some()) {
@@ -118,11 +118,7 @@ fn errors(summary: &Summary) -> Option<Figure> {
         let label = percent(value) + &ci95.unwrap_or_default();
         Some(Bar { series, name: engine.name.clone(), value, label, hollow: engine.rank.is_none() })
     };
-    let group = BarGroup {
-        name: String::new(),
-        aside: String::new(),
-        bars: series(summary).filter_map(bar).collect(),
-    };
+    let group = BarGroup { bars: series(summary).filter_map(bar).collect(), ..BarGroup::default() };
     let mut caption = "Shorter is better.".to_owned();
     if group.bars.iter().any(|bar| bar.hollow) {
         caption += " An outline is an engine that is not ranked.";
@@ -137,19 +133,15 @@ fn errors_against_snr(summary: &Summary, table: &TagTable) -> Figure {
     let mut points = Vec::new();
     for (series, engine) in series(summary) {
         for (place, row) in table.values.iter().rev().enumerate() {
-            points.extend(rate(&row.engines[series.0]).map(|rate| Point {
+            let Some(rate) = rate(&row.engines[series.0]) else { continue };
+            let description =
+                format!("{}, SNR {}: {metric} {}", engine.name, names[place], percent(rate));
+            points.push(Point {
                 series,
                 at: [place as f64, rate],
-                whisker: None,
-                hollow: false,
-                name: None,
-                description: format!(
-                    "{}, SNR {}: {metric} {}",
-                    engine.name,
-                    names[place],
-                    percent(rate)
-                ),
-            }));
+                description,
+                ..Point::default()
+            });
         }
     }
     let plot = Plot {
@@ -159,7 +151,7 @@ fn errors_against_snr(summary: &Summary, table: &TagTable) -> Figure {
         y_title: metric.into(),
         points,
         joined: true,
-        guides: Vec::new(),
+        guide: Vec::new(),
     };
     let fewest = table.values.iter().map(|row| row.recordings).min().unwrap_or(0);
     let caption = format!(

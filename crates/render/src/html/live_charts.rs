@@ -2,7 +2,7 @@
 
 use asrmark_summary::{Engine, Live, Load, Spread, Summary};
 
-use super::chart::{Drawing, Figure, Guide, Moment, Plot, Point, Scale, Series, Timeline, Track};
+use super::chart::{Drawing, Figure, Moment, Plot, Point, Scale, Series, Timeline, Track};
 use super::charts::{plot_figure, series, up_to};
 use crate::clean::shorten;
 use crate::figures::{count, round, time};
@@ -77,7 +77,7 @@ fn latency(
         y: up_to(&points, budget, round),
         x_title: "Simultaneous calls, each level tried".into(),
         y_title: format!("{name}, ms"),
-        guides: budget.iter().map(|&ms| Guide(vec![[f64::MIN, ms], [f64::MAX, ms]])).collect(),
+        guide: budget.map_or(Vec::new(), |ms| vec![[f64::MIN, ms], [f64::MAX, ms]]),
         points,
         joined: true,
     };

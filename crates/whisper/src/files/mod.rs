@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 pub(crate) use weights::{Tensors, WeightFiles};
 
 use crate::Error;
-use crate::vocabulary::Vocabulary;
+use crate::vocabulary::{Token, Vocabulary};
 
 const WEIGHTS: &str = "model.safetensors";
 const SHARD_INDEX: &str = "model.safetensors.index.json";
@@ -32,15 +32,6 @@ pub struct ModelFiles {
     pub(crate) weights: Vec<PathBuf>,
 }
 
-pub(crate) enum TokenFiles {
-    Tokenizer(PathBuf),
-    /// The older pair, which is all that many fine-tuned models have.
-    Split {
-        vocabulary: PathBuf,
-        added: PathBuf,
-    },
-}
-
 impl ModelFiles {
     /// Takes a folder, `owner/name` or `owner/name@revision`. A folder of that name wins.
     pub fn locate(target: &str, progress: Progress) -> Result<Self, Error> {
@@ -52,7 +43,8 @@ impl ModelFiles {
         let config = Config::read(&config_file)?;
         let generation_file = source.find("generation_config.json")?;
         let suppression = read_json(generation_file.as_ref().unwrap_or(&config_file))?;
-        let vocabulary = Arc::new(Vocabulary::read(&source.token_files()?, config.vocab_size)?);
+        let (path, ids) = source.token_ids()?;
+        let vocabulary = Arc::new(Vocabulary::new(&path, ids, config.vocab_size)?);
         let weights = source.weight_files()?;
         let stored = WeightFiles::open(&weights)?;
         // A file that was cut short is found out now, before any engine is called.
@@ -123,13 +115,33 @@ impl<'a> Source<'a> {
         Err(self.missing(names[0]))
     }
 
-    fn token_files(&self) -> Result<TokenFiles, Error> {
-        Ok(match self.either([TOKENIZER, VOCABULARY])? {
-            (TOKENIZER, path) => TokenFiles::Tokenizer(path),
-            (_, vocabulary) => {
-                TokenFiles::Split { vocabulary, added: self.require("added_tokens.json")? }
-            }
-        })
+    /// Each token's id, and the file that names the control tokens.
+    fn token_ids(&self) -> Result<(PathBuf, HashMap<String, Token>), Error> {
+        #[derive(Deserialize)]
+        struct Tokenizer {
+            model: Model,
+            added_tokens: Vec<Added>,
+        }
+        #[derive(Deserialize)]
+        struct Model {
+            vocab: HashMap<String, Token>,
+        }
+        #[derive(Deserialize)]
+        struct Added {
+            content: String,
+            id: Token,
+        }
+        let (name, path) = self.either([TOKENIZER, VOCABULARY])?;
+        if name == TOKENIZER {
+            let Tokenizer { model: Model { mut vocab }, added_tokens } = read_json(&path)?;
+            vocab.extend(added_tokens.into_iter().map(|added| (added.content, added.id)));
+            return Ok((path, vocab));
+        }
+        // The older pair of files, which is all that many fine-tuned models have.
+        let added = self.require("added_tokens.json")?;
+        let mut ids: HashMap<String, Token> = read_json(&path)?;
+        ids.extend(read_json::<HashMap<String, Token>>(&added)?);
+        Ok((added, ids))
     }
 
     fn weight_files(&self) -> Result<Vec<PathBuf>, Error> {

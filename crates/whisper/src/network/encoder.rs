@@ -69,7 +69,7 @@ impl Convolution {
             .chunks(channels * TAPS)
             .flat_map(|row| (0..TAPS).flat_map(|tap| row[tap..].iter().step_by(TAPS).copied()));
         let bias = loader.read(name, "bias", &[width])?;
-        let linear = Linear::new(by_tap.collect(), Some(bias), channels * TAPS, Batch::ManyRows);
+        let linear = Linear::new(by_tap.collect(), bias, channels * TAPS, Batch::ManyRows);
         Ok(Self { linear, channels, width, stride })
     }
 

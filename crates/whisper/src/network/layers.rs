@@ -73,14 +73,14 @@ enum Weights {
 
 pub struct Linear {
     weights: Weights,
-    bias: Option<Vec<f32>>,
+    bias: Vec<f32>,
     inputs: usize,
     outputs: usize,
 }
 
 impl Linear {
     /// `weights` has a row of `inputs` values for each output.
-    pub fn new(weights: Vec<f32>, bias: Option<Vec<f32>>, inputs: usize, batch: Batch) -> Self {
+    pub fn new(weights: Vec<f32>, bias: Vec<f32>, inputs: usize, batch: Batch) -> Self {
         let outputs = weights.len() / inputs;
         let weights = match batch {
             Batch::OneRow => Weights::Plain(weights),
@@ -115,7 +115,7 @@ impl Linear {
             Weights::Plain(weights) => GemmInputB::Unpacked(self.as_matrix(weights).transposed()),
             Weights::Packed(weights) => GemmInputB::Packed(weights),
         };
-        let bias = self.bias.as_deref().map(BiasVector::Row);
+        let bias = Some(BiasVector::Row(&self.bias));
         multiply(out, rows, weights, GemmOptions { beta, bias, ..Default::default() });
     }
 }
@@ -192,14 +192,14 @@ impl Loader<'_> {
                 _ => self.read(&name, "bias", &[self.width])?,
             });
         }
-        Ok(Linear::new(weights, Some(bias), self.width, batch))
+        Ok(Linear::new(weights, bias, self.width, batch))
     }
 
     pub fn feed_forward(&self, hidden: usize, batch: Batch) -> Result<FeedForward, Error> {
         let linear = |name, inputs, outputs| {
             let weights = self.read(name, "weight", &[outputs, inputs])?;
             let bias = self.read(name, "bias", &[outputs])?;
-            Ok::<_, Error>(Linear::new(weights, Some(bias), inputs, batch))
+            Ok::<_, Error>(Linear::new(weights, bias, inputs, batch))
         };
         Ok(FeedForward {
             norm: self.norm("final_layer_norm")?,

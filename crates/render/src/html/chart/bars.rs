@@ -12,6 +12,7 @@ pub struct Bars {
     longest: f64,
 }
 
+#[derive(Default)]
 pub struct BarGroup {
     pub name: String,
     pub aside: String,

@@ -8,7 +8,7 @@ mod timeline;
 use askama::Template;
 
 pub use bars::{Bar, BarGroup, Bars};
-pub use plot::{Guide, Plot, Point};
+pub use plot::{Plot, Point};
 pub use scale::Scale;
 pub use timeline::{Moment, Timeline, Track};
 
@@ -28,7 +28,7 @@ pub enum Drawing {
 }
 
 /// An engine's colour and shape, the same in every chart. The shape tells it apart without colour.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Series(pub usize);
 
 impl Series {

@@ -16,9 +16,11 @@ pub struct Plot {
     pub points: Vec<Point>,
     /// Whether a line runs through each series' points, in their order.
     pub joined: bool,
-    pub guides: Vec<Guide>,
+    /// A dashed line runs through these points, as for a budget.
+    pub guide: Vec<[f64; 2]>,
 }
 
+#[derive(Default)]
 pub struct Point {
     pub series: Series,
     pub at: [f64; 2],
@@ -30,9 +32,6 @@ pub struct Point {
     /// The point in words, for a tooltip and a screen reader.
     pub description: String,
 }
-
-/// A dashed line through these points, such as a budget.
-pub struct Guide(pub Vec<[f64; 2]>);
 
 struct Label<'a> {
     text: &'a str,

@@ -3,7 +3,7 @@
 pub struct Scale {
     /// The values at the axis's two ends.
     ends: [f64; 2],
-    logarithmic: bool,
+    pub logarithmic: bool,
     pub ticks: Vec<(f64, String)>,
 }
 
@@ -38,10 +38,6 @@ impl Scale {
         let (ends, every) = ([-0.3, names.len() as f64 - 0.7], names.len() / 13 + 1);
         let ticks = names.into_iter().enumerate().step_by(every).map(|(n, name)| (n as f64, name));
         Scale { ends, logarithmic: false, ticks: ticks.collect() }
-    }
-
-    pub fn is_logarithmic(&self) -> bool {
-        self.logarithmic
     }
 
     /// How far along the axis a value lies, from 0 to 1.
