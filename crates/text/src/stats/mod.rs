@@ -13,6 +13,9 @@ pub const FEWEST_GROUPS: usize = 5;
 /// The mean count at which seeing no error has a chance of 2.5%: -ln 0.025.
 const UNSEEN_ERRORS: f64 = 3.688_879_454_113_936;
 
+/// The normal quantile at 0.8.
+const FOUR_IN_FIVE: f64 = 0.8416;
+
 /// One group's sums.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tally {
@@ -57,19 +60,38 @@ pub fn rate_interval(groups: &[Tally]) -> Option<[f64; 2]> {
 /// Tests whether two systems differ. Both list the same groups in the same order; their reference
 /// lengths may differ, as they do where references have alternatives.
 pub fn paired(first: &[Tally], second: &[Tally]) -> Option<Paired> {
-    assert_eq!(first.len(), second.len(), "a paired test needs the same groups on both sides");
-    let (one, other) = (Pooled::new(first)?, Pooled::new(second)?);
+    let Gap { difference, error, freedom } = Gap::between(first, second)?;
     if first == second {
         return Some(Paired { difference: 0.0, ci95: [0.0; 2], p: 1.0 });
     }
-    let groups = || first.iter().zip(second);
-    let pulls = groups().map(|(a, b)| one.pull(a) - other.pull(b));
-    let error = standard_error(pulls, one.reference.max(other.reference));
-    let freedom = freedom(groups().map(|(a, b)| (one.share(a) + other.share(b)) / 2.0));
-    let difference = one.rate - other.rate;
     let reach = student::critical_value(freedom) * error;
     let p = student::two_sided_p(difference / error, freedom);
     Some(Paired { difference, ci95: [difference - reach, difference + reach], p })
+}
+
+/// How many groups like these, in all, would give [`paired`] a `p` below `level` about four times in
+/// five, if the gap seen is the true one. `None` where there is no gap or no test.
+pub fn groups_needed(first: &[Tally], second: &[Tally], level: f64) -> Option<usize> {
+    const MOST: usize = 1 << 30;
+    let Gap { difference, error, freedom } = Gap::between(first, second)?;
+    // Few groups usually understate the spread, so its upper 80% limit is taken, by Wilson and
+    // Hilferty's form of the chi-squared quantile.
+    let ninth = 2.0 / (9.0 * freedom);
+    let error = error / (1.0 - ninth - FOUR_IN_FIVE * ninth.sqrt()).powf(1.5);
+    let suffice = |groups: usize| {
+        let growth = groups as f64 / first.len() as f64;
+        let t = difference.abs() / error * growth.sqrt() - FOUR_IN_FIVE;
+        t > 0.0 && student::two_sided_p(t, (freedom + 1.0) * growth - 1.0) < level
+    };
+    let mut too_few = first.len();
+    let mut enough = std::iter::successors(Some(2 * too_few), |groups| Some(2 * groups))
+        .take_while(|&groups| groups <= MOST)
+        .find(|&groups| suffice(groups))?;
+    while enough - too_few > 1 {
+        let middle = too_few.midpoint(enough);
+        *(if suffice(middle) { &mut enough } else { &mut too_few }) = middle;
+    }
+    Some(enough)
 }
 
 /// Holm's adjustment of the p-values of all pairs compared, in the order given.
@@ -83,6 +105,27 @@ pub fn holm(p_values: &[f64]) -> Vec<f64> {
         adjusted[index] = floor.min(1.0);
     }
     adjusted
+}
+
+/// The difference of two pooled rates, with its standard error and degrees of freedom.
+struct Gap {
+    difference: f64,
+    error: f64,
+    freedom: f64,
+}
+
+impl Gap {
+    fn between(first: &[Tally], second: &[Tally]) -> Option<Self> {
+        assert_eq!(first.len(), second.len(), "a paired test needs the same groups on both sides");
+        let (one, other) = (Pooled::new(first)?, Pooled::new(second)?);
+        let groups = || first.iter().zip(second);
+        let pulls = groups().map(|(a, b)| one.pull(a) - other.pull(b));
+        Some(Self {
+            difference: one.rate - other.rate,
+            error: standard_error(pulls, one.reference.max(other.reference)),
+            freedom: freedom(groups().map(|(a, b)| (one.share(a) + other.share(b)) / 2.0)),
+        })
+    }
 }
 
 struct Pooled {

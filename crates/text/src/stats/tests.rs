@@ -65,6 +65,35 @@ fn a_real_lead_is_found() {
     );
 }
 
+/// Each pilot is too close to call and sees about the true gap. A fresh corpus of the size that it
+/// asks for is then drawn and tested.
+#[test]
+fn the_groups_needed_show_the_gap_about_four_times_in_five() {
+    const PILOTS: usize = 300;
+    let (rates, mut rng) = ([0.11, 0.1], ChaCha8Rng::seed_from_u64(12));
+    for pilot in designs() {
+        let mut found = Vec::new();
+        while found.len() < PILOTS {
+            let [first, second] = pilot.draw(rates, &mut rng);
+            let seen = paired(&first, &second).unwrap();
+            if seen.p >= 0.05 && (0.009..0.011).contains(&seen.difference) {
+                let count = groups_needed(&first, &second, 0.05).unwrap();
+                let [first, second] = Speakers { count, ..pilot }.draw(rates, &mut rng);
+                found.push(paired(&first, &second).unwrap().ci95[0] > 0.0);
+            }
+        }
+        let share = found.iter().filter(|&&found| found).count() as f64 / PILOTS as f64;
+        println!("{} groups, size spread {}: shown in {share}", pilot.count, pilot.size_spread);
+        assert!((0.65..0.9).contains(&share));
+    }
+}
+
+#[test]
+fn no_count_of_groups_shows_a_gap_of_nothing() {
+    let (first, second) = (tallies(&[1, 2, 3, 4, 5], 10.0), tallies(&[5, 4, 3, 2, 1], 10.0));
+    assert_eq!(groups_needed(&first, &second, 0.05), None);
+}
+
 #[test]
 fn intervals_cover_the_true_rate() {
     for speakers in designs() {
