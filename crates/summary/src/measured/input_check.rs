@@ -41,9 +41,11 @@ fn agrees(call: &Call, right_hashes: Option<&str>) -> Option<bool> {
 }
 
 /// Opus decoders may differ in their last bits. The right hash is our own decoder's if an engine
-/// gives it, and else the one that two or more engines share, and more than share any other.
+/// that was sent Opus gives it, and else the one that two or more of those share, and more than
+/// share any other. An engine that was sent our decoded samples says nothing of its own decoder.
 fn right_under_opus<'a>(calls: impl Iterator<Item = &'a Call>) -> Option<&'a str> {
-    let hashes: Vec<_> = calls.filter_map(|call| call.hashes.as_deref()).collect();
+    let hashes: Vec<_> =
+        calls.filter(|call| call.as_opus).filter_map(|call| call.hashes.as_deref()).collect();
     if let Some((_, ours)) = hashes.iter().find(|(seen, ours)| seen.eq_ignore_ascii_case(ours)) {
         return Some(ours);
     }

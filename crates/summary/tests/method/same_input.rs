@@ -42,3 +42,14 @@ fn under_opus_nothing_is_known_without_a_witness() {
     assert_eq!(verdicts(true, [Some("x"), Some("y")]), [Unverified; 2]);
     assert_eq!(verdicts(true, [Some("x"), Some("x"), Some("y"), Some("y")]), [Unverified; 4]);
 }
+
+#[test]
+fn an_engine_that_was_sent_decoded_samples_is_no_witness_for_opus() {
+    let mut journal = Journal::of(&["go"]);
+    for (name, as_opus, hash) in [("a", true, "x"), ("b", true, "x"), ("wav", false, "pcm0")] {
+        let attempt = journal.call(name, 0, Some("go"), 1);
+        (attempt.sent.as_opus, attempt.input_sha256) = (as_opus, Some(hash.into()));
+    }
+    let checks = journal.summary().engines.into_iter().map(|engine| engine.input_check);
+    assert_eq!(Vec::from_iter(checks), [Some(Verified); 3]);
+}
