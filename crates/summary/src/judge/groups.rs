@@ -5,13 +5,13 @@ use std::hash::Hash;
 
 use asrmark_text::compare::Counts;
 use asrmark_text::stats::{self, Tally};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::tags::label;
 use crate::{Errors, Item, Statistics};
 
 /// Widest first: a phrase holds the copies of each of its sources.
-const GROUPING_TAGS: [&str; 3] = ["speaker", "phrase", "source"];
+const COPY_TAGS: [&str; 2] = ["phrase", "source"];
 
 pub struct Groups {
     /// Empty where each recording is a group of its own.
@@ -22,9 +22,10 @@ pub struct Groups {
 
 impl Groups {
     pub fn of(items: &[Item]) -> Self {
-        let (groups, numbers) = Self::by_keys(items.iter().map(key));
+        let copies = Copies::among(items);
+        let (groups, numbers) = Self::by_keys(items.iter().map(|item| key(item, &copies)));
         let used = |kind: &&str| numbers.keys().any(|(used, _)| used == kind);
-        let grouped_by = ["group"].into_iter().chain(GROUPING_TAGS).find(used);
+        let grouped_by = ["group", "speaker"].into_iter().chain(COPY_TAGS).find(used);
         Self { grouped_by: grouped_by.unwrap_or("recording"), ..groups }
     }
 
@@ -34,6 +35,12 @@ impl Groups {
             Some(names) => Self::by_keys(names.iter().map(Some)).0,
             None => Self { of_item: Vec::new(), count, grouped_by: "recording" },
         }
+    }
+
+    /// The groups of the items at `indices`, which are numbered afresh in that order.
+    pub fn within(&self, indices: &[usize]) -> Self {
+        let groups = Self::by_keys(indices.iter().map(|&item| Some(self.of_item(item)))).0;
+        Self { grouped_by: self.grouped_by, ..groups }
     }
 
     /// A recording without a key is a group of its own. Also gives each key's group.
@@ -96,9 +103,53 @@ impl Groups {
     }
 }
 
-fn key(item: &Item) -> Option<(&'static str, Cow<'_, str>)> {
+/// A tag's name and its value.
+type Key<'a> = (&'static str, Cow<'a, str>);
+
+fn tagged<'a>(item: &'a Item, tag: &'static str) -> Option<Key<'a>> {
+    Some((tag, label(item.tags.get(tag)?)?))
+}
+
+fn key<'a>(item: &'a Item, copies: &Copies<'a>) -> Option<Key<'a>> {
     let named = item.group.as_deref().map(|group| ("group", group.into()));
-    named.or_else(|| {
-        GROUPING_TAGS.into_iter().find_map(|tag| Some((tag, label(item.tags.get(tag)?)?)))
+    named.or_else(|| tagged(item, "speaker")).or_else(|| {
+        let mut keys = COPY_TAGS.into_iter().filter_map(|tag| tagged(item, tag));
+        keys.find(|key| copies.0.contains(key))
     })
+}
+
+/// The values of `phrase` and `source` that join copies of one utterance. A user's own column of
+/// that name, such as phone or web, joins unrelated recordings.
+pub(super) struct Copies<'a>(HashSet<Key<'a>>);
+
+impl<'a> Copies<'a> {
+    pub fn among(items: &'a [Item]) -> Self {
+        let mut sharing: HashMap<Key, Vec<&Item>> = HashMap::default();
+        for item in items {
+            for key in COPY_TAGS.into_iter().filter_map(|tag| tagged(item, tag)) {
+                sharing.entry(key).or_default().push(item);
+            }
+        }
+        let texts_differ = items.iter().any(|item| item.text != items[0].text);
+        sharing.retain(|key, items| {
+            let say_the_same = items.len() > 1 && items.iter().all(|it| it.text == items[0].text);
+            (say_the_same && texts_differ) || items.iter().all(|item| is_made_copy(item, key))
+        });
+        Self(sharing.into_keys().collect())
+    }
+
+    pub fn are_named_by(&self, tag: &str) -> bool {
+        self.0.iter().any(|(own, _)| *own == tag)
+    }
+}
+
+/// `synth` and `degrade` give each copy these tags, and `degrade` an id made from its source's.
+/// That still shows after one copy's reference is corrected.
+fn is_made_copy(item: &Item, (tag, value): &Key) -> bool {
+    ["noise", "snr_db"].iter().all(|tag| item.tags.contains_key(*tag))
+        && if *tag == "phrase" {
+            item.tags.contains_key("voice")
+        } else {
+            item.id.contains(&**value)
+        }
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use super::groups::Copies;
 use super::rates_on;
 use crate::*;
 
@@ -40,8 +41,9 @@ pub fn choose(items: &[Item], asked: &[String]) -> Result<Vec<String>, Error> {
     if !asked.is_empty() {
         return Ok(asked.to_vec());
     }
-    // These two name what was said, not a condition.
-    seen.retain(|tag, _| !["phrase", "source"].contains(tag));
+    // A tag that joins copies names what was said, not a condition.
+    let copies = Copies::among(items);
+    seen.retain(|tag, _| !copies.are_named_by(tag));
     seen.retain(|_, (tagged, values)| {
         let parts = values.len() + usize::from(*tagged < items.len());
         (2..=MOST_VALUES_UNASKED).contains(&parts) && parts < items.len()

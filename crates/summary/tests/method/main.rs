@@ -2,6 +2,7 @@
 
 mod damage;
 mod gate;
+mod groups;
 mod journal;
 mod live;
 mod merging;
