@@ -15,6 +15,7 @@
 
 pub mod column_names;
 mod error;
+mod id_list;
 mod join;
 mod keyed;
 mod notes;
@@ -24,6 +25,7 @@ mod text;
 mod transcript;
 
 pub use error::{Cause, Error, Result, excerpt};
+pub use id_list::read_ids;
 pub use join::{Joined, System, read_pairs};
 pub use keyed::{KeyedLine, keyed_lines};
 pub use number::{NumberError, parse_clock_time, parse_number};
