@@ -27,6 +27,10 @@ pub fn score_pairs(
             Reference::Plain(text) if as_written => {
                 comparer.one_reading(text, hypothesis, metrics, None)
             }
+            Reference::Plain(text) if rules.unintelligible(text).next().is_some() => {
+                let reference = Prepared::new(rules, *reference);
+                comparer.count(&reference, &rules.normalize(hypothesis), metrics)
+            }
             Reference::Plain(text) if text == *hypothesis => {
                 rules.normalize_into(text, said);
                 comparer.one_reading(said, said, metrics, None)

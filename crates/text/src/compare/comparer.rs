@@ -31,7 +31,8 @@ impl Comparer {
     }
 
     /// Counts errors. If words are counted, `on_edit` is called for each reference word and each
-    /// inserted word, in order: the kind of edit, the reference's word and the hypothesis's.
+    /// inserted word, in order: the kind of edit, the reference's word and the hypothesis's. Words
+    /// that stand where the reference is unintelligible are `Equal` to an empty word.
     pub fn compare(
         &mut self,
         reference: &Prepared,
@@ -60,18 +61,16 @@ impl Comparer {
         }
         // The words choose the reading, and its characters are counted too.
         let mut on_edit = on_edit.filter(|_| metrics.wer);
-        let mut chosen = String::new();
+        let (mut chosen, mut judged) = (String::new(), String::new());
         let mut choose = |kind, said: &str, heard: &str| {
             append_words(&mut chosen, said);
+            append_words(&mut judged, if is_unjudged(kind, said) { "" } else { heard });
             on_edit.iter_mut().for_each(|on_edit| on_edit(kind, said, heard));
         };
         let stretches = reference.pieces.iter().map(Piece::readings);
         let stretches = stretches.map(|readings| readings.iter().map(String::as_str));
         let words = self.flexible_words(stretches, hypothesis, Some(&mut choose));
-        Scored {
-            words: metrics.wer.then_some(words),
-            chars: self.chars(&chosen, hypothesis, metrics),
-        }
+        Scored { words: metrics.wer.then_some(words), chars: self.chars(&chosen, &judged, metrics) }
     }
 
     pub(super) fn one_reading(
@@ -103,7 +102,9 @@ impl Comparer {
     ) -> Counts {
         let (mut counts, interner) = (Counts::default(), &mut self.interner);
         flexible::align(reference, hypothesis, self.forgiven, interner, |kind, said, heard| {
-            counts.record(kind);
+            if !is_unjudged(kind, said) {
+                counts.record(kind);
+            }
             on_edit.iter_mut().for_each(|on_edit| on_edit(kind, said, heard));
         });
         counts
@@ -113,4 +114,9 @@ impl Comparer {
         let letters = Letters { skip_half_spaces: self.forgiven.half_spaces };
         metrics.cer.then(|| count_char_errors(&mut self.aligner, reference, hypothesis, letters))
     }
+}
+
+/// Whether an edit is of words that stand where the reference is unintelligible.
+fn is_unjudged(kind: EditKind, said: &str) -> bool {
+    kind == EditKind::Equal && said.is_empty()
 }

@@ -10,6 +10,8 @@ pub enum Piece {
     Text(String),
     /// Any one of these is right. An empty one makes the piece optional.
     Either(Vec<String>),
+    /// Speech that was not made out. It matches a few words or none, and counts as no word.
+    Unintelligible,
 }
 
 impl Piece {
@@ -17,6 +19,7 @@ impl Piece {
         match self {
             Self::Text(text) => std::slice::from_ref(text),
             Self::Either(readings) => readings,
+            Self::Unintelligible => &[],
         }
     }
 }
@@ -39,6 +42,9 @@ pub struct Prepared {
 impl Prepared {
     pub fn new(rules: &Rules, reference: Reference) -> Self {
         match reference {
+            Reference::Plain(text) if rules.unintelligible(text).next().is_some() => {
+                Self::from_pieces(rules, &[Piece::Text(text.to_owned())])
+            }
             Reference::Plain(text) => Self { text: rules.normalize(text), pieces: Vec::new() },
             Reference::Pieces(pieces) => Self::from_pieces(rules, pieces),
         }
@@ -50,33 +56,49 @@ impl Prepared {
     }
 
     fn from_pieces(rules: &Rules, written: &[Piece]) -> Self {
-        let (mut text, mut pieces) = (String::new(), Vec::new());
+        let mut prepared = Self::default();
         let is_text = |piece: &Piece| matches!(piece, Piece::Text(_));
         // Neighbouring texts are normalised as one, since a rule may span words.
         for stretch in written.chunk_by(|a, b| is_text(a) && is_text(b)) {
-            let readings = match stretch {
-                [Piece::Either(readings)] => distinct(readings.iter().map(|r| rules.normalize(r))),
+            match stretch {
+                [Piece::Either(readings)] => {
+                    prepared.push(distinct(readings.iter().map(|r| rules.normalize(r))));
+                }
+                [Piece::Unintelligible] => prepared.pieces.push(Piece::Unintelligible),
                 texts => {
                     let mut whole = String::new();
                     texts
                         .iter()
                         .flat_map(Piece::readings)
                         .for_each(|t| append_words(&mut whole, t));
-                    vec![rules.normalize(&whole)]
+                    prepared.push_written(rules, &whole);
                 }
-            };
-            let Some(first) = readings.first() else { continue };
-            append_words(&mut text, first);
-            match pieces.last_mut() {
-                _ if readings.len() > 1 => pieces.push(Piece::Either(readings)),
-                Some(Piece::Text(before)) => append_words(before, first),
-                _ => pieces.push(Piece::Text(first.clone())),
             }
         }
-        if pieces.iter().all(is_text) {
-            pieces.clear();
+        if prepared.pieces.iter().all(is_text) {
+            prepared.pieces.clear();
         }
-        Self { text, pieces }
+        prepared
+    }
+
+    fn push_written(&mut self, rules: &Rules, written: &str) {
+        let mut done = 0;
+        for marker in rules.unintelligible(written) {
+            self.push(vec![rules.normalize(&written[done..marker.start])]);
+            self.pieces.push(Piece::Unintelligible);
+            done = marker.end;
+        }
+        self.push(vec![rules.normalize(&written[done..])]);
+    }
+
+    fn push(&mut self, readings: Vec<String>) {
+        let Some(first) = readings.first() else { return };
+        append_words(&mut self.text, first);
+        match self.pieces.last_mut() {
+            _ if readings.len() > 1 => self.pieces.push(Piece::Either(readings)),
+            Some(Piece::Text(before)) => append_words(before, first),
+            _ => self.pieces.push(Piece::Text(first.clone())),
+        }
     }
 }
 

@@ -137,6 +137,11 @@ impl Replacer {
         &self.source
     }
 
+    /// Whether a rule looks for this text as written.
+    pub fn names(&self, marker: &str) -> bool {
+        self.marker_replacements.contains_key(&marker.to_lowercase())
+    }
+
     pub fn replace_markers(&self, raw: &mut Draft) {
         let Some(markers) = &self.markers else { return };
         raw.edit(|text, pass| {

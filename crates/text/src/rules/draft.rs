@@ -179,7 +179,7 @@ impl Pass<'_> {
 }
 
 /// Tests whole blocks without a branch, which compiles to vector instructions.
-fn find(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> Option<usize> {
+pub(super) fn find(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> Option<usize> {
     let is_clear =
         |block: &&[u8; 16]| block.iter().fold(0, |any, &byte| any | u8::from(wanted(byte))) == 0;
     let clear = 16 * bytes.as_chunks().0.iter().take_while(is_clear).count();

@@ -6,7 +6,9 @@ mod detect;
 mod draft;
 mod english;
 mod lenient;
+mod markers;
 mod spacing;
+mod speakers;
 mod standard;
 #[cfg(test)]
 mod tests;
@@ -28,6 +30,7 @@ pub use custom::{CustomRules, CustomRulesError};
 pub use detect::{detect_language, is_unspaced, sampled_places};
 use draft::Draft;
 pub use spacing::is_space;
+pub use speakers::Speakers;
 pub use whisper_en::Spellings;
 
 /// The Persian half-space (zero-width non-joiner).
@@ -175,6 +178,28 @@ impl Rules {
         self.rule_set == RuleSet::Lenient
     }
 
+    /// Whether a number in words matches the same number in digits: under `lenient`, only in the
+    /// languages that have number rules.
+    pub fn reads_number_words(&self) -> bool {
+        match self.rule_set {
+            RuleSet::None | RuleSet::Standard => false,
+            RuleSet::Lenient => lenient::has_number_rules(&self.conventions),
+            RuleSet::WhisperEn => true,
+        }
+    }
+
+    /// Whether markers and speakers' labels are no words.
+    pub fn drops_markers(&self) -> bool {
+        self.rule_set.uses_language()
+    }
+
+    /// The markers in raw text that say "unintelligible", but for any that the user's rules name.
+    pub fn unintelligible<'a>(&'a self, raw: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        let is_named = |marker: &str| self.custom.iter().any(|replacer| replacer.names(marker));
+        markers::unintelligible(if self.drops_markers() { raw } else { "" })
+            .filter(move |marker| !is_named(&raw[marker.clone()]))
+    }
+
     /// The words of `text`, joined by single spaces. A half-space stays inside its word.
     pub fn normalize(&self, text: &str) -> String {
         let mut normalised = String::new();
@@ -185,6 +210,13 @@ impl Rules {
     /// As [`Self::normalize`], replacing what `out` held and reusing its memory.
     pub fn normalize_into(&self, text: &str, out: &mut String) {
         self.apply(&mut Draft::new(text, out, false));
+    }
+
+    /// As [`Self::normalize_into`], given what `standard`, with the same language and custom rules,
+    /// made of `raw`. Under `lenient` that is most of the work.
+    pub fn normalize_after_standard(&self, raw: &str, as_written: &str, out: &mut String) {
+        let _ = as_written;
+        self.normalize_into(raw, out);
     }
 
     /// As [`Self::normalize`], with the place of each word in `raw`.
@@ -203,6 +235,9 @@ impl Rules {
     #[inline]
     fn apply(&self, draft: &mut Draft) {
         self.custom.iter().for_each(|replacer| replacer.replace_markers(draft));
+        if self.drops_markers() {
+            markers::remove(draft);
+        }
         match self.rule_set {
             RuleSet::None => spacing::tidy(draft),
             RuleSet::Standard => standard::normalize(draft, &self.conventions),

@@ -7,7 +7,7 @@ use asrmark_align::lattice::{Arc, ArcKind, MAX_PARTS};
 use asrmark_align::{Interner, Symbol};
 
 use super::heard::Heard;
-use super::{Forgiven, may_join};
+use super::{Forgiven, are_few_enough, may_join};
 use crate::compare::scan::{count_words, half_spaces, offset_in, pieces, words_with_half_spaces};
 use crate::rules::HALF_SPACE;
 
@@ -28,6 +28,13 @@ pub struct Cut<'a> {
 pub struct Label<'a> {
     pub whole: Key<'a>,
     pub cuts: Range<usize>,
+}
+
+impl Label<'_> {
+    /// Of the arcs that take words, only that of an unintelligible stretch has no text.
+    pub fn is_unintelligible(&self) -> bool {
+        self.whole.text.is_empty()
+    }
 }
 
 #[derive(Default)]
@@ -57,9 +64,6 @@ struct Link {
 
 impl Chain {
     fn push(&mut self, word: &str, node: usize, in_text: usize, forgiven: Forgiven) {
-        if !may_join(&self.letters, word) {
-            self.links.clear();
-        }
         self.links.push(Link { node, in_text, in_letters: self.letters.len() });
         if forgiven.half_spaces {
             self.letters.extend(pieces(word));
@@ -95,6 +99,12 @@ impl<'a, 'i> Builder<'a, 'i> {
 
     pub fn add_stretch(&mut self, readings: impl ExactSizeIterator<Item = &'a str>) {
         let start = self.last_node();
+        if readings.len() == 0 {
+            for kind in [ArcKind::Empty, ArcKind::MatchOnly] {
+                self.push(Arc { from: start, to: start + 1, kind }, Label::default());
+            }
+            return;
+        }
         if readings.len() == 1 {
             return readings.for_each(|text| _ = self.add_words(start, text));
         }
@@ -121,6 +131,9 @@ impl<'a, 'i> Builder<'a, 'i> {
             self.push(Arc { from, to, kind: ArcKind::Word }, label);
             if self.forgiven.compounds {
                 let start = offset_in(text, word);
+                if start > 0 && !may_join(&text[..start - 1], &text[start..]) {
+                    chain.links.clear();
+                }
                 chain.push(word, from, start, self.forgiven);
                 self.add_compounds(&chain, &text[..start + word.len()], to);
             }
@@ -131,8 +144,12 @@ impl<'a, 'i> Builder<'a, 'i> {
 
     /// Adds an arc for each run of words at the end of `text` that the hypothesis writes as one.
     fn add_compounds(&mut self, chain: &Chain, text: &'a str, to: usize) {
-        for link in chain.links.iter().rev().take(MAX_PARTS).skip(1) {
-            let symbol = self.interner.find(&chain.letters.as_bytes()[link.in_letters..]);
+        for (parts, link) in (1..).zip(chain.links.iter().rev()).skip(1) {
+            let letters = &chain.letters[link.in_letters..];
+            if !are_few_enough(parts, letters) {
+                break;
+            }
+            let symbol = self.interner.find(letters.as_bytes());
             if let Some(symbol) = symbol.filter(|&symbol| symbol < self.heard_symbols) {
                 let whole = Key { text: &text[link.in_text..], symbol };
                 let arc = Arc { from: link.node, to, kind: ArcKind::MatchOnly };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use asrmark_align::lattice::{MAX_PARTS, Parts};
 
-use super::Forgiven;
+use super::{Forgiven, may_join};
 use crate::compare::scan::{offset_in, pieces, words_with_half_spaces};
 
 pub struct Heard<'a> {
@@ -52,6 +52,11 @@ impl<'a> Heard<'a> {
 
     pub fn letters(&self, parts: Range<usize>) -> &str {
         &self.letters[self.edges[parts.start]..self.edges[parts.end]]
+    }
+
+    /// Whether a compound may be joined at the space before this part.
+    pub fn may_join_before(&self, part: usize) -> bool {
+        may_join(&self.text[..self.places[part - 1].end], &self.text[self.places[part].start..])
     }
 
     pub fn written(&self, parts: Range<usize>) -> &'a str {

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use asrmark_align::lattice::{ArcKind, MAX_PARTS, Matches, Span};
+use asrmark_align::lattice::{ArcKind, MAX_PARTS, MAX_SPAN, Matches, Span};
 use asrmark_align::{Interner, Symbol};
 
 use super::graph::{Cut, Graph, Key};
 use super::heard::Heard;
-use super::{Forgiven, may_join};
+use super::{Forgiven, MOST_UNINTELLIGIBLE, are_few_enough};
 use crate::compare::scan::pieces;
 
 /// Parts of the hypothesis whose letters have a symbol.
@@ -67,15 +67,26 @@ impl<'a> Index<'a> {
         let mut spaces =
             (parts.start + 1..parts.end).filter(|&at| self.heard.parts.is_word_edge(at));
         spaces.all(|at| {
-            let (before, after) =
-                (self.heard.letters(parts.start..at), self.heard.letters(at..parts.end));
+            let before = self.heard.letters(parts.start..at);
             let mut cuts = pieces(key.text).scan(0, |length, piece| {
                 *length += piece.len();
                 Some(*length)
             });
-            self.forgiven.compounds && may_join(before, after)
+            self.forgiven.compounds && self.heard.may_join_before(at)
                 || self.forgiven.half_spaces && cuts.any(|cut| cut == before.len())
         })
+    }
+
+    /// Each run of a few words that starts in `starts`.
+    #[cold]
+    fn few_words(&self, starts: Range<usize>, mut found: impl FnMut(Span)) {
+        let parts = &self.heard.parts;
+        // Of spans that tie the first is taken, and the shortest leaves the most to be judged.
+        for start in starts.rev() {
+            let ends = start + 1..=parts.count().min(start + MAX_SPAN);
+            let ends = ends.filter(|&end| parts.is_word_edge(end)).take(MOST_UNINTELLIGIBLE);
+            ends.for_each(|end| found(Span { parts: start..end, is_equal: true }));
+        }
     }
 
     /// The spans where a word's start, its end or both are right, and one word stands for the rest.
@@ -101,6 +112,9 @@ impl<'a> Index<'a> {
 
 impl Matches for Index<'_> {
     fn count(&self, arc: usize) -> usize {
+        if self.graph.labels[arc].is_unintelligible() {
+            return self.heard.parts.count() * MOST_UNINTELLIGIBLE;
+        }
         let symbol = self.graph.labels[arc].whole.symbol as usize;
         self.groups[symbol + 1] - self.groups[symbol]
     }
@@ -110,6 +124,9 @@ impl Matches for Index<'_> {
         let (kind, label) = (self.graph.arcs[arc].kind, &self.graph.labels[arc]);
         if kind == ArcKind::Empty {
             return;
+        }
+        if label.is_unintelligible() {
+            return self.few_words(starts, found);
         }
         for place in self.places(label.whole.symbol, starts.clone()) {
             let parts = place.parts();
@@ -140,14 +157,17 @@ fn find_places(
     forgiven: Forgiven,
     interner: &Interner,
 ) -> Vec<(Symbol, Place)> {
-    let most_spaces = if forgiven.compounds { MAX_PARTS } else { graph.most_cuts };
+    let most_spaces = if forgiven.compounds { usize::MAX } else { graph.most_cuts };
     let count = heard.parts.count();
     let mut found = Vec::with_capacity(2 * count);
     for start in 0..count {
         let mut spaces = 0;
-        for end in start + 1..=count.min(start + MAX_PARTS) {
+        for end in start + 1..=count {
             let letters = heard.letters(start..end);
-            if spaces > most_spaces || spaces > 0 && letters.len() > graph.longest_word {
+            if spaces > most_spaces
+                || spaces > 0 && letters.len() > graph.longest_word
+                || !are_few_enough(end - start, letters)
+            {
                 break;
             }
             if let Some(symbol) = interner.find(letters.as_bytes()) {

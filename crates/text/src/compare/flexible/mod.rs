@@ -4,8 +4,9 @@
 //! - A reference word is one word. Each of its half-spaces matches a space or nothing.
 //! - If such a word is partly right, it is one error: a space at a half-space is no insertion
 //!   where the word's start, its end, or both are right and one word stands for the rest.
-//! - With compounds forgiven, one word matches several that spell it, on either side. Digits are
-//!   never joined to digits.
+//! - With compounds forgiven, one word matches several that spell it, on either side. Numbers are
+//!   never joined, but for the single digits of a code or a telephone number.
+//! - An unintelligible stretch of the reference matches a few words or none.
 //! - Of a reference's alternatives, one is read; of those that tie, the shortest, then the first.
 
 mod graph;
@@ -14,7 +15,7 @@ mod index;
 
 use std::iter::{once, repeat};
 
-use asrmark_align::lattice::{self, ArcKind};
+use asrmark_align::lattice::{self, ArcKind, MAX_PARTS};
 use asrmark_align::{EditKind, Interner};
 
 use super::scan::words;
@@ -26,7 +27,13 @@ pub struct Forgiven {
     pub compounds: bool,
 }
 
-/// Calls `on_edit` for each edit. Each stretch of the reference is a list of its readings.
+/// The most words that an unintelligible stretch matches.
+const MOST_UNINTELLIGIBLE: usize = 5;
+/// The most single digits that match one word. Other compounds have at most `MAX_PARTS` parts.
+const MOST_DIGITS: usize = 20;
+
+/// Calls `on_edit` for each edit. Each stretch of the reference is a list of its readings. One with
+/// no reading is unintelligible: what it matches is `Equal` to an empty reference word.
 pub fn align<'a>(
     reference: impl Iterator<Item = impl ExactSizeIterator<Item = &'a str>>,
     hypothesis: &str,
@@ -47,7 +54,7 @@ pub fn align<'a>(
             continue;
         };
         let said = graph.labels[arc].whole.text;
-        if graph.arcs[arc].kind == ArcKind::Word {
+        if graph.arcs[arc].kind == ArcKind::Word || said.is_empty() {
             on_edit(step.kind, said, written);
         } else {
             // Of the words of a joined compound, the first takes the hypothesis's word.
@@ -57,7 +64,24 @@ pub fn align<'a>(
     }
 }
 
-/// Whether a compound may be joined or split between these texts: not inside a number.
+/// Whether a compound may be joined at the space between these two sides of a text. Joined, two
+/// numbers would be a third, so only a string of digits is: three or more, or a zero and another.
 fn may_join(before: &str, after: &str) -> bool {
-    !(before.ends_with(char::is_numeric) && after.starts_with(char::is_numeric))
+    let starts_number =
+        || after.strip_prefix(['.', '-']).unwrap_or(after).starts_with(char::is_numeric);
+    if !(before.ends_with(char::is_numeric) && starts_number()) {
+        return true;
+    }
+    let is_digit = |word: &&str| matches!(word.as_bytes(), [b'0'..=b'9']);
+    let left = before.rsplit(' ').take(2).take_while(is_digit).count();
+    let right = after.split(' ').take(2).take_while(is_digit).count();
+    left > 0 && right > 0 && (left + right > 2 || before.ends_with('0'))
+}
+
+/// Whether this many parts, with these letters, are few enough to match one word.
+fn are_few_enough(parts: usize, letters: &str) -> bool {
+    parts <= MAX_PARTS
+        || parts <= MOST_DIGITS
+            && letters.len() == parts
+            && letters.bytes().all(|b| b.is_ascii_digit())
 }

@@ -1,3 +1,4 @@
 mod examples;
+mod markers;
 mod oracle;
 mod properties;

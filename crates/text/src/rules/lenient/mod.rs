@@ -14,6 +14,10 @@ use super::draft::Draft;
 use super::standard;
 use lexicon::Lexicon;
 
+pub(super) fn has_number_rules(conventions: &Conventions) -> bool {
+    Lexicon::of(conventions.tag.as_deref()).is_some()
+}
+
 pub(super) fn normalize(draft: &mut Draft, conventions: &Conventions) {
     letters::fold_look_alikes(draft);
     letters::fold_widths(draft);

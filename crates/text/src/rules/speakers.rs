@@ -1,0 +1,249 @@
+//! Speakers' labels, such as `Agent:` or `Anna:`.
+//!
+//! One `Word:` may be speech, so labels are told by how they run through a text or a set of texts.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use asrmark_types::{Transcript, Word, append_words};
+use foldhash::{HashMap, HashSet};
+
+use crate::compare::scan::offset_in;
+
+const MOST_WORDS: usize = 3;
+const MOST_BYTES: usize = 64;
+
+/// These are labels even once, with or without a number after them.
+const ROLES: &str = "speaker spk agent customer client caller operator interviewer interviewee \
+    moderator host guest doctor patient спикер диктор говорящий оператор клиент абонент менеджер \
+    ведущий گوینده اپراتور مشتری کارشناس مجری";
+/// These begin a sentence far more often than they name its speaker.
+const HEADINGS: &str = "note warning caution attention important remember reminder example tip \
+    step subject update error question answer внимание примечание важно пример например вопрос \
+    ответ توجه نکته مثال";
+
+/// The names that are labels in some texts.
+#[derive(Clone, Debug, Default)]
+pub struct Speakers(HashSet<String>);
+
+/// How much says that each name is a label: two points are enough.
+type Evidence = HashMap<String, usize>;
+
+impl Speakers {
+    /// Finds the labels of one side: all references, or all that one engine wrote.
+    pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let (mut found, mut overall) = (Self::default(), Evidence::default());
+        let (mut count, mut labelled) = (0, 0);
+        for text in texts.into_iter().filter(|text| !text.is_empty()) {
+            count += 1;
+            let Some(first) = opening_name(text) else { continue };
+            labelled += 1;
+            let (mut evidence, mut turns) = (Evidence::default(), 0);
+            for (name, points) in colons(text).filter_map(|colon| candidate(&text[..colon.start])) {
+                *overall.entry(name.clone()).or_default() += points;
+                *evidence.entry(name).or_default() += points;
+                turns += 1;
+            }
+            if is_role(&first) || evidence.len() > 1 && turns > evidence.len() {
+                found.admit(evidence);
+            }
+        }
+        if labelled > 1 && 2 * labelled > count {
+            found.admit(overall);
+        }
+        found
+    }
+
+    fn admit(&mut self, evidence: Evidence) {
+        self.0
+            .extend(evidence.into_iter().filter(|&(_, points)| points >= 2).map(|(name, _)| name));
+    }
+
+    /// The labels of both.
+    pub fn with(mut self, other: &Self) -> Self {
+        self.0.extend(other.0.iter().cloned());
+        self
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The text without its labels.
+    pub fn remove<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if self.labels(text).next().is_none() {
+            return text.into();
+        }
+        let mut words = String::new();
+        self.turns(text).for_each(|(_, turn)| append_words(&mut words, turn));
+        words.into()
+    }
+
+    /// Takes the labels out of a transcript, and gives their names to the words that follow them.
+    pub fn assign(&self, transcript: &mut Transcript) {
+        let Cow::Owned(text) = self.remove(&transcript.text) else { return };
+        let whole = Word { text: std::mem::replace(&mut transcript.text, text), ..Word::default() };
+        let mut stretches = std::mem::take(&mut transcript.words);
+        stretches.extend(stretches.is_empty().then_some(whole));
+        let mut speaker = None;
+        for stretch in &stretches {
+            for (name, turn) in self.turns(&stretch.text) {
+                speaker = name.or(speaker);
+                let speaker = stretch.speaker.as_deref().or(speaker).map(str::to_owned);
+                let word = Word { text: turn.to_owned(), speaker, ..*stretch };
+                transcript.words.extend((!turn.is_empty()).then_some(word));
+            }
+        }
+    }
+
+    /// What stands before the first label, and then each name with what follows it.
+    fn turns<'a>(&self, text: &'a str) -> impl Iterator<Item = (Option<&'a str>, &'a str)> {
+        let (mut speaker, mut done) = (None, 0);
+        self.labels(text).chain([("", text.len()..text.len())]).map(move |(name, label)| {
+            let turn = (speaker, text[done..label.start.max(done)].trim());
+            (speaker, done) = (Some(name), label.end);
+            turn
+        })
+    }
+
+    /// Each label's name, and its bytes with any brackets and the colon.
+    fn labels<'a>(&self, text: &'a str) -> impl Iterator<Item = (&'a str, Range<usize>)> {
+        colons(if self.is_empty() { "" } else { text }).filter_map(move |colon| {
+            let (phrase, _) = last_phrase(&text[..colon.start]);
+            let name = endings(phrase).find(|name| self.0.contains(&name.to_lowercase()))?;
+            let before = text[..offset_in(text, name)].trim_end_matches(['[', '(', '*']);
+            Some((name, before.len()..colon.end))
+        })
+    }
+}
+
+/// The colons that may end a label: not those of `10:30` or `http://`.
+fn colons(text: &str) -> impl Iterator<Item = Range<usize>> {
+    memchr::memchr2_iter(b':', 0xEF, text.as_bytes()).filter_map(move |at| {
+        let after = text[at..].strip_prefix([':', '：'])?;
+        let is_inside = after.starts_with(|c: char| c.is_numeric() || c == '/');
+        (!is_inside).then_some(at..text.len() - after.len())
+    })
+}
+
+/// The words at the end of `before` that no punctuation parts, and the text before those.
+fn last_phrase(before: &str) -> (&str, &str) {
+    let before = before.trim_end_matches([' ', ']', ')', '*']);
+    let near = &before[before.ceil_char_boundary(before.len().saturating_sub(MOST_BYTES))..];
+    let is_in_name = |c: char| {
+        c.is_alphanumeric() || " _-'’#\u{200C}".contains(c) || super::is_combining_mark(c)
+    };
+    let mut rest = near.trim_end_matches(is_in_name);
+    let titles = ["Dr.", "Mr.", "Mrs.", "Ms.", "Prof."];
+    rest = titles.iter().find_map(|title| rest.strip_suffix(title)).unwrap_or(rest);
+    let phrase = near[rest.len()..].trim_start_matches(|c: char| !c.is_alphabetic());
+    (phrase, &before[..before.len() - phrase.len()])
+}
+
+/// The phrase, and then its ever shorter endings.
+fn endings(phrase: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(phrase), |phrase| Some(phrase.split_once(' ')?.1))
+}
+
+fn opening_name(text: &str) -> Option<String> {
+    let colon = colons(&text[..text.floor_char_boundary(2 * MOST_BYTES)]).next()?;
+    let (phrase, before) = last_phrase(&text[..colon.start]);
+    (begins_line(before) && is_name(phrase)).then(|| phrase.to_lowercase())
+}
+
+/// Whether nothing but a time stamp or a dash stands on the last line of `before`.
+fn begins_line(before: &str) -> bool {
+    let rest = before.trim_end_matches(|c: char| !c.is_alphabetic() && !matches!(c, '\n' | '：'));
+    rest.is_empty() && !before.contains(": ") || rest.ends_with('\n')
+}
+
+/// The name at the end of `before`, if it can be one, with its points.
+fn candidate(before: &str) -> Option<(String, usize)> {
+    let (phrase, before) = last_phrase(before);
+    let near = &before[before.ceil_char_boundary(before.len().saturating_sub(MOST_BYTES))..];
+    let (name, points) = match endings(phrase).find(|name| is_role(&name.to_lowercase())) {
+        _ if is_name(phrase) && begins_line(near) => (phrase, 2),
+        Some(role) => (role, 2),
+        None if is_name(phrase) && !phrase.starts_with(char::is_lowercase) => (phrase, 1),
+        None => (
+            endings(phrase)
+                .last()
+                .filter(|last| last.starts_with(char::is_uppercase) && is_name(last))?,
+            1,
+        ),
+    };
+    Some((name.to_lowercase(), points))
+}
+
+/// One word, or a few of which none begins with a small letter.
+fn is_name(phrase: &str) -> bool {
+    let lower = phrase.to_lowercase();
+    let first = lower.split(' ').next().unwrap_or_default();
+    let is_written_as_name = match phrase.split(' ').count() {
+        1 => !phrase.is_empty(),
+        2..=MOST_WORDS => !phrase.split(' ').any(|word| word.starts_with(char::is_lowercase)),
+        _ => false,
+    };
+    is_role(&lower) || is_written_as_name && !HEADINGS.split(' ').any(|heading| heading == first)
+}
+
+fn is_role(lower: &str) -> bool {
+    let (role, number) =
+        lower.split_at(lower.find(|c: char| !c.is_alphabetic()).unwrap_or(lower.len()));
+    let number = number.trim_start_matches([' ', '_', '-', '#']);
+    (number.chars().all(char::is_numeric) || number.len() == 1)
+        && ROLES.split(' ').any(|listed| listed == role)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn without_labels(texts: &[&str]) -> Vec<String> {
+        let speakers = Speakers::of(texts.iter().copied());
+        texts.iter().map(|text| speakers.remove(text).into_owned()).collect()
+    }
+
+    #[test]
+    fn labels_that_run_through_a_sheet_or_a_text_go() {
+        let cases: [(&[&str], &[&str]); 8] = [
+            (&["Agent: hello Customer: hi"], &["hello hi"]),
+            (&["Anna: hi Bob: yes", "Bob: at 10:30", "so"], &["hi yes", "at 10:30", "so"]),
+            (&["Mary Lee: Hi. Dr. Ho: No. Mary Lee: Oh. Dr. Ho: Yes"], &["Hi. No. Oh. Yes"]),
+            (&["[00:01] Speaker 1: go\n[SPEAKER_02]: no"], &["[00:01] go no"]),
+            (&["Иван: да", "Мария: нет", "Пётр: он сказал: нет"], &["да", "нет", "он сказал: нет"]),
+            (&["علی: سلام مشتری: بله", "علی: نه"], &["سلام بله", "نه"]),
+            (&["客服：你好。客户：好", "客户：是"], &["你好。 好", "是"]),
+            (&["A: one. Note: two", "B: three", "A: x"], &["one. Note: two", "three", "x"]),
+        ];
+        for (texts, expected) in cases {
+            assert_eq!(without_labels(texts), expected);
+        }
+    }
+
+    #[test]
+    fn a_word_before_a_colon_is_no_label_by_itself() {
+        let sheets: [&[&str]; 5] = [
+            &["Note: call back"],
+            &["Note: call back", "Note: pay", "Note: go"],
+            &["Paris: a city", "we left", "they came", "Rome: another", "so"],
+            &["He said: go. He said: stay. She said: no"],
+            &["I told the customer: wait"],
+        ];
+        for texts in sheets {
+            assert_eq!(without_labels(texts), texts);
+        }
+    }
+
+    #[test]
+    fn labels_become_the_speakers_of_a_transcript() {
+        let mut transcript = Transcript::from("Agent: hello there Customer: hi");
+        Speakers::of([&*transcript.text]).assign(&mut transcript);
+        let turns = transcript.words.iter().map(|word| (word.speaker.as_deref(), &*word.text));
+        assert_eq!(
+            Vec::from_iter(turns),
+            [(Some("Agent"), "hello there"), (Some("Customer"), "hi")]
+        );
+        assert_eq!(transcript.text, "hello there hi");
+    }
+}
