@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use asrmark_engines::{Answer, Ends, Engine, Failure, Request};
+use asrmark_journal::{Charge, Record};
 use asrmark_types::{Language, Model};
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
@@ -91,13 +92,22 @@ impl Caller {
         self.context.policy.language
     }
 
-    /// Counts the cost of `clip`. `false` if the engine is stopped or the funds are spent.
-    pub(crate) fn pay_for(&self, clip: &Clip) -> bool {
-        let price = self.engine.spec().price_per_hour().unwrap_or(0.0);
-        if self.stopped().is_none() && !self.context.spend(cost(clip.duration_s(), price)) {
+    /// The price of an engine that is not free.
+    pub(crate) fn price(&self) -> Option<f64> {
+        self.engine.spec().price_per_hour().filter(|&price| price > 0.0)
+    }
+
+    /// Journals the cost of `clip` before it is sent, so that a killed run cannot lose it. `false`
+    /// if the engine is stopped or the funds are spent.
+    pub(crate) async fn pay_for(&self, clip: &Clip) -> Result<bool> {
+        let running = self.stopped().is_none();
+        let Some(price) = self.price().filter(|_| running) else { return Ok(running) };
+        if !self.context.spend(cost(clip.duration_s(), price)) {
             self.halt(Stop::OutOfFunds);
+            return Ok(false);
         }
-        self.stopped().is_none()
+        let charge = Charge { engine: self.engine.name().to_owned(), audio_s: clip.duration_s() };
+        self.context.log.write(Record::Charge(charge)).await.map(|()| true)
     }
 
     /// The timed call. One that runs out of time has really stopped when this returns.

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use asrmark_journal::Writer;
+use asrmark_journal::{Record, Writer};
 use asrmark_types::Language;
 
 use crate::clock::Clock;
@@ -51,7 +51,7 @@ pub struct RunContext {
 }
 
 impl RunContext {
-    /// Starts the clock. The journal's last start record is where its instants count from.
+    /// Starts the clock, from which the instants of this start count.
     pub fn new(journal: Writer, policy: CallPolicy) -> Arc<Self> {
         Self::with_clock(journal, policy, Clock::start())
     }
@@ -59,6 +59,16 @@ impl RunContext {
     pub(crate) fn with_clock(journal: Writer, policy: CallPolicy, clock: Clock) -> Arc<Self> {
         let (spent, ids) = Default::default();
         Arc::new(Self { clock, log: Log::new(journal), policy, spent, ids })
+    }
+
+    /// Journals records that are no calls, such as the start.
+    pub async fn declare(self: Arc<Self>, records: Vec<Record>) -> crate::Result<()> {
+        self.log.write_many(records).await
+    }
+
+    /// What may still be spent.
+    pub fn funds(&self) -> Option<f64> {
+        self.policy.funds.map(|funds| (funds - *crate::lock(&self.spent)).max(0.0))
     }
 
     /// Counts `amount` as spent, unless that would overdraw the funds.

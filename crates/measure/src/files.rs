@@ -64,9 +64,9 @@ impl Caller {
         let audio = clip.clone().audio(self.engine.spec().file_format()).await?;
         for repeat in 0..calls {
             let job = Job { clip: clip.clone(), repeat, tries: 0 };
-            if self.call_with_retries(&job, &audio, Instant::now(), Record::Warmup).await?
-                != Ended::Answered
-            {
+            let ended =
+                self.call_with_retries(&job, &audio, Instant::now(), Record::Warmup).await?;
+            if !matches!(ended, Ended::Answered(_)) {
                 break;
             }
         }
@@ -139,15 +139,15 @@ impl Caller {
         let due = due.unwrap_or_else(Instant::now);
         let ended = self.call_with_retries(&job, &audio, due, Record::Attempt).await?;
         match &ended {
-            Ended::Answered => self.note_last_try(None, slots),
+            Ended::Answered(_) => self.note_last_try(None, slots),
             Ended::Failed(failure) => self.note_last_try(Some(failure), slots.min(MOST_REFUSALS)),
             Ended::Skipped => {}
         }
-        Ok(ended == Ended::Answered)
+        Ok(matches!(ended, Ended::Answered(_)))
     }
 
     /// Tries until there is an answer or no retry is left, and journals each try.
-    async fn call_with_retries(
+    pub(crate) async fn call_with_retries(
         &self,
         job: &Job,
         audio: &Audio,
@@ -158,7 +158,16 @@ impl Caller {
         let sent = (payload.format, payload.sha256.as_str());
         let limit = self.context.policy.file_limit(job.clip.duration_s());
         let mut retry = 0;
-        while self.pay_for(&job.clip) {
+        loop {
+            let paying = Instant::now();
+            if !self.pay_for(&job.clip).await? {
+                return Ok(Ended::Skipped);
+            }
+            // Writing the charge is no part of any time.
+            let charged = self.price().is_some();
+            if charged {
+                due += paying.elapsed();
+            }
             let tried =
                 match connect_within(limit, self.engine.prepare(audio, self.language())).await {
                     Ok(request) => self.call(request, due, limit).await,
@@ -168,11 +177,13 @@ impl Caller {
             let attempt = Attempt {
                 repeat: job.repeat,
                 try_number: job.tries + retry,
+                charged,
                 ..tried.into_attempt(self.engine.name(), &job.clip, sent, &self.context.clock)
             };
+            let text = attempt.text.clone().unwrap_or_default();
             self.context.log.write(record(Box::new(attempt))).await?;
 
-            let Some(failure) = failure else { return Ok(Ended::Answered) };
+            let Some(failure) = failure else { return Ok(Ended::Answered(text)) };
             let Some(wait) = self.wait_before(retry, &failure) else {
                 if let Some(pause) = failure.retry_after.filter(|_| self.stopped().is_none()) {
                     *lock(&self.paused_until) = Some(Instant::now() + pause);
@@ -182,7 +193,6 @@ impl Caller {
             self.halted.run_until_cancelled(sleep(wait)).await;
             (retry, due) = (retry + 1, Instant::now());
         }
-        Ok(Ended::Skipped)
     }
 
     /// The wait before retry number `retry`, from 0, if there is to be one.
@@ -198,9 +208,9 @@ impl Caller {
     }
 }
 
-#[derive(PartialEq)]
-enum Ended {
-    Answered,
+pub(crate) enum Ended {
+    /// With this text.
+    Answered(String),
     Failed(Failure),
     /// The engine was stopped first.
     Skipped,

@@ -26,6 +26,7 @@
 
 mod attempt;
 mod caller;
+mod check;
 mod clock;
 mod context;
 mod error;

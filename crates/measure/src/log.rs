@@ -19,7 +19,7 @@ type Receipt = oneshot::Sender<Result<(), journal::Error>>;
 
 enum Entry {
     Event(Record, OwnedSemaphorePermit),
-    Record(Record, Receipt),
+    Records(Vec<Record>, Receipt),
     Sync(Receipt),
     Close,
 }
@@ -39,7 +39,11 @@ impl Log {
 
     /// Returns once the record would outlive a killed process.
     pub async fn write(&self, record: Record) -> Result<()> {
-        self.request(|receipt| Entry::Record(record, receipt)).await
+        self.write_many(vec![record]).await
+    }
+
+    pub async fn write_many(&self, records: Vec<Record>) -> Result<()> {
+        self.request(|receipt| Entry::Records(records, receipt)).await
     }
 
     /// Returns once all records would outlive a power cut.
@@ -86,11 +90,11 @@ fn write_all(mut writer: Writer, queue: &mpsc::Receiver<Entry>) {
                 event_error = writer.append(&event).err();
             }
             Ok(Entry::Event(..)) => {}
-            Ok(Entry::Record(record, receipt)) => {
+            Ok(Entry::Records(records, receipt)) => {
                 // Once events are lost, no turn that they belong to may be recorded as whole.
                 let lost = event_error.is_some();
-                let _ =
-                    receipt.send(event_error.take().map_or_else(|| writer.append(&record), Err));
+                let _ = receipt
+                    .send(event_error.take().map_or_else(|| writer.append_all(&records), Err));
                 if lost {
                     return refuse_all(queue);
                 }

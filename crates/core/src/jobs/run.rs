@@ -35,6 +35,7 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
         live: None,
     };
     let mut setup = Setup::new(settings, supplied, conditions, settings.run.shard, observer)?;
+    setup.require_prices()?;
     let schedule = schedule(&setup)?;
     setup.check_audio()?;
 
@@ -51,11 +52,13 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
     if !setup.history.is_empty() {
         observer.note(&format!("resuming {}; calls left: {missing}", setup.out.display()));
     }
-    keep_affordable(&setup, &mut pending);
+    keep_affordable(&setup, setup.funds(), &mut pending);
 
     let wanted: BTreeSet<_> = pending.iter().flatten().map(|each| each.recording).collect();
     let sharded = setup.run.shard.is_some();
     let session = setup.begin(&Vec::from_iter(wanted), schedule.slots)?;
+    // The checks of a resume have taken their part.
+    keep_affordable(&session.setup, session.funds(), &mut pending);
     for (place, pending) in pending.iter().enumerate().filter(|(_, pending)| !pending.is_empty()) {
         missing -= send(&session, place, pending, schedule)?;
     }
@@ -103,8 +106,8 @@ fn pending_for(setup: &Setup, engine: &str) -> Result<Vec<Pending>> {
 
 /// Where `--max-cost` does not cover everything, all paid engines stop at the same recording, so that what they
 /// did can be compared.
-fn keep_affordable(setup: &Setup, pending: &mut [Vec<Pending>]) {
-    let Some(funds) = setup.funds() else { return };
+fn keep_affordable(setup: &Setup, funds: Option<f64>, pending: &mut [Vec<Pending>]) {
+    let Some(funds) = funds else { return };
     let prices = setup.specs.iter().map(|spec| spec.price_per_hour().unwrap_or(0.0));
     let mut paid: Vec<_> = prices
         .zip(pending)

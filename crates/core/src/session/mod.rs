@@ -4,17 +4,19 @@
 //! [`Session`], which calls the engines one after another.
 
 mod audio;
+mod drift;
 mod plan;
+mod same_model;
 mod setup;
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use asrmark_engines::{Engine, protocols};
-use asrmark_journal::{EngineRecord, Record, Start, Writer};
+use asrmark_journal::{EngineRecord, Record, Start};
 use asrmark_measure::{
     self as measure, CallPolicy, Caller, Clip, Executor, Preparer, RunContext, Stop,
 };
@@ -22,6 +24,7 @@ use asrmark_summary::Report;
 use serde_json::json;
 
 pub use self::plan::{EnginePlan, Plan};
+use self::same_model::NEW_NAME;
 pub(crate) use self::setup::Setup;
 use crate::jobs::report::{self, ReportSettings};
 use crate::{Error, Result, Stage, registry, sample};
@@ -72,14 +75,19 @@ pub(crate) struct Session<'a> {
 }
 
 impl<'a> Setup<'a> {
-    /// Loads the engines, prepares the `wanted` recordings and writes the start of the journal.
+    /// Loads the engines, prepares the `wanted` recordings, checks that no model has changed, and
+    /// only then writes the start of the journal.
     pub fn begin(mut self, wanted: &[usize], calls_at_once: u32) -> Result<Session<'a>> {
+        self.afford_checks()?;
+        let checked = self.specs.iter().flat_map(|spec| self.to_check(&spec.name));
+        let wanted: BTreeSet<_> =
+            checked.map(|each| each.index).chain(wanted.iter().copied()).collect();
         let executor = Executor::new(calls_at_once);
         let engines = self.open_engines(&executor)?;
         let preparer = Preparer::new(self.run.conditions.codec, &self.out);
         let warm_up = Arc::new(preparer.put("", sample::speech(), 0)?);
-        let clips = self.prepare(&preparer, wanted)?;
-        let journal = self.declare(engines.iter().map(|(_, record)| record.clone()).collect())?;
+        let clips = self.prepare(&preparer, &Vec::from_iter(wanted))?;
+        let journal = self.take_journal()?;
         let policy = CallPolicy {
             language: self.language,
             retries: self.settings.retries,
@@ -88,7 +96,12 @@ impl<'a> Setup<'a> {
         };
         let ready = Ready { executor, engines, warm_up, clips };
         let context = RunContext::new(journal, policy);
-        Ok(Session { setup: self, ready, context, refusal: RefCell::default() })
+        let session = Session { setup: self, ready, context, refusal: RefCell::default() };
+        session.check_models()?;
+        let engines = session.ready.engines.iter().map(|(_, record)| record.clone()).collect();
+        let records = session.setup.declarations(engines);
+        session.wait_for(session.context.clone().declare(records), || ())??;
+        Ok(session)
     }
 
     /// Only the first engine stays loaded, so that models need not fit in memory together.
@@ -111,15 +124,13 @@ impl<'a> Setup<'a> {
         Ok(opened)
     }
 
-    fn declare(&mut self, engines: Vec<EngineRecord>) -> Result<Writer> {
-        let mut journal = self.take_journal()?;
+    fn declarations(&self, engines: Vec<EngineRecord>) -> Vec<Record> {
         let run = self.history.is_empty().then(|| Record::Run(Box::new(self.run.clone())));
         let start = Record::Start(Box::new(self.start(engines)));
         let news =
             self.recordings.iter().filter(|&now| self.history.recording(&now.id) != Some(now));
         let news = news.map(|recording| Record::Recording(Box::new(recording.clone())));
-        journal.append_all(&run.into_iter().chain([start]).chain(news).collect::<Vec<_>>())?;
-        Ok(journal)
+        run.into_iter().chain([start]).chain(news).collect()
     }
 
     fn start(&self, engines: Vec<EngineRecord>) -> Start {
@@ -157,17 +168,26 @@ impl<'a> Setup<'a> {
 }
 
 impl Session<'_> {
+    /// What `--max-cost` leaves now.
+    pub fn funds(&self) -> Option<f64> {
+        self.context.funds()
+    }
+
+    /// It knows the model of the engine's earlier results, and takes no answer from another.
+    fn caller(&self, place: usize) -> Arc<Caller> {
+        let (engine, record) = &self.ready.engines[place];
+        let mut model = self.setup.history.model(engine.name()).unwrap_or_default();
+        model.fill_from(record.model.clone().unwrap_or_default());
+        Caller::new(&self.context, engine, model)
+    }
+
     /// Loads and warms up the engine at `place`, lets `work` call it, and then unloads it.
     pub fn with_engine<T>(
         &self,
         place: usize,
         work: impl FnOnce(&Arc<Caller>) -> Result<T>,
     ) -> Result<T> {
-        let (engine, record) = &self.ready.engines[place];
-        let earlier = self.setup.history.model(engine.name());
-        let mut model = earlier.clone().unwrap_or_default();
-        model.fill_from(record.model.clone().unwrap_or_default());
-        let caller = Caller::new(&self.context, engine, model);
+        let caller = self.caller(place);
         self.wait_for(caller.clone().open(), || ())?;
         let warming =
             caller.clone().warm_up(self.ready.warm_up.clone(), self.setup.settings.warmup);
@@ -175,11 +195,10 @@ impl Session<'_> {
         let result = work(&caller)?;
         self.wait_for(caller.clone().leave(), || ())??;
 
-        let name = engine.name();
+        let name = &self.setup.specs[place].name;
         match caller.stopped() {
-            Some(stop @ Stop::OtherModel { .. }) if earlier.is_some() => {
-                let way_out = "Give the engine a new name, or give another --out";
-                let refusal = Error::journal(format!("engine {name}: {stop}. {way_out}"));
+            Some(stop @ Stop::OtherModel { .. }) if self.setup.history.model(name).is_some() => {
+                let refusal = self.setup.refusal(format!("engine {name}: {stop}"), NEW_NAME);
                 self.refusal.replace(Some(refusal));
             }
             Some(stop) => self.setup.observer.warn(&format!(

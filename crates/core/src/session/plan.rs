@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use asrmark_engines::{EngineSpec, Format};
+use asrmark_engines::{EngineSpec, Format, Runs};
 use asrmark_journal::{Codec, Recording};
 use asrmark_measure::{OPUS_BITRATE, cost, within};
 use asrmark_render::clean_line;
@@ -11,7 +11,7 @@ use asrmark_types::message::short_list;
 use serde::Serialize;
 
 use super::Setup;
-use crate::sample;
+use crate::{Error, Result, sample};
 
 #[derive(Debug, Serialize)]
 pub struct Plan {
@@ -32,7 +32,7 @@ pub struct EnginePlan {
     pub target: String,
     /// The `host:port` that gets the audio; `null` where no network is used.
     pub destination: Option<String>,
-    /// The audio still to be sent, warm-up included.
+    /// The audio still to be sent, with the warm-up and a resume's check.
     pub audio_hours: f64,
     pub cost: Option<f64>,
     pub size_limit_bytes: Option<u64>,
@@ -41,12 +41,13 @@ pub struct EnginePlan {
 }
 
 impl Setup<'_> {
-    /// `audio_s` gives the audio that each engine is still to hear, warm-up aside.
+    /// `audio_s` gives the audio that each engine is still to hear, warm-up and check aside.
     pub fn plan(&self, audio_s: impl IntoIterator<Item = f64>) -> Plan {
         let share = self.recordings.iter().filter(|each| self.is_in_share(each));
         let warm_up_s = self.warm_up_s();
         let plan_for = |(spec, audio_s): (&EngineSpec, f64)| {
             let audio_s = if audio_s > 0.0 { audio_s + warm_up_s } else { 0.0 };
+            let audio_s = audio_s + self.check_s(&spec.name);
             let limit = spec.max_bytes();
             let too_large = |each: &&Recording| {
                 limit.is_some_and(|most| self.upload_bytes(spec, each.duration_s) > most as f64)
@@ -72,6 +73,22 @@ impl Setup<'_> {
             funds: self.funds(),
             engines,
         }
+    }
+
+    /// A cap cannot hold an engine that may bill and has no price.
+    pub fn require_prices(&self) -> Result<()> {
+        let unpriced = self.specs.iter().filter(|spec| spec.price_per_hour().is_none());
+        for spec in unpriced.filter(|_| self.settings.max_cost.is_some()) {
+            let earlier = self.history.engine(&spec.name).and_then(|it| it.record.price_per_hour);
+            let is_remote = spec.kind.runs == Runs::OnServer || spec.option("key_env").is_some();
+            if is_remote || earlier.is_some_and(|price| price > 0.0) {
+                return Err(Error::usage(spec.error(
+                    "--max-cost cannot bound it without a price; give it price_per_hour=AMOUNT, \
+                     or price_per_hour=0 if it is free",
+                )));
+            }
+        }
+        Ok(())
     }
 
     pub fn is_in_share(&self, recording: &Recording) -> bool {

@@ -14,6 +14,7 @@ use tokio::time::Instant;
 
 use self::memory::MemoryWatch;
 pub use self::memory::process_exists;
+use crate::files::Ended;
 use crate::{Caller, Clip, Result, joined};
 
 const LONGEST_STAGGER_S: f64 = 30.0;
@@ -115,17 +116,8 @@ impl Caller {
         let start = Instant::now() + TURN_GAP;
         let begins: Vec<_> =
             (0..stretch.calls).map(|call| start + stretch.offset(call, stagger_s)).collect();
-        let calls = Arc::new(Calls {
-            caller: self.clone(),
-            stretch,
-            playlist,
-            level: self.context.next_id() as u32,
-            full_from: begins.iter().copied().fold(start, Instant::max),
-            full_until: OnceLock::new(),
-            counted: AtomicU32::new(0),
-            fastest_connect_ns: AtomicU64::new(u64::MAX),
-            peak_reported_bytes: AtomicU64::new(0),
-        });
+        let full_from = begins.iter().copied().fold(start, Instant::max);
+        let calls = Arc::new(Calls::new(&self, stretch, playlist, full_from));
         let mut active: JoinSet<_> =
             (0..).zip(begins).map(|(call, begin)| calls.clone().run_call(call, begin)).collect();
         while let Some(ended) = active.join_next().await {
@@ -148,9 +140,46 @@ impl Caller {
         };
         self.context.log.write(Record::Level(level)).await
     }
+
+    /// Plays one turn that belongs to no level, and journals it as a check.
+    pub(crate) async fn check_live(
+        self: &Arc<Self>,
+        clip: &Arc<Clip>,
+        chunk_ms: u32,
+    ) -> Result<Ended> {
+        if !self.pay_for(clip).await? {
+            return Ok(Ended::Skipped);
+        }
+        let stretch = Stretch { calls: 1, chunk_ms, until: Until::PlayedOnce };
+        let calls = Calls::new(self, stretch, Playlist::new([(clip.clone(), 0)]), Instant::now());
+        let (attempt, failure) = calls.turn(0, clip, 0).await?;
+        let text = attempt.text.clone().unwrap_or_default();
+        self.context.log.write(Record::Check(attempt)).await?;
+        tokio::time::sleep(TURN_GAP).await;
+        Ok(failure.map_or(Ended::Answered(text), Ended::Failed))
+    }
 }
 
 impl Calls {
+    fn new(
+        caller: &Arc<Caller>,
+        stretch: Stretch,
+        playlist: Arc<Playlist>,
+        full_from: Instant,
+    ) -> Self {
+        Self {
+            caller: caller.clone(),
+            stretch,
+            playlist,
+            level: caller.context.next_id() as u32,
+            full_from,
+            full_until: OnceLock::new(),
+            counted: AtomicU32::new(0),
+            fastest_connect_ns: AtomicU64::new(u64::MAX),
+            peak_reported_bytes: AtomicU64::new(0),
+        }
+    }
+
     /// One call: turn after turn, each beginning when the one before it is finished.
     async fn run_call(self: Arc<Self>, call: u32, begin: Instant) -> Result<()> {
         let recordings = self.playlist.0.len();
@@ -158,10 +187,12 @@ impl Calls {
         let clip_at = |played: usize| &self.playlist.0[(first + played) % recordings];
         let mut played = 0;
         self.caller.context.clock.sleep_until(begin).await;
-        while self.goes_on(call, begin, played) && self.caller.pay_for(&clip_at(played).0) {
+        while self.goes_on(call, begin, played) && self.caller.pay_for(&clip_at(played).0).await? {
             let (clip, plays) = clip_at(played);
             let began = Instant::now();
-            let failure = self.turn(call, clip, plays.fetch_add(1, Ordering::Relaxed)).await?;
+            let (attempt, failure) =
+                self.turn(call, clip, plays.fetch_add(1, Ordering::Relaxed)).await?;
+            self.caller.context.log.write(Record::Attempt(attempt)).await?;
             played += 1;
             self.counted.fetch_add(u32::from(began >= self.full_from), Ordering::Relaxed);
 

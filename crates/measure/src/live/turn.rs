@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use asrmark_audio::SAMPLE_RATE;
 use asrmark_engines::{Audio, Failure};
-use asrmark_journal::{Attempt, Event, Record, Turn, Update};
+use asrmark_journal::{Attempt, Event, Turn, Update};
 use tokio::time::Instant;
 
 use super::Calls;
@@ -50,13 +50,13 @@ impl Timeline {
 }
 
 impl Calls {
-    /// Plays and journals one turn, and returns its failure if it had one.
+    /// Plays one turn that has been paid for, and returns its record and any failure.
     pub(super) async fn turn(
         &self,
         call: u32,
         clip: &Arc<Clip>,
         repeat: u32,
-    ) -> Result<Option<Failure>> {
+    ) -> Result<(Box<Attempt>, Option<Failure>)> {
         let (engine, context) = (&self.caller.engine, &self.caller.context);
         let (format, limit) = (engine.live_format(), context.policy.turn_limit(clip.duration_s()));
         let mut timeline;
@@ -86,9 +86,8 @@ impl Calls {
         let attempt = tried.into_attempt(engine.name(), clip, (format, &sha256), &context.clock);
         let peak = attempt.reported.peak_memory_bytes.unwrap_or(0);
         self.peak_reported_bytes.fetch_max(peak, Ordering::Relaxed);
-        let attempt = Attempt { repeat, live: Some(live), ..attempt };
-        context.log.write(Record::Attempt(Box::new(attempt))).await?;
-        Ok(failure)
+        let charged = self.caller.price().is_some();
+        Ok((Box::new(Attempt { repeat, charged, live: Some(live), ..attempt }), failure))
     }
 
     /// A files-only engine gets the turn when it ends.

@@ -22,12 +22,21 @@ fn max_cost_stops_paid_engines_at_the_same_recording_and_counts_across_resumes()
     let scratch = scratch_with(&[1000; 5]);
     let [a, b, free] = [(); 3].map(|()| Worker::right());
     let price = ",price_per_hour=3600";
-    let flags =
-        format!("--warmup 0 {}{price}{}{price}{}", a.flag("a"), b.flag("b"), free.flag("c"));
-    for (most, calls) in [(5, 2), (5, 2), (10, 5)] {
-        run(&scratch, &format!("{flags} --max-cost {most}")).exits(0);
-        assert_eq!([a.calls(), b.calls(), free.calls()], [calls, calls, 5]);
-    }
+    let flags = format!(
+        "--warmup 0 {}{price}{}{price}{},price_per_hour=0",
+        a.flag("a"),
+        b.flag("b"),
+        free.flag("c")
+    );
+    let capped = |most| run(&scratch, &format!("{flags} --max-cost {most}"));
+    let calls = || [a.calls(), b.calls(), free.calls()];
+    capped(5).exits(0);
+    assert_eq!(calls(), [2, 2, 5]);
+    capped(5).refused(&["costs 4.0000", "leaves 1.0000", "Raise --max-cost"]);
+    assert_eq!(calls(), [2, 2, 5]);
+    // The checks take 4 of the 9 that are left, and two more recordings take 4.
+    capped(13).exits(0);
+    assert_eq!(calls(), [2 + 2 + 2, 2 + 2 + 2, 5 + 5]);
 }
 
 #[test]
@@ -37,7 +46,7 @@ fn only_and_limit_bound_a_run_that_can_grow_later() {
     let summary = run(&scratch, &format!("{flags} --only b --limit 2")).exits(0).json();
     assert_eq!((a.calls(), b.calls(), &summary["corpus"]["recordings"]), (0, 2, &json!(2)));
     run(&scratch, &flags).exits(0);
-    assert_eq!((a.calls(), b.calls()), (5, 5));
+    assert_eq!((a.calls(), b.calls()), (5, 5 + 2));
 }
 
 #[test]
@@ -83,6 +92,7 @@ fn the_cap_and_the_report_both_count_failed_tries_and_warm_ups_at_the_latest_pri
     let warm_up_s = lines(&scratch, "warmup")[0]["sent"]["audio_s"].as_f64().unwrap();
     let spent = 100.0 - plan["funds"].as_f64().unwrap();
     assert!((spent - (warm_up_s + 2.0)).abs() < 1e-9, "{spent}");
+    assert!((plan["cost"].as_f64().unwrap() - (warm_up_s + 2.0)).abs() < 1e-9, "{plan}");
     let reported = summary["engines"][0]["cost"]["run"].as_f64().unwrap();
-    assert!((reported - (spent + warm_up_s + 1.0)).abs() < 1e-9, "{reported}");
+    assert!((reported - (spent + warm_up_s + 2.0)).abs() < 1e-9, "{reported}");
 }

@@ -7,12 +7,12 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 
-fn start(scratch: &Scratch, flags: &str) -> Child {
+pub fn start(scratch: &Scratch, flags: &str) -> Child {
     let mut command = scratch.command();
     command.args(arguments(flags)).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
 }
 
-fn wait_until(condition: impl Fn() -> bool) {
+pub fn wait_until(condition: impl Fn() -> bool) {
     let held = (0..600_000).any(|_| {
         std::thread::sleep(Duration::from_micros(200));
         condition()
@@ -20,12 +20,12 @@ fn wait_until(condition: impl Fn() -> bool) {
     assert!(held, "it never came to pass");
 }
 
-/// The text of each success, by engine, recording and repeat. Asserts that none is doubled.
+/// The raw answer of each success, by engine, recording and repeat. Asserts that none is doubled.
 fn results(scratch: &Scratch) -> BTreeMap<String, Value> {
     let mut results = BTreeMap::new();
     for attempt in lines(scratch, "attempt").into_iter().filter(|each| each["ok"] == true) {
         let key = format!("{} {} {}", attempt["engine"], attempt["recording"], attempt["repeat"]);
-        assert_eq!(results.insert(key, attempt["text"].clone()), None);
+        assert_eq!(results.insert(key, attempt["raw"].clone()), None);
     }
     results
 }
@@ -33,22 +33,25 @@ fn results(scratch: &Scratch) -> BTreeMap<String, Value> {
 #[test]
 fn a_run_killed_at_a_hundred_moments_loses_and_doubles_nothing() {
     const KILLS: usize = 100;
-    const RESULTS: usize = 2 * 20 * 25;
-    let scratch = scratch_with(&[20; 20]);
+    const RESULTS: usize = 2 * 2 * 250;
+    let scratch = scratch_with(&[20; 2]);
     // It answers only as far as the test allows, so that no schedule of threads ends the run early.
     let allowed = Arc::new(AtomicUsize::new(0));
     let gate = allowed.clone();
     let worker = Worker::start(move |call, _| {
         wait_until(|| call < gate.load(Ordering::Relaxed));
-        (200, json!({ "text": format!("answer {call}") }))
+        (200, json!({ "text": TEXT, "call": call }))
     });
-    let flags =
-        format!("--warmup 0 --repeats 25 --concurrency 2 {}{}", worker.flag("a"), worker.flag("b"));
+    let flags = format!(
+        "--warmup 0 --repeats 250 --concurrency 2 {}{}",
+        worker.flag("a"),
+        worker.flag("b")
+    );
 
     let mut random = ChaCha8Rng::seed_from_u64(5);
     let mut kept = BTreeMap::new();
     for _ in 0..KILLS {
-        let calls = worker.calls() + random.random_range(0..8);
+        let calls = worker.calls() + random.random_range(0..10);
         allowed.store(calls, Ordering::Relaxed);
         let mut run = start(&scratch, &flags);
         wait_until(|| worker.calls() >= calls);
@@ -67,7 +70,8 @@ fn a_run_killed_at_a_hundred_moments_loses_and_doubles_nothing() {
     let all = results(&scratch);
     assert!(all.len() == RESULTS && kept.iter().all(|(key, text)| all[key] == *text));
     assert_eq!(summary["engines"][0]["attempts"], RESULTS / 2);
-    assert!(worker.calls() <= RESULTS + 2 * KILLS, "more was repeated than was in flight");
+    let repeated = worker.calls() - RESULTS - lines(&scratch, "check").len();
+    assert!(repeated <= 2 * KILLS, "more was repeated than was in flight");
 }
 
 #[test]
@@ -84,7 +88,7 @@ fn a_folder_has_one_run_at_a_time_and_ctrl_c_leaves_it_to_be_resumed() {
     Command::new("sh").args(["-c", &format!("kill -INT {}", first.id())]).status().unwrap();
     assert_eq!(first.wait().unwrap().code(), Some(130));
     run(&scratch, &flags).exits(0);
-    assert_eq!((results(&scratch).len(), worker.calls()), (4, 5));
+    assert_eq!((results(&scratch).len(), worker.calls()), (4, 5 + 2));
 }
 
 #[test]
@@ -101,7 +105,7 @@ fn a_full_disk_stops_the_calls_and_the_same_command_resumes() {
     Outcome::of(&mut limited).refused(&["cannot write the journal"]);
     assert_eq!(worker.calls(), results(&scratch).len() + 1);
     run(&scratch, &flags).exits(0);
-    assert_eq!((results(&scratch).len(), worker.calls()), (100, 101));
+    assert_eq!((results(&scratch).len(), worker.calls()), (100, 101 + 5));
 }
 
 #[test]
@@ -113,7 +117,10 @@ fn a_resume_repeats_only_what_failed_and_takes_a_corrected_reference() {
     scratch.write("c/corpus.json", scratch.read("c/corpus.json").replacen("gate", "door", 1));
     let summary = run(&scratch, &format!("{flags} --timeout 99 --retries 5")).exits(0).json();
     let last = lines(&scratch, "attempt").pop().unwrap();
-    assert_eq!((worker.calls(), &last["recording"], &last["try"]), (4, &json!("r1"), &json!(1)));
+    assert_eq!(
+        (worker.calls(), &last["recording"], &last["try"]),
+        (4 + 2, &json!("r1"), &json!(1))
+    );
     assert_eq!(summary["engines"][0]["wer"]["errors"], 1);
 }
 

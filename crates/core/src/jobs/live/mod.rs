@@ -29,6 +29,7 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
         ..Conditions::default()
     };
     let mut setup = Setup::new(settings, supplied, conditions, None, observer)?;
+    setup.require_prices()?;
     measure::reserve_descriptors(live.calls, setup.descriptors_per_call())?;
     check_watched_processes(&setup)?;
     let search = live.find_capacity.then(|| Search::new(&settings.live, &live));

@@ -1,0 +1,39 @@
+//! A resume's calls on recordings that the engine has answered before.
+
+use std::sync::Arc;
+
+use asrmark_engines::Ends;
+use asrmark_journal::Record;
+use tokio::time::Instant;
+
+use crate::files::Ended;
+use crate::{Caller, Clip, Job, Result, Stop};
+
+impl Caller {
+    /// Gives the engine's text for `clip`, or why it gave none, and journals the call as a check.
+    /// With `chunk_ms`, an engine that streams gets a live turn, since its text may depend on that.
+    pub async fn ask_again(
+        self: Arc<Self>,
+        clip: Arc<Clip>,
+        chunk_ms: Option<u32>,
+    ) -> Result<Result<String, String>> {
+        let ended = match chunk_ms.filter(|_| self.engine.streams()) {
+            Some(chunk_ms) => self.check_live(&clip, chunk_ms).await?,
+            None => {
+                let audio = clip.clone().audio(self.engine.spec().file_format()).await?;
+                let job = Job { clip, repeat: 0, tries: 0 };
+                self.call_with_retries(&job, &audio, Instant::now(), Record::Check).await?
+            }
+        };
+        Ok(match ended {
+            Ended::Answered(text) => Ok(text),
+            Ended::Failed(failure) => {
+                if matches!(failure.ends, Ends::Engine | Ends::Unreachable) {
+                    self.halt(Stop::Failed(failure.message.clone()));
+                }
+                Err(failure.message)
+            }
+            Ended::Skipped => Err("it was stopped".to_owned()),
+        })
+    }
+}
