@@ -22,7 +22,7 @@ impl Console {
 
     /// Prints a command's result: `value` under `--json`, and otherwise `text`.
     pub fn result(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
-        self.clear_bar();
+        self.bar().take();
         let mut stdout = BufWriter::new(io::stdout().lock());
         let written = if self.json {
             serde_json::to_writer_pretty(&mut stdout, value).map_err(io::Error::from)
@@ -48,10 +48,6 @@ impl Console {
 
     fn bar(&self) -> MutexGuard<'_, Option<(String, ProgressBar)>> {
         self.bar.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn clear_bar(&self) {
-        self.bar().take();
     }
 }
 

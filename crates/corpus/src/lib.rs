@@ -21,7 +21,6 @@
 mod condition;
 mod degrade;
 mod error;
-mod import;
 mod load;
 mod model;
 mod read;

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use crate::error::{Error, Result};
 use crate::reader::RecordingReader;
-use crate::{Corpus, MANIFEST_NAME, Recording};
+use crate::{Corpus, MANIFEST_NAME, Progress, Recording};
 
 const AUDIO_FOLDER: &str = "audio";
 const LONGEST_NAME_BYTES: usize = 120;
@@ -64,7 +64,7 @@ impl CorpusWriter {
     }
 
     /// As [`Self::add`], straight from the decoder.
-    pub(crate) fn copy(&self, reader: &RecordingReader) -> Result<(Recording, Streamed)> {
+    fn copy(&self, reader: &RecordingReader) -> Result<(Recording, Streamed)> {
         let (audio, file) = self.create_audio(&reader.recording.id)?;
         let mut file = BufWriter::with_capacity(BUFFER_BYTES, file);
         let mut written = file.write_all(&wav_header(0, SAMPLE_RATE));
@@ -120,6 +120,20 @@ impl CorpusWriter {
             other => other,
         }
         .map_err(Error::writing(&self.out))
+    }
+}
+
+impl Corpus {
+    /// Writes every recording to `out` as prepared audio, with its hash.
+    pub fn import(&self, out: &Path, progress: Progress) -> Result<Self> {
+        let writer = CorpusWriter::create(out)?;
+        let (recordings, found): (Vec<_>, Vec<_>) = self
+            .each(progress, |reader| writer.copy(reader), |reader| reader.check().map(drop))?
+            .into_iter()
+            .unzip();
+        let mut corpus = self.with_recordings(recordings);
+        corpus.warnings = self.audio_warnings(found);
+        writer.finish(corpus)
     }
 }
 

@@ -19,18 +19,14 @@ pub trait BlockingEngine: Send + 'static {
         Ok(None)
     }
 
-    /// An answer without `decode_ms` gets the time of this method and [`BlockingEngine::sync`].
+    /// An answer without `decode_ms` gets the time of this method, so it must wait for any
+    /// accelerator to finish.
     fn transcribe(
         &mut self,
         pcm: &Pcm,
         language: Option<&str>,
         cancel: &Cancel,
     ) -> Result<Answer, Failure>;
-
-    /// Waits for an accelerator to finish. Runs after every call, inside its time.
-    fn sync(&mut self) -> Result<(), Failure> {
-        Ok(())
-    }
 
     fn unload(&mut self) {}
 }
@@ -72,11 +68,9 @@ impl ThreadState {
         }
         let model = self.load()?;
         let started = Instant::now();
-        let answer = self.engine.transcribe(&input.pcm, input.language.as_deref(), &input.cancel);
-        let synced = self.engine.sync();
+        let mut answer =
+            self.engine.transcribe(&input.pcm, input.language.as_deref(), &input.cancel)?;
         let ended = Instant::now();
-        let mut answer = answer?;
-        synced?;
         answer.reported.decode_ms.get_or_insert(milliseconds(started, ended));
         answer.reported.queue_ms.get_or_insert(milliseconds(queued_at, started));
         answer.model = answer.model.or(model);

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 /// A fault in a user's file: where it is, what is wrong and the way out.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}{}: {message}", path.display(), line.map_or(String::new(), |n| format!(", line {n}")))]
 pub struct Error {
     pub path: PathBuf,
     pub line: Option<u32>,
@@ -32,15 +33,6 @@ impl Error {
 
     pub fn at_line(path: &Path, line: u32, message: impl fmt::Display) -> Self {
         Self { line: Some(line), ..Self::in_file(path, message) }
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "{}, line {line}: {}", self.path.display(), self.message),
-            None => write!(f, "{}: {}", self.path.display(), self.message),
-        }
     }
 }
 

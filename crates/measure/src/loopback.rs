@@ -5,7 +5,6 @@
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use asrmark_audio::seconds;
@@ -53,7 +52,8 @@ pub struct Loopback {
 struct Server {
     behaviour: Behaviour,
     clock: Clock,
-    calls: AtomicU32,
+    /// Each live call holds a clone.
+    calls: Arc<()>,
 }
 
 impl Loopback {
@@ -66,7 +66,7 @@ impl Loopback {
             socket.listen(4096)
         })?;
         let address = listener.local_addr()?;
-        let server = Server { behaviour, clock: Clock::start(), calls: AtomicU32::new(0) };
+        let server = Server { behaviour, clock: Clock::start(), calls: Arc::default() };
         runtime.spawn(Arc::new(server).accept(listener));
         Ok(Self { address, _runtime: runtime })
     }
@@ -112,11 +112,12 @@ impl Server {
         let behaviour = &self.behaviour;
         let config = WebSocketConfig::default().read_buffer_size(4096).write_buffer_size(0);
         let mut socket = accept_async_with_config(socket, Some(config)).await?;
-        let call = Call::begin(&self.calls);
+        let call = Arc::clone(&self.calls);
         self.clock.sleep_until(Instant::now() + behaviour.stall).await;
         let (mut samples, mut partials, mut overloaded) = (0, 0, false);
         loop {
-            overloaded |= behaviour.capacity.is_some_and(|most| call.at_once() > most);
+            overloaded |=
+                behaviour.capacity.is_some_and(|most| Arc::strong_count(&call) - 1 > most as usize);
             match socket.next().await.ok_or("the caller hung up")?? {
                 Message::Binary(audio) => samples += audio.len() as u64 / 2,
                 Message::Text(text) if text.contains("eof") => break,
@@ -135,25 +136,5 @@ impl Server {
         let text = behaviour.overload_text.as_ref().filter(|_| overloaded);
         socket.send(json!({ "text": text.unwrap_or(&behaviour.text) }).to_string().into()).await?;
         Ok(socket.close(None).await?)
-    }
-}
-
-/// Counts as a live call while it exists.
-struct Call<'a>(&'a AtomicU32);
-
-impl<'a> Call<'a> {
-    fn begin(calls: &'a AtomicU32) -> Self {
-        calls.fetch_add(1, Ordering::Relaxed);
-        Self(calls)
-    }
-
-    fn at_once(&self) -> u32 {
-        self.0.load(Ordering::Relaxed)
-    }
-}
-
-impl Drop for Call<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_sub(1, Ordering::Relaxed);
     }
 }

@@ -43,13 +43,9 @@ impl BlockingEngine for Probe {
         while language == Some("de") && !cancel.is_set() {
             sleep(Duration::from_millis(1));
         }
-        Ok(Answer::text(language.unwrap_or_default()))
-    }
-
-    fn sync(&mut self) -> Result<(), Failure> {
         sleep(Duration::from_millis(30));
-        self.note("sync");
-        Ok(())
+        self.note("stop");
+        Ok(Answer::text(language.unwrap_or_default()))
     }
 
     fn unload(&mut self) {
@@ -58,7 +54,7 @@ impl BlockingEngine for Probe {
 }
 
 #[tokio::test]
-async fn the_model_loads_once_and_waiting_for_the_accelerator_is_timed() {
+async fn the_model_loads_once_and_the_whole_call_is_timed() {
     let probe = Probe::default();
     let engine = probe.engine();
     assert!(engine.open().await.unwrap().unwrap().load_ms.is_some());
@@ -69,7 +65,7 @@ async fn the_model_loads_once_and_waiting_for_the_accelerator_is_timed() {
     );
     engine.close().await;
     engine.open().await.unwrap();
-    assert_eq!(probe.steps(), ["load", "transcribe", "sync", "unload", "load"]);
+    assert_eq!(probe.steps(), ["load", "transcribe", "stop", "unload", "load"]);
 }
 
 #[tokio::test]
@@ -87,7 +83,7 @@ async fn settling_waits_until_a_given_up_call_has_really_stopped() {
         () = started => drop(request),
     }
     engine.settle().await;
-    assert_eq!(probe.steps(), ["load", "transcribe", "sync"]);
+    assert_eq!(probe.steps(), ["load", "transcribe", "stop"]);
 }
 
 #[tokio::test]
