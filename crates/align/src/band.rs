@@ -14,6 +14,7 @@ use crate::{Symbol, threads};
 /// Under this many blocks, carrying between a vector's lanes takes longer than the work it saves.
 const MIN_VECTOR_BLOCKS: usize = 7;
 
+#[derive(Clone)]
 pub struct Band {
     /// The stretch of the reference; the cell in row `r` has taken the symbols before `r`.
     rows: Range<usize>,
@@ -36,6 +37,17 @@ impl Band {
         let first_block = rows.start / BLOCK;
         let (rises, falls) = (vec![!before], vec![before]);
         Self { rows, columns_left: columns, limit, first_block, top, rises, falls }
+    }
+
+    /// Narrows the band to the paths that reach `row`, `columns` further on, within `limit`.
+    pub fn aim(&mut self, row: usize, columns: usize, limit: usize) {
+        self.rows = self.rows.start.max(self.first_block * BLOCK)..row;
+        (self.columns_left, self.limit) = (columns, limit);
+    }
+
+    /// The last row, and its distance in this column.
+    pub fn last_cell(&self) -> (usize, usize) {
+        (self.rows.end, self.distance(self.rows.end))
     }
 
     /// Advances through `symbols`, calling `keep` with each new column.

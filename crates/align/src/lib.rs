@@ -15,6 +15,7 @@
 
 mod alignment;
 mod band;
+mod checkpoints;
 mod column;
 pub mod lattice;
 mod limit;
@@ -65,6 +66,39 @@ impl Aligner {
         reference: impl Iterator<Item = &'a str>,
         hypothesis: impl Iterator<Item = &'a str>,
     ) -> Alignment<'_> {
+        self.fill_words(reference, hypothesis);
+        self.align_filled()
+    }
+
+    /// As [`Self::align`], but in a long pair it takes any of the alignments that tie, in half the
+    /// time. `None` if they have more than `most` errors.
+    #[inline]
+    pub fn align_any(
+        &mut self,
+        most: usize,
+        fill: impl FnOnce(&mut Vec<Symbol>, &mut Vec<Symbol>),
+    ) -> Option<Alignment<'_>> {
+        self.reference.clear();
+        self.hypothesis.clear();
+        fill(&mut self.reference, &mut self.hypothesis);
+        self.align_filled_any(most)
+    }
+
+    /// As [`Self::align_any`], for words and with no limit.
+    pub fn align_words_any<'a>(
+        &mut self,
+        reference: impl Iterator<Item = &'a str>,
+        hypothesis: impl Iterator<Item = &'a str>,
+    ) -> Alignment<'_> {
+        self.fill_words(reference, hypothesis);
+        self.align_filled_any(usize::MAX).expect("there is no limit")
+    }
+
+    fn fill_words<'a>(
+        &mut self,
+        reference: impl Iterator<Item = &'a str>,
+        hypothesis: impl Iterator<Item = &'a str>,
+    ) {
         self.interner.clear();
         self.reference.clear();
         self.hypothesis.clear();
@@ -73,7 +107,16 @@ impl Aligner {
         let unknown = self.interner.count() as Symbol;
         let known = |word: &str| self.interner.find(word.as_bytes()).unwrap_or(unknown);
         self.hypothesis.extend(hypothesis.map(known));
-        self.align_filled()
+    }
+
+    fn align_filled_any(&mut self, most: usize) -> Option<Alignment<'_>> {
+        let pair = trace::Pair::new(&self.reference, &self.hypothesis).trimmed();
+        if pair.is_traced_whole(pair.longest()) {
+            self.align_filled();
+        } else {
+            self.mistakes = checkpoints::align(&pair, column::Kernel::fastest(), most)?;
+        }
+        (self.mistakes.len() <= most).then(|| Alignment::new(&self.mistakes, self.reference.len()))
     }
 
     fn align_filled(&mut self) -> Alignment<'_> {

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::alignment::Mistake;
 use crate::column::Kernel;
 use crate::trace::Pair;
-use crate::{Aligner, Alignment, EditKind, Run, Symbol, long, threads};
+use crate::{Aligner, Alignment, EditKind, Run, Symbol, checkpoints, long, threads};
 
 /// Every cell of the distance table, by row.
 fn table(reference: &[Symbol], hypothesis: &[Symbol]) -> Vec<Vec<u32>> {
@@ -69,14 +69,23 @@ fn check(aligner: &mut Aligner, reference: &[Symbol], hypothesis: &[Symbol]) {
     for kernel in Kernel::available() {
         let found = long::align(&pair.trimmed(), kernel);
         assert!(found == expected, "{} lanes differ on {shape:?}", kernel.lanes);
+        let any = |most| checkpoints::align(&pair.trimmed(), kernel, most);
+        let found = any(usize::MAX).unwrap();
+        assert_eq!(found.len(), expected.len(), "{shape:?}");
+        check_runs(&Vec::from_iter(Alignment::new(&found, shape.0).runs()), reference, hypothesis);
+        assert!(expected.len().checked_sub(1).is_none_or(|fewer| any(fewer).is_none()));
     }
     let runs: Vec<Run> = align(aligner, reference, hypothesis).runs().collect();
     assert!(
         runs.iter().cloned().eq(Alignment::new(&expected, reference.len()).runs()),
         "{shape:?}"
     );
+    check_runs(&runs, reference, hypothesis);
+}
+
+fn check_runs(runs: &[Run], reference: &[Symbol], hypothesis: &[Symbol]) {
     let mut end = (0, 0);
-    for run in &runs {
+    for run in runs {
         assert_eq!((run.reference.start, run.hypothesis.start), end);
         end = (run.reference.end, run.hypothesis.end);
         let mut symbols =

@@ -2,14 +2,18 @@
 
 mod batch;
 mod comparer;
+mod compounds;
 mod counts;
+mod cuts;
 mod flexible;
 mod letters;
 mod plain;
 mod reference;
 pub(crate) mod scan;
+mod scorer;
 #[cfg(test)]
 mod tests;
+mod word_aligner;
 
 pub use asrmark_align::EditKind;
 pub use batch::score_pairs;
@@ -17,6 +21,7 @@ pub use comparer::Comparer;
 pub use counts::{Counts, Metrics, Scored};
 pub use reference::{Piece, Prepared, Reference};
 use schemars::JsonSchema;
+pub use scorer::{BothPrepared, BothRules, Scorer};
 use serde::{Deserialize, Serialize};
 
 use crate::rules::Rules;

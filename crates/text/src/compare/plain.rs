@@ -1,6 +1,6 @@
 //! Counting errors between two normalised texts that can each be read in only one way.
 
-use asrmark_align::{Aligner, Alignment, EditKind};
+use asrmark_align::{Aligner, Alignment, EditKind, Symbol};
 
 use super::letters::Letters;
 use super::scan::{common_end, common_start, count_words, words};
@@ -37,10 +37,15 @@ pub fn count_char_errors(
     let start = reference.floor_char_boundary(common_start(reference, hypothesis));
     let end = common_end(&reference[start..], &hypothesis[start..]);
     let end = reference.len() - reference.ceil_char_boundary(reference.len() - end);
-    let alignment = aligner.align(|said, heard| {
+    let fill = |said: &mut Vec<Symbol>, heard: &mut Vec<Symbol>| {
         letters.decode(middle(reference, start, end), said);
         letters.decode(middle(hypothesis, start, end), heard);
-    });
+    };
+    // Only rules that other tools have too need to settle ties as those do.
+    let alignment = match letters.skip_half_spaces {
+        true => aligner.align_any(usize::MAX, fill).expect("there is no limit"),
+        false => aligner.align(fill),
+    };
     Counts::of(alignment, length)
 }
 

@@ -32,7 +32,7 @@ pub enum Reference<'a> {
 }
 
 /// A normalised reference, ready to be compared with any number of hypotheses.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Prepared {
     text: String,
     /// Empty where there is only one reading.
@@ -45,9 +45,13 @@ impl Prepared {
             Reference::Plain(text) if rules.unintelligible(text).next().is_some() => {
                 Self::from_pieces(rules, &[Piece::Text(text.to_owned())])
             }
-            Reference::Plain(text) => Self { text: rules.normalize(text), pieces: Vec::new() },
+            Reference::Plain(text) => Self::plain(rules.normalize(text)),
             Reference::Pieces(pieces) => Self::from_pieces(rules, pieces),
         }
+    }
+
+    pub(super) fn plain(text: String) -> Self {
+        Self { text, pieces: Vec::new() }
     }
 
     /// The normalised text, with the first of any alternatives.

@@ -1,5 +1,14 @@
 //! Which language a text is in.
 
+mod by_text;
+mod detect;
+mod evidence;
+mod known;
+mod script;
+#[cfg(test)]
+mod tests;
 mod unspaced;
 
+pub use by_text::RulesByText;
+pub use detect::{Certainty, Detector, Found, sampled_places};
 pub use unspaced::is_unspaced;

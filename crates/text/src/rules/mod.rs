@@ -46,9 +46,9 @@ pub enum RuleSet {
     /// Split on whitespace and do nothing else.
     None,
     /// Forgive case, punctuation and other ways to write the same text.
-    #[default]
     Standard,
     /// Also forgive ё, look-alike letters, numbers in words and split compounds.
+    #[default]
     Lenient,
     /// Whisper's English normaliser, as leaderboards use it.
     WhisperEn,
@@ -135,6 +135,19 @@ impl Rules {
     /// Another rule set for the same language and the same custom rules.
     pub fn with_rule_set(&self, rule_set: RuleSet) -> Self {
         Self { rule_set, ..self.clone() }.with_recompiled_custom()
+    }
+
+    /// The same rule set and custom rules for another language.
+    pub fn with_language(&self, language: Option<Language>) -> Self {
+        Self { conventions: Conventions::of(language), ..self.clone() }.with_recompiled_custom()
+    }
+
+    /// The rules that judge spelling: `standard` in place of `lenient`, and otherwise these.
+    pub fn for_spelling(&self) -> Self {
+        match self.rule_set {
+            RuleSet::Lenient => self.with_rule_set(RuleSet::Standard),
+            _ => self.clone(),
+        }
     }
 
     /// Custom rules match normalised text, so they follow any change to the rules beneath them.

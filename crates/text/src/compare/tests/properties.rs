@@ -5,7 +5,12 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::oracle::Oracle;
-use crate::compare::{Counts, EditKind, Metrics, Piece, Reference, diff, score_pairs};
+use crate::compare::flexible::{self, Forgiven};
+use crate::compare::{
+    BothRules, Comparer, Counts, EditKind, Metrics, Piece, Prepared, Reference, Scorer, diff,
+    score_pairs,
+};
+use crate::languages::RulesByText;
 use crate::rules::{HALF_SPACE, RuleSet, Rules};
 
 const PARTS: [&str; 8] = ["b", "c", "bc", "cb", "d", "bb", "dcb", "f"];
@@ -152,6 +157,60 @@ fn half_spaces_never_cost_a_hypothesis_more_than_spaces_or_nothing() {
         for habit in [" ", ""] {
             assert!(errors(&written) <= errors(&written.replace(HALF_SPACE, habit)));
             assert_eq!(errors(&reference.replace(HALF_SPACE, habit)), 0);
+        }
+    }
+}
+
+#[test]
+fn the_counts_as_written_are_those_that_standard_gives_alone() {
+    let (mut random, lenient) =
+        (ChaCha8Rng::seed_from_u64(5), Rules::new(RuleSet::Lenient, "fa".parse().ok()));
+    let both = BothRules::from(RulesByText::from(lenient.clone()));
+    let mut scorer = Scorer::new(&both);
+    for case in 0..2000 {
+        let pieces = pieces(&mut random, [1, 1, 4][case % 3]);
+        let heard = misheard(&mut random, &pieces, [0.0, 0.1, 0.3, 0.6, 1.0][case % 5]);
+        let alone = [&lenient, &lenient.for_spelling()].map(|rules| {
+            score_pairs(rules, &[Reference::Pieces(&pieces)], &[&heard], Metrics::BOTH)[0]
+        });
+        let reference = scorer.prepare(0, Reference::Pieces(&pieces));
+        assert_eq!(scorer.count(0, &reference, &heard, Metrics::BOTH), alone, "{pieces:?} {heard}");
+    }
+}
+
+#[test]
+fn cutting_a_long_pair_loses_no_alignment() {
+    let (mut random, rules) =
+        (ChaCha8Rng::seed_from_u64(6), Rules::new(RuleSet::Lenient, "fa".parse().ok()));
+    for case in 0..8 {
+        let mut pieces = pieces(&mut random, 601);
+        let heard =
+            rules.normalize(&misheard(&mut random, &pieces, [0.0, 0.05, 0.1, 0.2][case % 4]));
+        pieces[301] = Piece::Unintelligible;
+        let reference = Prepared::new(&rules, Reference::Pieces(&pieces));
+        assert!(crate::compare::cuts::is_long(reference.text(), &heard));
+        let readings = reference.pieces.iter().map(|it| it.readings().iter().map(String::as_str));
+        let (forgiven, mut errors) = (Forgiven { half_spaces: true, compounds: true }, 0);
+        flexible::align(readings, &heard, forgiven, &mut Default::default(), |kind, _, _| {
+            errors += u64::from(kind != EditKind::Equal);
+        });
+        let cut = Comparer::new(&rules).count(&reference, &heard, Metrics::WER);
+        assert_eq!(cut.words.unwrap().errors(), errors, "case {case}");
+    }
+}
+
+#[test]
+fn a_long_text_that_differs_only_in_its_spacing_has_no_errors() {
+    let (mut random, rules) =
+        (ChaCha8Rng::seed_from_u64(7), Rules::new(RuleSet::Standard, "fa".parse().ok()));
+    let varied: Vec<_> =
+        (0..3000).map(|_| [0, 1].map(|_| part(&mut random)).join("\u{200C}")).collect();
+    for reference in [varied.join(" "), "b\u{200C}c ".repeat(3000)] {
+        for habit in [" ", ""] {
+            let heard = reference.replace(HALF_SPACE, habit);
+            let scored =
+                score_pairs(&rules, &[Reference::Plain(&reference)], &[&heard], Metrics::WER);
+            assert_eq!(scored[0].words, Some(Counts { reference: 3000, ..Counts::default() }));
         }
     }
 }
