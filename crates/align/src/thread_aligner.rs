@@ -27,7 +27,7 @@ impl Drop for ThreadAligner {
         let is_small =
             self.0.reference.capacity() + self.0.hypothesis.capacity() < MAX_KEPT_SYMBOLS;
         if is_small && !std::thread::panicking() {
-            // A thread that is ending has no use for it.
+            // This fails only while the thread is ending.
             let _ = KEPT.try_with(|kept| kept.replace(mem::take(&mut self.0)));
         }
     }

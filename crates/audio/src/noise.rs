@@ -21,7 +21,7 @@ const FAN_HUM_HZ: f32 = 100.0;
 const FAN_HARMONICS: usize = 8;
 const RUMBLE_CORNER_HZ: f32 = 220.0;
 /// Changes of direction in the rumble's level in one loop, about one a second; even, so that the loop closes.
-const RUMBLE_TURNS: usize = 32;
+const RUMBLE_REVERSALS: usize = 32;
 const STRETCHES_TRIED: usize = 100;
 
 /// The synthetic noises.
@@ -187,13 +187,13 @@ fn add_hum(bins: &mut [Complex32], random: &mut ChaCha8Rng) {
 
 /// Swings the level smoothly between 6 to 8 dB above its middle and as far below.
 fn wander(samples: &mut [f32], random: &mut ChaCha8Rng) {
-    let gains: Vec<f32> = (0..RUMBLE_TURNS)
-        .map(|turn| (6.0 + 2.0 * random.random::<f32>()) * if turn % 2 == 0 { 1.0 } else { -1.0 })
+    let gains: Vec<f32> = (0..RUMBLE_REVERSALS)
+        .map(|index| (6.0 + 2.0 * random.random::<f32>()) * if index % 2 == 0 { 1.0 } else { -1.0 })
         .map(|level_db| libm::exp10f(level_db / 20.0))
         .collect();
-    let length = LOOP_SAMPLES / RUMBLE_TURNS;
-    for (turn, span) in samples.chunks_mut(length).enumerate() {
-        let (from, to) = (gains[turn], gains[(turn + 1) % RUMBLE_TURNS]);
+    let length = LOOP_SAMPLES / RUMBLE_REVERSALS;
+    for (index, span) in samples.chunks_mut(length).enumerate() {
+        let (from, to) = (gains[index], gains[(index + 1) % RUMBLE_REVERSALS]);
         for (at, sample) in span.iter_mut().enumerate() {
             // It moves in the middle third, so that the swing shows over half-second spans too.
             let t = (3.0 * at as f32 / length as f32 - 1.0).clamp(0.0, 1.0);

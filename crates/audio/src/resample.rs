@@ -38,7 +38,7 @@ struct Filter {
     down: usize,
     taps: usize,
     phases: usize,
-    /// The taps of each phase in turn.
+    /// The taps of one phase after another.
     coefficients: Vec<f32>,
 }
 

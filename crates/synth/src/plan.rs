@@ -71,7 +71,7 @@ fn crossed(phrases: usize, voices: usize, conditions: &Arc<[Condition]>) -> Vec<
     (0..phrases * voices).map(utterance).collect()
 }
 
-/// Deals levels and voices to the phrases, and noises to the noisy ones, each in turn.
+/// Cycles through levels and voices over the phrases, and through noises over the noisy ones.
 fn dealt(phrases: usize, voices: usize, levels: &[Vec<Condition>]) -> Vec<Utterance> {
     let mut noisy = 0;
     let utterance = |phrase: usize| {

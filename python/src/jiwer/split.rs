@@ -8,7 +8,7 @@ pub fn characters(text: &str) -> impl Iterator<Item = Symbol> {
     text.trim_matches(is_space).chars().map(Symbol::from)
 }
 
-/// A space parts words, and so do any two whitespace characters in a row. A lone tab does not.
+/// A space separates words, and so do any two whitespace characters in a row. A lone tab does not.
 pub fn words(mut text: &str) -> impl Iterator<Item = &str> {
     text = text.trim_end_matches(is_space);
     std::iter::from_fn(move || {

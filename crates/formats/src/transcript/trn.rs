@@ -23,7 +23,7 @@ pub(super) fn split_id(line: &str) -> Option<(&str, &str)> {
     Some((words, id.trim())).filter(|(_, id)| !id.is_empty())
 }
 
-/// An id starts with its speaker, up to a `-` or `_`. A start that all share, such as `utt_`, names nobody.
+/// An id starts with its speaker, up to a `-` or `_`. A start that all share, such as `utt_`, is no speaker.
 fn name_speakers(utterances: &mut [Utterance]) {
     let speaker = |utterance: &Utterance| {
         utterance.id.split_once(['-', '_']).map(|(speaker, _)| speaker.to_lowercase())

@@ -61,7 +61,7 @@ pub fn on_run(measured: &Measured, run: &RunInfo, engines: &[Engine]) -> Vec<Str
     notes
 }
 
-/// The ranking takes each recording's first finished turn, which can flatter an engine under load.
+/// The ranking takes each recording's first finished turn, which can hide errors made under load.
 pub fn on_load(engine: &Engine) -> Option<String> {
     let load = &engine.live.as_ref().filter(|live| live.capacity.is_none())?.load;
     let (ranked, all) = (engine.wer.as_ref()?.rate?, load.wer.as_ref()?.rate?);
