@@ -44,11 +44,11 @@ def visit(browser):
     context = browser.new_context(offline=True)
     faults = []
 
-    def open_page(path):
+    def open_page(path, expected=None):
         page = context.new_page()
         page.on("pageerror", faults.append)
-        page.on("console", lambda message: faults.append(message.text))
-        own = (path.as_uri(), "data:")
+        page.on("console", lambda said: said.text == expected or faults.append(said.text))
+        own = (path.as_uri().removesuffix(".html"), "data:")
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         page.goto(path.as_uri())
         expect(page.locator(".recording").first).to_be_visible()
@@ -126,6 +126,7 @@ def scored(cli, tmp_path, visit):
 
         engines = enumerate(hypotheses.items())
         flags = [f"--hyp={name}={write(f'{n}.jsonl', texts)}" for n, (name, texts) in engines]
+        flags.append("--normalize=standard")
         cli("score", "--ref", write("ref.jsonl", references), *flags, "--html=p.html", cwd=tmp_path)
         return visit(tmp_path / "p.html")
 
@@ -176,12 +177,31 @@ def test_the_diff_shows_each_kind_of_error(scored):
 
 
 def test_audio_plays_from_the_keyboard(measure, visit, tmp_path):
-    assert "holds audio for 3 of 3" in measure("fair").stderr
+    assert "plays 3 of 3" in measure("fair").stderr
     player = visit(tmp_path / "run/report.html").locator(".recording audio").first
     expect(player).to_have_js_property("readyState", 4)
     assert player.evaluate("audio => audio.duration") == pytest.approx(3, abs=0.05)
     player.press("Space")
     expect(player).to_have_js_property("ended", True)
+
+
+def test_a_mailed_page_holds_no_voices_and_says_where_they_are(measure, visit, tmp_path):
+    measure("fair")
+    mailed = tmp_path / "report.html"
+    shutil.copy(tmp_path / "run/report.html", mailed)
+    assert "data:audio" not in mailed.read_text()
+    page = visit(mailed, expected="Failed to load resource: net::ERR_FILE_NOT_FOUND")
+    expect(page.locator(".no-audio")).to_have_count(3)
+    expect(page.locator(".no-audio").first).to_contain_text("report-audio is not beside")
+
+
+@pytest.mark.parametrize("flags", [[], ["--embed-audio"]])
+def test_a_page_of_any_name_plays(measure, cli, visit, tmp_path, flags):
+    measure("fair")
+    page = tmp_path / "отчёт #1.html"
+    cli("report", "run", "--html", page, *flags, cwd=tmp_path)
+    assert (tmp_path / "отчёт #1-audio").exists() != bool(flags)
+    expect(visit(page).locator(".recording audio").first).to_have_js_property("readyState", 4)
 
 
 def test_only_the_audio_that_was_measured_is_held(measure, cli, visit, tmp_path):

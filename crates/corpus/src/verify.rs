@@ -61,7 +61,11 @@ impl From<Fault> for Finding {
         } else {
             FindingKind::Unreadable
         };
-        Self { recording: id, kind, detail: format!("{}: {cause}", path.display()) }
+        Self {
+            recording: id,
+            kind,
+            detail: format!("{}: {cause}", asrmark_types::private::last_name(&path)),
+        }
     }
 }
 

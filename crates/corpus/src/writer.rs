@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use asrmark_audio::{
     PcmHasher, SAMPLE_RATE, StoredAudio, Streamed, le_bytes, seconds, sha256_hex, wav_header,
 };
+use asrmark_types::private;
 use tempfile::TempDir;
 
 use crate::error::{Error, Result};
@@ -93,6 +94,10 @@ impl CorpusWriter {
                 "two recordings would have the id {}; rename one",
                 repeated.id
             )));
+        }
+        let tags = corpus.recordings.iter_mut().flat_map(|recording| recording.tags.values_mut());
+        for value in tags.chain([&mut corpus.provenance]) {
+            private::each_string(value, &private::mark);
         }
         write_manifest(&self.staging.path().join(MANIFEST_NAME), &corpus)
             .map_err(Error::writing(&self.out))?;

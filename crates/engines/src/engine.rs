@@ -1,4 +1,5 @@
-//! An engine as the rest of the program sees it. Keys are hidden in all that passes through here.
+//! An engine as the rest of the program sees it. Keys, logins and absolute paths are hidden in all
+//! that passes through here.
 
 use std::sync::Arc;
 
@@ -25,14 +26,8 @@ pub struct Engine {
 impl Engine {
     /// Any engine outside this process. Checks its options and reads its key, but calls nothing.
     pub fn remote(spec: &EngineSpec) -> Result<Self, SpecError> {
-        let key = spec.read_key()?;
-        let adapters = (spec.kind.build)(spec)?;
-        let mut secrets = spec.literal_secrets();
-        // A program that we start inherits the environment, and may print it.
-        if spec.kind.runs != Runs::OnServer {
-            secrets.extend(keys_in(std::env::vars_os()));
-        }
-        Ok(Self::new(spec, adapters, Secrets::new(secrets.into_iter().chain(key))))
+        spec.read_key()?;
+        Ok(Self::new(spec, (spec.kind.build)(spec)?))
     }
 
     /// An engine that computes in this process, on a thread of its own.
@@ -41,15 +36,22 @@ impl Engine {
     }
 
     pub fn from_files(spec: &EngineSpec, engine: impl FileEngine + 'static) -> Self {
-        Self::new(spec, Adapters::files(engine), Secrets::default())
+        Self::new(spec, Adapters::files(engine))
     }
 
     pub fn from_stream(spec: &EngineSpec, engine: impl StreamEngine + 'static) -> Self {
-        Self::new(spec, Adapters::stream(engine), Secrets::default())
+        Self::new(spec, Adapters::stream(engine))
     }
 
-    fn new(spec: &EngineSpec, Adapters { files, stream }: Adapters, secrets: Secrets) -> Self {
-        Engine { spec: Arc::new(spec.clone()), files, stream, secrets: Arc::new(secrets) }
+    fn new(spec: &EngineSpec, Adapters { files, stream }: Adapters) -> Self {
+        let mut secrets = spec.literal_secrets();
+        secrets.extend(spec.read_key().ok().flatten());
+        // What runs on this machine has our environment, and may print it.
+        if spec.kind.runs != Runs::OnServer {
+            secrets.extend(keys_in(std::env::vars_os()));
+        }
+        let (spec, secrets) = (Arc::new(spec.clone()), Arc::new(Secrets::new(secrets)));
+        Engine { spec, files, stream, secrets }
     }
 
     pub fn spec(&self) -> &EngineSpec {
@@ -75,7 +77,8 @@ impl Engine {
 
     /// Loads a model that lives in this process, and describes it.
     pub async fn open(&self) -> Result<Option<Model>, Failure> {
-        self.files.open().await
+        let model = self.files.open().await.map_err(|why| self.secrets.hide_in_failure(why))?;
+        Ok(model.map(|model| self.secrets.hide_in_model(model)))
     }
 
     /// Connects and builds the request for a whole file. An engine's own `language=` wins over

@@ -1,36 +1,19 @@
-//! Finding keys in settings, and hiding them in whatever an engine says.
+//! Finding keys in settings, and hiding keys, logins and paths in whatever an engine says.
 
-use std::borrow::Cow;
+mod echoes;
+
 use std::ffi::OsString;
+use std::ops::Range;
 
-use base64::Engine as _;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
-use regex::bytes::Regex;
+use asrmark_types::private::{self, hide_logins, hide_own_paths, passwords_in, rewrite};
+pub(crate) use asrmark_types::private::{HIDDEN, names_a_secret};
+use asrmark_types::{Model, Transcript};
 
+use self::echoes::{Echoes, letters_of, switches};
 use crate::{Answer, Event, Failure, Message, Raw};
-
-pub(crate) const HIDDEN: &str = "[hidden]";
 
 /// Anything shorter is a placeholder, and hiding it would garble every answer.
 const SHORTEST_SECRET: usize = 4;
-
-/// Whether a parameter or header of this name carries a key.
-pub(crate) fn names_a_secret(name: &str) -> bool {
-    const WHOLE: [&str; 8] = ["auth", "code", "sig", "pass", "pwd", "jwt", "bearer", "cookie"];
-    const ENDINGS: [&str; 8] = [
-        "key",
-        "token",
-        "secret",
-        "password",
-        "passwd",
-        "signature",
-        "credential",
-        "authorization",
-    ];
-    let name = name.to_ascii_lowercase();
-    let name = name.strip_prefix("x-").unwrap_or(&name);
-    WHOLE.contains(&name) || ENDINGS.iter().any(|ending| name.ends_with(ending))
-}
 
 /// Whether a value is a key whatever it is called: it starts like one, or is too random for a name.
 pub(crate) fn looks_like_a_secret(value: &str) -> bool {
@@ -55,46 +38,106 @@ pub(crate) fn looks_like_a_secret(value: &str) -> bool {
 
 /// The keys that a program inherits with its environment, and may print when it fails.
 pub(crate) fn keys_in(environment: impl Iterator<Item = (OsString, OsString)>) -> Vec<String> {
-    let named = environment.filter(|(name, _)| names_a_secret(&name.to_string_lossy()));
-    let values = named.filter_map(|(_, value)| value.into_string().ok());
-    // Not a switch, a path such as `PWD`, or words that a speaker may say.
-    values
-        .filter(|value| value.len() >= 8 && !value.starts_with('/') && !value.contains(' '))
-        .collect()
+    let keys = |(name, value): (OsString, OsString)| {
+        let value = value.into_string().unwrap_or_default();
+        let mut keys = passwords_in(&value);
+        // Not a switch, a path such as `PWD`, or words that a speaker may say.
+        let may_be_one = value.len() >= 8 && !value.starts_with('/') && !value.contains(' ');
+        keys.extend((may_be_one && names_a_secret(&name.to_string_lossy())).then_some(value));
+        keys
+    };
+    environment.flat_map(keys).collect()
 }
 
 #[derive(Default)]
 pub(crate) struct Secrets {
-    all: Option<Regex>,
-    /// Without keys such as `test`, which a speaker may say: hiding those would change the score.
-    unspeakable: Option<Regex>,
+    /// Longest first.
+    whole: Vec<String>,
+    echoes: Echoes,
 }
 
 impl Secrets {
     pub fn new(secrets: impl IntoIterator<Item = String>) -> Self {
-        let mut secrets: Vec<String> =
+        let mut whole: Vec<String> =
             secrets.into_iter().filter(|secret| secret.len() >= SHORTEST_SECRET).collect();
-        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-        let speakable = |secret: &str| {
-            secret.chars().count() < 16
-                && (secret.chars().all(char::is_alphabetic) || secret.chars().all(char::is_numeric))
-        };
-        Secrets {
-            all: any_spelling_of(secrets.iter()),
-            unspeakable: any_spelling_of(secrets.iter().filter(|secret| !speakable(secret))),
-        }
+        whole.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        Secrets { echoes: Echoes::of(&whole), whole }
     }
 
+    /// For text that is not scored.
     pub fn hide(&self, text: &mut String) {
-        hide_matches(&self.all, text);
+        self.hide_keys(text);
+        private::hide(text);
     }
 
-    /// `None` if `bytes` hold no key.
-    fn hidden_in(&self, bytes: &[u8]) -> Option<Vec<u8>> {
-        match self.all.as_ref()?.replace_all(bytes, HIDDEN.as_bytes()) {
-            Cow::Owned(hidden) => Some(hidden),
-            Cow::Borrowed(_) => None,
+    fn hide_keys(&self, text: &mut String) {
+        // A password of signs has too few letters to be found by them.
+        let is_of_signs = |secret: &&String| letters_of(secret).len() < SHORTEST_SECRET + 2;
+        for secret in self.whole.iter().filter(is_of_signs) {
+            *text = text.replace(secret, HIDDEN);
         }
+        // A few digits of a key are met by chance in an answer's figures.
+        let is_chance = |part: &str| {
+            let letters = letters_of(part);
+            letters.len() < 8 && letters.chars().all(char::is_numeric)
+        };
+        let mut parts = self.echoes.find(text);
+        parts.retain(|part| {
+            let is_beside_mask = text[..part.start].ends_with(['*', '…'])
+                || text[..part.start].ends_with("..")
+                || text[part.end..].starts_with(['*', '…']);
+            let part = &text[part.clone()];
+            is_beside_mask || !is_chance(part) || self.echoes.is_whole_key(part)
+        });
+        replace(text, &parts);
+    }
+
+    /// For a transcript. What a speaker could have said stays, since hiding it would change the score.
+    fn hide_unspeakable(&self, text: &mut String) {
+        let mut parts = Vec::new();
+        for part in self.echoes.find(text) {
+            if self.is_unspeakable(&text[part.clone()]) {
+                parts.push(part);
+                continue;
+            }
+            let mut start = part.start;
+            for word in text[part].split_inclusive(char::is_whitespace) {
+                let length = word.trim_end().len();
+                parts.extend(self.is_unspeakable(&word[..length]).then_some(start..start + length));
+                start += word.len();
+            }
+        }
+        replace(text, &parts);
+        rewrite(text, hide_logins);
+    }
+
+    fn is_unspeakable(&self, part: &str) -> bool {
+        let letters = letters_of(part);
+        let (length, switches) = (letters.chars().count(), switches(&letters));
+        if part.contains(char::is_whitespace) {
+            return length >= 8 && switches >= 3;
+        }
+        let is_one_word = switches == 0 && part.chars().all(char::is_alphanumeric);
+        length >= 16
+            || (length >= 8 && switches > 0)
+            || (!is_one_word && self.whole.iter().any(|secret| secret == part))
+    }
+
+    fn hide_in_speech(&self, text: &mut String) {
+        self.hide_unspeakable(text);
+        rewrite(text, hide_own_paths);
+    }
+
+    /// `None` if there is nothing to hide.
+    fn hidden_in(&self, bytes: &[u8]) -> Option<Vec<u8>> {
+        let mut hidden = Vec::with_capacity(bytes.len());
+        for chunk in bytes.utf8_chunks() {
+            let mut text = chunk.valid().to_owned();
+            self.hide(&mut text);
+            hidden.extend_from_slice(text.as_bytes());
+            hidden.extend_from_slice(chunk.invalid());
+        }
+        (hidden != bytes).then_some(hidden)
     }
 
     pub fn hide_in_raw(&self, mut raw: Raw) -> Raw {
@@ -116,63 +159,51 @@ impl Secrets {
         failure
     }
 
-    pub fn hide_in_answer(&self, mut answer: Answer) -> Answer {
-        let model = answer.model.iter_mut();
-        let described =
-            model.flat_map(|m| [&mut m.name, &mut m.version, &mut m.dtype, &mut m.device]);
-        let words = answer.transcript.words.iter_mut();
-        let said = words.flat_map(|word| word.speaker.iter_mut().chain([&mut word.text]));
-        let said = said.chain([&mut answer.transcript.text]);
-        for text in described.chain([&mut answer.input_sha256]).flatten().chain(said) {
-            hide_matches(&self.unspeakable, text);
+    pub fn hide_in_model(&self, mut model: Model) -> Model {
+        let Model { name, version, dtype, device, .. } = &mut model;
+        for text in [name, version, dtype, device].into_iter().flatten() {
+            self.hide_unspeakable(text);
+            private::mark(text);
         }
-        answer.raw = answer.raw.map(|raw| self.hide_in_raw(raw));
-        answer
+        model
+    }
+
+    pub fn hide_in_transcript(&self, mut transcript: Transcript) -> Transcript {
+        let words = transcript.words.iter_mut();
+        let said = words.flat_map(|word| word.speaker.iter_mut().chain([&mut word.text]));
+        said.chain([&mut transcript.text]).for_each(|text| self.hide_in_speech(text));
+        transcript
+    }
+
+    pub fn hide_in_answer(&self, mut answer: Answer) -> Answer {
+        // A hash may share a few digits with a key by chance, and must not become a mismatch.
+        let is_no_hash = |text: &&mut String| text.len() != 64 || self.echoes.is_whole_key(text);
+        answer.input_sha256.iter_mut().filter(is_no_hash).for_each(|text| self.hide(text));
+        Answer {
+            transcript: self.hide_in_transcript(answer.transcript),
+            model: answer.model.map(|model| self.hide_in_model(model)),
+            raw: answer.raw.map(|raw| self.hide_in_raw(raw)),
+            ..answer
+        }
     }
 
     pub fn hide_in_message(&self, mut message: Message) -> Message {
         message.raw = self.hidden_in(&message.raw).map_or(message.raw, Into::into);
         for event in &mut message.events {
             if let Event::Text(update) = event {
-                hide_matches(&self.unspeakable, &mut update.text);
+                self.hide_in_speech(&mut update.text);
             }
         }
         message
     }
 }
 
-fn hide_matches(pattern: &Option<Regex>, text: &mut String) {
-    if let Some(pattern) = pattern
-        && let Cow::Owned(hidden) = pattern.replace_all(text.as_bytes(), HIDDEN.as_bytes())
-    {
-        *text = String::from_utf8_lossy(&hidden).into_owned();
-    }
-}
-
-/// Matches each secret as written, with any of its characters escaped, or in Base64.
-fn any_spelling_of<'a>(secrets: impl Iterator<Item = &'a String>) -> Option<Regex> {
-    let patterns: Vec<String> = secrets
-        .flat_map(|secret| [secret.clone(), STANDARD_NO_PAD.encode(secret)])
-        .map(|spelling| spelling.chars().map(any_escape_of).collect())
-        .collect();
-    let mut builder = regex::bytes::RegexBuilder::new(&patterns.join("|"));
-    let pattern = builder.size_limit(usize::MAX).build().expect("every character is escaped");
-    (!patterns.is_empty()).then_some(pattern)
-}
-
-/// A character as JSON, a URL or HTML may write it, once or twice over.
-fn any_escape_of(character: char) -> String {
-    let plain = regex::escape(character.encode_utf8(&mut [0; 4]));
-    if character.is_ascii_alphanumeric() {
-        return plain;
-    }
-    let (mut utf8, mut utf16) = ([0; 4], [0; 2]);
-    let url: String =
-        character.encode_utf8(&mut utf8).bytes().map(|b| format!("%(?:25)?{b:02x}")).collect();
-    let json: String =
-        character.encode_utf16(&mut utf16).iter().map(|unit| format!(r"\\+u{unit:04x}")).collect();
-    let space = if character == ' ' { r"|\+" } else { "" };
-    format!(r"(?:\\*{plain}|(?i-u:{url}|{json}|&#?[a-z0-9]{{2,6}};){space})")
+/// Puts a mark in the place of each of `parts`, which are in order and apart.
+fn replace(text: &mut String, parts: &[Range<usize>]) {
+    let Some(last) = parts.last() else { return };
+    let ends = [0].into_iter().chain(parts.iter().map(|part| part.end));
+    let kept = ends.zip(parts).flat_map(|(end, part)| [&text[end..part.start], HIDDEN]);
+    *text = kept.chain([&text[last.end..]]).collect();
 }
 
 #[cfg(test)]
@@ -198,6 +229,36 @@ mod tests {
         ] {
             assert_eq!(hidden("k3y/a+b=\"é", &format!("bad {echo}!")), "bad [hidden]!", "{echo}");
         }
+    }
+
+    const KEY: &str = "sk-Qz7mVw2xKp9LtR4bYn8c";
+
+    #[test]
+    fn no_part_of_a_key_is_left_however_it_is_cut() {
+        for (echo, left) in [
+            ("sk-Qz7mVw2xKp9LtR4bYn", "[hidden]"),
+            ("mVw2xKp9LtR4bYn8c", "[hidden]"),
+            ("sk-Qz7m Vw2x\nKp9L\\ntR4b-Yn8c", "[hidden]"),
+            ("sk-Qz7m********Yn8c", "[hidden]"),
+            ("it ends in Yn8c", "it ends in [hidden]"),
+            ("%73%6b%2d%51%7a%37%6d%56%77", "[hidden]"),
+            ("QmVhcmVyIHNrLVF6N21WdzJ4S3A5THRSNGJZbjhj", "QmVhcmVyI[hidden]"),
+            ("736b2d517a376d5677", "[hidden]"),
+        ] {
+            let hidden = hidden(KEY, &format!("bad {echo}!")).replace("********[hidden]", "");
+            assert_eq!(hidden, format!("bad {left}!"), "{echo}");
+        }
+        assert_eq!(hidden("p@$$!", "wrong p@$$!"), "wrong [hidden]");
+    }
+
+    #[test]
+    fn a_transcript_loses_parts_of_keys_and_none_of_its_words() {
+        let keys = [KEY, "my-secret-password-1234567890", "winter2024"];
+        let secrets = Secrets::new(keys.map(str::to_owned));
+        let heard = |text: &str| secrets.hide_in_answer(Answer::text(text)).transcript.text;
+        let said = "my secret password is 1234567890 since winter 2024, in /usr/bin";
+        assert_eq!(heard(said), said);
+        assert_eq!(heard("a 7mVw2xKp9L b Qz7m Vw2x Kp9L"), "a [hidden] b [hidden]");
     }
 
     #[test]

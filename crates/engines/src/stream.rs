@@ -118,7 +118,9 @@ impl Stream {
             }
             received = &mut receiving => received,
         };
-        result.map_err(|failure| secrets.hide_in_failure(failure))
+        // A key may have come in pieces that were too short to be known.
+        let (transcript, at) = result.map_err(|failure| secrets.hide_in_failure(failure))?;
+        Ok((secrets.hide_in_transcript(transcript), at))
     }
 }
 

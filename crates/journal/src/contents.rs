@@ -56,7 +56,10 @@ pub fn cost(audio_s: f64, price_per_hour: f64) -> f64 {
 
 impl Contents {
     /// Takes in a record, and hands back any call in it. An error says how the journal is damaged.
-    pub fn push(&mut self, record: Record) -> Result<Option<Call>, String> {
+    pub fn push(&mut self, mut record: Record) -> Result<Option<Call>, String> {
+        if self.run.as_ref().is_some_and(|run| run.format == 1) {
+            record.hide_private();
+        }
         match record {
             Record::Run(run) => self.run = Some(*run),
             Record::Upgrade(_) => {}

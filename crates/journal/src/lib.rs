@@ -20,6 +20,7 @@
 
 mod contents;
 mod error;
+mod private;
 mod reader;
 mod record;
 mod resume;

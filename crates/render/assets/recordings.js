@@ -77,6 +77,14 @@ function drawText(text, dir) {
   return text.trim() ? drawDiff([text.trim()], dir) : element("div", { className: "note" }, "No words");
 }
 
+function drawSilence() {
+  const folder = byId("clip-folder")?.textContent;
+  const why = folder
+    ? `No audio: the folder ${folder} is not beside this page. Copy it here, or ask for a page made with --embed-audio.`
+    : "This browser cannot play the audio.";
+  return element("small", { className: "note no-audio" }, why);
+}
+
 function drawHeader(r) {
   const tags = tagsOf(r).map(([name, value]) =>
     element("span", {}, element("bdi", {}, name), ": ", element("bdi", {}, value)),
@@ -87,6 +95,7 @@ function drawHeader(r) {
   if (clipOf(r)) {
     const player = document.importNode(clipOf(r).content.firstChild);
     player.ariaLabel = `Audio of ${index.ids[r]}`;
+    player.onerror = () => player.replaceWith(drawSilence());
     header.append(player);
   }
   return header;

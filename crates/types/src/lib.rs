@@ -12,6 +12,7 @@
 mod language;
 pub mod message;
 mod model;
+pub mod private;
 mod reply;
 mod term;
 mod transcript;

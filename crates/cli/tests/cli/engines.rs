@@ -123,7 +123,8 @@ fn a_key_reaches_its_server_and_nothing_else() {
         assert!(server.join().unwrap().contains(&on_wire), "{engine}");
         assert!(scratch.read("out/raw.jsonl").contains("[hidden]"), "{engine}");
         let files = std::fs::read_dir(scratch.path("out")).unwrap();
-        let files = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
+        let files = files.map(|file| file.unwrap().path()).filter(|path| path.is_file());
+        let files = files.map(|path| std::fs::read_to_string(path).unwrap());
         for text in files.chain([run.stdout, run.stderr]) {
             assert!(!text.contains("Zq7"), "{engine}: {text}");
         }

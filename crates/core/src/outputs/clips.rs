@@ -1,4 +1,4 @@
-//! The audio that a page holds: the worst recordings, as far as the budget goes.
+//! The audio that a page plays: the worst recordings, as far as the budget goes.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -6,7 +6,6 @@ use std::path::Path;
 use asrmark_audio::opus;
 use asrmark_corpus::{Corpus, ImportOptions};
 use asrmark_render::figures::count;
-use asrmark_render::html::EmbeddedAudio;
 use asrmark_render::worst_first;
 use asrmark_summary::Details;
 
@@ -18,8 +17,9 @@ const BYTES_AROUND_A_CLIP: f64 = 500.0;
 
 #[derive(Default)]
 pub struct Audio {
-    pub clips: Vec<EmbeddedAudio>,
-    recordings: usize,
+    /// Each recording's index, and its audio as Ogg Opus.
+    pub clips: Vec<(usize, Vec<u8>)>,
+    pub recordings: usize,
     /// Recordings whose file is gone, or is no longer the audio that was measured.
     unavailable: usize,
 }
@@ -71,10 +71,8 @@ pub fn gather(details: &Details, megabytes: f64) -> Audio {
         places.into_iter().zip(encoded).for_each(|(place, ogg)| *place = ogg.flatten());
     }
     let wanted = gone + chosen.len();
-    let clip = |(recording, ogg): (_, Option<_>)| {
-        Some(EmbeddedAudio { recording, ogg_opus: Vec::from(ogg?) })
-    };
-    let clips: Vec<EmbeddedAudio> = chosen.into_iter().filter_map(clip).collect();
+    let clip = |(recording, ogg): (_, Option<_>)| Some((recording, Vec::from(ogg?)));
+    let clips: Vec<_> = chosen.into_iter().filter_map(clip).collect();
     Audio { recordings: items.len(), unavailable: wanted - clips.len(), clips }
 }
 
@@ -84,15 +82,8 @@ fn bytes_in_page(seconds: f64) -> f64 {
 }
 
 impl Audio {
-    /// Voices are personal data, so whoever passes the page on must know that it holds some.
-    pub fn announce(&self, page: &Path, observer: &dyn Observer) {
+    pub fn announce_gaps(&self, page: &Path, observer: &dyn Observer) {
         let (page, held) = (page.display(), self.clips.len());
-        if held > 0 {
-            let all = count(self.recordings, "recording");
-            observer.note(&format!(
-                "{page} holds audio for {held} of {all}; --no-audio on run, live or report leaves it out"
-            ));
-        }
         if self.unavailable > 0 {
             observer.warn(&format!(
                 "{page} leaves out {} whose file is gone or has changed since the run; \

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::ours::is_replaceable;
 use crate::{Error, Result};
 
 /// A path with its links resolved, so that two names of one file are equal.
@@ -26,20 +27,29 @@ impl Destination {
             "that is a journal's name, and a journal is never overwritten"
         } else if inputs.iter().any(|input| Self::new(input) == *self) {
             "it is an input of this command"
+        } else if self.is_the_users().map_err(|error| Error::output(&self.0, error))? {
+            "a file is there that asrmark did not write, or that was edited since"
         } else {
             return Ok(());
         };
-        Err(Error::output(&self.0, format!("{fault}; name another file")))
+        Err(Error::output(&self.0, format!("{fault}; name another file or folder")))
+    }
+
+    fn is_the_users(&self) -> io::Result<bool> {
+        let is_there = !self.is_stream() && self.0.symlink_metadata().is_ok();
+        Ok(is_there && (self.0.is_symlink() || !is_replaceable(&self.0)?))
+    }
+
+    /// A pipe or a device is written to and not replaced.
+    pub fn is_stream(&self) -> bool {
+        names_a_stream(&self.0) || self.0.metadata().is_ok_and(|metadata| !metadata.is_file())
     }
 
     pub fn write(&self, contents: &[u8]) -> io::Result<()> {
         if self.0 == Path::new("/dev/stdout") {
             return io::stdout().write_all(contents);
         }
-        let existing = fs::metadata(&self.0).ok();
-        // A pipe or a device is written to and not replaced.
-        if names_a_stream(&self.0) || existing.as_ref().is_some_and(|metadata| !metadata.is_file())
-        {
+        if self.is_stream() {
             return fs::File::options().append(true).open(&self.0)?.write_all(contents);
         }
         let folder = folder_of(&self.0);
@@ -47,7 +57,7 @@ impl Destination {
         // Made as any file is, because a temporary file's own permissions would hide it from others.
         let mut file =
             tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        if let Some(metadata) = existing {
+        if let Ok(metadata) = self.0.metadata() {
             file.as_file().set_permissions(metadata.permissions())?;
         }
         file.write_all(contents)?;

@@ -1,17 +1,20 @@
 //! The files that a report is saved as.
 
+mod clip_folder;
 mod clips;
 mod destination;
+mod ours;
+mod page;
 
 use std::path::{Path, PathBuf};
 
-use asrmark_render::{csv, html, markdown};
+use asrmark_render::{csv, markdown};
 use asrmark_summary::Report;
 
 use self::destination::Destination;
 use crate::{Error, Observer, Result};
 
-/// Some twelve minutes of speech, in a page small enough to send by mail.
+/// Some twelve minutes of speech, which is quick to encode and small enough to send by mail.
 const DEFAULT_AUDIO_MB: f64 = 4.0;
 
 /// Which files to write. The default is none.
@@ -37,21 +40,29 @@ pub struct Outputs {
     pub page: Page,
 }
 
-/// What the HTML page of a run holds.
+/// What a report gives away.
 #[derive(Debug, Clone, PartialEq, clap::Args)]
+#[command(next_help_heading = "Audio and privacy")]
 pub struct Page {
-    /// Leave the audio out of the page
+    /// Give the page no audio
     #[arg(long)]
     pub no_audio: bool,
 
-    /// How much audio the page may hold, worst recordings first
+    /// Put the audio inside the page, not in a folder beside it; whoever gets the file gets the voices
+    #[arg(long)]
+    pub embed_audio: bool,
+
+    /// How much audio the page may play, worst recordings first
     #[arg(long, value_name = "MB", default_value_t = DEFAULT_AUDIO_MB, value_parser = megabytes)]
     pub audio_mb: f64,
+
+    #[arg(skip)]
+    pub anonymise: Option<Vec<String>>,
 }
 
 impl Default for Page {
     fn default() -> Self {
-        Self { no_audio: false, audio_mb: DEFAULT_AUDIO_MB }
+        Self { no_audio: false, embed_audio: false, audio_mb: DEFAULT_AUDIO_MB, anonymise: None }
     }
 }
 
@@ -72,7 +83,7 @@ impl Outputs {
         }
     }
 
-    /// Refuses, before any work, files that would replace an input, a journal or each other.
+    /// Refuses, before any work, files that would replace the user's, a journal or each other.
     pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
         let mut earlier = Vec::new();
         for path in [&self.json, &self.markdown, &self.html, &self.csv].into_iter().flatten() {
@@ -83,7 +94,8 @@ impl Outputs {
             }
             earlier.push(destination);
         }
-        Ok(())
+        let page = self.html.as_ref().filter(|_| self.page.may_play() && !self.page.embed_audio);
+        page.and_then(|path| self.page.folder(path)).map_or(Ok(()), |folder| folder.check())
     }
 
     /// Writes each file whole or not at all.
@@ -91,15 +103,10 @@ impl Outputs {
         let corpora: Vec<PathBuf> = report.details.corpus_paths.iter().map(PathBuf::from).collect();
         self.check(&corpora)?;
         save(&self.json, || Ok(serde_json::to_string_pretty(&report.summary)? + "\n"))?;
-        save(&self.markdown, || Ok(markdown::report(report)))?;
+        save(&self.markdown, || Ok(ours::sealed(&markdown::report(report))))?;
         save(&self.csv, || Ok(csv::report(report)?))?;
-        if let Some(path) = &self.html {
-            let audio_mb = if self.page.no_audio { 0.0 } else { self.page.audio_mb };
-            let audio = clips::gather(&report.details, audio_mb);
-            save(&self.html, || html::report(report, &audio.clips))?;
-            audio.announce(path, observer);
-        }
-        Ok(())
+        let Some(path) = &self.html else { return Ok(()) };
+        self.page.write(path, report, observer).map_err(|error| Error::output(path, error))
     }
 }
 

@@ -48,6 +48,7 @@ pub(super) fn read(path: &Path) -> Result<(Given<Settings>, Vec<EngineSpec>)> {
         }
     }
     engines.iter_mut().for_each(|spec| spec.anchor(folder));
+    given.folder = Some(folder.to_owned());
     Ok((given, engines))
 }
 
@@ -93,6 +94,16 @@ pub fn engines_of(engines: Value) -> Result<Vec<EngineSpec>> {
 /// TOML gives a key to the table above it, so a setting added at a file's end would be sent to the
 /// last engine as an option. Some names are both, and those are left to the engine.
 fn is_never_an_option(key: &str) -> bool {
-    let both = ["language", "seed", "normalize", "rate", "duration", "rules"];
+    let both = [
+        "language",
+        "seed",
+        "normalize",
+        "rate",
+        "duration",
+        "rules",
+        "encoding",
+        "channel",
+        "tag",
+    ];
     (key == "engines" || Given::<Settings>::find(key, &[]).is_ok()) && !both.contains(&key)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::marker::PhantomData;
+use std::path::PathBuf;
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
@@ -17,12 +18,14 @@ use crate::{Error, Result};
 pub struct Given<T> {
     /// By the name of the setting.
     values: BTreeMap<String, Vec<OsString>>,
+    /// Of the `BENCH.toml` that gave some of them.
+    pub(super) folder: Option<PathBuf>,
     of: PhantomData<T>,
 }
 
 impl<T> Default for Given<T> {
     fn default() -> Self {
-        Self { values: BTreeMap::new(), of: PhantomData }
+        Self { values: BTreeMap::new(), folder: None, of: PhantomData }
     }
 }
 
@@ -44,8 +47,17 @@ impl<T: Args> Given<T> {
     }
 
     /// Sets one setting. A switch takes `true` or `false`; a repeatable flag takes any number.
-    pub fn set(&mut self, name: &str, values: Vec<OsString>) -> Result<()> {
+    /// A flag whose value is optional takes either.
+    pub fn set(&mut self, name: &str, mut values: Vec<OsString>) -> Result<()> {
         let arg = Self::find(name, &[])?;
+        if arg.is_require_equals_set() {
+            match &values[..] {
+                [one] if one == "false" => values.clear(),
+                [one] if one == "true" => values[0].clear(),
+                [] => values.push(OsString::new()),
+                _ => {}
+            }
+        }
         let is_truth_value = matches!(&values[..], [one] if one == "true" || one == "false");
         match (arg.get_action().takes_values(), is_truth_value) {
             (false, false) => return Err(Error::usage(format!("{name} takes true or false"))),
@@ -60,6 +72,7 @@ impl<T: Args> Given<T> {
     /// These values, with `base` filling in what is not given.
     pub(super) fn over<Base>(&self, mut base: Given<Base>) -> Given<Base> {
         base.values.extend(self.values.clone());
+        base.folder = self.folder.clone().or(base.folder);
         base
     }
 
@@ -73,7 +86,10 @@ impl<T: Args> Given<T> {
                     Some(flag) if !arg.get_action().takes_values() => {
                         words.extend((value == "true").then_some(flag));
                     }
-                    Some(flag) if value.as_encoded_bytes().starts_with(b"-") => {
+                    Some(flag)
+                        if arg.is_require_equals_set()
+                            || value.as_encoded_bytes().starts_with(b"-") =>
+                    {
                         words.push([flag, value.clone()].join("=".as_ref()));
                     }
                     Some(flag) => words.extend([flag, value.clone()]),

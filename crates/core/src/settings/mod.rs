@@ -38,7 +38,7 @@ impl Settings {
         Self::new(&given, engines, None)
     }
 
-    /// The arguments of a command that repeats what was given, with no key in them.
+    /// The arguments of a command that repeats what was given, with no key and no absolute path.
     pub(crate) fn command(&self, live: bool) -> Vec<String> {
         let (job, given) = match live {
             true => (
@@ -51,20 +51,32 @@ impl Settings {
         };
         let mut words = vec!["asrmark".to_owned(), job.to_owned()];
         words.extend(given.iter().map(|word| word.to_string_lossy().into_owned()));
+        let folder = self.given.folder.as_deref();
         for spec in &self.engines {
-            words.extend(["--engine".to_owned(), spelled_without_keys(spec)]);
+            words.extend(["--engine".to_owned(), spelled_without_keys(spec, folder)]);
         }
+        words.iter_mut().for_each(asrmark_types::private::hide_in_argument);
         words
     }
 }
 
-fn spelled_without_keys(spec: &EngineSpec) -> String {
+/// `folder` is that of `BENCH.toml`, whose engines have had their paths made absolute.
+fn spelled_without_keys(spec: &EngineSpec, folder: Option<&Path>) -> String {
+    let as_typed = |path: &str| {
+        let folder = Path::new(".").join(folder.filter(|folder| folder.is_relative())?);
+        let inside = Path::new(path).strip_prefix(folder.canonicalize().ok()?).ok()?;
+        Some(folder.join(inside).display().to_string())
+    };
+    let mut options = spec.options_on_record();
+    let cwd = spec.option("cwd").and_then(|cwd| as_typed(cwd).or(Some(cwd.to_owned())));
+    options.extend(cwd.map(|cwd| ("cwd".to_owned(), cwd)));
     let incidental = ["key_env", "price_per_hour", "max_mb"];
     let incidental = incidental.iter().filter_map(|&key| Some((key, spec.option(key)?)));
-    let on_record = spec.options_on_record();
-    let options = on_record.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+    let options = options.iter().map(|(key, value)| (key.as_str(), value.as_str()));
     let options: String = options.chain(incidental).map(|(k, v)| format!(",{k}={v}")).collect();
-    format!("{}={}:{}{options}", spec.name, spec.kind, spec.target_on_record())
+    let model = as_typed(&spec.target).filter(|_| Path::new(&spec.target).is_dir());
+    let target = model.unwrap_or_else(|| spec.target_on_record());
+    format!("{}={}:{target}{options}", spec.name, spec.kind)
 }
 
 /// Suggests the one of `known` that `word` was meant to be, or else lists them.

@@ -1,8 +1,9 @@
-//! An engine's settings as they go on record, without keys.
+//! An engine's settings as they go on record, without keys or absolute paths.
 
 use std::collections::BTreeMap;
 
 use asrmark_audio::sha256_hex;
+use asrmark_types::private;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
@@ -153,11 +154,17 @@ impl Redactor {
                     _ if follows.starts_with("--") && names_a_secret(follows) => {
                         self.hide_named(follows, word)
                     }
-                    Some((_, rest)) if rest.starts_with("//") => self.url(word),
+                    Some((user, password)) if ["-u", "--user"].contains(&follows) => {
+                        format!("{user}:{}", self.hide(password))
+                    }
+                    Some((_, rest)) if rest.starts_with("//") && !word.contains(' ') => {
+                        self.url(word)
+                    }
                     Some((name, value)) if names_a_secret(name) => {
                         format!("{}{}", &word[..=name.len()], self.hide_named(name, value.trim()))
                     }
                     _ if self.holds_key(word) => self.hide(word),
+                    _ if word.contains(' ') && word.len() < line.len() => self.script(word),
                     _ => word.clone(),
                 }
             })
@@ -165,19 +172,31 @@ impl Redactor {
         join_words(shown.iter().map(String::as_str))
     }
 
+    /// A word that is itself a command, as after `sh -c`. It keeps its quoting if it holds no key.
+    fn script(&mut self, word: &str) -> String {
+        let known = self.found.len();
+        let shown = self.command(word);
+        if self.found.len() > known { shown } else { word.to_owned() }
+    }
+
     fn target(&mut self, spec: &EngineSpec) -> String {
-        match spec.kind.target {
+        self.found.extend(private::passwords_in(&spec.target));
+        let mut shown = match spec.kind.target {
             Target::CommandLine => self.command(&spec.target),
             Target::Url(_) => self.url(&spec.target),
             Target::Model => spec.target.clone(),
-        }
+        };
+        private::mark(&mut shown);
+        shown
     }
 
     fn options(&mut self, spec: &EngineSpec) -> BTreeMap<String, String> {
         let mut shown = BTreeMap::<String, String>::new();
         for (key, value) in &spec.options {
             if !INCIDENTAL_OPTIONS.contains(&key.as_str()) {
-                let value = self.named(key, value);
+                self.found.extend(private::passwords_in(value));
+                let mut value = self.named(key, value);
+                private::mark_option(key, &mut value);
                 let earlier = shown.get(key).map(|earlier| format!("{earlier}, "));
                 shown.insert(key.clone(), earlier.unwrap_or_default() + &value);
             }

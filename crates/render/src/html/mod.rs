@@ -1,4 +1,4 @@
-//! report.html: one file that needs no network, and whose policy lets it reach none.
+//! report.html: a page that needs no network, and whose policy lets it reach none.
 
 mod chart;
 mod charts;
@@ -9,6 +9,7 @@ use askama::Template;
 use asrmark_summary::Report;
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use sha2::{Digest, Sha256};
 
 use crate::clean::clean;
@@ -27,14 +28,42 @@ const SCRIPT: &str = concat!(
     include_str!("../../assets/store.js"),
     include_str!("../../assets/recordings.js"),
 );
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 /// How many recordings a reader sees where scripts are off, as in a mail program's preview.
 const WORST_WITHOUT_SCRIPT: usize = 3;
 
 /// One recording's audio, for the page's player.
-pub struct EmbeddedAudio {
+pub struct Clip<'a> {
     /// Its index in the report's transcripts.
     pub recording: usize,
-    pub ogg_opus: Vec<u8>,
+    pub audio: ClipAudio<'a>,
+}
+
+pub enum ClipAudio<'a> {
+    /// As Ogg Opus.
+    Inside(&'a [u8]),
+    Beside {
+        folder: &'a str,
+        file: String,
+    },
+}
+
+impl Clip<'_> {
+    fn folder(&self) -> Option<String> {
+        let ClipAudio::Beside { folder, .. } = self.audio else { return None };
+        Some(folder.to_owned())
+    }
+
+    fn url(&self) -> String {
+        match &self.audio {
+            ClipAudio::Inside(ogg) => {
+                format!("data:audio/ogg;base64,{}", BASE64_STANDARD.encode(ogg))
+            }
+            ClipAudio::Beside { folder, file } => {
+                format!("{}/{file}", utf8_percent_encode(folder, ESCAPED))
+            }
+        }
+    }
 }
 
 #[derive(Template)]
@@ -50,8 +79,10 @@ struct Page {
     markdown_base64: String,
     index: String,
     batches: Vec<data::Packed>,
-    /// Each clip's place in the list, and its audio in Base64.
+    /// Each clip's place in the list, and its URL.
     clips: Vec<(usize, String)>,
+    /// Where the clips are, unless they are inside the page.
+    clip_folder: Option<String>,
 }
 
 #[derive(Template)]
@@ -60,14 +91,15 @@ struct DrawnBlock<'a> {
     block: &'a Block,
 }
 
-pub fn report(report: &Report, clips: &[EmbeddedAudio]) -> std::io::Result<String> {
+pub fn report(report: &Report, clips: &[Clip]) -> std::io::Result<String> {
     let summary = &report.summary;
     let order = worst_first(&report.details);
     let mut places = vec![0; order.len()];
     order.iter().enumerate().for_each(|(place, &recording)| places[recording] = place);
+    let clip_folder = clips.first().and_then(Clip::folder);
     let page = Page {
         title: content::title(summary),
-        policy: policy(),
+        policy: policy(clip_folder.is_some()),
         sections: Sections::of(report, Depth::Full, WORST_WITHOUT_SCRIPT),
         confusions: content::confusions(summary),
         figures: charts::all(report),
@@ -78,21 +110,20 @@ pub fn report(report: &Report, clips: &[EmbeddedAudio]) -> std::io::Result<Strin
         markdown_base64: BASE64_STANDARD.encode(markdown::report(report)),
         index: data::index(report, &order)?,
         batches: data::batches(&report.details, &order)?,
-        clips: clips
-            .iter()
-            .map(|clip| (places[clip.recording], BASE64_STANDARD.encode(&clip.ogg_opus)))
-            .collect(),
+        clips: clips.iter().map(|clip| (places[clip.recording], clip.url())).collect(),
+        clip_folder,
     };
     page.render().map_err(askama::Error::into_io_error)
 }
 
-/// Only our own script and style may run, and nothing may be fetched.
-fn policy() -> String {
+/// Only our own script and style may run, and nothing may be fetched but the clips beside the page.
+fn policy(clips_beside: bool) -> String {
+    let media = if clips_beside { "'self' file:" } else { "data:" };
     let [script, style] = [SCRIPT, STYLE]
         .map(|text| BASE64_STANDARD.encode(Sha256::digest(text.replace("\r\n", "\n"))));
     format!(
         "default-src 'none'; script-src 'sha256-{script}'; style-src 'sha256-{style}'; \
-         media-src data:; img-src data:; base-uri 'none'; form-action 'none'"
+         media-src {media}; img-src data:; base-uri 'none'; form-action 'none'"
     )
 }
 
