@@ -11,6 +11,7 @@ from ._engines import Engines, split_engines
 from ._results import AnyPath, Comparison, Plan, Report
 from ._scoring import RuleSet
 from ._settings import keywords
+from ._signals import cleared_up_first
 from .errors import UsageError
 
 
@@ -64,7 +65,8 @@ def _measure(
         bench, corpus = corpus, None
     specs, functions = split_engines(engines, sync)
     given = keywords(corpus=corpus, **settings)
-    result, text = _native.measure(is_live, bench, given, _as_json(specs), functions)
+    with cleared_up_first():
+        result, text = _native.measure(is_live, bench, given, _as_json(specs), functions)
     return Plan(result, text) if isinstance(result, dict) else Report(result, out=text)
 
 

@@ -7,8 +7,11 @@ static SIGNAL: AtomicI32 = AtomicI32::new(0);
 
 extern "C" fn remember(signal: libc::c_int) {
     SIGNAL.store(signal, Ordering::Relaxed);
-    // SAFETY: `signal` is async-signal-safe, and restores the default action.
-    unsafe { libc::signal(signal, libc::SIG_DFL) };
+    // A closing terminal may send two hang-ups, and nobody means the second.
+    if signal != libc::SIGHUP {
+        // SAFETY: `signal` is async-signal-safe, and restores the default action.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
 }
 
 /// Whether a signal has come. Signals are caught only from the first call on, so that a job that
