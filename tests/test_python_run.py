@@ -89,7 +89,7 @@ def test_a_fault_fails_one_recording_and_the_same_folder_mends_it(corpus, tmp_pa
     assert (engine.rank, engine.missing, engine.wer.deletions) == (None, ["r1"], 2)
     assert cause in (tmp_path / "raw.jsonl").read_text()
     assert asrmark.run(corpus, {"flaky": flaky}, out=tmp_path, warmup=0).winner == "flaky"
-    assert calls[3:] == ["red fox"]
+    assert calls[3:] == ["open the gate", "old grey owl", "red fox"]
 
 
 def test_engines_may_be_described_as_for_the_command(corpus, tmp_path):

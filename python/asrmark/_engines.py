@@ -19,6 +19,7 @@ class FunctionEngine:
     sync: called before each clock reading, such as `torch.cuda.synchronize`.
     model, version, dtype, device: stand in the report. A folder refuses to resume if they change.
     load_ms: how long the model took to load.
+    price_per_hour: what an hour of audio costs, for the report and `max_cost`.
     """
 
     def __init__(
@@ -31,10 +32,14 @@ class FunctionEngine:
         dtype: object = None,
         device: object = None,
         load_ms: float | None = None,
+        price_per_hour: float | None = None,
     ) -> None:
         if not callable(function) or not (sync is None or callable(sync)):
             raise TypeError("an engine's function and its sync must be callable")
+        if price_per_hour is not None and not 0 <= price_per_hour < float("inf"):
+            raise UsageError(f"price_per_hour is {price_per_hour}; give a number, such as 0.36")
         self.function, self.sync, self.load_ms = function, sync, load_ms
+        self.price_per_hour = price_per_hour
         parts = (model, version, dtype, device)
         self.identity = [None if part is None else str(part) for part in parts]
 

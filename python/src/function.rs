@@ -21,11 +21,15 @@ pub struct Function {
     description: String,
     identity: [Option<String>; 4],
     load_ms: Option<f64>,
+    price_per_hour: Option<f64>,
 }
 
 impl Function {
     pub fn into_engine(self, name: &str) -> Engine {
-        Engine::blocking(&EngineSpec::function(name, &self.description), self)
+        let mut spec = EngineSpec::function(name, &self.description);
+        let price = self.price_per_hour.map(|price| ("price_per_hour".into(), price.to_string()));
+        spec.options.extend(price);
+        Engine::blocking(&spec, self)
     }
 
     fn model(&self) -> Option<Model> {

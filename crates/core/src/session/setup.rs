@@ -105,10 +105,11 @@ impl<'a> Setup<'a> {
         self.recordings = picked(&self.recordings, indices);
     }
 
-    /// What `--max-cost` leaves after the folder's earlier calls.
+    /// What `--max-cost` leaves after the folder's earlier calls. Shards share it evenly.
     pub fn funds(&self) -> Option<f64> {
         let price = |name: &str| self.specs.iter().find(|spec| spec.name == name)?.price_per_hour();
-        self.settings.max_cost.map(|most| (most - self.history.spent(price)).max(0.0))
+        let shards = self.run.shard.map_or(1.0, |shard| f64::from(shard.count));
+        self.settings.max_cost.map(|most| (most / shards - self.history.spent(price)).max(0.0))
     }
 
     /// A socket takes one; a program takes its pipes, its audio file and a handle.

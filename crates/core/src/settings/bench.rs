@@ -63,7 +63,7 @@ pub struct Settings<Run: Args = RunSettings, Live: Args = LiveSettings> {
     #[arg(long, value_name = "N", help_heading = BOUNDS, value_parser = whole(1..=1_000_000_000_usize))]
     pub limit: Option<usize>,
 
-    /// Spend no more than this on the run folder, by the engines' price_per_hour
+    /// Spend no more than this on the run folder, or on all its shards, by each price_per_hour
     #[arg(long, value_name = "AMOUNT", help_heading = BOUNDS, value_parser = number(0.0..=1e12))]
     pub max_cost: Option<f64>,
 

@@ -77,3 +77,15 @@ fn a_cap_with_an_unpriced_server_is_refused_and_a_free_one_can_say_so() {
     assert!(worker.calls() == 0 && !scratch.path("out").exists());
     run(&scratch, &format!("--max-cost 0 {},price_per_hour=0", worker.flag("a"))).exits(0);
 }
+
+#[test]
+fn shards_share_one_cap() {
+    let (scratch, worker) = (scratch_with(&[1000; 8]), Worker::right());
+    for shard in 0..2 {
+        let flags = format!("--warmup 0 --max-cost 5 --out {shard} --shard {shard}/2");
+        let command = format!("run --corpus c {flags} {}{PRICE}", worker.flag("a"));
+        scratch.run(command.split_whitespace()).exits(1);
+    }
+    let merged = scratch.run(["report", "0", "1", "--json"]).json();
+    assert_eq!((worker.calls(), &merged["engines"][0]["cost"]["run"]), (4, &json!(4.0)));
+}
