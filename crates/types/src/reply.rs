@@ -76,6 +76,9 @@ pub struct Reported {
     pub cpu_ms: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub peak_memory_bytes: Option<u64>,
+    /// The model was loaded for this call, and its times include that.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub includes_load: bool,
 }
 
 /// What one message of a stream says of the transcript.

@@ -30,6 +30,7 @@ fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
 fn read_rest(json: &Value, answer: &mut Answer) {
     answer.reported.queue_ms = number_in(&json["timings"]["asr"]["queue_ms"]);
     answer.reported.prepare_ms = number_in(&json["timings"]["asr"]["prepare_ms"]);
+    answer.reported.includes_load = json["timings"]["asr"]["includes_load"] == true;
     answer.model_calls = number_in(&json["model_calls"]).map(|calls| calls as u32);
     // A list of another shape is left out whole, since part of one would pass for lost words.
     let words = json["words"].as_array().and_then(|words| words.iter().map(word_in).collect());

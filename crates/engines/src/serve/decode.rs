@@ -12,7 +12,7 @@ use tokio::time::Instant;
 
 use super::{Refusal, Worker};
 use crate::blocking::milliseconds;
-use crate::{Audio, Ends, Failure};
+use crate::{Audio, Ends, Failure, Runs};
 
 /// A small compressed body can hold days of audio.
 const LONGEST_HOURS: usize = 6;
@@ -46,6 +46,9 @@ pub(super) async fn decode(
         }},
         "model": answer.model.as_ref().unwrap_or(&worker.model),
     });
+    if answer.reported.includes_load || worker.engine.spec().kind.runs == Runs::PerCall {
+        reply["timings"]["asr"]["includes_load"] = json!(true);
+    }
     if !answer.transcript.words.is_empty() {
         reply["words"] = json!(answer.transcript.words);
     }

@@ -80,6 +80,8 @@ impl Measured {
         for (log, engine) in self.engines.iter_mut().zip(contents.engines) {
             (log.record, log.mixed) = (engine.record, engine.mixed);
             (log.sent_s, log.levels) = (engine.sent_s, engine.levels);
+            log.record.times_include_load |=
+                log.calls.iter().any(|call| call.reported.includes_load);
         }
     }
 }

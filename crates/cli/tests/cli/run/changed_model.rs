@@ -149,3 +149,20 @@ fn a_stored_journal_resumes_and_is_raised_to_this_format() {
     assert!(added.starts_with("{\"type\":\"upgrade\",\"format\":2}\n"), "{added}");
     assert_eq!(lines(&scratch, "check").len(), 3);
 }
+
+#[test]
+fn a_served_command_is_marked_as_including_load_and_cannot_be_swapped_unnoticed() {
+    let scratch = scratch_with(&[20; 3]);
+    scratch.write("asr.sh", "echo open the gate");
+    let mut serve = scratch.command();
+    serve.args(["serve", "--listen", "0", "--engine", "command:sh asr.sh {audio}"]);
+    let mut server = serve.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let said = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let url = said.split_whitespace().find(|word| word.starts_with("http")).unwrap();
+    let first = run(&scratch, &format!("--engine a=worker:{url}"));
+    scratch.write("asr.sh", "echo open a gate");
+    let second = run(&scratch, &format!("--engine a=worker:{url}"));
+    server.kill().and_then(|()| server.wait()).unwrap();
+    assert_eq!(first.exits(0).json()["engines"][0]["setup"]["times_include_load"], true);
+    second.refused(&["engine a has changed"]);
+}
