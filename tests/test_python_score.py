@@ -237,3 +237,21 @@ def test_the_module_is_the_command_too():
     command = [sys.executable, "-m", "asrmark", "rtf", "--json"]
     assert json.loads(subprocess.check_output([*command, "120:30"]))["rtf_total"] == 0.25
     assert subprocess.run([*command, "0:1"], capture_output=True).returncode == 2
+
+
+def test_excluded_ids_are_left_out_openly(tmp_path):
+    bad = tmp_path / "bad.txt"
+    bad.write_text("1\n")
+    one = asrmark.score(
+        ["go", "stop", "on"], ["go", None, "in"], groups=["a", "b", "c"], exclude=bad
+    )
+    assert (one.wer.rate, one.excluded, one.missing) == (0.5, ["1"], [])
+    assert [row.id for row in one.utterances] == [0, 2]
+
+    said = {1: "stop", 2: "go on"}
+    systems = {"good": {2: "go on"}, "mute": {1: "", 2: ""}}
+    with pytest.warns(UserWarning, match="missing"):
+        assert asrmark.score(said, systems).winner is None
+    report = asrmark.score(said, systems, exclude=bad)
+    assert (report.winner, report.corpus.excluded) == ("good", ["1"])
+    assert "leaves out 1 recording" in repr(report)

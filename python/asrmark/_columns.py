@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Set
+from itertools import compress
+from os import PathLike
 from typing import Any
 
+from . import _native
 from ._console import warn
 from .errors import InputError
 
@@ -30,33 +33,54 @@ def is_table(values: Any) -> bool:
 
 
 class References:
-    """The references. A dict's keys are ids, by which the other arguments are joined to it."""
+    """The references. A dict's keys are ids, by which the other arguments are joined to it.
 
-    def __init__(self, references: Any) -> None:
+    Those that the file `exclude` names, by id or else by position, are left out of all of them.
+    """
+
+    def __init__(self, references: Any, exclude: str | PathLike[str] | None = None) -> None:
         self.ids = list(references) if isinstance(references, Mapping) else None
         self.texts = as_tuple(references if self.ids is None else references.values(), "references")
-        self._index = _index_of(references)
+        self._index, self._keys = _index_of(references), self.ids
+        self.excluded: list[str] = []
+        self._kept: list[bool] | None = None
+        if exclude is not None:
+            ids = self.ids or range(len(self.texts))
+            named = set(_native.excluded(exclude, [str(id) for id in ids]))
+            self.excluded = [str(id) for id in ids if str(id) in named]
+            self._kept = [str(id) not in named for id in ids]
+            self.ids = list(compress(ids, self._kept))
+            self.texts = self._without_excluded(self.texts, "references")
+
+    def _without_excluded(self, values: tuple[Any, ...], what: str) -> tuple[Any, ...]:
+        if self._kept is None:
+            return values
+        if len(values) != len(self._kept):
+            raise InputError(f"there are {len(self._kept)} references and {len(values)} {what}")
+        return tuple(compress(values, self._kept))
 
     def names_systems(self, hypotheses: Any) -> bool:
         """Whether the keys of `hypotheses` are names of systems, and not ids."""
         if not isinstance(hypotheses, Mapping):
             return is_table(hypotheses)
-        return self.ids is None or any(isinstance(texts, Mapping) for texts in hypotheses.values())
+        return self._keys is None or any(
+            isinstance(texts, Mapping) for texts in hypotheses.values()
+        )
 
     def matching(self, values: Any, what: str) -> tuple[Any, ...]:
         """One value for each reference; `None` where an id has none."""
-        if self.ids is None:
+        if self._keys is None:
             self._check_order(values, what)
-            return as_tuple(values, what)
+            return self._without_excluded(as_tuple(values, what), what)
         if not isinstance(values, Mapping):
             raise TypeError(f"the references are a dict by id, so the {what} must be one too")
-        if self.ids and not any(id in values for id in self.ids):
+        if self._keys and not any(id in values for id in self._keys):
             raise InputError(f"the references and the {what} have no id in common")
-        return tuple(map(values.get, self.ids))
+        return self._without_excluded(tuple(map(values.get, self._keys)), what)
 
     def hypotheses(self, values: Any, what: str) -> tuple[Any, ...]:
         texts = self.matching(values, what)
-        if self.ids is not None and (extra := values.keys() - self.ids):
+        if self._keys is not None and (extra := values.keys() - self._keys):
             warn(
                 f"{len(extra)} of the {what} have no reference and are not scored: "
                 f"{short_list(extra)}"

@@ -40,12 +40,13 @@ def score(
 def rank(
     references: _Texts,
     systems: list[tuple[str, _Texts]],
-    ids: list[str] | None,
+    ids_and_excluded: tuple[list[str] | None, list[str]],
     groups: list[str] | None,
     terms: str,
     text: _Text,
     metrics: str,
 ) -> Report: ...
+def excluded(path: _Path, ids: list[str]) -> list[str]: ...
 def normalize(texts: _Texts, text: _Text) -> list[str | None]: ...
 def measure(
     is_live: bool,

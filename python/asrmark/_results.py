@@ -45,11 +45,13 @@ class Score(_Detailed):
     cer: Errors
     statistics: Statistics
     missing: list[Any]
+    excluded: list[str]
 
     _scores: _native.Scores | None = None
 
-    def __init__(self, scores: _native.Scores, ids: Sequence[Any]) -> None:
+    def __init__(self, scores: _native.Scores, ids: Sequence[Any], excluded: list[str]) -> None:
         fields = scores.totals()
+        fields["excluded"] = excluded
         super().__init__(fields | {"missing": [ids[at] for at in fields["missing"]]})
         self._scores, self._ids = scores, ids
 
@@ -84,6 +86,8 @@ class Score(_Detailed):
             method += f". Intervals: {self.statistics.method}, {self.statistics.groups} groups"
         if self.missing:
             method += f". Missing, and counted as deleted: {len(self.missing)}"
+        if self.excluded:
+            method += f". Left out: {len(self.excluded)}"
         return "\n".join([*lines, method])
 
 

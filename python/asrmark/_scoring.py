@@ -26,6 +26,7 @@ def score(
     metrics: str | Iterable[str] = ("wer", "cer"),
     groups: Iterable[Any] | None = None,
     rules: AnyPath | None = None,
+    exclude: AnyPath | None = None,
 ) -> Score: ...
 @overload
 def score(  # type: ignore[overload-overlap]
@@ -37,6 +38,7 @@ def score(  # type: ignore[overload-overlap]
     metrics: str | Iterable[str] = ("wer", "cer"),
     groups: Iterable[Any] | None = None,
     rules: AnyPath | None = None,
+    exclude: AnyPath | None = None,
     terms: Terms | None = None,
 ) -> Report: ...
 @overload
@@ -49,6 +51,7 @@ def score(
     metrics: str | Iterable[str] = ("wer", "cer"),
     groups: Iterable[Any] | None = None,
     rules: AnyPath | None = None,
+    exclude: AnyPath | None = None,
 ) -> Score: ...
 def score(
     references: Any,
@@ -59,6 +62,7 @@ def score(
     metrics: str | Iterable[str] = ("wer", "cer"),
     groups: Iterable[Any] | None = None,
     rules: AnyPath | None = None,
+    exclude: AnyPath | None = None,
     terms: Terms | None = None,
 ) -> Score | Report:
     """Scores one system or, given `{name: hypotheses}`, ranks several with every pair tested.
@@ -69,9 +73,10 @@ def score(
     language: a code such as `ru`; without one, Russian and Persian are told from the references.
     normalize: the text rules. `rules` is a file of your own replacements and fillers.
     groups: each utterance's speaker or other group, over which intervals and tests are made.
+    exclude: a file of ids to leave out, one a line. Without ids, it lists positions from 0.
     terms: for a ranking, strings or `{"written": "JSON", "spoken": ["jason"]}`.
     """
-    said = References(references)
+    said = References(references, exclude)
     text, wanted = (language, _rule_set(normalize), rules), _metrics(metrics)
     if said.names_systems(hypotheses):
         systems = [
@@ -81,7 +86,9 @@ def score(
         ids = None if said.ids is None else [str(id) for id in said.ids]
         listed = _terms_json(() if terms is None else terms)
         report = Report(
-            _native.rank(said.texts, systems, ids, said.groups(groups), listed, text, wanted)
+            _native.rank(
+                said.texts, systems, (ids, said.excluded), said.groups(groups), listed, text, wanted
+            )
         )
         for engine in report.engines:
             _warn_of_gaps(f"hypotheses of {engine.name!r}", engine.missing)
@@ -90,7 +97,7 @@ def score(
         raise UsageError("terms are part of a ranking; give the hypotheses as {name: hypotheses}")
     heard = said.hypotheses(hypotheses, "hypotheses")
     scores = _native.score(said.texts, heard, said.groups(groups), text, wanted)
-    result = Score(scores, said.ids or range(len(heard)))
+    result = Score(scores, said.ids or range(len(heard)), said.excluded)
     _warn_of_gaps("hypotheses", result.missing)
     return result
 

@@ -64,6 +64,8 @@ impl Report {
             .set_item("cer", convert::error_columns(py, scores().filter_map(|each| each.chars))?)?;
         columns.set_item("invented", Vec::from_iter(scores().map(|each| each.invented)))?;
         columns.set_item("loop", Vec::from_iter(scores().map(|each| each.looped)))?;
+        columns
+            .set_item("dropped_words", Vec::from_iter(scores().map(|each| each.dropped.words)))?;
         of_items("duration_s", &|item| item.duration_s.into_bound_py_any(py))?;
         columns.set_item("time_ms", Vec::from_iter(scores().map(|each| each.time_ms)))?;
         let tags = convert::to_python(py, &Vec::from_iter(items.iter().map(|item| &item.tags)))?;

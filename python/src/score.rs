@@ -1,6 +1,9 @@
 //! `asrmark.score` and `asrmark.normalize`.
 
+use std::path::PathBuf;
+
 use asrmark_align::threads::map_pairs;
+use asrmark_core::jobs::exclude::Exclusion;
 use asrmark_core::jobs::texts::{self, BATCH_PAIRS, Counted, References, Totals};
 use asrmark_core::settings::ValueEnum;
 use asrmark_core::summary::{Metric, Options};
@@ -18,6 +21,7 @@ use crate::{job, threads};
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<Scores>()?;
     module.add_function(wrap_pyfunction!(score, module)?)?;
+    module.add_function(wrap_pyfunction!(excluded, module)?)?;
     module.add_function(wrap_pyfunction!(rank, module)?)?;
     module.add_function(wrap_pyfunction!(normalize, module)?)
 }
@@ -96,7 +100,7 @@ fn size(py: Python, texts: &Texts) -> PyResult<usize> {
 fn rank(
     references: Bound<PyTuple>,
     systems: Vec<(String, Bound<PyTuple>)>,
-    ids: Option<Vec<String>>,
+    ids_and_excluded: (Option<Vec<String>>, Vec<String>),
     groups: Option<Vec<String>>,
     terms: &str,
     text: TextArgs,
@@ -112,10 +116,19 @@ fn rank(
     let references = Texts::new("references", references);
     let said = references.without_gaps(py, references.places(py))?;
     let rules = rules(py, text, &references)?;
-    let given = References { texts: &said, ids: ids.as_deref(), groups: groups.as_deref() };
+    let (ids, excluded) = &ids_and_excluded;
+    let given =
+        References { texts: &said, ids: ids.as_deref(), groups: groups.as_deref(), excluded };
     let options = Options { metrics: parse_metrics(metrics)?, ..Options::default() };
     let terms = convert::from_json(terms)?;
     job::run(py, |_| texts::rank(&given, &named, terms, &rules, &options)).map(Report)
+}
+
+/// Those of `ids` that the file names.
+#[pyfunction]
+fn excluded(py: Python, path: PathBuf, ids: Vec<String>) -> PyResult<Vec<String>> {
+    let (exclusion, ids) = (Exclusion { exclude: Some(path) }, ids.iter().map(String::as_str));
+    job::run_here(py, |observer| exclusion.among(ids, None, observer)).map(Vec::from_iter)
 }
 
 /// A gap stays a gap.

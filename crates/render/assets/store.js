@@ -5,7 +5,7 @@ const everyRecording = index.ids.map((_, recording) => recording);
 const batchCount = Math.ceil(index.ids.length / index.batchSize);
 
 for (const engine of index.engines) {
-  for (const list of ["missing", "invented", "looped"]) engine[list] = new Set(engine[list]);
+  for (const list of ["missing", "invented", "looped", "dropped"]) engine[list] = new Set(engine[list]);
 }
 
 async function unpack(batch) {

@@ -67,6 +67,7 @@ pub fn report(report: &Report) -> Result<Vec<u8>, csv::Error> {
                 row.push(shown(counts.map(|counts| counts.errors())));
                 row.push(shown(counts.map(|counts| counts.reference)));
             }
+            row.push(shown(score.words.map(|_| score.dropped.words)));
             writer.write_record(row)?;
         }
     }
@@ -89,6 +90,7 @@ fn header(report: &Report, tags: &BTreeSet<&String>, cells_for_a_text: usize) ->
         (2..=cells_for_a_text).flat_map(|n| [format!("reference_{n}"), format!("hypothesis_{n}")]),
     );
     header.extend(AS_WRITTEN.map(|name| format!("as_written_{name}")));
+    header.push("dropped_words".into());
     header
 }
 

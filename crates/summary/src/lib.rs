@@ -30,7 +30,7 @@ pub mod speed;
 mod spread;
 
 pub use error::Error;
-pub use gate::compare;
+pub use gate::{DEFAULT_MAX_INCREASE, compare};
 pub use judge::from_transcripts;
 pub use judge::groups::Groups;
 pub use live::CONFIRMING_TURNS;

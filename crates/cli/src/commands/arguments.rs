@@ -66,7 +66,8 @@ Examples:
     },
     /// Fail if a new run is worse than a base run
     #[command(after_help = "\
-With no thresholds, only a significant rise in WER, lost coverage or a lost engine fails.
+With no thresholds, a rise in WER fails if it is significant or over one point, overall or in any
+one language. Lost coverage and a lost engine always fail.
 
 Example:
   asrmark compare runs/base runs/new --max-wer-increase 0.01 --max-slowdown 1.2")]

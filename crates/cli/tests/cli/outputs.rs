@@ -130,14 +130,14 @@ fn an_untested_lead_is_put_down_to_its_real_cause() {
 
 #[cfg(unix)]
 #[test]
-fn a_rise_that_cannot_be_tested_is_not_called_no_regression() {
+fn a_rise_that_cannot_be_tested_fails_all_the_same() {
     let scratch = Scratch::new();
     crate::run::write_corpus(&scratch, &[500, 600]);
     for (out, words) in [("base", 1), ("new", 9)] {
         let engine = format!("--engine=a=command:sh -c 'echo {}' {{audio}}", "no ".repeat(words));
         scratch.run(["run", "--corpus=c", "--out", out, &engine]).exits(0);
     }
-    let lead = |base| scratch.run(["compare", base, "new"]).exits(0).stdout;
-    assert!(lead("base").starts_with("Passed, though WER rose"));
-    assert!(lead("new").starts_with("Passed: no regression"));
+    let lead = |base, status| scratch.run(["compare", base, "new"]).exits(status).stdout;
+    assert!(lead("base", 1).starts_with("Failed: a regression in a"));
+    assert!(lead("new", 0).starts_with("Passed: no regression"));
 }

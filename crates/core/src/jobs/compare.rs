@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use asrmark_summary::{Comparison, Thresholds};
 
+use super::exclude::Exclusion;
 use super::report::{read, rules_for};
 use crate::text_settings::TextSettings;
 use crate::{Error, Observer, Result};
@@ -21,13 +22,18 @@ pub struct CompareSettings {
     pub thresholds: Thresholds,
 
     #[command(flatten)]
+    pub exclusion: Exclusion,
+
+    #[command(flatten)]
     pub text: TextSettings,
 }
 
 pub fn run(settings: &CompareSettings, observer: &dyn Observer) -> Result<Comparison> {
     check(settings.thresholds, observer)?;
     let (base, new) = rayon::join(|| read(&settings.base), || read(&settings.new));
-    let (base, new) = (base?, new?);
+    let mut runs = [base?, new?];
+    settings.exclusion.apply(&mut runs, observer)?;
+    let [base, new] = runs;
     let rules = rules_for(&new, &settings.text.choice(&new.text_choice())?, observer)?;
     asrmark_summary::compare(base, new, &rules, settings.thresholds).map_err(Error::journal)
 }

@@ -5,6 +5,7 @@ pub mod compare;
 pub mod corpus;
 pub mod demo;
 pub mod engines;
+pub mod exclude;
 pub mod live;
 pub mod report;
 pub mod rtf;

@@ -8,6 +8,7 @@ use asrmark_journal::TextChoice;
 use asrmark_summary::{Measured, Options, Report, RunReader, merge};
 use asrmark_text::rules::Rules;
 
+use super::exclude::Exclusion;
 use crate::outputs::{Outputs, Page};
 use crate::text_settings::{TextSettings, rules_of, with_control_rules};
 use crate::{Error, Observer, Result, Unit};
@@ -22,6 +23,9 @@ pub struct ReportSettings {
     /// Score against this corpus's corrected references, for the same audio
     #[arg(long, value_name = "PATH")]
     pub corpus: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub exclusion: Exclusion,
 
     #[command(flatten)]
     pub text: TextSettings,
@@ -41,7 +45,9 @@ pub struct ReportSettings {
 }
 
 fn load(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report> {
-    let mut runs = merge(settings.dirs.iter().map(|dir| read(dir)))?.into_iter();
+    let mut runs = merge(settings.dirs.iter().map(|dir| read(dir)))?;
+    settings.exclusion.apply(&mut runs, observer)?;
+    let mut runs = runs.into_iter();
     let mut main = runs.next().ok_or_else(|| Error::usage("name at least one run folder"))?;
     let corrections = settings.corpus.as_deref().map(|path| Corrections::read(path, observer));
     let corrections = corrections.transpose()?;
@@ -79,7 +85,12 @@ pub fn run(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report>
         observer.warn("no page is written, so none loses its audio; add --out DIR or --html FILE");
     }
     let journals = settings.dirs.iter().map(|dir| asrmark_journal::locate(dir));
-    let others = settings.corpus.iter().chain(&settings.text.rules_file).cloned();
+    let others = settings
+        .corpus
+        .iter()
+        .chain(&settings.text.rules_file)
+        .chain(&settings.exclusion.exclude)
+        .cloned();
     outputs.check(&journals.chain(others).collect::<Vec<_>>())?;
     let report = load(settings, observer)?;
     outputs.write(&report, observer)?;
@@ -123,13 +134,15 @@ impl Corrections {
         Ok(Self { path: path.into(), by_id })
     }
 
-    /// Changes nothing unless every recording of the run is there, with the same audio.
+    /// Leaves out the recordings that it lacks. Changes nothing if one has other audio.
     fn apply(&self, run: &mut Measured) -> Result<()> {
+        let shares_none = run.recordings.iter().all(|each| !self.by_id.contains_key(&each.id));
         for measured in &run.recordings {
             let fault = match self.by_id.get(&measured.id).map(|each| each.pcm_sha256.as_deref()) {
                 Some(Some(hash)) if hash.eq_ignore_ascii_case(&measured.pcm_sha256) => continue,
                 Some(_) => "has other audio than was measured",
-                None => "is not in it",
+                None if shares_none => "is not in it, and nor is any other",
+                None => continue,
             };
             return Err(Error::input(format!(
                 "{}: the run's recording {:?} {fault}. --corpus corrects references for the same \
@@ -138,6 +151,7 @@ impl Corrections {
                 measured.id
             )));
         }
+        run.exclude(|id| !self.by_id.contains_key(id));
         let changed = run.recordings.iter().any(|each| each.text != self.by_id[&each.id].text);
         run.references_note = changed
             .then(|| format!("The references are the corrected ones of {}.", self.path.display()));

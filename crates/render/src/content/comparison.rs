@@ -1,19 +1,21 @@
 //! The regression gate's result: whether it passed, and what changed for each engine.
 
-use asrmark_summary::{Comparison, EngineChange, Side};
+use asrmark_summary::{Comparison, DEFAULT_MAX_INCREASE, EngineChange, Side, language_name};
 
 use super::{groups, rate, why_untested};
 use crate::clean::shorten;
 use crate::document::{Block, NOT_MEASURED, Section, Table};
-use crate::figures::{count, p_value, points, points_interval, round, short_list, time};
+use crate::figures::{count, p_value, percent, points, points_interval, round, short_list, time};
 
 pub fn comparison(comparison: &Comparison) -> [Section; 2] {
     let mut blocks = verdict(comparison);
     blocks.extend(accuracy(comparison));
+    blocks.extend(languages(comparison));
     blocks.extend(terms(comparison));
     blocks.extend(speed(comparison));
     blocks.extend(models(comparison));
-    let changed = comparison.engines.iter().flat_map(changed).collect();
+    let unit = comparison.ranked_by.pick("word", "character");
+    let changed = comparison.engines.iter().flat_map(|engine| changed(engine, unit)).collect();
     [
         Section { title: "Verdict", blocks },
         Section { title: "Recordings that changed most", blocks: changed },
@@ -23,9 +25,6 @@ pub fn comparison(comparison: &Comparison) -> [Section; 2] {
 fn verdict(comparison: &Comparison) -> Vec<Block> {
     let regressed = comparison.engines.iter().filter(|engine| !engine.regressions.is_empty());
     let lead = match regressed.clone().map(|engine| &engine.name).collect::<Vec<_>>() {
-        _ if comparison.passed && unguarded(comparison) => {
-            "Passed, though WER rose: the rise could not be tested.".into()
-        }
         _ if comparison.passed => "Passed: no regression.".into(),
         engines => format!("Failed: a regression in {}.", short_list(&engines)),
     };
@@ -40,23 +39,16 @@ fn verdict(comparison: &Comparison) -> Vec<Block> {
     blocks
 }
 
-/// With no threshold and no test, no rise could have failed.
-fn unguarded(Comparison { thresholds, engines, .. }: &Comparison) -> bool {
-    let untested_rise = |engine: &EngineChange| engine.p.is_none() && engine.wer_change > Some(0.0);
-    thresholds.max_wer_increase.is_none() && engines.iter().any(untested_rise)
-}
-
-fn gate(Comparison { thresholds, corpus, rules, .. }: &Comparison) -> String {
-    let errors = match thresholds.max_wer_increase {
-        Some(most) => format!(
-            "a rise in WER of over {}",
-            match round(100.0 * most).as_str() {
-                "1" => "1 point".into(),
-                points => format!("{points} points"),
-            }
-        ),
-        None => "a significant rise in WER".into(),
+fn gate(Comparison { thresholds, corpus, rules, ranked_by, .. }: &Comparison) -> String {
+    let most = match round(100.0 * thresholds.max_wer_increase.unwrap_or(DEFAULT_MAX_INCREASE)) {
+        one if one == "1" => "1 point".into(),
+        points => format!("{points} points"),
     };
+    let significant = if thresholds.max_wer_increase.is_none() { "significant or " } else { "" };
+    let errors = format!(
+        "a rise in {} that is {significant}over {most} (overall or in any one language)",
+        ranked_by.name()
+    );
     let time =
         thresholds.max_slowdown.map(|most| format!(", over {most} times the base run's time"));
     format!(
@@ -74,7 +66,7 @@ fn both(engine: &EngineChange, figure: impl Fn(&Side) -> Option<String>) -> Opti
 }
 
 fn accuracy(comparison: &Comparison) -> Vec<Block> {
-    let Comparison { corpus, statistics, engines, .. } = comparison;
+    let Comparison { corpus, statistics, engines, ranked_by, .. } = comparison;
     let mut note = "Each figure is base → new.".to_owned();
     if engines.iter().any(|engine| engine.p.is_some()) {
         note += &format!(" Paired over {}; p is Holm-adjusted.", groups(statistics));
@@ -83,9 +75,11 @@ fn accuracy(comparison: &Comparison) -> Vec<Block> {
     }
     Table::of(&comparison.engines)
         .text("Engine", |e| e.name.clone())
-        .figures("WER", "", |e| both(e, |side| rate(side.wer)))
-        .figures("Change", "points", |e| e.wer_change.map(points))
-        .figures("95% interval", "", |e| e.wer_change_ci95.map(points_interval))
+        .figures(ranked_by.name(), "", |e| both(e, |side| rate(ranked_by.pick(side.wer, side.cer))))
+        .figures("Change", "points", |e| ranked_by.pick(e.wer_change, e.cer_change).map(points))
+        .figures("95% interval", "", |e| {
+            ranked_by.pick(e.wer_change_ci95, e.cer_change_ci95).map(points_interval)
+        })
         .figures("p", "", |e| e.p.map(p_value))
         .figures("Covered", &format!("of {}", corpus.recordings), |e| {
             both(e, |side| Some(side.covered.to_string()))
@@ -96,6 +90,20 @@ fn accuracy(comparison: &Comparison) -> Vec<Block> {
             (_, false) => "FAILED",
         })
         .titled("Accuracy", &note)
+}
+
+fn languages(Comparison { engines, ranked_by, .. }: &Comparison) -> Vec<Block> {
+    Table::of(engines.iter().flat_map(|e| e.by_language.iter().map(move |part| (e, part))))
+        .text("Engine", |(engine, _)| engine.name.clone())
+        .text("Language", |(_, part)| language_name(part.language.as_deref()).to_owned())
+        .figures("Recordings", "", |(_, part)| part.recordings.to_string())
+        .figures(ranked_by.name(), "", |(_, part)| {
+            Some(format!("{} → {}", percent(part.base_rate?), percent(part.new_rate?)))
+        })
+        .figures("Change", "points", |(_, part)| part.change.map(points))
+        .figures("95% interval", "", |(_, part)| part.change_ci95.map(points_interval))
+        .figures("p", "", |(_, part)| part.p.map(p_value))
+        .titled("By language", "")
 }
 
 fn terms(Comparison { engines, .. }: &Comparison) -> Vec<Block> {
@@ -142,14 +150,17 @@ fn models(comparison: &Comparison) -> Option<Block> {
     (!changes.is_empty()).then_some(Block::List(changes))
 }
 
-fn changed(engine: &EngineChange) -> Vec<Block> {
+fn changed(engine: &EngineChange, unit: &str) -> Vec<Block> {
     let text = |text: Option<&String>| {
         text.map_or("(no result)".into(), |text| shorten(text, 300).into_owned())
     };
     let blocks = engine.changed.iter().flat_map(|change| {
         let (id, base, new) = (shorten(&change.id, 80), change.base_errors, change.new_errors);
         [
-            Block::Heading(format!("Recording {id}, {}: word errors {base} → {new}", engine.name)),
+            Block::Heading(format!(
+                "Recording {id}, {}: {unit} errors {base} → {new}",
+                engine.name
+            )),
             Block::Facts(vec![
                 ("Reference".into(), text(Some(&change.reference))),
                 ("Base".into(), text(change.base_text.as_ref())),

@@ -2,10 +2,12 @@
 
 mod cautions;
 mod comparison;
+mod doubts;
 mod live;
 mod method;
 mod ranking;
 mod speed;
+mod tags;
 mod terms;
 mod verdict;
 mod worst;
@@ -17,6 +19,7 @@ use asrmark_text::stats::FEWEST_GROUPS;
 pub use comparison::comparison;
 pub use live::median_label;
 pub use speed::{TIME_PARTS, includes_load, warm_ms};
+pub use tags::first_on;
 pub use worst::{confusions, counts, worst_first};
 
 use crate::document::{Section, Table, TableBuilder};
@@ -49,7 +52,7 @@ impl Sections {
             verdict: section("Verdict", verdict::blocks(summary, depth)),
             ranking: section("Ranking", ranking::blocks(summary, depth)),
             more_figures: section("More figures", ranking::more_figures(summary, depth)),
-            by_tag: section("Rates on parts of the corpus", ranking::by_tag(summary)),
+            by_tag: section("Rates on parts of the corpus", tags::blocks(summary)),
             terms: section("Terms", terms::blocks(summary, &details.terms, depth)),
             worst: section("Worst recordings", worst::blocks(report, depth, worst)),
             method: section("Method", method::blocks(report, depth)),

@@ -2,13 +2,9 @@
 
 use asrmark_summary::{Engine, Errors, InputCheck, Metric, Summary};
 
-use super::{
-    Depth, by_engine, cautions, groups, live, metric, part_metric, rate, speed, why_untested,
-};
+use super::{Depth, by_engine, cautions, groups, live, metric, rate, speed, why_untested};
 use crate::document::{Block, NOT_MEASURED, Table};
-use crate::figures::{
-    count, interval, number, p_value, percent, points, points_interval, tag_value, time,
-};
+use crate::figures::{count, interval, number, p_value, points, points_interval, time};
 
 /// Past this many pairs, or where a run's times need the room, a terminal shows only the winner's.
 const MOST_PAIRS_IN_BRIEF: usize = 15;
@@ -157,27 +153,14 @@ fn pairs(summary: &Summary, depth: Depth) -> Vec<Block> {
     if winner_only {
         note += " --json has them all.";
     }
-    Table::of(
-        tested.iter().filter(|pair| !winner_only || Some(&pair.better) == summary.winner.as_ref()),
-    )
-    .text("Ahead", |pair| pair.better.clone())
-    .text("Behind", |pair| pair.worse.clone())
-    .figures(&format!("{} gap", metric(summary)), "points", |pair| pair.test.gap().map(points))
-    .figures("95% interval", "", |pair| pair.test.gap_ci95().map(points_interval))
-    .figures("p", "", |pair| pair.test.p.map(p_value))
-    .text("Real?", |pair| pair.test.significant.map(|real| if real { "yes" } else { "unproven" }))
-    .titled("Is each gap real?", &note)
-}
-
-pub fn by_tag(summary: &Summary) -> Vec<Block> {
-    let (metric, rate) = part_metric(summary);
-    let rows =
-        summary.by_tag.iter().flat_map(|table| table.values.iter().map(|row| (&table.tag, row)));
-    let mut table = Table::of(rows)
-        .text("Tag", |(tag, row)| format!("{tag}: {}", tag_value(tag, &row.value)))
-        .figures("Recordings", "", |(_, row)| row.recordings.to_string());
-    for (index, engine) in summary.engines.iter().enumerate() {
-        table = table.figures(&engine.name, "", |(_, row)| rate(&row.engines[index]).map(percent));
-    }
-    table.titled(&format!("{metric} by tag"), "")
+    Table::of(tested.iter().filter(|pair| !winner_only || pair.better == summary.engines[0].name))
+        .text("Ahead", |pair| pair.better.clone())
+        .text("Behind", |pair| pair.worse.clone())
+        .figures(&format!("{} gap", metric(summary)), "points", |pair| pair.test.gap().map(points))
+        .figures("95% interval", "", |pair| pair.test.gap_ci95().map(points_interval))
+        .figures("p", "", |pair| pair.test.p.map(p_value))
+        .text("Real?", |pair| {
+            pair.test.significant.map(|real| if real { "yes" } else { "unproven" })
+        })
+        .titled("Is each gap real?", &note)
 }

@@ -5,7 +5,8 @@ use asrmark_summary::{Engine, Report, Summary, TagRow, TagTable};
 use super::chart::{Bar, BarGroup, Bars, Drawing, Figure, Plot, Point, Scale, Series};
 use super::live_charts;
 use crate::content::{
-    TIME_PARTS, headline_rate, includes_load, is_live, median_label, metric, part_metric, warm_ms,
+    TIME_PARTS, first_on, headline_rate, includes_load, is_live, median_label, metric, part_metric,
+    warm_ms,
 };
 use crate::figures::{SNR_TAG, count, interval, number, percent, round, tag_value, time};
 
@@ -176,7 +177,10 @@ fn errors_by_tag(summary: &Summary, table: &TagTable) -> Option<Figure> {
         };
         BarGroup {
             name: tag_value(&table.tag, &row.value),
-            aside: count(row.recordings, "recording"),
+            aside: count(row.recordings, "recording")
+                + &first_on(summary, row)
+                    .map(|it| format!("; first: {}", it.plain()))
+                    .unwrap_or_default(),
             bars: series(summary).filter_map(bar).collect(),
         }
     };

@@ -58,6 +58,7 @@ struct EngineIndex {
     missing: Vec<usize>,
     invented: Vec<usize>,
     looped: Vec<usize>,
+    dropped: Vec<usize>,
 }
 
 #[derive(Serialize)]
@@ -128,6 +129,7 @@ fn engine_index(details: &Details, engine: usize, order: &[usize]) -> EngineInde
         missing: those(&|recording| system.texts[recording].is_none()),
         invented: those(&|recording| scores[recording].invented),
         looped: those(&|recording| scores[recording].looped),
+        dropped: those(&|recording| scores[recording].dropped.words > 0),
     }
 }
 

@@ -1,21 +1,25 @@
 //! From texts to a ranking: the path that transcripts and journals share.
 
 mod as_written;
+mod dropped;
 pub mod groups;
 mod notes;
+mod parts;
 mod ranking;
 mod scoring;
 mod significance;
-mod tags;
+pub mod tags;
 mod terms;
 pub mod units;
 
 use asrmark_text::compare::{Counts, MAX_TEXT_BYTES};
 use asrmark_text::rules::Rules;
 
+pub use self::notes::on_excluded;
 pub use self::significance::{LEVEL, paired_tests};
 
 use self::groups::Groups;
+use self::parts::Parts;
 use self::scoring::Scores;
 use self::units::Units;
 use crate::*;
@@ -59,6 +63,10 @@ pub(crate) fn judge(
     let groups = Groups::of(&transcripts.items);
     let pairs = significance::test(&mut engines, &scores, &groups, &mut verdict);
     verdict.order_as_written = as_written::add(&mut engines, &scores, &groups);
+    let parts =
+        Parts { items: &transcripts.items, engines: &engines, scores: &scores, groups: &groups };
+    let by_tag = shown_tags.into_iter().map(|tag| parts.table(tag, &mut verdict)).collect();
+    let first = engines.iter().find(|engine| engine.rank == Some(1));
     let mut summary = Summary {
         format: SUMMARY_FORMAT,
         boundary,
@@ -67,17 +75,20 @@ pub(crate) fn judge(
         corpus: Corpus {
             name: transcripts.name.clone(),
             recordings: transcripts.items.len(),
+            excluded: transcripts.excluded.clone(),
             language: rules.language().map(Into::into),
             empty_references: scored.empty_references,
             unspaced_script: units.is_mostly_unspaced,
             ..Corpus::default()
         },
-        winner: engines.iter().find(|engine| engine.rank == Some(1)).map(|best| best.name.clone()),
+        winner: first
+            .filter(|_| verdict.better_despite_gaps.is_none())
+            .map(|best| best.name.clone()),
         verdict,
         statistics: groups.statistics(),
         pairs,
         common: common(&transcripts, &scores, units.ranked_by),
-        by_tag: shown_tags.into_iter().map(|tag| tags::table(tag, &transcripts, &scores)).collect(),
+        by_tag,
         engines,
         ..Summary::default()
     };
@@ -121,14 +132,18 @@ fn count_errors(
     {
         engine.ranked_by = units.ranked_by;
         (engine.wer, engine.cer) = pool(scores.iter());
-        engine.invented = flagged(items, scores, |score| score.invented);
-        engine.loops = flagged(items, scores, |score| score.looped);
+        let inserted = |score: &RecordingScore| Some(score.words?.insertions);
+        engine.invented = flagged(items, scores, |score| score.invented, inserted);
+        engine.loops = flagged(items, scores, |score| score.looped, inserted);
+        let lost = |score: &RecordingScore| Some(score.dropped.words.into());
+        engine.dropped = flagged(items, scores, |score| score.dropped.words > 0, lost);
+        engine.cut_ends = dropped::cut_ends(items, scores);
         engine.extra.clone_from(&system.extra);
         let gaps = items.iter().zip(&system.texts).filter(|(_, text)| text.is_none());
         engine.missing = gaps.map(|(item, _)| item.id.clone()).collect();
         engine.covered = items.len() - engine.missing.len();
         if !engine.missing.is_empty() {
-            engine.leave_unranked(format!(
+            engine.leave_unranked_for_gaps(format!(
                 "no result for {} of {} ({})",
                 engine.missing.len(),
                 count(items.len(), "recording"),
@@ -166,11 +181,12 @@ fn flagged(
     items: &[Item],
     scores: &[RecordingScore],
     flag: fn(&RecordingScore) -> bool,
+    words: fn(&RecordingScore) -> Option<u64>,
 ) -> Flagged {
     let hits: Vec<_> = items.iter().zip(scores).filter(|(_, score)| flag(score)).collect();
     Flagged {
         recordings: hits.len(),
-        words: hits.iter().map(|(_, score)| Some(score.words?.insertions)).sum(),
+        words: hits.iter().map(|(_, score)| words(score)).sum(),
         ids: hits.iter().map(|(item, _)| item.id.clone()).collect(),
     }
 }

@@ -5,7 +5,7 @@ use crate::*;
 use asrmark_types::message::{count, short_list};
 
 pub fn on_texts(units: &Units, transcripts: &Transcripts) -> Vec<String> {
-    let mut notes = Vec::new();
+    let mut notes = Vec::from_iter(on_excluded(&transcripts.excluded));
     if units.is_mostly_unspaced {
         notes.push("This script does not mark words with spaces, so CER ranks.".into());
     } else if units.are_mixed() {
@@ -34,4 +34,9 @@ pub fn on_texts(units: &Units, transcripts: &Transcripts) -> Vec<String> {
         }
     }
     notes
+}
+
+pub fn on_excluded(ids: &[String]) -> Option<String> {
+    let recordings = count(ids.len(), "recording");
+    (!ids.is_empty()).then(|| format!("Every figure leaves out {recordings}: {}.", short_list(ids)))
 }

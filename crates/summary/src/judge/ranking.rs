@@ -13,8 +13,25 @@ pub fn sort_key(errors: Option<Errors>) -> f64 {
 /// The keys in the order in which they decide. No time at the boundary loses that tie.
 fn keys(engine: &Engine, boundary: Option<Boundary>) -> [f64; 3] {
     let median_ms = boundary.and_then(|boundary| engine.median_ms(boundary));
-    let wer = engine.wer.filter(|_| engine.ranked_by == Metric::Wer);
-    [sort_key(wer), sort_key(engine.cer), median_ms.unwrap_or(f64::INFINITY)]
+    let [wer, cer] = error_keys(engine.ranked_by, engine.wer, engine.cer);
+    [wer, cer, median_ms.unwrap_or(f64::INFINITY)]
+}
+
+pub fn error_keys(ranked_by: Metric, wer: Option<Errors>, cer: Option<Errors>) -> [f64; 2] {
+    [wer.filter(|_| ranked_by == Metric::Wer), cer].map(sort_key)
+}
+
+/// An engine that only gaps keep from a rank, and that still has fewer errors than engine `best`.
+/// One with no result at all beats nothing, though a rate can exceed its 100%.
+pub fn beats_despite_gaps(
+    engines: &[Engine],
+    best: usize,
+    keys: impl Fn(usize) -> [f64; 2],
+) -> Option<&Engine> {
+    let has_gaps = |at: usize| {
+        engines[at].covered > 0 && matches!(engines[at].unranked_because, Some(Unranked::Gaps(_)))
+    };
+    (0..engines.len()).find(|&at| has_gaps(at) && keys(at) < keys(best)).map(|at| &engines[at])
 }
 
 /// Indices of the engines, best first and the unranked last.
@@ -31,6 +48,9 @@ pub fn order(engines: &[Engine], boundary: Option<Boundary>) -> Vec<usize> {
 /// Numbers engines that are already in order.
 pub fn rank(engines: &mut [Engine], boundary: Option<Boundary>) -> Verdict {
     let count = engines.iter().take_while(|engine| engine.unranked_because.is_none()).count();
+    let keys = |at: usize| error_keys(engines[at].ranked_by, engines[at].wer, engines[at].cer);
+    let better = beats_despite_gaps(engines, 0, keys).filter(|_| count > 0);
+    let better_despite_gaps = better.map(|engine| engine.name.clone());
     let ranked = &mut engines[..count];
     for (place, engine) in (1..).zip(ranked.iter_mut()) {
         engine.rank = Some(place);
@@ -40,6 +60,7 @@ pub fn rank(engines: &mut [Engine], boundary: Option<Boundary>) -> Verdict {
     let fastest = timed.iter().min_by(|a, b| a.1.total_cmp(&b.1));
     Verdict {
         decided_by: decided_by(ranked, boundary),
+        better_despite_gaps,
         best_at_terms: best_at_terms(ranked),
         fastest: fastest.map(|(engine, _)| engine.name.clone()),
         pareto_front: pareto_front(&timed),

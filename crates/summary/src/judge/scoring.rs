@@ -6,6 +6,7 @@ use asrmark_text::rules::{RuleSet, Rules};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::dropped::Passages;
 use super::terms::{TermTally, Vocabulary};
 use super::units::Units;
 use crate::*;
@@ -108,7 +109,9 @@ impl Pass<'_> {
             let raw = &self.items[index].text;
             let metrics = self.units.to_count(raw);
             self.rules.normalize_into(text.unwrap_or_default(), &mut heard);
+            let mut passages = Passages::default();
             let scored = comparer.compare(reference, &heard, metrics, |kind, said, wrote| {
+                passages.push(kind);
                 // A missing result is left out, or its deletions would outnumber real confusions.
                 if kind != EditKind::Equal && text.is_some() {
                     key.clear();
@@ -136,6 +139,9 @@ impl Pass<'_> {
                 ranked_by: self.units.ranked_by,
                 invented: silent && !heard.is_empty(),
                 looped: is_loop(reference.text(), &heard),
+                dropped: text
+                    .map(|_| passages.finish(reference.text(), &heard))
+                    .unwrap_or_default(),
                 time_ms: None,
                 exact_terms: self.judge_terms(
                     index,

@@ -1,6 +1,6 @@
 //! Intervals for each engine, and whether the differences between them are real.
 
-use asrmark_text::stats::{Paired, Tally, holm, paired};
+use asrmark_text::stats::{Paired, Tally, groups_needed, holm, paired};
 use rayon::prelude::*;
 
 use super::groups::Groups;
@@ -16,6 +16,11 @@ pub fn paired_tests(pairs: &[(&[Tally], &[Tally])]) -> Vec<Option<Paired>> {
         test.p = p;
     }
     tests
+}
+
+/// Every pair of `count` places, the earlier first.
+pub fn all_pairs(count: usize) -> Vec<(usize, usize)> {
+    (0..count).flat_map(|first| (first + 1..count).map(move |second| (first, second))).collect()
 }
 
 /// Gives the engines, which are in rank order, their intervals and their tests against the winner.
@@ -37,9 +42,7 @@ pub fn test(
         .collect();
 
     let ranked = engines.iter().filter(|engine| engine.rank.is_some()).count();
-    let places: Vec<_> = (0..ranked)
-        .flat_map(|better| (better + 1..ranked).map(move |worse| (better, worse)))
-        .collect();
+    let places = all_pairs(ranked);
     let sides: Vec<_> =
         places.iter().map(|&(better, worse)| (&*tallies[worse], &*tallies[better])).collect();
     let pairs: Vec<_> = (places.iter().zip(paired_tests(&sides)))
@@ -57,8 +60,26 @@ pub fn test(
     if with_winner.iter().all(|pair| pair.test.significant.is_some()) {
         let close = with_winner.iter().filter(|pair| pair.test.significant == Some(false));
         verdict.too_close_to_call = Some(close.map(|pair| pair.worse.clone()).collect());
+        verdict.groups_needed = needed_to_settle(&pairs, &sides, with_winner.len());
     }
     pairs
+}
+
+/// The groups that would settle the hardest of the first `with_winner` pairs.
+fn needed_to_settle(
+    pairs: &[Pair],
+    sides: &[(&[Tally], &[Tally])],
+    with_winner: usize,
+) -> Option<usize> {
+    let needed = |pair: usize, level| groups_needed(sides[pair].0, sides[pair].1, level);
+    let unsettled: Vec<_> = (0..pairs.len())
+        .filter(|&pair| pairs[pair].test.significant == Some(false))
+        .map(|pair| (needed(pair, LEVEL).unwrap_or(usize::MAX), pair))
+        .collect();
+    let (most, hardest) = unsettled.iter().filter(|(_, pair)| *pair < with_winner).max()?;
+    // By then Holm's method shares the level only with the pairs that are harder still.
+    let sharing = unsettled.iter().filter(|(groups, _)| groups >= most).count();
+    needed(*hardest, LEVEL / sharing as f64)
 }
 
 fn difference(better: &Engine, worse: &Engine, test: Option<Paired>) -> Difference {

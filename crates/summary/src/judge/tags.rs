@@ -1,4 +1,4 @@
-//! Rates by tag.
+//! Which tags split the corpus, and into which parts.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::groups::Copies;
-use super::rates_on;
 use crate::*;
+
+pub const LANGUAGE: &str = "language";
 
 /// A tag with more values than this makes a table that nobody asked for too long to read.
 const MOST_VALUES_UNASKED: usize = 12;
@@ -22,8 +23,16 @@ pub fn label(value: &Value) -> Option<Cow<'_, str>> {
     }
 }
 
-/// The tags asked for, or else those that split the recordings into a few parts.
+/// The language where there are several, and the tags asked for or else those with a few values.
 pub fn choose(items: &[Item], asked: &[String]) -> Result<Vec<String>, Error> {
+    let mut tags = asked_or_few(items, asked)?;
+    if !tags.iter().any(|tag| tag == LANGUAGE) && has_several_languages(items) {
+        tags.push(LANGUAGE.into());
+    }
+    Ok(tags)
+}
+
+fn asked_or_few(items: &[Item], asked: &[String]) -> Result<Vec<String>, Error> {
     let mut seen: BTreeMap<&str, (usize, BTreeSet<_>)> = BTreeMap::new();
     for (tag, value) in items.iter().flat_map(|item| &item.tags) {
         let (tagged, values) = seen.entry(tag).or_default();
@@ -51,26 +60,28 @@ pub fn choose(items: &[Item], asked: &[String]) -> Result<Vec<String>, Error> {
     Ok(seen.into_keys().map(Into::into).collect())
 }
 
-pub fn table(tag: String, transcripts: &Transcripts, scores: &[Vec<RecordingScore>]) -> TagTable {
+/// Whether the recordings that have words are in more than one language.
+pub fn has_several_languages(items: &[Item]) -> bool {
+    let spoken = items.iter().filter(|item| !item.text.trim().is_empty());
+    let mut languages = spoken.map(|item| item.tags.get(LANGUAGE).and_then(label));
+    languages.next().is_some_and(|first| languages.any(|other| other != first))
+}
+
+/// Each of a tag's values with its items' indices: numbers in rising order, then text, then `null`.
+pub fn split<'a>(tag: &str, items: &'a [Item]) -> Vec<(&'a Value, Vec<usize>)> {
     let mut parts: BTreeMap<_, (&Value, Vec<usize>)> = BTreeMap::new();
-    for (index, item) in transcripts.items.iter().enumerate() {
-        let value = item.tags.get(&tag).filter(|value| label(value).is_some());
+    for (index, item) in items.iter().enumerate() {
+        let value = item.tags.get(tag).filter(|value| label(value).is_some());
         let value = value.unwrap_or(&Value::Null);
         parts.entry(label(value)).or_insert_with(|| (value, Vec::new())).1.push(index);
     }
-    let mut values: Vec<_> = (parts.into_values())
-        .map(|(value, indices)| TagRow {
-            value: value.clone(),
-            recordings: indices.len(),
-            engines: rates_on(&indices, transcripts, scores),
-        })
-        .collect();
-    let place = |row: &TagRow| match label(&row.value) {
+    let place = |value: &Value| match label(value) {
         None => f64::INFINITY,
         Some(text) => {
             text.parse().ok().filter(|number: &f64| number.is_finite()).unwrap_or(f64::MAX)
         }
     };
-    values.sort_by(|a, b| place(a).total_cmp(&place(b)));
-    TagTable { tag, values }
+    let mut parts = Vec::from_iter(parts.into_values());
+    parts.sort_by(|a, b| place(a.0).total_cmp(&place(b.0)));
+    parts
 }

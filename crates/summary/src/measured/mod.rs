@@ -2,6 +2,7 @@
 
 mod input_check;
 mod merge;
+mod narrow;
 mod notes;
 mod reader;
 mod report;
@@ -28,6 +29,8 @@ pub struct Measured {
     pub corpus: CorpusInfo,
     /// References, terms and tags may be corrected before judging.
     pub recordings: Vec<Recording>,
+    /// The ids that the user left out.
+    pub(crate) excluded: Vec<String>,
     pub(crate) conditions: Conditions,
     /// The folders, as the user named them.
     pub(crate) source: String,

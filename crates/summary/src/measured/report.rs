@@ -110,6 +110,7 @@ impl Measured {
             name: self.corpus.name.clone(),
             items: self.recordings.iter().map(item).collect(),
             systems: self.engines.iter().zip(firsts).map(system).collect(),
+            excluded: self.excluded.clone(),
             ..Transcripts::default()
         }
     }
@@ -166,6 +167,9 @@ fn item(recording: &Recording) -> Item {
 
 fn withhold_ranks(summary: &mut Summary) {
     (summary.winner, summary.verdict) = (None, Verdict::default());
+    for row in summary.by_tag.iter_mut().flat_map(|table| &mut table.values) {
+        (row.winner, row.significant) = (None, None);
+    }
     for engine in &mut summary.engines {
         (engine.rank, engine.versus_winner) = (None, None);
         engine.unranked_because.get_or_insert(Unranked::Preliminary);

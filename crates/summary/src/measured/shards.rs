@@ -27,16 +27,6 @@ impl Measured {
     pub(super) fn narrow_to_share(&mut self) {
         let lone = self.shards[0].filter(|first| self.shards.iter().all(|s| *s == Some(*first)));
         let Some(Shard { index, .. }) = lone else { return };
-        let mut numbers = 0..;
-        let renumbered: Vec<_> = (self.recordings.iter())
-            .map(|each| (each.shard == Some(index)).then(|| numbers.next())?)
-            .collect();
-        for log in &mut self.engines {
-            log.calls.retain(|call| call.recording.is_none_or(|n| renumbered[n].is_some()));
-            for call in &mut log.calls {
-                call.recording = call.recording.and_then(|number| renumbered[number]);
-            }
-        }
-        self.recordings.retain(|each| each.shard == Some(index));
+        self.narrow(|each| each.shard == Some(index));
     }
 }

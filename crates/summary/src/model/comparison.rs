@@ -4,7 +4,7 @@ use asrmark_journal::Boundary;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Corpus, Errors, Statistics, Terms};
+use super::{Corpus, Errors, Metric, Statistics, Terms};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Comparison {
@@ -14,6 +14,8 @@ pub struct Comparison {
     /// Times are the waits for the final text of live turns.
     pub live: bool,
     pub rules: String,
+    /// The rate that is tested and gated.
+    pub ranked_by: Metric,
     pub corpus: Corpus,
     pub statistics: Statistics,
     pub thresholds: Thresholds,
@@ -23,7 +25,8 @@ pub struct Comparison {
 
 #[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema, clap::Args)]
 pub struct Thresholds {
-    /// The most that WER may rise: 0.01 is one point
+    /// The most that WER (in unspaced scripts, CER) may rise, overall or in any one language
+    /// [default: 0.01, which is one point, and no rise that is significant]
     #[arg(long, value_name = "FRACTION", allow_negative_numbers = true)]
     pub max_wer_increase: Option<f64>,
 
@@ -43,17 +46,41 @@ pub struct EngineChange {
     pub new: Option<Side>,
     pub wer_change: Option<f64>,
     pub wer_change_ci95: Option<[f64; 2]>,
-    /// Holm-adjusted for the engines compared.
+    pub cer_change: Option<f64>,
+    pub cer_change_ci95: Option<[f64; 2]>,
+    /// Of the rate that ranks, Holm-adjusted for the engines compared.
     pub p: Option<f64>,
     pub significant: Option<bool>,
+    /// Empty unless there are several languages.
+    pub by_language: Vec<LanguageChange>,
     /// In the share of terms written exactly.
     pub exact_terms_change: Option<f64>,
     pub exact_terms_change_ci95: Option<[f64; 2]>,
     /// All new time over all base time, on the recordings that both completed.
     pub slowdown: Option<f64>,
     pub slowdown_ci95: Option<[f64; 2]>,
-    /// The recordings whose word errors changed most.
+    /// The recordings whose errors changed most.
     pub changed: Vec<RecordingChange>,
+}
+
+/// The rate that ranks, on one language's recordings that both runs completed.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct LanguageChange {
+    /// `null` for the recordings whose language is not known.
+    pub language: Option<String>,
+    pub recordings: usize,
+    pub base_rate: Option<f64>,
+    pub new_rate: Option<f64>,
+    pub change: Option<f64>,
+    pub change_ci95: Option<[f64; 2]>,
+    /// Holm-adjusted for all the engines' languages.
+    pub p: Option<f64>,
+    pub significant: Option<bool>,
+}
+
+/// How a sentence names a language that may not be known.
+pub fn language_name(language: Option<&str>) -> &str {
+    language.unwrap_or("other languages")
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]

@@ -40,6 +40,7 @@ pub struct RecordingScore {
     pub exact_terms: (u32, u32),
     pub invented: bool,
     pub looped: bool,
+    pub dropped: Dropped,
     /// At the declared boundary; in a live run, the wait for the final text.
     pub time_ms: Option<f64>,
 }
@@ -49,6 +50,14 @@ impl RecordingScore {
     pub fn ranking(&self) -> Option<Counts> {
         self.ranked_by.pick(self.words, self.chars)
     }
+}
+
+/// The words of a recording's long stretches that got no text.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Dropped {
+    pub words: u32,
+    /// Those of a stretch that runs to the recording's end, after some text.
+    pub at_end: u32,
 }
 
 #[derive(Debug, Clone)]

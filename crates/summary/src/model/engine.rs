@@ -47,6 +47,10 @@ pub struct Engine {
     pub invented: Flagged,
     /// Transcripts that repeat themselves.
     pub loops: Flagged,
+    /// Long stretches of the reference that got no text.
+    pub dropped: Flagged,
+    /// The ends that it lost, if it does so in most long recordings.
+    pub cut_ends: Option<Flagged>,
     /// The commonest word errors, commonest first.
     pub confusions: Vec<Confusion>,
 }
@@ -84,7 +88,14 @@ impl Engine {
 
     /// Whether it is ranked, or would be if the run were not preliminary.
     pub fn is_rankable(&self) -> bool {
-        !matches!(self.unranked_because, Some(Unranked::Fault(_)))
+        matches!(self.unranked_because, None | Some(Unranked::Preliminary))
+    }
+
+    pub(crate) fn leave_unranked_for_gaps(&mut self, reason: String) {
+        match self.unranked_because {
+            None => self.unranked_because = Some(Unranked::Gaps(reason)),
+            Some(_) => self.leave_unranked(reason),
+        }
     }
 
     pub(crate) fn leave_unranked(&mut self, reason: String) {
@@ -100,6 +111,9 @@ impl Engine {
 pub enum Unranked {
     #[error("the run is preliminary")]
     Preliminary,
+    /// Some recordings have no result, and nothing else is wrong.
+    #[error("{0}")]
+    Gaps(String),
     /// Something is wrong with the engine's own results.
     #[error("{0}")]
     Fault(String),
@@ -167,7 +181,7 @@ pub struct Terms {
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Flagged {
     pub recordings: usize,
-    /// The words inserted in those recordings.
+    /// The words inserted in those recordings or, for what was dropped or cut, the words lost.
     pub words: Option<u64>,
     pub ids: Vec<String>,
 }

@@ -45,9 +45,9 @@ impl Summary {
         self.rules.starts_with(RuleSet::Lenient.name())
     }
 
-    /// Whether some engine is ranked, or would be if the run were not preliminary.
+    /// Whether there is a winner, or some engine would be ranked if the run were not preliminary.
     pub fn is_good(&self) -> bool {
-        self.engines.iter().any(Engine::is_rankable)
+        self.engines.iter().any(Engine::is_rankable) && self.verdict.better_despite_gaps.is_none()
     }
 }
 
@@ -55,6 +55,8 @@ impl Summary {
 pub struct Corpus {
     pub name: String,
     pub recordings: usize,
+    /// The ids that the user left out, which `recordings` does not count.
+    pub excluded: Vec<String>,
     pub audio_s: Option<f64>,
     /// Of the recordings' ids and PCM hashes, so a corrected reference does not change it.
     pub sha256: Option<String>,
@@ -74,6 +76,14 @@ pub struct Verdict {
     /// The ranked engines that the paired test cannot tell from the winner. `null` where there are
     /// too few groups to test.
     pub too_close_to_call: Option<Vec<String>>,
+    /// Where it is too close to call, about how many groups in all would show the gap seen.
+    pub groups_needed: Option<usize>,
+    /// An engine that is unranked for gaps, and beats the first ranked one even with them counted
+    /// as deletions. There is then no winner.
+    pub better_despite_gaps: Option<String>,
+    /// Where another engine beats the winner in some language, beyond chance: those languages, and
+    /// the ones in which the winner's lead is real. Otherwise empty.
+    pub winners_by_language: Vec<LanguageWinner>,
     /// The ranked engines that wrote the most terms exactly, if any wrote one.
     pub best_at_terms: Vec<String>,
     /// The ranked engine with the lowest `rtf_total` at the declared boundary or, in a live run,
@@ -83,6 +93,13 @@ pub struct Verdict {
     pub pareto_front: Vec<String>,
     /// The ranked engines by their figures as written, where that is another order.
     pub order_as_written: Option<Vec<String>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct LanguageWinner {
+    /// `null` for the recordings whose language is not known.
+    pub language: Option<String>,
+    pub winner: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -171,6 +188,12 @@ pub struct TagRow {
     /// `null` for the recordings without the tag; for `snr_db`, those are the clean ones.
     pub value: serde_json::Value,
     pub recordings: usize,
+    pub groups: usize,
+    /// The ranked engine with the fewest errors on these recordings.
+    pub winner: Option<String>,
+    /// Whether paired tests on these recordings tell the winner from every other ranked engine.
+    /// `null` where there are too few groups, or no other engine.
+    pub significant: Option<bool>,
     /// In the order of the summary's engines.
     pub engines: Vec<Rates>,
 }

@@ -15,6 +15,8 @@ pub struct Transcripts {
     pub systems: Vec<System>,
     /// Looked for in every item, beside the item's own.
     pub terms: Vec<Term>,
+    /// The ids that the user left out, which are not among the items.
+    pub excluded: Vec<String>,
 }
 
 /// The words of the transcripts that have times, speakers or confidences, by the item's index. They
@@ -45,7 +47,7 @@ pub struct Item {
     /// Where the reference has alternatives, these are scored in place of `text`.
     pub pieces: Option<Vec<Piece>>,
     pub terms: Vec<Term>,
-    /// `speaker`, else `source` or `phrase`, groups recordings for intervals and tests.
+    /// `speaker`, else a `phrase` or `source` that joins copies, groups recordings for intervals and tests.
     pub tags: BTreeMap<String, serde_json::Value>,
     /// A group that the user named, which takes the place of those tags.
     pub group: Option<String>,

@@ -1,6 +1,7 @@
 use asrmark_journal::{Codec, Phase};
 use asrmark_summary::{Comparison, Error, Thresholds, compare};
 use asrmark_types::Term;
+use serde_json::json;
 
 use crate::journal::*;
 
@@ -22,7 +23,7 @@ fn passes(base: &Journal, new: &Journal, thresholds: Thresholds) -> bool {
 }
 
 #[test]
-fn without_thresholds_only_a_significant_rise_fails() {
+fn without_thresholds_one_point_passes_and_a_significant_rise_fails() {
     let none = Thresholds::default();
     assert!(passes(&run(0, 10), &run(1, 900), none));
     assert!(passes(&run(15, 10), &run(0, 10), none));
@@ -102,4 +103,94 @@ fn a_new_mismatch_fails_even_where_the_base_was_not_ranked() {
     assert!(passes(&base, &new, Thresholds::default()));
     new.call("e", 0, Some(RIGHT), 10).model_calls = Some(2);
     assert!(!passes(&base, &new, Thresholds::default()));
+}
+
+/// One engine's run on `(reference, its text)` pairs, each from a speaker of its own.
+fn run_on(pairs: &[(&str, &str)]) -> Journal {
+    let (references, texts): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
+    Journal::of(&references).answers("e", &texts, 10)
+}
+
+fn reasons(base: &Journal, new: &Journal, max_wer_increase: Option<f64>) -> String {
+    let thresholds = Thresholds { max_wer_increase, max_slowdown: None };
+    gate(base, new, thresholds).unwrap().engines[0].regressions.join(" ")
+}
+
+#[test]
+fn a_large_rise_fails_where_it_cannot_be_tested_or_is_not_significant() {
+    let (right, wrong) = ((RIGHT, RIGHT), (RIGHT, "v w x y z"));
+    assert!(reasons(&run_on(&[right; 4]), &run_on(&[wrong; 4]), None).contains("100.00 points"));
+
+    let (mut base, mut new) = ([right; 7], [right; 7]);
+    base[6].1 = "a b c d x";
+    new[..3].fill(wrong);
+    let comparison = gate(&run_on(&base), &run_on(&new), Thresholds::default()).unwrap();
+    assert_eq!((comparison.engines[0].significant, comparison.passed), (Some(false), false));
+}
+
+#[test]
+fn a_small_significant_rise_fails_unless_it_is_allowed() {
+    let text: String = (0..200).map(|word| format!("w{word} ")).collect();
+    let base = run_on(&[(&*text, &*text); 10]);
+    let new = run_on(&[(&*text, &text[3..]); 10]);
+    assert!(reasons(&base, &new, None).contains("0.50 points, which is significant"));
+    assert_eq!(reasons(&base, &new, Some(0.01)), "");
+}
+
+#[test]
+fn a_thai_engine_gone_mute_fails_though_its_wer_falls() {
+    let said = "วันนี้อากาศดีมาก";
+    let (base, new) = (run_on(&[(said, "วัน นี้ อากาศ ดี มาก"); 6]), run_on(&[(said, ""); 6]));
+    assert!(reasons(&base, &new, None).starts_with("CER rose by 100"));
+    assert!(reasons(&base, &new, Some(0.5)).starts_with("CER rose by 100"));
+}
+
+/// Eighteen recordings in Russian with `errors[0]` wrong, then two in Persian with `errors[1]`.
+fn two_languages(errors: [usize; 2]) -> Journal {
+    let mut pairs = [(RIGHT, RIGHT); 20];
+    pairs[..errors[0]].fill((RIGHT, "a b c d x"));
+    pairs[18..18 + errors[1]].fill((RIGHT, "a b c d x"));
+    let mut run = run_on(&pairs);
+    for (number, recording) in run.recordings.iter_mut().enumerate() {
+        recording.tags.insert("language".into(), json!(if number < 18 { "ru" } else { "fa" }));
+    }
+    run
+}
+
+#[test]
+fn a_gain_in_one_language_hides_no_rise_in_another() {
+    let (base, new) = (two_languages([9, 0]), two_languages([0, 2]));
+    for allowed in [None, Some(0.1)] {
+        assert!(reasons(&base, &new, allowed).starts_with("In fa, WER rose by 20.00 points"));
+    }
+    assert_eq!(reasons(&base, &new, Some(0.2)), "");
+}
+
+#[test]
+fn what_the_base_run_mostly_lacks_cannot_pass() {
+    let mut base = run(0, 10);
+    base.records.truncate(2);
+    assert!(reasons(&base, &run(0, 10), None).contains("only 2 of 20"));
+
+    let mut base = two_languages([0, 0]);
+    base.records.truncate(18);
+    assert!(reasons(&base, &two_languages([0, 2]), None).contains("cannot be gated in fa"));
+    assert_eq!(reasons(&base, &base, None), "");
+
+    let mut base = run(0, 10);
+    base.call("dead", 0, None, 1);
+    assert!(!passes(&base, &run(0, 10).answers("dead", &[""; 20], 1), Thresholds::default()));
+}
+
+#[test]
+fn a_renamed_engine_fails_and_is_named() {
+    let renamed = Journal::of(&[RIGHT; 20]).answers("e-v2", &[RIGHT; 20], 10);
+    assert!(reasons(&run(0, 10), &renamed, None).contains("It has e-v2"));
+}
+
+#[test]
+fn more_invented_text_fails_on_a_corpus_of_silence() {
+    let (quiet, talkative) = (run_on(&[("", ""); 6]), run_on(&[("", "thank you"); 6]));
+    assert!(reasons(&quiet, &talkative, None).contains("from 0 to 12"));
+    assert_eq!(reasons(&talkative, &quiet, None), "");
 }

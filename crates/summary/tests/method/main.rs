@@ -1,6 +1,7 @@
 //! The method's rules, on journals and transcripts built by hand.
 
 mod damage;
+mod dropped;
 mod gate;
 mod groups;
 mod journal;
@@ -10,3 +11,4 @@ mod ranking;
 mod same_input;
 mod timing;
 mod transcripts;
+mod verdicts;

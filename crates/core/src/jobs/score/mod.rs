@@ -17,17 +17,20 @@ use crate::{Error, Observer, Result};
 pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report> {
     let (names, sources): (Vec<_>, Vec<_>) = systems::list(settings)?.into_iter().unzip();
     let lists =
-        [&settings.terms, &settings.groups, &settings.text.rules_file].into_iter().flatten();
+        [&settings.terms, &settings.groups, &settings.text.rules_file, &settings.exclusion.exclude]
+            .into_iter()
+            .flatten();
     let inputs =
         sources.iter().map(|source| &source.path).chain([&settings.reference]).chain(lists);
     settings.outputs.check(&inputs.cloned().collect::<Vec<_>>())?;
 
     let reference = settings.reference_source();
-    let joined = formats::read_pairs(&reference, &sources, &settings.reading.options())
+    let mut joined = formats::read_pairs(&reference, &sources, &settings.reading.options())
         .map_err(Error::input)?;
     joined.notes.iter().for_each(|note| observer.note(note));
 
     let encoding = settings.reading.encoding.as_deref();
+    let excluded = leave_out(&mut joined, settings, observer)?;
     let mut reference_words = WordsByItem::default();
     let item = |(index, utterance)| item(index, utterance, &mut reference_words);
     let mut items: Vec<_> = joined.references.into_iter().enumerate().map(item).collect();
@@ -46,10 +49,29 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
     let systems = names.into_iter().zip(joined.systems).map(gather).collect();
 
     let (name, options) = (reference.path.display().to_string(), settings.options_for(&items));
-    let transcripts = Transcripts { name, items, reference_words, systems, terms };
+    let transcripts = Transcripts { name, items, reference_words, systems, terms, excluded };
     let report = summary::from_transcripts(transcripts, &rules, &options).map_err(Error::usage)?;
     settings.outputs.write(&report, observer)?;
     Ok(report)
+}
+
+/// Returns the ids that were left out.
+fn leave_out(
+    joined: &mut formats::Joined,
+    settings: &ScoreSettings,
+    observer: &dyn Observer,
+) -> Result<Vec<String>> {
+    let ids = joined.references.iter().map(|each| each.id.as_str());
+    let named = settings.exclusion.among(ids, settings.reading.encoding.as_deref(), observer)?;
+    if named.is_empty() {
+        return Ok(Vec::new());
+    }
+    for system in &mut joined.systems {
+        let mut references = joined.references.iter();
+        system.hypotheses.retain(|_| references.next().is_some_and(|it| !named.contains(&it.id)));
+    }
+    let left_out = joined.references.extract_if(.., |each| named.contains(&each.id));
+    Ok(left_out.map(|each| each.id).collect())
 }
 
 impl ScoreSettings {

@@ -6,6 +6,7 @@ use asrmark_formats::{Format, NormJson, ReadOptions, Source};
 use asrmark_summary as summary;
 
 use super::Hypotheses;
+use crate::jobs::exclude::Exclusion;
 use crate::outputs::Outputs;
 use crate::text_settings::TextSettings;
 
@@ -26,6 +27,9 @@ pub struct ScoreSettings {
     /// "id group" lines, as in Kaldi's utt2spk, for intervals and tests [default: the speakers]
     #[arg(long, value_name = "FILE")]
     pub groups: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub exclusion: Exclusion,
 
     #[command(flatten)]
     pub reading: Reading,

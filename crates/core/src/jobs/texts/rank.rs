@@ -14,6 +14,8 @@ pub struct References<'a> {
     pub ids: Option<&'a [String]>,
     /// The speaker or other group of each text.
     pub groups: Option<&'a [String]>,
+    /// The ids that the user left out, which are not among these.
+    pub excluded: &'a [String],
 }
 
 /// One system's text for each reference; `None` where it has no result.
@@ -51,8 +53,14 @@ pub fn rank(
         ..Item::default()
     };
     let items = references.texts.iter().enumerate().map(item).collect();
-    let transcripts =
-        Transcripts { name: "transcripts".into(), items, systems, terms, ..Transcripts::default() };
+    let transcripts = Transcripts {
+        name: "transcripts".into(),
+        items,
+        systems,
+        terms,
+        excluded: references.excluded.into(),
+        ..Transcripts::default()
+    };
     summary::from_transcripts(transcripts, rules, options).map_err(Error::usage)
 }
 

@@ -1,0 +1,39 @@
+//! The verdict and the rates for each value of a tag.
+
+use asrmark_summary::{Summary, TagRow};
+
+use super::metric;
+use crate::document::{Block, Entry, Table};
+use crate::figures::{interval, percent, tag_value};
+
+pub fn blocks(summary: &Summary) -> Vec<Block> {
+    let rows =
+        summary.by_tag.iter().flat_map(|table| table.values.iter().map(|row| (&table.tag, row)));
+    let mut table = Table::of(rows)
+        .text("Tag", |(tag, row)| format!("{tag}: {}", tag_value(tag, &row.value)))
+        .figures("Recordings", "", |(_, row)| row.recordings.to_string())
+        .text("First", |(_, row)| first_on(summary, row));
+    for (index, engine) in summary.engines.iter().enumerate() {
+        table = table.figures(&engine.name, "", |(_, row)| {
+            let errors = row.engines[index].of(summary.ranked_by)?;
+            Some(Entry::new(percent(errors.rate?), errors.ci95.map(interval).unwrap_or_default()))
+        });
+    }
+    let note = format!(
+        "Each row is judged as if it were the whole corpus. Its 95% intervals and its test take \
+         five {}s.",
+        summary.statistics.grouped_by
+    );
+    table.titled(&format!("{} by tag", metric(summary)), &note)
+}
+
+/// Who is first on a row's recordings and how surely, where several engines are ranked.
+pub fn first_on(summary: &Summary, row: &TagRow) -> Option<Entry> {
+    summary.engines.get(1)?.rank?;
+    let certainty = match row.significant {
+        Some(true) => "real lead",
+        Some(false) => "unproven",
+        None => "untested",
+    };
+    Some(Entry::new(row.winner.as_ref()?, certainty))
+}

@@ -1,0 +1,51 @@
+//! Which changes fail the gate.
+
+use asrmark_types::message::points;
+
+use crate::judge::LEVEL;
+use crate::*;
+
+/// The rise that fails unless the user sets another, even where too few groups allow a test.
+pub const DEFAULT_MAX_INCREASE: f64 = 0.01;
+/// Keeps a change that is exactly at its threshold from failing by rounding.
+const ROUNDING: f64 = 1e-12;
+
+/// Adds the reasons for which `change` is past the thresholds.
+pub fn apply(
+    thresholds: Thresholds,
+    metric: Metric,
+    change: &mut EngineChange,
+) -> Result<(), Error> {
+    let (Some(base), Some(new)) = (&change.base, &change.new) else { return Ok(()) };
+    let (most, name) = (thresholds.max_wer_increase, metric.name());
+    let overall = excess(most, metric.pick(change.wer_change, change.cer_change), change.p);
+    change.regressions.extend(overall.map(|rise| format!("{name} {rise}.")));
+    change.regressions.extend(change.by_language.iter().filter_map(|part| {
+        let language = language_name(part.language.as_deref());
+        Some(format!("In {language}, {name} {}.", excess(most, part.change, part.p)?))
+    }));
+
+    let Some(most) = thresholds.max_slowdown.filter(|_| base.covered > 0) else { return Ok(()) };
+    if base.median_ms.is_none() {
+        return Err(Error::NoBaseTimes(change.name.clone()));
+    }
+    change.regressions.extend(match change.slowdown.filter(|_| new.median_ms.is_some()) {
+        None => Some("It has no times at the declared boundary any more.".into()),
+        Some(slowdown) => (slowdown > most + ROUNDING).then(|| {
+            format!("It takes {slowdown:.2} times as long, more than the {most} allowed.")
+        }),
+    });
+    Ok(())
+}
+
+/// Why a rise fails, if it does. A rise that the user allowed passes even if it is significant.
+fn excess(allowed: Option<f64>, rise: Option<f64>, p: Option<f64>) -> Option<String> {
+    let (rise, most) = (rise.filter(|&rise| rise > 0.0)?, allowed.unwrap_or(DEFAULT_MAX_INCREASE));
+    let why = match p.filter(|&p| allowed.is_none() && p < LEVEL) {
+        Some(..0.001) => "which is significant (p < 0.001)".into(),
+        Some(p) => format!("which is significant (p = {p:.3})"),
+        None if rise > most + ROUNDING => format!("more than the {} allowed", points(most)),
+        None => return None,
+    };
+    Some(format!("rose by {}, {why}", points(rise)))
+}

@@ -1,0 +1,86 @@
+//! The regression gate: has any engine become worse between two runs?
+
+mod changes;
+mod limits;
+
+use asrmark_text::rules::Rules;
+use asrmark_types::message::count;
+use foldhash::HashMap;
+
+use self::changes::Gate;
+use crate::judge::on_excluded;
+use crate::*;
+
+pub use self::limits::DEFAULT_MAX_INCREASE;
+
+/// Scores both runs again, under `rules` and against the new run's references.
+pub fn compare(
+    mut base: Measured,
+    new: Measured,
+    rules: &Rules,
+    thresholds: Thresholds,
+) -> Result<Comparison, Error> {
+    let mut notes = reconcile(&mut base, &new)?;
+    let (boundary, live) = (new.conditions.boundary, new.conditions.live.is_some());
+    let (options, source) = (Options::default(), base.source.clone());
+    let (base, new) = rayon::join(|| base.judge(rules, &options), || new.judge(rules, &options));
+    let (base, new) = (base?, new?);
+    if base.summary.engines.iter().all(|engine| engine.covered == 0) {
+        return Err(Error::NoBaseResults(source));
+    }
+    notes.extend(base.summary.engines.iter().filter(|engine| !engine.missing.is_empty()).map(
+        |Engine { name, missing, .. }| {
+            let recordings = count(missing.len(), "recording");
+            format!("In the base run {name} has no result for {recordings}, where it is not gated.")
+        },
+    ));
+
+    let mut engines = Gate::new(&base, &new, boundary).changes();
+    let Summary { format, rules, ranked_by, mut corpus, statistics, .. } = new.summary;
+    for change in &mut engines {
+        limits::apply(thresholds, ranked_by, change)?;
+    }
+    corpus.excluded.extend(base.summary.corpus.excluded);
+    corpus.excluded.sort_unstable();
+    corpus.excluded.dedup();
+    notes.extend(on_excluded(&corpus.excluded));
+    let passed = engines.iter().all(|change| change.regressions.is_empty());
+    Ok(Comparison {
+        format,
+        passed,
+        boundary,
+        live,
+        rules,
+        ranked_by,
+        corpus,
+        statistics,
+        thresholds,
+        engines,
+        notes,
+    })
+}
+
+/// Refuses runs that do not compare, and gives the base the new run's references.
+fn reconcile(base: &mut Measured, new: &Measured) -> Result<Vec<String>, Error> {
+    let mut differences = new.differences(base);
+    if new.shards != base.shards {
+        differences.push("the shard is another".into());
+    }
+    if !differences.is_empty() {
+        return Err(Error::NotComparable(differences.join("; ")));
+    }
+    let mut notes = Vec::new();
+    if !base.agrees_with(new, |recording| &recording.text) {
+        notes.push("The references differ; both runs are scored against the new run's.".into());
+    }
+    if base.machines() != new.machines() {
+        notes.push(
+            "The runs are from unlike hardware, so a change in time may be the machine's.".into(),
+        );
+    }
+    let corrected: HashMap<_, _> = new.recordings.iter().map(|each| (&each.id, each)).collect();
+    for recording in &mut base.recordings {
+        *recording = corrected[&recording.id].clone();
+    }
+    Ok(notes)
+}
