@@ -10,8 +10,8 @@ use crate::blocking::OwnThread;
 use crate::protocol::Adapters;
 use crate::secrets::{Secrets, keys_in};
 use crate::{
-    Answer, Audio, BlockingEngine, Call, Ends, EngineSpec, Failure, FileEngine, Format, Raw, Runs,
-    SpecError, Stream, StreamEngine,
+    Answer, Audio, BlockingEngine, Call, Ends, EngineSpec, Failure, FileEngine, Format, HostedJob,
+    HostedJobs, Raw, Runs, SpecError, Stream, StreamEngine,
 };
 
 /// A recogniser of any kind. Clones share it.
@@ -95,6 +95,11 @@ impl Engine {
         Ok(Request { call, secrets: self.secrets.clone() })
     }
 
+    /// The jobs of a service that keeps what it is sent.
+    pub fn jobs(&self) -> Option<HostedJobs> {
+        self.files.jobs()
+    }
+
     /// Connects and configures one live turn.
     pub async fn open_stream(&self, language: Option<Language>) -> Result<Stream, Failure> {
         let Some(stream) = &self.stream else {
@@ -124,6 +129,13 @@ pub struct Request {
 }
 
 impl Request {
+    /// Makes this call a try at `job`: it waits for that job's transcript if one may still come.
+    /// Otherwise a call has a job of its own, which is deleted when the call is dropped.
+    pub fn for_job(mut self, job: Option<&HostedJob>) -> Self {
+        job.inspect(|job| self.call.use_job(job));
+        self
+    }
+
     /// The timed part. Returns the moment at which the whole answer had come.
     pub async fn call(&mut self) -> Result<Instant, Failure> {
         let result = self.call.call().await;

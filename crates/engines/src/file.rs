@@ -4,7 +4,7 @@ use asrmark_types::Model;
 use async_trait::async_trait;
 use tokio::time::Instant;
 
-use crate::{Answer, Audio, Failure, Payload, Raw};
+use crate::{Answer, Audio, Failure, HostedJob, HostedJobs, Payload, Raw};
 
 /// An engine that takes a whole recording. Many tasks may use it at once.
 #[async_trait]
@@ -23,6 +23,11 @@ pub trait FileEngine: Send + Sync {
         language: Option<&str>,
     ) -> Result<Box<dyn Call>, Failure>;
 
+    /// The jobs of a service that keeps what it is sent.
+    fn jobs(&self) -> Option<HostedJobs> {
+        None
+    }
+
     /// Waits until the calls that were given up have really stopped.
     async fn settle(&self) {}
 
@@ -33,6 +38,9 @@ pub trait FileEngine: Send + Sync {
 /// One prepared call. Dropping it gives the call up.
 #[async_trait]
 pub trait Call: Send {
+    /// Makes this call a try at `job`, which is one of [`FileEngine::jobs`].
+    fn use_job(&mut self, _: &HostedJob) {}
+
     /// The timed part: sends the audio, and returns the moment when the whole answer had come.
     async fn call(&mut self) -> Result<Instant, Failure>;
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use asrmark_types::Language;
 
+use crate::hosted::Vendor;
 use crate::whole_file::WholeFile;
 use crate::{EngineSpec, FileEngine, Format, SpecError, StreamEngine};
 
@@ -31,8 +32,10 @@ pub struct Protocol {
     pub(crate) takes_regions: bool,
     /// Whether `language=auto` is sent, rather than no language.
     pub(crate) takes_detect: bool,
-    /// The upload limits of hosted services, in megabytes, by host.
+    /// The upload limits of hosted services, in megabytes, by how the host ends.
     pub(crate) max_mb: &'static [(&'static str, f64)],
+    /// How a hosted service is called, if it takes more than a plain upload.
+    pub(crate) vendor: Option<&'static Vendor>,
     /// Checks the options and reads the key, but calls nothing.
     pub(crate) build: fn(&EngineSpec) -> Result<Adapters, SpecError>,
 }
@@ -73,6 +76,7 @@ impl Protocol {
         takes_regions: false,
         takes_detect: false,
         max_mb: &[],
+        vendor: None,
         build: |spec| Err(spec.error("this kind runs inside the program and has no address")),
     };
 

@@ -42,6 +42,17 @@ impl Language {
         self.region.as_ref().map(Region::as_str)
     }
 
+    /// The BCP 47 tag with a region, even the usual one: `fa-IR`, `es-MX`.
+    pub fn locale(&self) -> String {
+        Self { region: self.region.or(usual_region(self.code)), ..*self }.to_string()
+    }
+
+    /// The name in English, where ISO 639 has one.
+    pub fn name(&self) -> Option<&'static str> {
+        let listed = isolang::Language::from_639_1(self.code());
+        listed.or(isolang::Language::from_639_3(self.code())).map(|it| it.to_name())
+    }
+
     fn parse(given: &str) -> Option<Self> {
         let given = given.trim().to_lowercase();
         let mut parts = given.split('.').next()?.split(['-', '_']);

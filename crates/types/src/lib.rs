@@ -13,12 +13,14 @@ mod language;
 pub mod message;
 mod model;
 pub mod private;
+mod remote_job;
 mod reply;
 mod term;
 mod transcript;
 
 pub use language::{Language, LanguageChoice, UnknownLanguage};
 pub use model::Model;
+pub use remote_job::RemoteJob;
 pub use reply::{Raw, Reported, Update};
 pub use term::Term;
 pub use transcript::{Transcript, Word, append_words};

@@ -61,7 +61,7 @@ impl Raw {
     }
 }
 
-/// Figures that come from the engine, or from the system for a program.
+/// Figures that come from the engine, from the system for a program, or from polling a job.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Reported {
@@ -76,6 +76,12 @@ pub struct Reported {
     pub cpu_ms: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub peak_memory_bytes: Option<u64>,
+    /// The pause before the poll that found a hosted job done. The job ended at some time in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub poll_wait_ms: Option<f64>,
+    /// The transcript is that of a job which an earlier try began, so the call has no time.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub resumed_job: bool,
     /// The model was loaded for this call, and its times include that.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub includes_load: bool,

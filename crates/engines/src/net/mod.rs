@@ -1,5 +1,6 @@
 //! Sockets, TLS, HTTP and WebSocket, as the adapters share them.
 
+mod client;
 mod connect;
 mod endpoint;
 mod http_socket;
@@ -10,6 +11,7 @@ mod trust;
 mod upload;
 mod websocket;
 
+pub(crate) use client::{Client, Connected, HttpRequest, Reply};
 pub(crate) use connect::{Connector, Socket, broken};
 pub(crate) use endpoint::{Endpoint, values_of};
 pub(crate) use upload::{Detection, Upload};

@@ -117,7 +117,7 @@ impl Upload {
 }
 
 /// A multipart form's content type, and what stands before and after the audio in it.
-fn form_around(
+pub(super) fn form_around(
     payload: &Payload,
     field: &str,
     parameters: &[(&str, String)],

@@ -23,4 +23,13 @@ protocols! {
     deepgram,
     realtime,
     wyoming,
+    assemblyai,
+    elevenlabs,
+    speechmatics,
+    soniox,
+    azure,
+    google,
+    yandex,
+    salute,
+    chat,
 }

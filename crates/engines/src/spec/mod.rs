@@ -91,7 +91,8 @@ impl EngineSpec {
     pub fn max_bytes(&self) -> Option<u64> {
         let url = self.url().ok();
         let host = url.as_ref().and_then(Url::host_str);
-        let known = self.kind.max_mb.iter().find(|(name, _)| Some(*name) == host).map(|it| it.1);
+        let mut limits = self.kind.max_mb.iter();
+        let known = limits.find(|it| host.is_some_and(|host| host.ends_with(it.0))).map(|it| it.1);
         let megabytes = self.option("max_mb").and_then(|given| given.parse().ok()).or(known)?;
         Some((megabytes * f64::from(1 << 20)) as u64)
     }
@@ -119,7 +120,7 @@ impl EngineSpec {
                 Some(own.replace('_', "-"))
             }
             // The engine may know only an older code, as Whisper does `jw`.
-            Ok(_) if own.len() == 2 => Some(own.to_lowercase()),
+            Ok(_) if own.len() == 2 && self.kind.vendor.is_none() => Some(own.to_lowercase()),
             Ok(LanguageChoice::Given(language)) => spelt(Some(language)),
             // A vendor's own word, such as `multi`.
             Err(_) => Some(own.to_owned()),

@@ -2,6 +2,7 @@
 
 mod command;
 mod connections;
+mod hosted;
 mod keys;
 mod mock;
 mod own_thread;

@@ -108,7 +108,7 @@ pub async fn read_request(stream: &mut TcpStream) -> Option<Received> {
     while !request.head.ends_with("\r\n\r\n") {
         reader.read_line(&mut request.head).await.ok().filter(|&read| read > 0)?;
     }
-    request.body.resize(request.header("Content-Length")?.parse().ok()?, 0);
+    request.body.resize(request.header("Content-Length").unwrap_or("0").parse().ok()?, 0);
     reader.read_exact(&mut request.body).await.ok()?;
     Some(request)
 }

@@ -1,0 +1,84 @@
+//! AssemblyAI's `/v2/transcript`.
+
+use asrmark_types::{Language, Transcript, Word};
+use serde_json::{Value, json};
+
+use crate::hosted::words::{confidence_in, from_ms, items, transcript, word_in};
+use crate::hosted::{Jobs, Order, Status, UploadStep, Vendor, merged};
+use crate::json::{refuse_error, string_in, text_in};
+use crate::net::{HttpRequest, values_of};
+use crate::protocol::bare_code;
+use crate::{Failure, Protocol};
+
+pub(super) const PROTOCOL: Protocol = Protocol {
+    name: "assemblyai",
+    what: "AssemblyAI",
+    example: "aai=assemblyai:https://api.assemblyai.com,key_env=ASSEMBLYAI_API_KEY",
+    key_header: ("authorization", ""),
+    language: |_, language| language.map(spelling),
+    max_mb: &[("", 2200.0)],
+    vendor: Some(&VENDOR),
+    ..Protocol::HOSTED
+};
+
+const VENDOR: Vendor = Vendor {
+    max_s: Some(10.0 * 3600.0),
+    upload: Some(UploadStep {
+        request: |it| HttpRequest::bytes("/v2/upload", "application/octet-stream", it.bytes.clone()),
+        file_at: "/upload_url",
+    }),
+    jobs: Some(Jobs {
+        poll: "/v2/transcript/{id}",
+        status,
+        delete: &["/v2/transcript/{id}"],
+        otherwise: "no job was made of it, and AssemblyAI has no request that deletes an upload",
+        ..Jobs::POLLED
+    }),
+    ..Vendor::new(submit, read)
+};
+
+fn spelling(language: Language) -> String {
+    match (language.code(), language.region()) {
+        ("en", Some("GB" | "UK")) => "en_uk".into(),
+        ("en", Some("AU")) => "en_au".into(),
+        ("de", Some("CH")) => "de_ch".into(),
+        ("nb", _) => "no".into(),
+        _ => bare_code(language),
+    }
+}
+
+fn submit(order: &Order) -> Result<HttpRequest, Failure> {
+    let mut body = json!({"audio_url": order.file, "speech_models": order.model().map(values_of)});
+    let options = order.options();
+    let is_told = !options["language_code"].is_null() || !options["language_codes"].is_null();
+    match order.language.filter(|_| options["language_detection"] != true) {
+        _ if is_told => {}
+        Some(language) => body["language_code"] = language.into(),
+        None => body["language_detection"] = true.into(),
+    }
+    Ok(HttpRequest::json("/v2/transcript", &merged(body, options)))
+}
+
+fn status(answer: &Value) -> Status {
+    match answer["status"].as_str() {
+        // It stays `completed`, with "Deleted by user." for its text.
+        _ if answer["audio_url"] == "http://deleted_by_user" => Status::Gone,
+        Some("queued" | "processing") => Status::Running,
+        Some("completed") => Status::Done,
+        _ => Status::Failed(answer.get("error").unwrap_or(answer).clone()),
+    }
+}
+
+fn read(answer: &Value) -> Result<Transcript, Failure> {
+    refuse_error(answer)?;
+    let word = |word: &Value| {
+        Some(Word {
+            start_s: from_ms(&word["start"]),
+            end_s: from_ms(&word["end"]),
+            speaker: string_in(&word["speaker"]),
+            confidence: confidence_in(&word["confidence"]),
+            ..word_in(&word["text"])?
+        })
+    };
+    Ok(transcript(text_in(&answer["text"], "text")?, items(&answer["words"]).iter().map(word)))
+}
