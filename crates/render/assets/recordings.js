@@ -15,6 +15,7 @@ const FILTERS = {
   right: ["Without errors", (r, engines) => errorsOf(r, engines) === 0],
   missing: ["With no result", (r, engines) => engines.some((engine) => engine.missing.has(r))],
   looped: ["With a loop", (r, engines) => engines.some((engine) => engine.looped.has(r))],
+  dropped: ["With a dropped passage", (r, engines) => engines.some((engine) => engine.dropped.has(r))],
   invented: ["With invented text", (r, engines) => engines.some((engine) => engine.invented.has(r))],
   audio: ["With audio", (r) => clipOf(r) !== null],
 };
@@ -66,6 +67,7 @@ function drawLine(name, remarks, words) {
 function drawResult(engine, r, result, dir) {
   const remarks = [element("small", {}, figuresOf(engine, r, result))];
   if (engine.looped.has(r)) remarks.push(element("small", { className: "flag" }, "loop"));
+  if (engine.dropped.has(r)) remarks.push(element("small", { className: "flag" }, "dropped passage"));
   if (engine.invented.has(r)) remarks.push(element("small", { className: "flag" }, "invented text"));
   if (!result) return drawLine(engine.name, remarks, element("div", { className: "flag" }, "No result"));
   const asWritten = byId("view").value === "raw" || result.diff.length === 0;
