@@ -13,12 +13,16 @@ use crate::{Error, Observer, Result, Unit};
 pub fn build(spec: &EngineSpec, observer: &dyn Observer) -> Result<Engine> {
     let threads = threads(spec)?;
     let label = format!("downloading {}", spec.target);
-    let files = ModelFiles::locate(&spec.target, &observer.stage(&label, Unit::Bytes)).map_err(
-        |error| match error {
-            asrmark_whisper::Error::Hub(error) if error.is_cancelled() => Error::cancelled(error),
-            error => Error::engine(spec.error(error)),
-        },
-    )?;
+    let (tokenizer, progress) = (spec.option("tokenizer"), observer.stage(&label, Unit::Bytes));
+    let files =
+        ModelFiles::locate_with_tokenizer(&spec.target, tokenizer, &progress).map_err(|error| {
+            match error {
+                asrmark_whisper::Error::Hub(error) if error.is_cancelled() => {
+                    Error::cancelled(error)
+                }
+                error => Error::engine(spec.error(error)),
+            }
+        })?;
     if let Some(language) = spec.language(None) {
         let language = language.parse().map_err(|error| Error::usage(spec.error(error)))?;
         files.check_language(language).map_err(|error| Error::usage(spec.error(error)))?;
@@ -30,7 +34,8 @@ pub fn build(spec: &EngineSpec, observer: &dyn Observer) -> Result<Engine> {
 fn threads(spec: &EngineSpec) -> Result<Option<NonZeroUsize>> {
     const MOST: usize = 1024;
     if let Some((key, _)) = spec.extra_options().next() {
-        let problem = format!("whisper has no option {key:?}; it takes language= and threads=");
+        let problem =
+            format!("whisper has no option {key:?}; it takes language=, threads= and tokenizer=");
         return Err(Error::usage(spec.error(problem)));
     }
     let parse = |text: &str| {
@@ -77,7 +82,11 @@ impl BlockingEngine for WhisperEngine {
             reported: Reported { decode_ms, ..Reported::default() },
             input_sha256: Some(transcript.input_sha256),
             model_calls: Some(1),
-            ..Answer::text(transcript.text)
+            transcript: asrmark_types::Transcript {
+                text: transcript.text,
+                words: transcript.segments,
+            },
+            model: None,
         })
     }
 

@@ -34,14 +34,13 @@ impl Cache {
     }
 
     pub fn is_known_absent(&self, file: &str) -> bool {
-        self.absence_marker(file).is_some_and(|marker| marker.is_file())
+        self.commit().is_some_and(|commit| self.absence_marker(&commit, file).is_file())
     }
 
-    pub fn remember_absent(&self, file: &str) {
-        if let Some(marker) = self.absence_marker(file) {
-            // A read-only cache only costs another request next time.
-            let _ = write_whole(&marker, b"");
-        }
+    /// Other clients believe the mark for good, so only the hub's own word may set it.
+    pub fn remember_absent(&self, commit: &str, file: &str) {
+        // A read-only cache only costs another request next time.
+        let _ = write_whole(&self.absence_marker(commit, file), b"");
     }
 
     /// A file to download into, which vanishes unless it is stored.
@@ -76,8 +75,8 @@ impl Cache {
         self.folder.join("refs").join(&self.revision)
     }
 
-    fn absence_marker(&self, file: &str) -> Option<PathBuf> {
-        Some(self.folder.join(".no_exist").join(self.commit()?).join(file))
+    fn absence_marker(&self, commit: &str, file: &str) -> PathBuf {
+        self.folder.join(".no_exist").join(commit).join(file)
     }
 }
 

@@ -1,4 +1,5 @@
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// Why a file of a model could not be had.
 #[derive(Debug, thiserror::Error)]
@@ -14,20 +15,30 @@ impl Error {
     pub fn is_cancelled(&self) -> bool {
         matches!(self, Self::Unavailable { cause: Cause::Cancelled, .. })
     }
+
+    /// Whether the hub could not be asked at all.
+    pub fn is_offline(&self) -> bool {
+        matches!(self, Self::Unavailable { cause: Cause::Offline | Cause::Network(_), .. })
+    }
 }
 
 /// What went wrong with one download, and the way out.
 #[derive(Debug, thiserror::Error)]
 pub enum Cause {
     #[error("the hub has no such model, revision or file; check the name, or give a local copy")]
-    NotFound,
+    NotFound {
+        /// The commit that lacks the file, where the hub itself says so and not a proxy.
+        absent_from: Option<String>,
+    },
     #[error(
         "the hub refused it (HTTP {0}); check the name, set HF_TOKEN if the model is private or \
          gated, or give a local copy"
     )]
     Refused(u16),
-    #[error("the hub answered HTTP {0}; try again later, or give a local copy")]
-    Status(u16),
+    #[error("the hub answered HTTP {status}; try again later, or give a local copy")]
+    Status { status: u16, retry_after: Option<Duration> },
+    #[error("the download failed again and again ({0}); try again later, or give a local copy")]
+    Cut(String),
     #[error(
         "it is not in the cache and HF_HUB_OFFLINE is set; unset that once, or give a local copy"
     )]

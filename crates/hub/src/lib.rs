@@ -21,6 +21,7 @@ mod cache;
 mod download;
 mod error;
 mod name;
+mod retry;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -81,14 +82,14 @@ impl Repo {
         }
     }
 
-    /// A file that the model may lack. Its absence is remembered, so that it is not asked for again.
+    /// A file that the model may lack. An absence that the hub states is remembered.
     pub fn fetch_optional(&self, file: &str, progress: Progress) -> Result<Option<Fetched>, Error> {
         if self.cached(file).is_none() && self.cache.is_known_absent(file) {
             return Ok(None);
         }
         match self.fetch(file, progress) {
-            Err(Error::Unavailable { cause: Cause::NotFound, .. }) => {
-                self.cache.remember_absent(file);
+            Err(Error::Unavailable { cause: Cause::NotFound { absent_from }, .. }) => {
+                absent_from.inspect(|commit| self.cache.remember_absent(commit, file));
                 Ok(None)
             }
             other => other.map(Some),
@@ -103,13 +104,13 @@ impl Repo {
             return Err(Cause::Offline);
         }
         let revision = self.cache.commit().unwrap_or_else(|| self.name.revision.clone());
-        let remote = download::open(&self.settings, &self.name.id, &revision, file)?;
-        let (commit, etag) = (remote.commit.clone(), remote.etag.clone());
+        let remote = download::open(&self.settings, &self.name.id, &revision, file, progress)?;
         let unwritable = |source| Cause::Unwritable { cache: self.cache.folder.clone(), source };
         let mut partial = self.cache.partial_blob().map_err(unwritable)?;
         remote.copy_to(partial.as_file_mut(), progress, unwritable)?;
-        let path = self.cache.store(partial, &etag, &commit, file).map_err(unwritable)?;
-        Ok(Fetched { path, revision: commit })
+        let path =
+            self.cache.store(partial, &remote.etag, &remote.commit, file).map_err(unwritable)?;
+        Ok(Fetched { path, revision: remote.commit })
     }
 
     fn error(&self, file: &str, cause: Cause) -> Error {

@@ -41,6 +41,10 @@ fn file_answers(etag: &str, body: &str) -> Vec<String> {
     vec![answer(200, &described, ""), answer(200, "", body)]
 }
 
+fn busy() -> String {
+    answer(429, "retry-after: 0\r\n", "")
+}
+
 fn sha256(body: &str) -> String {
     hex::encode(Sha256::digest(body))
 }
@@ -94,7 +98,11 @@ fn the_token_goes_to_the_hub_and_not_where_it_redirects() {
 fn a_bad_or_cancelled_download_leaves_nothing() {
     let whole = file_answers("abc", "weights");
     let cases: [(Vec<String>, Progress, &str); 4] = [
-        (vec![whole[0].clone(), whole[1].replace("weights", "wei")], GO_ON, "download failed"),
+        (
+            [vec![whole[0].clone(), whole[1].replace("weights", "wei")], vec![busy(); 6]].concat(),
+            GO_ON,
+            "HTTP 429",
+        ),
         (file_answers(&sha256("weights"), "changed"), GO_ON, "SHA-256"),
         (file_answers("../../escape", "weights"), GO_ON, "not a hub's"),
         (whole, &|_, _| false, "cancelled"),
@@ -111,14 +119,32 @@ fn a_bad_or_cancelled_download_leaves_nothing() {
 }
 
 #[test]
-fn an_absent_file_is_remembered() {
-    let cache = tempfile::tempdir().unwrap();
-    let (hub, _) = serve([file_answers("abc", "{}"), vec![answer(404, "", "")]].concat());
-    let online = repo("me/model", cache.path(), &hub, false);
-    online.fetch("config.json", GO_ON).unwrap();
-    assert_eq!(online.fetch_optional("extra.json", GO_ON).unwrap(), None);
-    let offline = repo("me/model", cache.path(), &hub, true);
-    assert_eq!(offline.fetch_optional("extra.json", GO_ON).unwrap(), None);
+fn a_busy_hub_is_asked_again_and_a_cut_download_goes_on() {
+    let whole = file_answers(&sha256("weights"), "weights");
+    let limited = answer(429, "ratelimit: \"resolvers\";r=0;t=0\r\n", "");
+    let (start, cut) = ([busy(), limited, whole[0].clone()], whole[1].replace("weights", "wei"));
+    for rest in [answer(206, "content-range: bytes 3-6/7\r\n", "ghts"), whole[1].clone()] {
+        let cache = tempfile::tempdir().unwrap();
+        let (hub, requests) = serve([&start[..], &[cut.clone(), rest]].concat());
+        let fetched = repo("me/model", cache.path(), &hub, false).fetch("w", GO_ON).unwrap();
+        assert_eq!(fs::read_to_string(fetched.path).unwrap(), "weights");
+        assert!(requests.iter().last().unwrap().contains("range: bytes=3-"));
+    }
+}
+
+#[test]
+fn only_an_absence_that_the_hub_states_is_remembered() {
+    let stated = format!("x-error-code: EntryNotFound\r\nx-repo-commit: {COMMIT}\r\n");
+    for (headers, is_remembered) in [(stated.as_str(), true), ("", false)] {
+        let cache = tempfile::tempdir().unwrap();
+        let (hub, _) = serve([file_answers("abc", "{}"), vec![answer(404, headers, "")]].concat());
+        let online = repo("me/model", cache.path(), &hub, false);
+        online.fetch("config.json", GO_ON).unwrap();
+        assert_eq!(online.fetch_optional("extra.json", GO_ON).unwrap(), None);
+        assert_eq!(cache.path().join("models--me--model/.no_exist").exists(), is_remembered);
+        let offline = repo("me/model", cache.path(), &hub, true);
+        assert_eq!(offline.fetch_optional("extra.json", GO_ON).is_ok(), is_remembered);
+    }
 }
 
 #[test]

@@ -1,11 +1,15 @@
 //! Transcribing one recording, window by window.
 
-use asrmark_audio::is_silent;
+use std::mem::replace;
+use std::ops::Range;
+
+use asrmark_audio::{is_silent, seconds};
+use asrmark_types::Word;
 
 use crate::greedy::{Ending, detect_language};
 use crate::mel::{SAMPLE_RATE, WINDOW_SAMPLES};
 use crate::network::Decoding;
-use crate::timestamps::Timestamps;
+use crate::timestamps::{Segment, Timestamps};
 use crate::vocabulary::{LanguageToken, Token};
 use crate::{Cancelled, Error, Transcript, Whisper, windows};
 
@@ -23,41 +27,44 @@ pub struct Call<'a> {
 impl Call<'_> {
     pub fn transcribe(&mut self, samples: &[i16]) -> Result<(), Error> {
         if samples.len() <= WINDOW_SAMPLES {
-            return self.without_times(samples);
+            self.without_times(0, samples)?;
+            self.transcript.segments.clear();
+            return Ok(());
         }
-        let mut windows = windows::split(samples).into_iter().filter(|window| !is_silent(window));
-        windows.try_for_each(|window| self.with_times(window))
+        let mut windows = placed(0, windows::split(samples)).filter(|(_, it)| !is_silent(it));
+        windows.try_for_each(|(start, window)| self.with_times(start, window))
     }
 
-    fn without_times(&mut self, window: &[i16]) -> Result<(), Error> {
-        match self.decode(window, None)? {
-            Some(tokens) => self.write(&tokens),
-            None => {
-                windows::halve(window).into_iter().try_for_each(|half| self.without_times(half))?
-            }
-        }
+    /// `start` is the window's first sample in the recording, here and below.
+    fn without_times(&mut self, start: usize, window: &[i16]) -> Result<(), Error> {
+        let Some(tokens) = self.decode(window, None)? else {
+            let mut halves = placed(start, windows::halve(window));
+            return halves.try_for_each(|(start, half)| self.without_times(start, half));
+        };
+        self.write(&tokens, start..start + window.len());
         Ok(())
     }
 
     /// Whisper tends to skip a second speaker, or to stop early. Its timestamps show where
     /// it did, and those stretches get a window to themselves.
-    fn with_times(&mut self, window: &[i16]) -> Result<(), Error> {
+    fn with_times(&mut self, start: usize, window: &[i16]) -> Result<(), Error> {
         let timestamps = Timestamps::new(&self.model.vocabulary);
         let Some(tokens) = self.decode(window, Some(&timestamps))? else {
-            return windows::halve(window).into_iter().try_for_each(|half| self.with_times(half));
+            let mut halves = placed(start, windows::halve(window));
+            return halves.try_for_each(|(start, half)| self.with_times(start, half));
         };
         let mut covered = 0;
-        for segment in timestamps.segments(&tokens, window.len()) {
-            self.fill_gap(&window[covered..segment.samples.start])?;
-            self.write(segment.tokens);
-            covered = segment.samples.end;
+        for Segment { samples, tokens } in timestamps.segments(&tokens, window.len()) {
+            self.fill_gap(start + covered, &window[covered..samples.start])?;
+            self.write(tokens, start + samples.start..start + samples.end);
+            covered = samples.end;
         }
-        self.fill_gap(&window[covered..])
+        self.fill_gap(start + covered, &window[covered..])
     }
 
-    fn fill_gap(&mut self, gap: &[i16]) -> Result<(), Error> {
+    fn fill_gap(&mut self, start: usize, gap: &[i16]) -> Result<(), Error> {
         if windows::holds_speech(gap) {
-            self.without_times(gap)?;
+            self.without_times(start, gap)?;
         }
         Ok(())
     }
@@ -97,7 +104,21 @@ impl Call<'_> {
         }
     }
 
-    fn write(&mut self, tokens: &[Token]) {
-        self.transcript.text += &self.model.vocabulary.text(tokens);
+    fn write(&mut self, tokens: &[Token], samples: Range<usize>) {
+        let text = self.model.vocabulary.text(tokens);
+        self.transcript.text += &text;
+        let [start_s, end_s] = [samples.start, samples.end].map(|at| Some(seconds(at as u64)));
+        let segment = Word { text: text.trim().to_owned(), start_s, end_s, ..Word::default() };
+        self.transcript.segments.extend(Some(segment).filter(|it| !it.text.is_empty()));
     }
+}
+
+/// Windows that follow each other from the sample `start`, each with its own start.
+fn placed<'a>(
+    start: usize,
+    windows: impl IntoIterator<Item = &'a [i16]>,
+) -> impl Iterator<Item = (usize, &'a [i16])> {
+    windows
+        .into_iter()
+        .scan(start, |next, window| Some((replace(next, *next + window.len()), window)))
 }

@@ -20,6 +20,15 @@ pub enum Error {
          transformers saves, as in openai/whisper-tiny"
     )]
     MissingFile { model: String, file: String },
+    #[error(
+        "{model} has no tokenizer files; borrow those of the model that it was tuned from, as in \
+         tokenizer={suited}"
+    )]
+    NoTokenizer { model: String, suited: &'static str },
+    #[error(
+        "the tokenizer of {tokenizer} numbers its tokens unlike this model; try tokenizer={suited}"
+    )]
+    OtherTokenizer { tokenizer: String, suited: &'static str },
     #[error("{}: {cause}; give a Whisper model as transformers saves it", .path.display())]
     BadFile { path: PathBuf, cause: String },
     #[error(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use asrmark_audio::Pcm;
-use asrmark_types::Language;
+use asrmark_types::{Language, Word};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::call::Call;
@@ -29,6 +29,8 @@ pub struct Whisper {
 #[derive(Debug, Clone, Default)]
 pub struct Transcript {
     pub text: String,
+    /// The text in timed stretches. Empty up to 30 s, which is decoded without timestamps.
+    pub segments: Vec<Word>,
     /// Whisper's code for the language given or detected; `None` from an English-only model.
     pub language: Option<String>,
     /// The hash of the samples that the model was given.

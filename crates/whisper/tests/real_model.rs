@@ -70,6 +70,15 @@ fn a_long_recording_loses_no_word_and_gains_none_in_its_silence() {
     assert!(transcript.windows > 1);
     assert_eq!((text.matches("drifted past").count(), text.matches("the editor").count()), (6, 6));
     assert_eq!(text.split_whitespace().count(), 6 * (8 + 7), "{text}");
+
+    let texts: Vec<_> = transcript.segments.iter().map(|it| it.text.as_str()).collect();
+    assert_eq!(texts.join(" "), transcript.text);
+    let times: Vec<_> = transcript.segments.iter().flat_map(|it| [it.start_s, it.end_s]).collect();
+    let speech_s = audio.duration_s() - 40.0;
+    assert!(
+        times.is_sorted() && (times[times.len() - 1].unwrap() - speech_s).abs() < 2.0,
+        "{times:?}"
+    );
 }
 
 #[test]
@@ -158,4 +167,22 @@ fn every_language_of_the_model_can_be_asked_for() {
     for given in codes.into_iter().chain(["nb", "jv", "fil", "iw", "cmn", "Persian", "es-MX"]) {
         files.check_language(given.parse().unwrap()).unwrap();
     }
+}
+
+#[test]
+fn a_model_without_tokenizer_files_borrows_them() {
+    if !has_whisper(TINY) {
+        return;
+    }
+    let folder = folder_with(&["config.json", "model.safetensors"]);
+    let target = folder.path().to_str().unwrap();
+    let error = load(target).err().unwrap().to_string();
+    assert!(error.contains("tokenizer=openai/whisper-tiny"), "{error}");
+    let borrow = || ModelFiles::locate_with_tokenizer(target, Some(TINY), &|_, _| true);
+    let model = Whisper::load(&borrow().unwrap(), NonZeroUsize::new(2)).unwrap();
+    assert_eq!(hear(&model, &sample("warm-up.wav"), Some("en")).text, BOAT);
+
+    let as_large_v3 = String::from_utf8(hub_file("config.json")).unwrap().replace("51865", "51866");
+    fs::write(folder.path().join("config.json"), as_large_v3).unwrap();
+    assert!(matches!(borrow(), Err(Error::OtherTokenizer { .. })));
 }

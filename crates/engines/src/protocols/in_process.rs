@@ -7,7 +7,7 @@ pub const WHISPER: Protocol = Protocol {
     name: "whisper",
     what: "built-in Whisper, from the hub or a folder",
     example: "tiny=whisper:openai/whisper-tiny",
-    own_options: &["threads"],
+    own_options: &["threads", "tokenizer"],
     ..FUNCTION
 };
 

@@ -22,6 +22,8 @@ const WEIGHTS: &str = "model.safetensors";
 const SHARD_INDEX: &str = "model.safetensors.index.json";
 const TOKENIZER: &str = "tokenizer.json";
 const VOCABULARY: &str = "vocab.json";
+/// They end every Whisper's vocabulary: 0 to 30 s, in steps of 20 ms.
+const TIMESTAMP_TOKENS: usize = 1501;
 
 /// A model whose files are all on disk. Finding it may download; loading it never does.
 pub struct ModelFiles {
@@ -35,16 +37,24 @@ pub struct ModelFiles {
 impl ModelFiles {
     /// Takes a folder, `owner/name` or `owner/name@revision`. A folder of that name wins.
     pub fn locate(target: &str, progress: Progress) -> Result<Self, Error> {
+        Self::locate_with_tokenizer(target, None, progress)
+    }
+
+    /// As [`Self::locate`], with the tokenizer files of another model if one is named.
+    pub fn locate_with_tokenizer(
+        target: &str,
+        tokenizer: Option<&str>,
+        progress: Progress,
+    ) -> Result<Self, Error> {
         let source = Source::new(target, progress)?;
         let config_file = source.require("config.json").map_err(|error| match error {
             Error::Hub(error) if !error.is_cancelled() => Error::Nowhere(error),
             other => other,
         })?;
         let config = Config::read(&config_file)?;
-        let generation_file = source.find("generation_config.json")?;
+        let generation_file = source.generation_config()?;
         let suppression = read_json(generation_file.as_ref().unwrap_or(&config_file))?;
-        let (path, ids) = source.token_ids()?;
-        let vocabulary = Arc::new(Vocabulary::new(&path, ids, config.vocab_size)?);
+        let vocabulary = Arc::new(vocabulary(target, tokenizer, config.vocab_size, progress)?);
         let weights = source.weight_files()?;
         let stored = WeightFiles::open(&weights)?;
         // A file that was cut short is found out now, before any engine is called.
@@ -65,6 +75,30 @@ impl ModelFiles {
     pub fn revision(&self) -> &str {
         &self.revision
     }
+}
+
+fn vocabulary(
+    target: &str,
+    tokenizer: Option<&str>,
+    size: usize,
+    progress: Progress,
+) -> Result<Vocabulary, Error> {
+    let suited = match size {
+        51_864 => "openai/whisper-tiny.en",
+        51_866 => "openai/whisper-large-v3",
+        _ => "openai/whisper-tiny",
+    };
+    let model = tokenizer.unwrap_or(target).to_owned();
+    let (path, ids) = match Source::new(&model, progress)?.token_ids() {
+        Err(Error::MissingFile { .. }) => return Err(Error::NoTokenizer { model, suited }),
+        found => found?,
+    };
+    let vocabulary = Vocabulary::new(&path, ids, size)?;
+    // large-v3 has one language more, which moves every control token after it.
+    if tokenizer.is_some() && vocabulary.no_timestamps + 1 + TIMESTAMP_TOKENS != size {
+        return Err(Error::OtherTokenizer { tokenizer: model, suited });
+    }
+    Ok(vocabulary)
 }
 
 /// A hub repository, or else the folder that the target names.
@@ -92,6 +126,15 @@ impl<'a> Source<'a> {
         match &self.repo {
             Some(repo) => Ok(repo.fetch_optional(file, self.progress)?.map(|fetched| fetched.path)),
             None => Ok(self.on_disk(file)),
+        }
+    }
+
+    /// Many models have none, so one whose weights are in the cache loads without it offline.
+    fn generation_config(&self) -> Result<Option<PathBuf>, Error> {
+        let has_weights = [WEIGHTS, SHARD_INDEX].iter().any(|name| self.on_disk(name).is_some());
+        match self.find("generation_config.json") {
+            Err(Error::Hub(error)) if error.is_offline() && has_weights => Ok(None),
+            found => found,
         }
     }
 
@@ -138,7 +181,7 @@ impl<'a> Source<'a> {
             return Ok((path, vocab));
         }
         // The older pair of files, which is all that many fine-tuned models have.
-        let added = self.require("added_tokens.json")?;
+        let added = self.find("added_tokens.json")?.ok_or_else(|| self.missing(TOKENIZER))?;
         let mut ids: HashMap<String, Token> = read_json(&path)?;
         ids.extend(read_json::<HashMap<String, Token>>(&added)?);
         Ok((added, ids))
