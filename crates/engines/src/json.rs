@@ -1,9 +1,15 @@
 //! Reading a transcript, and the figures beside it, out of an engine's answer.
 
+mod readable;
+mod word_lists;
+
 use asrmark_types::Model;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json_path::JsonPath;
 
+use self::readable::{may_be_too_large, readable};
+pub(crate) use self::word_lists::WordKeys;
 use crate::answer::excerpt;
 use crate::spec::as_text;
 use crate::{Answer, Ends, EngineSpec, Failure, SpecError};
@@ -19,7 +25,15 @@ pub(crate) fn parse_text(bytes: &[u8]) -> Result<&str, Failure> {
 }
 
 pub(crate) fn parse_json(bytes: &[u8]) -> Result<Value, Failure> {
-    serde_json::from_str(parse_text(bytes)?).map_err(|_| match excerpt(bytes) {
+    let text = parse_text(bytes)?;
+    if !may_be_too_large(text)
+        && let Ok(json) = serde_json::from_str(text)
+    {
+        return Ok(json);
+    }
+    let text =
+        readable(text).ok_or_else(|| bad_answer("the answer holds over a million values"))?;
+    serde_json::from_str(&text).map_err(|_| match excerpt(bytes) {
         said if said.is_empty() => bad_answer("the answer is empty"),
         said => bad_answer(format!("the answer is not JSON: {said}")),
     })
@@ -98,6 +112,7 @@ impl Fields {
         answer.reported.decode_ms = at(&self.decode_ms).and_then(number_in).filter(|&ms| ms > 0.0);
         answer.input_sha256 = at(&self.input_sha256).and_then(string_in).map(|h| h.to_lowercase());
         answer.model = Some(model_in(&json["model"])).filter(|model| *model != Model::default());
+        answer.transcript.words = WordKeys::WORKER.words_in(&json["words"]);
         (self.read_rest)(&json, &mut answer);
         Ok(answer)
     }
@@ -120,7 +135,9 @@ fn plain_answer(body: &[u8]) -> Result<Answer, Failure> {
     if start.starts_with("<html") || start == "<!doctype" {
         return Err(bad_answer(format!("the answer is a web page: {}", excerpt(body))));
     }
-    if serde_json::from_str::<Value>(text).is_ok_and(|json| json.is_object()) {
+    if text.starts_with('{')
+        && readable(text).is_none_or(|json| serde_json::from_str::<IgnoredAny>(&json).is_ok())
+    {
         let hint = "say where its transcript is with text=, such as text=$.text";
         return Err(bad_answer(format!("the answer is JSON; {hint}: {}", excerpt(body))));
     }

@@ -5,11 +5,12 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::sync::{Arc, OnceLock};
 
-use asrmark_types::{Transcript, Update};
+use asrmark_types::{Transcript, Update, Word};
 use async_trait::async_trait;
 use bytes::Bytes;
 use tokio::time::Instant;
 
+use crate::hosted::words::joined;
 use crate::secrets::Secrets;
 use crate::{Ends, Failure};
 
@@ -53,6 +54,11 @@ pub struct Message {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Text(Update),
+    /// The words of the final text that this segment has just had.
+    Words {
+        segment: u32,
+        words: Vec<Word>,
+    },
     /// This message finishes the stream.
     Done,
     /// The engine closed normally, so the message before this one finished the stream.
@@ -62,6 +68,11 @@ pub enum Event {
 impl Event {
     pub fn text(segment: u32, text: &str, is_final: bool, audio_s: Option<f64>) -> Self {
         Event::Text(Update { segment, text: text.to_owned(), is_final, audio_s })
+    }
+
+    /// `None` for no words.
+    pub(crate) fn words(segment: u32, words: Vec<Word>) -> Option<Self> {
+        (!words.is_empty()).then_some(Event::Words { segment, words })
     }
 }
 
@@ -162,7 +173,10 @@ async fn receive_all(
         for event in &message.events {
             match event {
                 Event::Text(Update { is_final: false, .. }) => {}
-                Event::Text(it) => _ = finals.insert(it.segment, it.text.trim().to_owned()),
+                Event::Text(it) => _ = finals.insert(it.segment, Transcript::from(it.text.trim())),
+                Event::Words { segment, words } => {
+                    finals.entry(*segment).and_modify(|it| it.words.clone_from(words));
+                }
                 Event::Done => finished_at = Some(now),
                 Event::Closed => {
                     finished_at = last_at.filter(|&at| Some(at) >= audio_ended).or(Some(now))
@@ -179,8 +193,7 @@ async fn receive_all(
                 ));
             }
             (Some(at), Some(_)) => {
-                let texts: Vec<_> = finals.into_values().filter(|text| !text.is_empty()).collect();
-                return Ok((texts.join(" ").into(), at));
+                return Ok((joined(finals.into_values().collect()), at));
             }
         }
     }

@@ -3,6 +3,8 @@
 //! The pools of hyper-util and reqwest connect, and replace a stale connection, inside the request.
 //! A TCP and TLS handshake would then be timed as the engine's work, on some calls and not others.
 
+mod compressed;
+
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
@@ -48,15 +50,13 @@ impl Connection {
         let response = self.sender.send_request(request);
         let receive = async {
             let (parts, mut incoming) = response.await.map_err(broken)?.into_parts();
-            *head = Some(parts);
+            let head = head.insert(parts);
             while let Some(frame) = incoming.frame().await {
                 body.extend_from_slice(frame.map_err(broken)?.data_ref().map_or(&[], |data| data));
-                if body.len() > MAX_ANSWER_BYTES {
-                    let problem = format!("the answer is over {} MB", MAX_ANSWER_BYTES >> 20);
-                    return Err(Failure::new(Ends::Recording, problem));
-                }
+                refuse_too_long(body)?;
             }
-            Ok(Instant::now())
+            let received_at = Instant::now();
+            compressed::unpack(&head.headers, body).map(|()| received_at)
         };
         tokio::pin!(receive);
         tokio::select! {
@@ -71,6 +71,14 @@ impl Connection {
         let closed = (&mut self.driver).now_or_never().is_some() || self.driver.is_terminated();
         !closed && self.sender.is_ready()
     }
+}
+
+fn refuse_too_long(body: &[u8]) -> Result<(), Failure> {
+    if body.len() > MAX_ANSWER_BYTES {
+        let problem = format!("the answer is over {} MB", MAX_ANSWER_BYTES >> 20);
+        return Err(Failure::new(Ends::Recording, problem));
+    }
+    Ok(())
 }
 
 pub(crate) struct Pool {

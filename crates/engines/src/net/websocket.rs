@@ -1,5 +1,7 @@
 //! A WebSocket that carries audio one way and JSON the other, split into a stream's two halves.
 
+mod catch_up;
+
 use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -10,6 +12,7 @@ use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
 use tokio::sync::Notify;
+use tokio::time::Instant;
 use tokio_tungstenite::tungstenite::Error;
 pub(crate) use tokio_tungstenite::tungstenite::Message as Frame;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
@@ -44,6 +47,11 @@ pub(crate) trait Dialect: Send + 'static {
         false
     }
 
+    /// Whether its messages tell an end after all the audio from an earlier one.
+    fn shows_what_was_heard(&self) -> bool {
+        true
+    }
+
     /// Whether a normal close, once the audio has ended, would leave the text complete.
     fn may_close(&self, _: &Progress) -> bool {
         false
@@ -65,6 +73,9 @@ pub(crate) struct WebSocket {
     /// Both halves lock it for the length of one poll.
     shared: Mutex<Shared>,
     answered: Notify,
+    ponged: Notify,
+    /// The server is Python's `websockets`, which answers pings ahead of the program behind it.
+    reads_ahead: bool,
 }
 
 struct Shared {
@@ -92,9 +103,12 @@ impl WebSocket {
             .max_message_size(Some(MAX_MESSAGE_BYTES));
         let socket = connector.connect(|tcp| tcp).await?;
         match client_async_with_config(request, socket, Some(config)).await {
-            Ok((stream, _)) => {
+            Ok((stream, response)) => {
+                let server =
+                    response.headers().get(http::header::SERVER).and_then(|it| it.to_str().ok());
+                let reads_ahead = server.is_some_and(|server| server.contains(" websockets/"));
                 let shared = Mutex::new(Shared { stream, progress: Progress::default() });
-                Ok(Self { shared, answered: Notify::new() })
+                Ok(Self { shared, answered: Notify::new(), ponged: Notify::new(), reads_ahead })
             }
             Err(Error::Http(response)) => {
                 let (head, body) = response.into_parts();
@@ -137,6 +151,8 @@ impl WebSocket {
             end: D::END,
             answers_each_chunk,
             window: usize::MAX,
+            shows_what_was_heard: dialect.shows_what_was_heard(),
+            unpaced_since: None,
         };
         (Box::new(sink), Box::new(Receiving { socket, dialect, heard_since_end: false }))
     }
@@ -154,7 +170,11 @@ impl WebSocket {
                     normal: close.code == CloseCode::Normal,
                     reason: excerpt(format!("code {} {}", close.code, close.reason).as_bytes()),
                 }),
-                Frame::Ping(_) | Frame::Pong(_) | Frame::Frame(_) => continue,
+                Frame::Pong(_) => {
+                    self.ponged.notify_one();
+                    continue;
+                }
+                Frame::Ping(_) | Frame::Frame(_) => continue,
             };
         }
     }
@@ -183,6 +203,8 @@ struct Sending {
     answers_each_chunk: bool,
     /// The most chunks that may be unanswered.
     window: usize,
+    shows_what_was_heard: bool,
+    unpaced_since: Option<Instant>,
 }
 
 // Progress is noted before each send, since the answer may be read before the send returns.
@@ -190,6 +212,7 @@ struct Sending {
 impl AudioSink for Sending {
     fn set_unpaced(&mut self) {
         self.socket.lock().progress.is_unpaced = true;
+        self.unpaced_since = Some(Instant::now());
         self.window = if self.answers_each_chunk { MOST_UNANSWERED } else { usize::MAX };
     }
 
@@ -210,8 +233,12 @@ impl AudioSink for Sending {
     }
 
     async fn finish(&mut self) -> Result<(), Failure> {
+        let end = match self.unpaced_since.filter(|_| !self.shows_what_was_heard) {
+            Some(began) => self.socket.let_catch_up(began, self.end).await?,
+            None => Frame::text(self.end),
+        };
         self.socket.lock().progress.finished = true;
-        self.socket.send(Frame::text(self.end)).await
+        self.socket.send(end).await
     }
 }
 

@@ -6,7 +6,7 @@ use asrmark_audio::seconds;
 use async_trait::async_trait;
 use serde_json::Value;
 
-use crate::json::{Fields, number_in, refuse_error, reported_error, text_in};
+use crate::json::{Fields, WordKeys, number_in, refuse_error, reported_error, text_in};
 use crate::net::{Connector, Detection, Dialect, Endpoint, Progress, Upload, WebSocket};
 use crate::protocol::{Adapters, bare_code};
 use crate::{EngineSpec, Event, Failure, Format, Halves, Protocol, SpecError, StreamEngine};
@@ -30,6 +30,9 @@ pub(super) const PROTOCOL: Protocol = Protocol {
 const LIVE_AUDIO: [(&str, &str); 3] =
     [("encoding", "linear16"), ("sample_rate", "16000"), ("channels", "1")];
 
+const WORDS: WordKeys =
+    WordKeys { text: &["punctuated_word", "word"], times: ["start", "end"], confidence: "confidence" };
+
 /// Leeway for a position in the audio that the server has rounded.
 const ROUNDING_S: f64 = 0.02;
 
@@ -43,7 +46,11 @@ fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
     });
     if !spec.has_websocket_url() {
         let detects = spec.option("language") != Some("none") && !endpoint.has("detect_language");
-        let fields = Fields::text_at("$.results.channels[0].alternatives[0].transcript");
+        let mut fields = Fields::text_at("$.results.channels[0].alternatives[0].transcript");
+        fields.read_rest = |json, answer| {
+            let best = &json["results"]["channels"][0]["alternatives"][0];
+            answer.transcript.words = WORDS.words_in(&best["words"]);
+        };
         let mut upload = Upload::raw(endpoint, fields);
         upload.detection = detects.then(|| Box::new(DetectLanguage) as _);
         adapters.files = Arc::new(Arc::new(upload));
@@ -91,7 +98,7 @@ impl Dialect for Results {
         refuse_error(&message)?;
         sent.unanswered.clear();
         match message["type"].as_str() {
-            Some("Results") => self.result(&message, sent).map(|event| vec![event]),
+            Some("Results") => self.result(&message, sent),
             // WhisperLiveKit also sends `Metadata` at the start, before any result.
             Some("Metadata") if sent.finished && self.finals > 0 => Ok(vec![Event::Done]),
             Some("Error") => Err(reported_error(&message)),
@@ -106,7 +113,7 @@ impl Dialect for Results {
 }
 
 impl Results {
-    fn result(&mut self, message: &Value, sent: &Progress) -> Result<Event, Failure> {
+    fn result(&mut self, message: &Value, sent: &Progress) -> Result<Vec<Event>, Failure> {
         let best = &message["channel"]["alternatives"][0];
         let text = text_in(&best["transcript"], "channel.alternatives[0].transcript")?;
         let span = number_in(&message["start"]).zip(number_in(&message["duration"]));
@@ -119,10 +126,13 @@ impl Results {
         } else if !text.is_empty() {
             self.settled_s = None;
         }
-        let event = Event::text(self.finals, text, is_final, audio_s);
+        let mut events = vec![Event::text(self.finals, text, is_final, audio_s)];
+        if is_final {
+            events.extend(Event::words(self.finals, WORDS.words_in(&best["words"])));
+        }
         self.finals += u32::from(is_final);
-        Ok(event)
-    }
+        Ok(events)
+}
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! LinTO STT over HTTP. Its WebSocket speaks a variant of Vosk's protocol.
 
-use super::vosk::{Variant, Vosk};
+use super::vosk::{Variant, Vosk, words_in};
 use crate::json::{Fields, path};
 use crate::net::{Endpoint, Upload};
 use crate::protocol::{Adapters, bare_code};
@@ -27,5 +27,6 @@ fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
     let route = spec.option("path").unwrap_or("/transcribe");
     let mut fields = Fields::text_at("$.text");
     fields.decode_ms = Some(path("$.recognition_ms"));
-    Ok(Upload::form(Endpoint::new(spec)?.routed(route), fields).into())
+    fields.read_rest = |json, answer| answer.transcript.words = words_in(json);
+Ok(Upload::form(Endpoint::new(spec)?.routed(route), fields).into())
 }

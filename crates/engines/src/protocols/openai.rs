@@ -1,5 +1,7 @@
 //! OpenAI's `/audio/transcriptions`, and the servers that imitate it.
 
+mod words;
+
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use asrmark_types::LanguageChoice;
@@ -50,7 +52,9 @@ fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
         (None, "/inference") => endpoint,
         (None, _) => endpoint.routed("/audio/transcriptions"),
     };
-    let mut upload = Upload::form(endpoint, Fields::text_at("$.text"));
+    let mut fields = Fields::text_at("$.text");
+    fields.read_rest = |json, answer| answer.transcript.words = words::words_in(json);
+    let mut upload = Upload::form(endpoint, fields);
     if spec.option("language") != Some("none") {
         upload.detection = Some(Box::new(WhisperCpp::default()));
     }

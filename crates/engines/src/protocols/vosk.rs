@@ -1,10 +1,11 @@
 //! Vosk's WebSocket protocol, which LinTO speaks too.
 
 use asrmark_audio::{SAMPLE_RATE, seconds};
+use asrmark_types::Word;
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
-use crate::json::{parse_json, refuse_error, text_in};
+use crate::json::{WordKeys, parse_json, refuse_error, text_in};
 use crate::net::{Connector, Dialect, Endpoint, Frame, Progress, WebSocket};
 use crate::protocol::Adapters;
 use crate::{EngineSpec, Event, Failure, Halves, Protocol, SpecError, StreamEngine};
@@ -56,6 +57,12 @@ impl StreamEngine for Vosk {
     }
 }
 
+/// Vosk lists words as `result`, of the message or of its best alternative, and LinTO as `words`.
+pub(super) fn words_in(message: &Value) -> Vec<Word> {
+    let list = ["/result", "/alternatives/0/result", "/words"].iter().find_map(|at| message.pointer(at));
+    list.map(|list| WordKeys::KALDI.words_in(list)).unwrap_or_default()
+}
+
 struct Replies {
     answers_each_chunk: bool,
     segment: u32,
@@ -84,6 +91,7 @@ impl Dialect for Replies {
         };
         self.segment += 1;
         let mut events = vec![Event::text(number, text_in(text, "`text`")?, true, audio_s)];
+events.extend(Event::words(number, words_in(&message)));
         if self.answers_each_chunk && sent.finished && chunk_end.is_none() {
             events.push(Event::Done);
         }
@@ -91,6 +99,10 @@ impl Dialect for Replies {
     }
 
     fn answers_each_chunk(&self) -> bool {
+        self.answers_each_chunk
+    }
+
+    fn shows_what_was_heard(&self) -> bool {
         self.answers_each_chunk
     }
 

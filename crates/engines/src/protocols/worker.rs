@@ -1,9 +1,8 @@
 //! The client's side of the worker protocol.
 
-use asrmark_types::Word;
 use serde_json::Value;
 
-use crate::json::{Fields, number_in, path, string_in};
+use crate::json::{Fields, number_in, path};
 use crate::net::{Endpoint, Upload};
 use crate::protocol::Adapters;
 use crate::serve::DECODE_ROUTE;
@@ -32,17 +31,4 @@ fn read_rest(json: &Value, answer: &mut Answer) {
     answer.reported.prepare_ms = number_in(&json["timings"]["asr"]["prepare_ms"]);
     answer.reported.includes_load = json["timings"]["asr"]["includes_load"] == true;
     answer.model_calls = number_in(&json["model_calls"]).map(|calls| calls as u32);
-    // A list of another shape is left out whole, since part of one would pass for lost words.
-    let words = json["words"].as_array().and_then(|words| words.iter().map(word_in).collect());
-    answer.transcript.words = words.unwrap_or_default();
-}
-
-fn word_in(word: &Value) -> Option<Word> {
-    Some(Word {
-        text: word["text"].as_str()?.trim().to_owned(),
-        start_s: number_in(&word["start_s"]),
-        end_s: number_in(&word["end_s"]),
-        speaker: string_in(&word["speaker"]),
-        confidence: number_in(&word["confidence"]).filter(|&confidence| confidence <= 1.0),
-    })
 }

@@ -330,3 +330,52 @@ async fn a_ping_is_answered_during_a_long_send() {
         assert!(text.parse::<u32>().unwrap() <= 40, "{kind}: {text} chunks came before the pong");
     }
 }
+
+#[tokio::test]
+async fn linto_fails_if_it_closes_with_audio_unread() {
+    for server_name in ["other", "Python/3.12 websockets/15.0"] {
+        for (chunks, is_whole) in [(5, false), (usize::MAX, true)] {
+            let address = listen(move |stream| async move {
+                let name = |_: &Request, mut response: Response| {
+                    response.headers_mut().insert("server", server_name.parse().unwrap());
+                    Ok(response)
+                };
+                let mut socket = tokio_tungstenite::accept_hdr_async(stream, name).await.unwrap();
+                // All the audio gets into the buffers first.
+                tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+                let mut heard = 0;
+                while heard < chunks {
+                    match socket.next().await.unwrap().unwrap() {
+                        Frame::Text(text) if text == r#"{"eof" : 1}"# => break,
+                        frame => heard += usize::from(frame.is_binary()),
+                    }
+                }
+                socket.send(r#"{"text":"a"}"#.into()).await.unwrap();
+                socket.close(None).await.unwrap();
+                while let Some(Ok(_)) = socket.next().await {}
+            });
+            let engine = engine(&format!("a=linto:ws://{}", address.await));
+            let result = transcribe(&engine, &silence(20)).await;
+            assert_eq!(result.is_ok(), is_whole, "{server_name}: {result:?}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_streams_final_words_are_kept() {
+    let word = json!({"word": "a", "punctuated_word": "A.", "start": 0.1, "end": 0.4, "conf": 0.9, "confidence": 0.8, "speaker": 0});
+    let best = json!({"alternatives": [{"transcript": "A.", "words": [word]}]});
+    let heard =
+        |is_final| json!({"type": "Results", "is_final": is_final, "channel": best}).to_string();
+    let script = [&heard(false), &heard(true), &result("b", true), METADATA];
+    assert_eq!(
+        json!(run("deepgram", &script).await.unwrap().transcript.words),
+        json!([{"text": "A.", "start_s": 0.1, "end_s": 0.4, "speaker": "0", "confidence": 0.8}, {"text": "b"}])
+    );
+    let (partial, text) = (r#"{"partial":""}"#, json!({"text": "a", "result": [word]}).to_string());
+    let answer = run("vosk", &[partial, partial, partial, &text]).await.unwrap();
+    assert_eq!(
+        json!(answer.transcript.words),
+        json!([{"text": "a", "start_s": 0.1, "end_s": 0.4, "speaker": "0", "confidence": 0.9}])
+    );
+}

@@ -1,8 +1,10 @@
+use std::io::Read;
 use std::time::{Duration, SystemTime};
 
 use asrmark_engines::{Audio, Ends, Engine, Format};
 use asrmark_types::Model;
 use bytes::Bytes;
+use serde_json::{Value, json};
 
 use crate::mock::{Http, Received, audio, call, engine, raw_text, reply, transcribe};
 
@@ -278,4 +280,62 @@ async fn a_workers_words_of_another_shape_are_left_out() {
             "a b".into()
         );
     }
+}
+
+#[tokio::test]
+async fn words_are_kept_in_each_protocols_form() {
+    let a = json!({"text": "a", "start_s": 1.0, "end_s": 2.0});
+    let with = |key: &str, value: Value| {
+        let mut word = a.clone();
+        word[key] = value;
+        json!([word])
+    };
+    let word = json!({"word": " a", "start": 1, "end": 2});
+    let turn = json!({"text": " a", "start": 1, "end": 2, "speaker": "A"});
+    let token = |text, start, sure| json!({"word": text, "start": start, "end": start + 1, "t_dtw": -1, "probability": sure});
+    let tokens = [token(" \u{fffd}", 0, 0.9), token("\u{fffd}", 1, 0.5), token(" b", 2, 0.7)];
+    let linto = json!([{"word": "a", "start": 1, "end": 2, "conf": 0.5}]);
+    let deepgram = json!({"channels": [{"alternatives": [{"transcript": "a", "words": [word]}]}]});
+    for (kind, mut body, words) in [
+        ("openai", json!({"words": [word]}), json!([a])),
+        ("openai", json!({"segments": [turn]}), with("speaker", json!("A"))),
+        ("openai", json!({"words": [word], "segments": [turn]}), with("speaker", json!("A"))),
+        ("openai", json!({"segments": [{"text": "A.", "words": [word]}]}), json!([a])),
+        (
+            "openai",
+            json!({"segments": [{"text": " ё b", "words": tokens}]}),
+            json!([{"text": "ё", "start_s": 0.0, "end_s": 2.0, "confidence": 0.5},
+                {"text": "b", "start_s": 2.0, "end_s": 3.0, "confidence": 0.7}]),
+        ),
+        ("linto", json!({"words": linto}), with("confidence", json!(0.5))),
+        ("linto", json!({"result": linto}), with("confidence", json!(0.5))),
+        ("deepgram", json!({"results": deepgram}), json!([a])),
+        ("http", json!({"words": [a]}), json!([a])),
+    ] {
+        body["text"] = json!("a");
+        let server = Http::answering("200", body.to_string()).await;
+        let answer = call(&format!("a={kind}:{}", server.url)).await.unwrap();
+        assert_eq!(json!(answer.transcript.words), words, "{kind}: {body}");
+    }
+}
+
+#[tokio::test]
+async fn an_answer_may_be_compressed_or_hold_what_json_lacks() {
+    let gzip = |text: &[u8]| {
+        let mut packed = Vec::new();
+        flate2::read::GzEncoder::new(text, flate2::Compression::fast())
+            .read_to_end(&mut packed)
+            .unwrap();
+        packed
+    };
+    let ask = async |head: &str, body: &[u8]| {
+        call(&format!("a=openai:{}", Http::answering(head, body).await.url)).await
+    };
+    let (packed, body) =
+        ("200\r\nContent-Encoding: gzip", br#"{"text":"NaN","logprob":-Infinity}"#);
+    assert_eq!(ask("200", body).await.unwrap().transcript.text, "NaN");
+    assert_eq!(ask(packed, &gzip(body)).await.unwrap().transcript.text, "NaN");
+    assert!(ask(packed, &gzip(body)[..20]).await.unwrap_err().message.contains("damaged"));
+    let endless = gzip(&vec![b' '; 1 << 20]).repeat(40);
+    assert!(ask(packed, &endless).await.unwrap_err().message.contains("over 32 MB"));
 }
