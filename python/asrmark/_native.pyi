@@ -5,7 +5,7 @@ from ._engines import FunctionEngine
 
 _Path: TypeAlias = str | PathLike[str]
 # language, normalize and rules
-_Text: TypeAlias = tuple[str | None, str | None, _Path | None]
+_Text: TypeAlias = tuple[tuple[str | None, str | None, _Path | None], list[str | None]]
 _Texts: TypeAlias = tuple[Any, ...]
 _Keywords: TypeAlias = list[tuple[str, list[str]]]
 _Fields: TypeAlias = dict[str, Any]

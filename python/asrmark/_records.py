@@ -55,6 +55,14 @@ class Errors(Record):
     ci95: list[float] | None
 
 
+class AsWritten(Record):
+    """The errors under `standard`, where style counts too. `None` beside other rules than it and
+    `lenient`."""
+
+    wer: Errors
+    cer: Errors
+
+
 class Statistics(Record):
     """How the intervals and tests were made."""
 
@@ -64,8 +72,8 @@ class Statistics(Record):
 
 
 class Difference(Record):
-    """A paired test of the worse engine's WER less the better one's, or of CER where only that is
-    scored. `p` is Holm-adjusted."""
+    """A paired test of the worse engine's WER less the better one's, or of CER where that
+    ranks. `p` is Holm-adjusted."""
 
     wer_difference: float | None
     wer_difference_ci95: list[float] | None
@@ -90,6 +98,7 @@ class Engine(Record):
     missing: list[str]
     wer: Errors
     cer: Errors
+    as_written: AsWritten
     versus_winner: Difference | None
 
 
@@ -112,6 +121,9 @@ class Edit(Record):
 
 
 _TYPES: dict[str, type[Record]] = {
+    "as_written": AsWritten,
+    "as_written_cer": Errors,
+    "as_written_wer": Errors,
     "cer": Errors,
     "engines": Engine,
     "pairs": Pair,

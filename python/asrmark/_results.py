@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 from . import _native
 from ._collector import without_collector
-from ._records import Edit, Engine, Errors, Pair, Record, Statistics, Utterance
+from ._records import AsWritten, Edit, Engine, Errors, Pair, Record, Statistics, Utterance
 from ._settings import keywords
 from ._tables import Columns, columns_of, rows_of, table
 from .errors import UsageError
@@ -43,6 +43,7 @@ class Score(_Detailed):
     rules: str
     wer: Errors
     cer: Errors
+    as_written: AsWritten
     statistics: Statistics
     missing: list[Any]
     excluded: list[str]
@@ -81,6 +82,10 @@ class Score(_Detailed):
         lines = [
             _describe(name, self[name.lower()]) for name in ("WER", "CER") if self[name.lower()]
         ]
+        if self.rules.startswith("lenient"):
+            rates = [(name, self.as_written[name.lower()]) for name in ("WER", "CER")]
+            shown = [f"{name} {each.rate:.2%}" for name, each in rates if each and each.reference]
+            lines += [f"As written: {', '.join(shown)}"] * bool(shown)
         method = f"Rules: {self.rules}"
         if any(errors and errors.ci95 for errors in (self.wer, self.cer)):
             method += f". Intervals: {self.statistics.method}, {self.statistics.groups} groups"

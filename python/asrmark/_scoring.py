@@ -9,10 +9,11 @@ from . import _native
 from ._columns import References, as_tuple, short_list
 from ._console import warn
 from ._results import AnyPath, Report, Score
-from .errors import UsageError
+from .errors import InputError, UsageError
 
 RuleSet = Literal["none", "standard", "lenient", "whisper-en"]
 Texts = str | Iterable[str | None]
+Languages = str | Iterable[str | None] | None
 Terms = Iterable[str | Mapping[str, Any]]
 
 
@@ -21,7 +22,7 @@ def score(
     references: Mapping[Any, str],
     hypotheses: Mapping[Any, str | None],
     *,
-    language: str | None = None,
+    language: Languages = None,
     normalize: RuleSet = "lenient",
     metrics: str | Iterable[str] = ("wer", "cer"),
     groups: Iterable[Any] | None = None,
@@ -33,7 +34,7 @@ def score(  # type: ignore[overload-overlap]
     references: Texts,
     hypotheses: Mapping[str, Texts],
     *,
-    language: str | None = None,
+    language: Languages = None,
     normalize: RuleSet = "lenient",
     metrics: str | Iterable[str] = ("wer", "cer"),
     groups: Iterable[Any] | None = None,
@@ -46,7 +47,7 @@ def score(
     references: Texts,
     hypotheses: Texts,
     *,
-    language: str | None = None,
+    language: Languages = None,
     normalize: RuleSet = "lenient",
     metrics: str | Iterable[str] = ("wer", "cer"),
     groups: Iterable[Any] | None = None,
@@ -57,7 +58,7 @@ def score(
     references: Any,
     hypotheses: Any,
     *,
-    language: str | None = None,
+    language: Languages = None,
     normalize: RuleSet = "lenient",
     metrics: str | Iterable[str] = ("wer", "cer"),
     groups: Iterable[Any] | None = None,
@@ -70,14 +71,14 @@ def score(
     Texts are a string, which is one utterance; a list, array or series, paired by position; or
     dicts, joined by id. A hypothesis that is `None` or NaN is missing: its words count as deleted.
 
-    language: a code such as `ru`; without one, Russian and Persian are told from the references.
+    language: a code such as `ru`, or one for each utterance. Without one, the text tells it.
     normalize: the text rules. `rules` is a file of your own replacements and fillers.
     groups: each utterance's speaker or other group, over which intervals and tests are made.
     exclude: a file of ids to leave out, one a line. Without ids, it lists positions from 0.
     terms: for a ranking, strings or `{"written": "JSON", "spoken": ["jason"]}`.
     """
     said = References(references, exclude)
-    text, wanted = (language, _rule_set(normalize), rules), _metrics(metrics)
+    text, wanted = _text(said, language, normalize, rules), _metrics(metrics)
     if said.names_systems(hypotheses):
         systems = [
             (str(name), said.hypotheses(texts, f"hypotheses of {name!r}"))
@@ -106,7 +107,7 @@ def score(
 def normalize(  # type: ignore[overload-overlap]
     texts: str,
     *,
-    language: str | None = None,
+    language: Languages = None,
     normalize: RuleSet = "lenient",
     rules: AnyPath | None = None,
 ) -> str: ...
@@ -114,23 +115,34 @@ def normalize(  # type: ignore[overload-overlap]
 def normalize(
     texts: Iterable[str],
     *,
-    language: str | None = None,
+    language: Languages = None,
     normalize: RuleSet = "lenient",
     rules: AnyPath | None = None,
 ) -> list[str]: ...
 def normalize(
     texts: Any,
     *,
-    language: str | None = None,
+    language: Languages = None,
     normalize: RuleSet = "lenient",
     rules: AnyPath | None = None,
 ) -> Any:
     """The words that `score` would compare, joined by single spaces: a string for a string, and
     otherwise a list. `None` and NaN give `None`."""
-    normalised = _native.normalize(
-        as_tuple(texts, "texts"), (language, _rule_set(normalize), rules)
-    )
+    said = References(as_tuple(texts, "texts"))
+    normalised = _native.normalize(said.texts, _text(said, language, normalize, rules))
     return normalised[0] if isinstance(texts, str) else normalised
+
+
+def _text(
+    said: References, language: Languages, normalize: object, rules: AnyPath | None
+) -> tuple[tuple[str | None, str, AnyPath | None], list[str | None]]:
+    if language is None or isinstance(language, str):
+        return (language, _rule_set(normalize), rules), []
+    named = said.matching(language, "languages")
+    if len(named) != len(said.texts):
+        raise InputError(f"there are {len(said.texts)} references and {len(named)} languages")
+    codes = [code if isinstance(code, str) and code.strip() else None for code in named]
+    return (None, _rule_set(normalize), rules), codes
 
 
 def _rule_set(name: object) -> str:

@@ -62,6 +62,11 @@ impl Report {
             .set_item("wer", convert::error_columns(py, scores().filter_map(|each| each.words))?)?;
         columns
             .set_item("cer", convert::error_columns(py, scores().filter_map(|each| each.chars))?)?;
+        let written = || scores().map(|each| each.as_written);
+        let words = written().filter_map(|each| each.words);
+        columns.set_item("as_written_wer", convert::error_columns(py, words)?)?;
+        let chars = written().filter_map(|each| each.chars);
+        columns.set_item("as_written_cer", convert::error_columns(py, chars)?)?;
         columns.set_item("invented", Vec::from_iter(scores().map(|each| each.invented)))?;
         columns.set_item("loop", Vec::from_iter(scores().map(|each| each.looped)))?;
         columns

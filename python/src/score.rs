@@ -1,5 +1,6 @@
 //! `asrmark.score` and `asrmark.normalize`.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::PathBuf;
 
 use asrmark_align::threads::map_pairs;
@@ -8,7 +9,9 @@ use asrmark_core::jobs::texts::{self, BATCH_PAIRS, Counted, References, Totals};
 use asrmark_core::settings::ValueEnum;
 use asrmark_core::summary::{Metric, Options};
 use asrmark_core::text::compare::{Reference, diff};
-use asrmark_core::text::rules::{Rules, sampled_places};
+use asrmark_core::text::languages::sampled_places;
+use asrmark_core::text::rules::Rules;
+use asrmark_types::Language;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
@@ -26,13 +29,15 @@ pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(normalize, module)?)
 }
 
+/// The text settings, and the language that is named for each text, if any is.
+type Text = (TextArgs, Vec<Option<String>>);
+
 /// One system's results. They stay here until Python asks for them.
 #[pyclass(frozen, module = "asrmark._native")]
 struct Scores {
     totals: Totals,
     counted: Counted,
     pairs: TextPairs,
-    rules: Rules,
 }
 
 #[pymethods]
@@ -54,7 +59,7 @@ impl Scores {
     fn diff<'py>(&self, py: Python<'py>, at: usize) -> PyResult<Bound<'py, PyAny>> {
         let said = self.pairs.references.get(py, at)?.unwrap_or_default();
         let heard = self.pairs.hypotheses.get(py, at)?.unwrap_or_default();
-        let work = || diff(&self.rules, Reference::Plain(said), heard);
+        let work = || diff(self.counted.rules.of(at), Reference::Plain(said), heard);
         convert::to_python(py, &threads::run(py, said.len() + heard.len(), work)?)
     }
 }
@@ -65,18 +70,18 @@ fn score(
     references: Bound<PyTuple>,
     hypotheses: Bound<PyTuple>,
     groups: Option<Vec<String>>,
-    text: TextArgs,
+    text: Text,
     metrics: &str,
 ) -> PyResult<Scores> {
     let references = Texts::new("references", references);
     let hypotheses = Texts::new("hypotheses", hypotheses);
-    let rules = rules(py, text, &references)?;
+    let (rules, languages) = rules(py, text, &references)?;
     let bytes = size(py, &references)?.saturating_add(size(py, &hypotheses)?);
     let pairs = TextPairs { references, hypotheses };
     let metrics = Metric::to_count(&parse_metrics(metrics)?);
-    let work = || texts::score(&pairs, groups.as_deref(), &rules, metrics);
+    let work = || texts::score(&pairs, groups.as_deref(), &languages, &rules, metrics);
     let (totals, counted) = threads::run(py, bytes, work)?.map_err(|raised| raised.0)?;
-    Ok(Scores { totals, counted, pairs, rules })
+    Ok(Scores { totals, counted, pairs })
 }
 
 fn parse_metrics(list: &str) -> PyResult<Vec<Metric>> {
@@ -103,7 +108,7 @@ fn rank(
     ids_and_excluded: (Option<Vec<String>>, Vec<String>),
     groups: Option<Vec<String>>,
     terms: &str,
-    text: TextArgs,
+    text: Text,
     metrics: &str,
 ) -> PyResult<Report> {
     let py = references.py();
@@ -115,10 +120,15 @@ fn rank(
         systems.iter().zip(&heard).map(|((_, name), texts)| (&**name, &**texts)).collect();
     let references = Texts::new("references", references);
     let said = references.without_gaps(py, references.places(py))?;
-    let rules = rules(py, text, &references)?;
+    let (rules, languages) = rules(py, text, &references)?;
     let (ids, excluded) = &ids_and_excluded;
-    let given =
-        References { texts: &said, ids: ids.as_deref(), groups: groups.as_deref(), excluded };
+    let given = References {
+        texts: &said,
+        languages: &languages,
+        ids: ids.as_deref(),
+        groups: groups.as_deref(),
+        excluded,
+    };
     let options = Options { metrics: parse_metrics(metrics)?, ..Options::default() };
     let terms = convert::from_json(terms)?;
     job::run(py, |_| texts::rank(&given, &named, terms, &rules, &options)).map(Report)
@@ -133,21 +143,41 @@ fn excluded(py: Python, path: PathBuf, ids: Vec<String>) -> PyResult<Vec<String>
 
 /// A gap stays a gap.
 #[pyfunction]
-fn normalize(py: Python, texts: Bound<PyTuple>, text: TextArgs) -> PyResult<Vec<Option<String>>> {
+fn normalize(py: Python, texts: Bound<PyTuple>, text: Text) -> PyResult<Vec<Option<String>>> {
     let texts = Texts::new("texts", texts);
-    let rules = rules(py, text, &texts)?;
+    let (rules, languages) = rules(py, text, &texts)?;
     let texts = texts.with_gaps(py, texts.places(py))?;
     let bytes = texts.iter().flatten().map(|text| text.len()).sum();
-    let each = |_: &mut (), text: &Option<&str>, _: &_| text.map(|text| rules.normalize(text));
-    threads::run(py, bytes, || map_pairs(&texts, &texts, bytes, || (), each))
+    let each = || {
+        let filled: Vec<_> = texts.iter().map(|text| text.unwrap_or_default()).collect();
+        let rules = texts::rules_by_text(&rules, &filled, &languages, &[]);
+        let one =
+            |_: &mut (), text: &Option<&str>, &at: &usize| Some(rules.of(at).normalize((*text)?));
+        map_pairs(&texts, &Vec::from_iter(0..texts.len()), bytes, || (), one)
+    };
+    threads::run(py, bytes, each)
 }
 
-fn rules(py: Python, text: TextArgs, references: &Texts) -> PyResult<Rules> {
+fn rules(
+    py: Python,
+    (text, named): Text,
+    references: &Texts,
+) -> PyResult<(Rules, Vec<Option<Language>>)> {
+    let mut parsed = HashMap::new();
+    for written in named.iter().flatten() {
+        if let Entry::Vacant(place) = parsed.entry(written) {
+            place.insert(
+                written.parse::<Language>().map_err(|it| UsageError::new_err(it.to_string()))?,
+            );
+        }
+    }
+    let languages = named.iter().map(|written| Some(parsed[written.as_ref()?])).collect();
     let settings = convert::text_settings(text)?;
     let sample = sampled_places(references.places(py).len()).map(|at| references.get(py, at));
     let sample = sample.collect::<PyResult<Vec<_>>>()?.into_iter().flatten();
-    if settings.may_download() {
-        return job::run(py, |observer| settings.rules(sample, observer));
-    }
-    job::run_here(py, |observer| settings.rules(sample, observer))
+    let rules = match settings.may_download() {
+        true => job::run(py, |observer| settings.rules(sample, observer)),
+        false => job::run_here(py, |observer| settings.rules(sample, observer)),
+    };
+    Ok((rules?, languages))
 }

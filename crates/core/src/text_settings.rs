@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use asrmark_formats::Cause;
 use asrmark_journal::{CorpusInfo, TextChoice};
-use asrmark_text::rules::{CustomRules, RuleSet, Rules, Spellings, detect_language};
-use asrmark_types::{Language, LanguageChoice};
+use asrmark_text::languages::Detector;
+use asrmark_text::rules::{CustomRules, RuleSet, Rules, Spellings};
+use asrmark_types::LanguageChoice;
 
 use crate::{Error, Observer, Result, Unit};
 
@@ -20,7 +21,7 @@ static SPELLINGS: OnceLock<Arc<Spellings>> = OnceLock::new();
 #[derive(Debug, Clone, Default, PartialEq, Eq, clap::Args)]
 #[command(next_help_heading = "Text rules")]
 pub struct TextSettings {
-    /// The language, such as en, ru or fa [default: the corpus's, or told from the references]
+    /// The language of every recording, such as en, ru or fa [default: each one's own, the corpus's, or told from its text]
     #[arg(long, value_name = "CODE")]
     pub language: Option<LanguageChoice>,
 
@@ -34,13 +35,13 @@ pub struct TextSettings {
 }
 
 impl TextSettings {
-    /// The rules for these references, which tell the language where none was given.
+    /// The rules, with a warning if they do not suit these references.
     pub fn rules<'a>(
         &self,
         references: impl IntoIterator<Item = &'a str>,
         observer: &dyn Observer,
     ) -> Result<Rules> {
-        rules_of(&self.choice(&TextChoice::default())?, None, references, observer)
+        rules_of(&self.choice(&TextChoice::default())?, references, observer)
     }
 
     /// Whether [`Self::rules`] may have to wait for a download.
@@ -65,39 +66,6 @@ impl TextSettings {
     }
 }
 
-/// The language of one recording or of several, and how it was found.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ResolvedLanguage {
-    /// The user or the corpus names it.
-    Named(Language),
-    /// Nothing names it, so it is that of the references, if they show one.
-    Detected(Option<Language>),
-    /// `auto`: the rules take it from the references, and engines are told none.
-    Auto(Option<Language>),
-}
-
-impl ResolvedLanguage {
-    /// The language given, else the corpus's, else that of the references.
-    pub fn of<'a>(
-        given: Option<&str>,
-        corpus: Option<&str>,
-        references: impl IntoIterator<Item = &'a str>,
-    ) -> Self {
-        match [given, corpus].into_iter().find_map(|written| written?.parse().ok()) {
-            Some(LanguageChoice::Given(language)) => Self::Named(language),
-            Some(LanguageChoice::Detect) => Self::Auto(detect_language(references)),
-            None => Self::Detected(detect_language(references)),
-        }
-    }
-
-    pub fn for_rules(self) -> Option<Language> {
-        match self {
-            Self::Named(language) => Some(language),
-            Self::Detected(language) | Self::Auto(language) => language,
-        }
-    }
-}
-
 /// Release 0.1.0 stored the control corpora, and runs on them, with no rules named. Spelling is
 /// their subject, so they keep `standard`.
 pub(crate) fn with_control_rules(choice: &TextChoice, corpus: &CorpusInfo) -> TextChoice {
@@ -107,21 +75,18 @@ pub(crate) fn with_control_rules(choice: &TextChoice, corpus: &CorpusInfo) -> Te
     TextChoice { normalize: choice.normalize.clone().or(control), ..choice.clone() }
 }
 
-/// The rules that a journal's choice stands for.
+/// The rules that a journal's choice stands for. They have a language only if one was given.
 pub fn rules_of<'a>(
     choice: &TextChoice,
-    corpus_language: Option<&str>,
     references: impl IntoIterator<Item = &'a str>,
     observer: &dyn Observer,
 ) -> Result<Rules> {
     let rule_set = choice.normalize.as_deref().map(str::parse::<RuleSet>).transpose();
-    let rule_set = rule_set.map_err(Error::usage)?.unwrap_or(RuleSet::Lenient);
-    // `none` uses no language, so the references need not be read.
-    let references = references.into_iter().take_while(|_| rule_set != RuleSet::None);
-    let language =
-        ResolvedLanguage::of(choice.language.as_deref(), corpus_language, references).for_rules();
+    let rule_set = rule_set.map_err(Error::usage)?.unwrap_or_default();
+    let language = choice.language.as_deref().and_then(|written| written.parse().ok());
     let mut rules = Rules::new(rule_set, language);
     if rule_set == RuleSet::WhisperEn {
+        let language = language.or_else(|| Detector::of(references).main());
         if let Some(other) = language.filter(|language| language.code() != "en") {
             observer.warn(&format!(
                 "whisper-en is made for English, and this text is {other}: it drops every accent \
@@ -182,33 +147,6 @@ mod tests {
 
     use super::*;
     use crate::Silent;
-
-    fn label(settings: &TextSettings, reference: &str) -> String {
-        settings.rules([reference], &Silent).unwrap().label()
-    }
-
-    fn in_language(language: &str) -> TextSettings {
-        TextSettings { language: Some(language.parse().unwrap()), ..TextSettings::default() }
-    }
-
-    #[test]
-    fn the_language_is_detected_only_where_none_is_given() {
-        assert_eq!(label(&TextSettings::default(), "открой файл"), "lenient/ru@1");
-        assert_eq!(label(&TextSettings::default(), "open the file"), "lenient@1");
-        assert_eq!(label(&in_language("auto"), "открой файл"), "lenient/ru@1");
-        assert_eq!(label(&in_language("uk-UA"), "открой файл"), "lenient/uk@1");
-    }
-
-    #[test]
-    fn the_language_is_the_one_given_then_the_corpuss_then_the_texts() {
-        use ResolvedLanguage::{Auto, Detected, Named};
-        let [fa, uk, ru] = ["fa", "uk", "ru"].map(|code| code.parse().unwrap());
-        let of = |given, corpus| ResolvedLanguage::of(given, corpus, ["открой файл"]);
-        assert_eq!(of(Some("Persian"), Some("uk")), Named(fa));
-        assert_eq!(of(None, Some("uk_UA")), Named(uk));
-        assert_eq!(of(None, None), Detected(Some(ru)));
-        assert_eq!(of(Some("auto"), Some("uk")), Auto(Some(ru)));
-    }
 
     #[test]
     fn a_misspelt_language_is_refused() {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use asrmark_audio::{AudioFile, Part};
+use asrmark_text::languages::LANGUAGE_TAG;
 use asrmark_text::rules::RuleSet;
-use asrmark_types::Term;
+use asrmark_types::{Language, Term};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -53,6 +54,12 @@ pub struct Corpus {
     pub warnings: Vec<String>,
 }
 
+fn language_code<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    let written = Option::<String>::deserialize(from)?.filter(|code| !code.trim().is_empty());
+    let language = written.map(|written| written.parse::<Language>()).transpose();
+    Ok(language.map_err(serde::de::Error::custom)?.map(|language| language.to_string()))
+}
+
 fn current_format() -> u32 {
     FORMAT
 }
@@ -65,6 +72,9 @@ pub struct Recording {
     pub audio: PathBuf,
     /// The reference; empty where nothing is said.
     pub text: String,
+    /// A code such as `ru`, in place of the corpus's.
+    #[serde(default, deserialize_with = "language_code", skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub terms: Vec<Term>,
     /// SHA-256 of the mono 16 kHz 16-bit samples, in hex.
@@ -94,6 +104,18 @@ pub trait EmbeddedAudio: fmt::Debug + Send + Sync {
 }
 
 impl Recording {
+    /// Its `language`, or else its tag of that name.
+    pub fn named_language(&self) -> Option<Language> {
+        self.language.as_deref().or_else(|| self.tags.get(LANGUAGE_TAG)?.as_str())?.parse().ok()
+    }
+
+    /// The tags that a journal keeps, among which the language is one.
+    pub fn tags_with_language(&self) -> Tags {
+        let mut tags = self.tags.clone();
+        tags.extend(self.language.clone().map(|code| (LANGUAGE_TAG.into(), code.into())));
+        tags
+    }
+
     pub fn part(&self) -> Part {
         Part { channel: self.channel, start_s: self.start_s, end_s: self.end_s }
     }

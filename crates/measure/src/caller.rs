@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use asrmark_engines::{Answer, Ends, Engine, Failure, Request};
 use asrmark_journal::{Charge, Record};
-use asrmark_types::{Language, Model};
+use asrmark_types::Model;
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 
@@ -86,10 +86,6 @@ impl Caller {
     pub(crate) fn halt(&self, stop: Stop) {
         let _ = self.stop.set(stop);
         self.halted.cancel();
-    }
-
-    pub(crate) fn language(&self) -> Option<Language> {
-        self.context.policy.language
     }
 
     /// The price of an engine that is not free.

@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use asrmark_journal::{Record, Writer};
-use asrmark_types::Language;
 
 use crate::clock::Clock;
 use crate::log::Log;
@@ -16,8 +15,6 @@ const LONGEST_BACK_OFF: Duration = Duration::from_secs(30);
 /// How every call of a run is made.
 #[derive(Debug, Clone, Default)]
 pub struct CallPolicy {
-    /// The language that engines are told, unless they have their own.
-    pub language: Option<Language>,
     pub retries: u32,
     /// `None` lets the limit grow with the recording.
     pub timeout: Option<Duration>,

@@ -169,7 +169,7 @@ impl Caller {
                 due += paying.elapsed();
             }
             let tried =
-                match connect_within(limit, self.engine.prepare(audio, self.language())).await {
+                match connect_within(limit, self.engine.prepare(audio, job.clip.language)).await {
                     Ok(request) => self.call(request, due, limit).await,
                     Err(failure) => TimedTry::unsent(failure, due),
                 };

@@ -10,6 +10,7 @@ use std::time::Instant;
 use asrmark_audio::{self as audio, Pcm, Store, StoredAudio, decode_bytes, le_bytes, opus};
 use asrmark_engines::{Audio, Format};
 use asrmark_journal::Codec;
+use asrmark_types::Language;
 use bytes::Bytes;
 
 use crate::{Error, Result};
@@ -39,6 +40,8 @@ pub struct Preparation {
 pub struct Clip {
     pub id: String,
     pub samples: usize,
+    /// What engines are told, unless they have their own.
+    pub language: Option<Language>,
     pub preparation: Preparation,
     pub(crate) is_opus: bool,
     store: Arc<Store>,
@@ -73,6 +76,7 @@ impl Preparer {
         let mut clip = Clip {
             id: id.to_owned(),
             samples: stored.samples(),
+            language: None,
             preparation: Preparation { pcm_sha256: sha256.to_owned(), prepare_ns, encode_ns: 0 },
             is_opus: self.codec == Codec::Opus,
             store: self.store.clone(),

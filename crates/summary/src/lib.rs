@@ -33,6 +33,8 @@ pub use error::Error;
 pub use gate::{DEFAULT_MAX_INCREASE, compare};
 pub use judge::from_transcripts;
 pub use judge::groups::Groups;
+pub use judge::languages::Languages;
+pub use judge::units::Units;
 pub use live::CONFIRMING_TURNS;
 pub use measured::{Measured, RunReader, merge};
 pub use model::*;

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use asrmark_corpus::{Corpus, DegradeSettings, ImportOptions, MANIFEST_NAME, Verification};
+use asrmark_text::languages::Detector;
 use asrmark_text::rules::RuleSet;
+use asrmark_types::LanguageChoice;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -82,7 +84,11 @@ pub fn degrade(
 
 pub fn verify(corpus: &Corpus, observer: &dyn Observer) -> Result<Verification> {
     let texts = corpus.recordings.iter().map(|recording| recording.text.as_str());
-    let rules = text_settings(corpus)?.rules(texts, observer)?;
+    let settings = text_settings(corpus)?;
+    let language = settings.language.and_then(LanguageChoice::given);
+    let rules = settings
+        .rules([], observer)?
+        .with_language(language.or_else(|| Detector::of(texts).main()));
     Ok(corpus.verify(&rules, &observer.stage("verifying", Unit::Items))?)
 }
 

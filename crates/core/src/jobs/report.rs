@@ -107,12 +107,7 @@ pub(crate) fn rules_for(
     observer: &dyn Observer,
 ) -> Result<Rules> {
     let references = run.recordings.iter().map(|recording| recording.text.as_str());
-    rules_of(
-        &with_control_rules(choice, &run.corpus),
-        run.corpus.language.as_deref(),
-        references,
-        observer,
-    )
+    rules_of(&with_control_rules(choice, &run.corpus), references, observer)
 }
 
 /// A corpus whose recordings all carry their hashes.
@@ -159,8 +154,9 @@ impl Corrections {
         let lists_terms = self.by_id.values().any(|each| !each.terms.is_empty());
         for measured in &mut run.recordings {
             let corrected = self.by_id[&measured.id].clone();
+            let tags = corrected.tags_with_language();
             measured.text = corrected.text;
-            measured.tags.extend(corrected.tags);
+            measured.tags.extend(tags);
             if lists_terms {
                 measured.terms = corrected.terms;
             }

@@ -43,7 +43,7 @@ impl Setup<'_> {
                 id: source.id.clone(),
                 text: source.text.clone(),
                 terms: source.terms.clone(),
-                tags: std::mem::take(&mut source.tags),
+                tags: source.tags_with_language(),
                 duration_s: checked.streamed.duration_s(),
                 pcm_sha256: checked.sha256,
                 shard: shards.as_ref().map(|shards| shards[index]),
@@ -69,6 +69,7 @@ impl Setup<'_> {
             let speech = pcm.map(|pcm| (pcm.speech_end_s(), pcm.pauses()));
             let prepare_ns = checked.time.as_nanos() as u64;
             let mut clip = preparer.prepare(&source.id, audio, &checked.sha256, prepare_ns)?;
+            clip.language = self.languages.of_recording(&source.id);
             let now = &mut clip.preparation;
             if let Some(first) = self.history.first_clock(&source.id, &now.pcm_sha256)? {
                 (now.prepare_ns, now.encode_ns) = (first.prepare_ns, first.encode_ns);

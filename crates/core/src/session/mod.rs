@@ -5,6 +5,7 @@
 
 mod audio;
 mod drift;
+mod languages;
 mod plan;
 mod same_model;
 mod setup;
@@ -85,11 +86,12 @@ impl<'a> Setup<'a> {
         let executor = Executor::new(calls_at_once);
         let engines = self.open_engines(&executor)?;
         let preparer = Preparer::new(self.run.conditions.codec, &self.out);
-        let warm_up = Arc::new(preparer.put("", sample::speech(), 0)?);
+        let mut warm_up = preparer.put("", sample::speech(), 0)?;
+        warm_up.language = self.languages.for_warm_up();
+        let warm_up = Arc::new(warm_up);
         let clips = self.prepare(&preparer, &Vec::from_iter(wanted))?;
         let journal = self.take_journal()?;
         let policy = CallPolicy {
-            language: self.language,
             retries: self.settings.retries,
             timeout: self.settings.timeout.map(Duration::from_secs_f64),
             funds: self.funds(),

@@ -10,11 +10,10 @@ use asrmark_journal::{
     self as journal, Conditions, CorpusInfo, EngineRecord, History, Recording, Run, Shard,
     TextChoice, Writer,
 };
-use asrmark_text::rules::detect_language;
-use asrmark_types::Language;
 
+use super::languages::Told;
 use crate::settings::{Settings, hint};
-use crate::text_settings::{ResolvedLanguage, rules_of};
+use crate::text_settings::rules_of;
 use crate::{Error, Observer, Result, jobs};
 
 pub(crate) struct Setup<'a> {
@@ -32,8 +31,7 @@ pub(crate) struct Setup<'a> {
     /// By id, the audio that was kept when it was checked, until it is prepared.
     pub(super) decoded: HashMap<String, (Checked, StoredAudio)>,
     pub text: TextChoice,
-    /// The language that engines are told.
-    pub language: Option<Language>,
+    pub(super) languages: Told,
     pub history: History,
     /// The journal of a run that is being resumed, locked.
     journal: Option<Writer>,
@@ -61,12 +59,12 @@ impl<'a> Setup<'a> {
         history.check_ids(corpus.recordings.iter().map(|each| each.id.as_str()), "this corpus")?;
         let mut text = settings.text.choice(&history.text())?;
         text.normalize = text.normalize.or(corpus.normalize.map(|rules| rules.to_string()));
-        let language = language_for_engines(&text, &corpus, observer);
+        let languages = Told::of(text.language.as_deref(), &corpus, observer);
         corpus.recordings.truncate(settings.limit.unwrap_or(usize::MAX));
 
         // Rules that cannot be had must fail now, before the engines have been paid.
         if !settings.dry_run {
-            rules_of(&text, None, [], &crate::Silent)?;
+            rules_of(&text, [], &crate::Silent)?;
         }
         let info = CorpusInfo {
             name: corpus.name.clone(),
@@ -76,7 +74,7 @@ impl<'a> Setup<'a> {
         let id = format!("{:032x}", rand::random::<u128>());
         let setup = Self {
             run: Run { format: journal::FORMAT, id, corpus: info, conditions, shard },
-            language,
+            languages,
             recordings: Vec::new(),
             decoded: HashMap::new(),
             settings,
@@ -124,7 +122,7 @@ impl<'a> Setup<'a> {
 
     pub(super) fn on_record(&self, spec: &EngineSpec) -> EngineRecord {
         let mut options = spec.options_on_record();
-        if let Some(language) = spec.language(self.language) {
+        if let Some(language) = self.languages.on_record(spec) {
             options.insert("language".to_owned(), language);
         }
         EngineRecord {
@@ -151,32 +149,6 @@ impl<'a> Setup<'a> {
             Ok(journal)
         }
     }
-}
-
-/// Some engines assume English unless they are told. A corpus of mixed languages tells them none.
-fn language_for_engines(
-    text: &TextChoice,
-    corpus: &Corpus,
-    observer: &dyn Observer,
-) -> Option<Language> {
-    let texts = || corpus.recordings.iter().map(|each| each.text.as_str());
-    let language =
-        match ResolvedLanguage::of(text.language.as_deref(), corpus.language.as_deref(), texts()) {
-            ResolvedLanguage::Named(language) => return Some(language),
-            ResolvedLanguage::Detected(language) => language?,
-            ResolvedLanguage::Auto(_) => return None,
-        };
-    let is_foreign = |text: &&str| {
-        let latin = text.is_ascii() && text.contains(char::is_alphabetic);
-        latin || detect_language([*text]).is_some_and(|own| own != language)
-    };
-    if texts().filter(is_foreign).count() * 20 > corpus.recordings.len() {
-        return None;
-    }
-    observer.note(&format!(
-        "engines are told the language of the references, {language}; --language auto tells none"
-    ));
-    Some(language)
 }
 
 /// Never an existing one, or a run begun in the same second would be resumed unasked.

@@ -27,7 +27,7 @@ impl Calls {
         limit: Duration,
     ) -> TimedTry {
         let (caller, due) = (&self.caller, timeline.start);
-        let connecting = caller.engine.open_stream(caller.language());
+        let connecting = caller.engine.open_stream(timeline.language);
         let mut stream = match connect_within(limit, connecting).await {
             Ok(stream) => stream,
             Err(failure) => return TimedTry::unsent(failure, due),

@@ -7,6 +7,7 @@ use std::time::Duration;
 use asrmark_audio::SAMPLE_RATE;
 use asrmark_engines::{Audio, Failure};
 use asrmark_journal::{Attempt, Event, Turn, Update};
+use asrmark_types::Language;
 use tokio::time::Instant;
 
 use super::Calls;
@@ -26,12 +27,19 @@ pub(super) struct Timeline {
     /// When the first sample would have been spoken.
     pub start: Instant,
     pub samples: usize,
+    pub language: Option<Language>,
     pub lateness_ns: Vec<u32>,
 }
 
 impl Timeline {
     fn begin(id: u64, clip: &Clip) -> Self {
-        Self { id, start: Instant::now(), samples: clip.samples, lateness_ns: Vec::new() }
+        Self {
+            id,
+            start: Instant::now(),
+            samples: clip.samples,
+            language: clip.language,
+            lateness_ns: Vec::new(),
+        }
     }
 
     /// When the first `samples` would have been spoken.
@@ -104,7 +112,7 @@ impl Calls {
         clock.sleep_until(connect_at).await;
         let began = Instant::now();
         let request =
-            match connect_within(limit, caller.engine.prepare(audio, caller.language())).await {
+            match connect_within(limit, caller.engine.prepare(audio, timeline.language)).await {
                 Ok(request) => request,
                 Err(failure) => return TimedTry::unsent(failure, connect_at),
             };

@@ -19,9 +19,15 @@ pub fn by_language(summary: &Summary) -> Option<String> {
         .then(|| format!("The winner differs by language: {}.", winners.join("; ")))
 }
 
+/// Whether numbers in digits against numbers in words could explain this engine's gap to the winner.
+pub fn is_down_to_numbers(summary: &Summary, name: &str) -> bool {
+    engine(summary, name).and_then(|it| it.versus_winner).is_some_and(|it| it.numbers_could_explain)
+}
+
 /// After "too close to call": how large a gap is still possible, and what would settle it.
 pub fn still_open(summary: &Summary, winner: &Engine) -> Option<String> {
-    let rival = engine(summary, summary.verdict.too_close_to_call.as_ref()?.first()?)?;
+    let mut close = summary.verdict.too_close_to_call.as_ref()?.iter();
+    let rival = engine(summary, close.find(|name| !is_down_to_numbers(summary, name))?)?;
     let [low, high] = rival.versus_winner?.gap_ci95()?;
     if high <= 0.0 {
         return None;

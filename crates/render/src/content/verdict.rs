@@ -97,12 +97,26 @@ fn significance(summary: &Summary, winner: &Engine, runner_up: &Engine) -> Strin
             why_untested(&summary.corpus, &summary.statistics)
         ),
         Some([]) => format!("The lead is real, by a paired test over {groups}{}.", gap(runner_up)),
-        Some(close) => format!(
-            "A paired test over {groups} cannot tell {} from {}{}.",
-            winner.name,
-            short_list(close),
-            engine(summary, &close[0]).map(gap).unwrap_or_default()
-        ),
+        Some(close) => {
+            let (by_numbers, by_chance): (Vec<_>, Vec<_>) =
+                close.iter().partition(|name| doubts::is_down_to_numbers(summary, name));
+            let by_numbers = (!by_numbers.is_empty()).then(|| {
+                format!(
+                    "The lead over {} is not called real: the language has no number rules, and \
+                     numbers in digits against numbers in words could explain the gap.",
+                    short_list(&by_numbers)
+                )
+            });
+            let by_chance = by_chance.first().map(|nearest| {
+                format!(
+                    "A paired test over {groups} cannot tell {} from {}{}.",
+                    winner.name,
+                    short_list(&by_chance),
+                    engine(summary, nearest).map(gap).unwrap_or_default()
+                )
+            });
+            Vec::from_iter(by_numbers.into_iter().chain(by_chance)).join(" ")
+        }
     }
 }
 

@@ -89,7 +89,7 @@ pub fn index(Report { summary, details }: &Report, order: &[usize]) -> serde_jso
     let index = Index {
         batch_size: BATCH,
         metric: metric(summary),
-        language: details.rules.language(),
+        language: details.rules.main().language(),
         ids: items.iter().map(|item| clean_line(&item.id)).collect(),
         seconds: items.iter().map(|item| item.duration_s.map(|seconds| seconds as f32)).collect(),
         tags: tags.into_iter().map(|name| tag(name, &items)).collect(),

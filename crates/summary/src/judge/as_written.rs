@@ -6,6 +6,18 @@ use super::groups::Groups;
 use super::ranking::sort_key;
 use crate::*;
 
+impl AsWritten {
+    /// `None` where nothing was counted.
+    pub fn pool(scored: impl Iterator<Item = Scored> + Clone, groups: &Groups) -> Option<Self> {
+        let pool = |part: fn(Scored) -> Option<Counts>| {
+            let counts = scored.clone().filter_map(part);
+            counts.clone().next().map(|_| groups.pool(counts).0)
+        };
+        let (wer, cer) = (pool(|scored| scored.words), pool(|scored| scored.chars));
+        wer.or(cer).map(|_| Self { wer, cer })
+    }
+}
+
 /// Gives the engines, which are in rank order, their figures as written. Returns the order that
 /// those give, if it is another.
 pub fn add(
@@ -14,12 +26,7 @@ pub fn add(
     groups: &Groups,
 ) -> Option<Vec<String>> {
     for (engine, scores) in engines.iter_mut().zip(scores) {
-        let pool = |part: fn(Scored) -> Option<Counts>| {
-            let mut counts = scores.iter().filter_map(|score| part(score.as_written)).peekable();
-            counts.peek().is_some().then(|| groups.pool(counts).0)
-        };
-        let (wer, cer) = (pool(|scored| scored.words), pool(|scored| scored.chars));
-        engine.as_written = wer.or(cer).map(|_| AsWritten { wer, cer });
+        engine.as_written = AsWritten::pool(scores.iter().map(|score| score.as_written), groups);
     }
     let key = |engine: &Engine| {
         let written = engine.as_written?;

@@ -3,7 +3,9 @@
 mod as_written;
 mod dropped;
 pub mod groups;
+pub mod languages;
 mod notes;
+mod numbers;
 mod parts;
 mod ranking;
 mod scoring;
@@ -12,7 +14,7 @@ pub mod tags;
 mod terms;
 pub mod units;
 
-use asrmark_text::compare::{Counts, MAX_TEXT_BYTES};
+use asrmark_text::compare::{BothRules, Counts, MAX_TEXT_BYTES};
 use asrmark_text::rules::Rules;
 
 pub use self::notes::on_excluded;
@@ -46,9 +48,10 @@ pub(crate) fn judge(
     options: &Options,
 ) -> Result<Report, Error> {
     check_lengths(&transcripts)?;
+    let (rules, overruled) = languages::settle(&mut transcripts, rules, &options.group_by);
     let shown_tags = tags::choose(&transcripts.items, &options.group_by)?;
     let units = Units::of_items(&transcripts.items, Metric::to_count(&options.metrics));
-    let scored = count_errors(&transcripts, &mut engines, rules, &units);
+    let scored = count_errors(&transcripts, &mut engines, &rules, &units);
 
     let order = ranking::order(&engines, boundary);
     let mut engines = reorder(engines, &order);
@@ -70,13 +73,13 @@ pub(crate) fn judge(
     let mut summary = Summary {
         format: SUMMARY_FORMAT,
         boundary,
-        rules: rules.label().to_string(),
+        rules: rules.ranking.label(),
         ranked_by: units.ranked_by,
         corpus: Corpus {
             name: transcripts.name.clone(),
             recordings: transcripts.items.len(),
             excluded: transcripts.excluded.clone(),
-            language: rules.language().map(Into::into),
+            language: rules.ranking.languages(),
             empty_references: scored.empty_references,
             unspaced_script: units.is_mostly_unspaced,
             ..Corpus::default()
@@ -93,8 +96,13 @@ pub(crate) fn judge(
         ..Summary::default()
     };
     summary.notes = notes::on_texts(&units, &transcripts);
+    summary.notes.extend(overruled.into_iter().chain(notes::on_numbers(
+        &rules.ranking,
+        &transcripts,
+        &scores,
+    )));
     let details = Details {
-        rules: rules.clone(),
+        rules: rules.ranking,
         transcripts,
         scores,
         terms,
@@ -122,7 +130,7 @@ fn check_lengths(transcripts: &Transcripts) -> Result<(), Error> {
 fn count_errors(
     transcripts: &Transcripts,
     engines: &mut [Engine],
-    rules: &Rules,
+    rules: &BothRules,
     units: &Units,
 ) -> Scores {
     let scored = scoring::score(transcripts, engines, rules, units);

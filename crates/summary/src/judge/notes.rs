@@ -1,5 +1,7 @@
 //! What the texts alone show that a reader should know.
 
+use asrmark_text::languages::RulesByText;
+
 use super::units::Units;
 use crate::*;
 use asrmark_types::message::{count, short_list};
@@ -34,6 +36,34 @@ pub fn on_texts(units: &Units, transcripts: &Transcripts) -> Vec<String> {
         }
     }
     notes
+}
+
+/// Names each engine of whose errors a tenth or more may be only numbers written another way.
+pub fn on_numbers(
+    rules: &RulesByText,
+    transcripts: &Transcripts,
+    scores: &[Vec<RecordingScore>],
+) -> Option<String> {
+    let (mut engines, mut languages) = (Vec::new(), std::collections::BTreeSet::new());
+    for (system, scores) in transcripts.systems.iter().zip(scores) {
+        let spelt: u64 = scores.iter().map(|score| u64::from(score.number_errors)).sum();
+        let all: u64 = scores.iter().filter_map(|score| Some(score.ranking()?.errors())).sum();
+        if spelt > 0 && 10 * spelt >= all {
+            engines.push(format!("{}% for {}", 100 * spelt / all, system.name));
+            let places = (0..scores.len()).filter(|&at| scores[at].number_errors > 0);
+            languages.extend(places.map(|at| rules.of(at).language()));
+        }
+    }
+    let unnamed = "a language that was not recognised (name it with --language)";
+    let languages: Vec<_> = languages.into_iter().map(|code| code.unwrap_or(unnamed)).collect();
+    (!engines.is_empty()).then(|| {
+        format!(
+            "There are no number rules for {}, so a number in words against one in digits is an \
+             error. That may be much of the errors: up to {}.",
+            short_list(&languages),
+            short_list(&engines)
+        )
+    })
 }
 
 pub fn on_excluded(ids: &[String]) -> Option<String> {

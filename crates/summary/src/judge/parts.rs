@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::groups::Groups;
 use super::ranking::{beats_despite_gaps, error_keys};
 use super::significance::{LEVEL, all_pairs, paired_tests};
-use super::tags;
+use super::{numbers, tags};
 use crate::*;
 
 /// The engines are in rank order, and `scores` in theirs.
@@ -58,11 +58,16 @@ impl Parts<'_> {
 
         let places = all_pairs(ranked);
         let sides: Vec<_> = places.iter().map(|&(a, b)| (&*tallies[a], &*tallies[b])).collect();
+        let ahead_first: Vec<_> =
+            places.iter().map(|&(a, b)| if best == Some(b) { (b, a) } else { (a, b) }).collect();
+        let own = |engine: usize| indices.iter().map(move |&item| &self.scores[engine][item]);
+        let explained = numbers::could_explain(&ahead_first, own, &groups);
         // In the order of the other engines, so the first ranked one comes first.
-        let against_best: Vec<Option<f64>> = (places.iter().zip(paired_tests(&sides)))
-            .filter(|&(&(a, b), _)| best == Some(a) || best == Some(b))
-            .map(|(_, test)| Some(test?.p))
-            .collect();
+        let against_best: Vec<Option<f64>> =
+            (places.iter().zip(paired_tests(&sides).into_iter().zip(explained)))
+                .filter(|&(&(a, b), _)| best == Some(a) || best == Some(b))
+                .map(|(_, (test, explained))| test.map(|test| if explained { 1.0 } else { test.p }))
+                .collect();
         let highest_p = against_best.iter().copied().reduce(|a, b| Some(a?.max(b?))).flatten();
         Judged {
             upset_p: best.filter(|&best| best > 0).and_then(|_| against_best[0]),

@@ -1,12 +1,12 @@
 //! One pass over all texts: each is normalised once, and each pair aligned once.
 
-use asrmark_text::compare::{Comparer, EditKind, Prepared, Scored, diff};
+use asrmark_text::compare::{BothPrepared, BothRules, EditKind, Scorer, diff};
 use asrmark_text::flags::is_loop;
-use asrmark_text::rules::{RuleSet, Rules};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::dropped::Passages;
+use super::numbers::{self, SpeltOut};
 use super::terms::{TermTally, Vocabulary};
 use super::units::Units;
 use crate::*;
@@ -32,23 +32,18 @@ struct Findings {
 pub fn score(
     transcripts: &Transcripts,
     engines: &mut [Engine],
-    rules: &Rules,
+    rules: &BothRules,
     units: &Units,
 ) -> Scores {
-    let prepare = |rules: &Rules| -> Vec<_> {
-        transcripts.items.par_iter().map(|item| Prepared::new(rules, item.reference())).collect()
+    let prepare = |scorer: &mut Scorer, (index, item): (usize, &Item)| {
+        scorer.prepare(index, item.reference())
     };
-    let spelling = match rules.rule_set() {
-        RuleSet::Lenient => rules.with_rule_set(RuleSet::Standard),
-        _ => rules.clone(),
-    };
+    let items = transcripts.items.par_iter().enumerate();
     let pass = Pass {
         items: &transcripts.items,
-        prepared: prepare(rules),
-        written: (rules.rule_set() == RuleSet::Lenient).then(|| prepare(&spelling)),
-        vocabulary: Vocabulary::of(transcripts, &spelling),
+        prepared: items.map_init(|| Scorer::new(rules), prepare).collect(),
+        vocabulary: Vocabulary::of(transcripts, &rules.spelling),
         rules,
-        spelling: &spelling,
         units,
     };
     let (by_system, findings): (Vec<_>, Vec<_>) =
@@ -60,20 +55,16 @@ pub fn score(
     let tallies: Vec<_> = findings.into_iter().map(|found| found.terms).collect();
     Scores {
         by_system,
-        empty_references: pass.prepared.iter().filter(|text| text.text().is_empty()).count(),
+        empty_references: pass.prepared.iter().filter(|it| it.ranked().text().is_empty()).count(),
         terms: pass.vocabulary.map(|known| known.details(&tallies)).unwrap_or_default(),
     }
 }
 
 struct Pass<'a> {
     items: &'a [Item],
-    prepared: Vec<Prepared>,
-    /// Under `lenient`, the references as `standard` leaves them.
-    written: Option<Vec<Prepared>>,
-    vocabulary: Option<Vocabulary>,
-    rules: &'a Rules,
-    /// The rules that terms are judged by: never `lenient`, since spelling is their subject.
-    spelling: &'a Rules,
+    prepared: Vec<BothPrepared>,
+    vocabulary: Option<Vocabulary<'a>>,
+    rules: &'a BothRules,
     units: &'a Units,
 }
 
@@ -101,36 +92,32 @@ impl Pass<'_> {
         scores: &mut [RecordingScore],
     ) -> Findings {
         let mut found = Findings::default();
-        let mut comparer = Comparer::new(self.rules);
-        let mut speller = Comparer::new(self.spelling);
-        let [mut heard, mut spelt, mut key] = [const { String::new() }; 3];
+        let (mut scorer, mut key) = (Scorer::new(self.rules), String::new());
         for (index, score) in (first..).zip(scores) {
             let (reference, text) = (&self.prepared[index], system.texts[index].as_deref());
-            let raw = &self.items[index].text;
-            let metrics = self.units.to_count(raw);
-            self.rules.normalize_into(text.unwrap_or_default(), &mut heard);
+            let (raw, hypothesis) = (&self.items[index].text, text.unwrap_or_default());
+            let mut spelt_out = (numbers::are_unread(self.rules.ranking.of(index))
+                && [raw, hypothesis].iter().any(|text| text.contains(char::is_numeric)))
+            .then(SpeltOut::default);
+            let mut metrics = self.units.to_count(raw);
+            metrics.wer |= spelt_out.is_some();
             let mut passages = Passages::default();
-            let scored = comparer.compare(reference, &heard, metrics, |kind, said, wrote| {
-                passages.push(kind);
-                // A missing result is left out, or its deletions would outnumber real confusions.
-                if kind != EditKind::Equal && text.is_some() {
-                    key.clear();
-                    key.extend([said, "\n", wrote]);
-                    match found.confusions.get_mut(key.as_str()) {
-                        Some(count) => *count += 1,
-                        None => drop(found.confusions.insert(key.as_str().into(), 1)),
+            let counted =
+                scorer.compare(index, reference, hypothesis, metrics, |kind, said, wrote| {
+                    spelt_out.iter_mut().for_each(|so_far| so_far.push(kind, said, wrote));
+                    passages.push(kind);
+                    // A missing result is left out, or its deletions would outnumber real confusions.
+                    if kind != EditKind::Equal && text.is_some() {
+                        key.clear();
+                        key.extend([said, "\n", wrote]);
+                        match found.confusions.get_mut(key.as_str()) {
+                            Some(count) => *count += 1,
+                            None => drop(found.confusions.insert(key.as_str().into(), 1)),
+                        }
                     }
-                }
-            });
-            let scored = self.units.shown(raw, scored);
-            let (as_written, spelt) = match &self.written {
-                Some(written) => {
-                    self.spelling.normalize_into(text.unwrap_or_default(), &mut spelt);
-                    (self.units.shown(raw, speller.count(&written[index], &spelt, metrics)), &spelt)
-                }
-                None if self.rules.rule_set() == RuleSet::Standard => (scored, &heard),
-                None => (Scored::default(), &heard),
-            };
+                });
+            let [scored, as_written] = counted.map(|counted| self.units.shown(raw, counted));
+            let (reference, heard) = (reference.ranked(), scorer.heard());
             let silent = scored.words.or(scored.chars).is_some_and(|counts| counts.reference == 0);
             *score = RecordingScore {
                 words: scored.words,
@@ -138,17 +125,14 @@ impl Pass<'_> {
                 as_written,
                 ranked_by: self.units.ranked_by,
                 invented: silent && !heard.is_empty(),
-                looped: is_loop(reference.text(), &heard),
-                dropped: text
-                    .map(|_| passages.finish(reference.text(), &heard))
-                    .unwrap_or_default(),
+                looped: is_loop(reference.text(), heard),
+                dropped: text.map(|_| passages.finish(reference.text(), heard)).unwrap_or_default(),
+                number_errors: spelt_out.map_or(0, |found| {
+                    let ranking = self.units.ranked_by.pick(scored.words, scored.chars);
+                    found.finish(self.units.unit_of(raw), ranking)
+                }),
                 time_ms: None,
-                exact_terms: self.judge_terms(
-                    index,
-                    text.unwrap_or_default(),
-                    spelt,
-                    &mut found.terms,
-                ),
+                exact_terms: self.judge_terms(index, hypothesis, scorer.spelt(), &mut found.terms),
             };
         }
         found
@@ -163,10 +147,9 @@ impl Pass<'_> {
     ) -> (u32, u32) {
         let Some(vocabulary) = &self.vocabulary else { return (0, 0) };
         let item = &self.items[index];
-        let edits = || diff(self.spelling, item.reference(), text);
+        let edits = || diff(self.rules.spelling.of(index), item.reference(), text);
         if item.pieces.is_none() {
-            let said = &self.written.as_ref().unwrap_or(&self.prepared)[index];
-            return vocabulary.judge(index, said.text(), heard, edits, tally);
+            return vocabulary.judge(index, self.prepared[index].spelt.text(), heard, edits, tally);
         }
         // Terms are judged against the same alternatives of the reference as the errors are.
         let edits = edits();

@@ -4,6 +4,7 @@ use asrmark_text::stats::{Paired, Tally, groups_needed, holm, paired};
 use rayon::prelude::*;
 
 use super::groups::Groups;
+use super::numbers;
 use crate::*;
 
 pub const LEVEL: f64 = 0.05;
@@ -45,13 +46,18 @@ pub fn test(
     let places = all_pairs(ranked);
     let sides: Vec<_> =
         places.iter().map(|&(better, worse)| (&*tallies[worse], &*tallies[better])).collect();
-    let pairs: Vec<_> = (places.iter().zip(paired_tests(&sides)))
+    let mut pairs: Vec<_> = (places.iter().zip(paired_tests(&sides)))
         .map(|(&(better, worse), test)| Pair {
             better: engines[better].name.clone(),
             worse: engines[worse].name.clone(),
             test: difference(&engines[better], &engines[worse], test),
         })
         .collect();
+    let explained = numbers::could_explain(&places, |engine| scores[engine].iter(), groups);
+    for (Pair { test, .. }, explained) in pairs.iter_mut().zip(explained) {
+        test.numbers_could_explain = explained && test.significant == Some(true);
+        test.significant = test.significant.map(|significant| significant && !explained);
+    }
 
     let with_winner = &pairs[..ranked.saturating_sub(1)];
     for (engine, pair) in engines.iter_mut().skip(1).zip(with_winner) {
@@ -60,7 +66,9 @@ pub fn test(
     if with_winner.iter().all(|pair| pair.test.significant.is_some()) {
         let close = with_winner.iter().filter(|pair| pair.test.significant == Some(false));
         verdict.too_close_to_call = Some(close.map(|pair| pair.worse.clone()).collect());
-        verdict.groups_needed = needed_to_settle(&pairs, &sides, with_winner.len());
+        // More groups would not tell style from hearing.
+        verdict.groups_needed = needed_to_settle(&pairs, &sides, with_winner.len())
+            .filter(|_| !with_winner.iter().any(|pair| pair.test.numbers_could_explain));
     }
     pairs
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::groups::Copies;
 use crate::*;
 
-pub const LANGUAGE: &str = "language";
+pub use asrmark_text::languages::LANGUAGE_TAG as LANGUAGE;
 
 /// A tag with more values than this makes a table that nobody asked for too long to read.
 const MOST_VALUES_UNASKED: usize = 12;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use asrmark_text::compare::Edit;
-use asrmark_text::rules::Rules;
+use asrmark_text::languages::RulesByText;
 use asrmark_text::terms::TermSet;
 use asrmark_types::Term;
 use foldhash::HashMap;
@@ -14,25 +14,27 @@ use crate::*;
 
 /// Every term of every item, once. A term is scored where it is listed, and can be a false alarm
 /// anywhere.
-pub struct Vocabulary {
+pub struct Vocabulary<'a> {
     terms: Vec<Term>,
-    normalised: Vec<String>,
-    set: TermSet,
+    /// Never `lenient`, since spelling is the subject.
+    rules: &'a RulesByText,
+    /// One for each language.
+    sets: Vec<TermSet>,
     /// The terms before this one apply to every item.
     general: usize,
     by_item: Vec<Vec<usize>>,
 }
 
-impl Vocabulary {
-    pub fn of(transcripts: &Transcripts, rules: &Rules) -> Option<Self> {
-        let (mut terms, mut normalised) = (Vec::<Term>::new(), Vec::new());
+impl<'a> Vocabulary<'a> {
+    pub fn of(transcripts: &Transcripts, rules: &'a RulesByText) -> Option<Self> {
+        let mut terms = Vec::<Term>::new();
         let mut numbers = HashMap::default();
         let mut number_of = |term: &Term| {
-            let number = *numbers.entry(rules.normalize(&term.written)).or_insert_with_key(|key| {
-                terms.push(Term { written: term.written.clone(), spoken: Vec::new() });
-                normalised.push(key.clone());
-                terms.len() - 1
-            });
+            let number =
+                *numbers.entry(rules.main().normalize(&term.written)).or_insert_with(|| {
+                    terms.push(Term { written: term.written.clone(), spoken: Vec::new() });
+                    terms.len() - 1
+                });
             for form in &term.spoken {
                 if !terms[number].spoken.contains(form) {
                     terms[number].spoken.push(form.clone());
@@ -45,9 +47,9 @@ impl Vocabulary {
             .map(|item| item.terms.iter().map(&mut number_of).collect())
             .collect();
         (!terms.is_empty()).then(|| Self {
-            set: TermSet::new(rules, &terms),
+            sets: rules.distinct().iter().map(|rules| TermSet::new(rules, &terms)).collect(),
             terms,
-            normalised,
+            rules,
             general,
             by_item,
         })
@@ -64,8 +66,9 @@ impl Vocabulary {
         tally: &mut TermTally,
     ) -> (u32, u32) {
         let (mut exact, mut total) = (0, 0);
-        let written = LazyCell::new(|| self.set.written_as(&edits()));
-        for outcome in self.set.judge(reference, hypothesis) {
+        let set = &self.sets[self.rules.number_of(item)];
+        let written = LazyCell::new(|| set.written_as(&edits()));
+        for outcome in set.judge(reference, hypothesis) {
             let term = outcome.term;
             let (counts, wrote) = tally.0.entry(term).or_default();
             counts.false_alarms += outcome.false_alarms;
@@ -78,8 +81,9 @@ impl Vocabulary {
             counts.spoken += outcome.spoken;
             counts.missed += outcome.total - outcome.exact - outcome.spoken;
             if outcome.exact < outcome.total {
+                let own = self.rules.of(item).normalize(&self.terms[term].written);
                 let texts = written.get(&term).into_iter().flatten().cloned();
-                for text in texts.filter(|text| *text != self.normalised[term]) {
+                for text in texts.filter(|text| *text != own) {
                     *wrote.entry(text).or_default() += 1;
                 }
             }

@@ -44,6 +44,11 @@ impl Units {
         self.are_mixed() && is_unspaced(reference)
     }
 
+    /// The unit of the counts that rank on this reference.
+    pub(crate) fn unit_of(&self, reference: &str) -> Metric {
+        if self.replaces_words(reference) { Metric::Cer } else { self.ranked_by }
+    }
+
     /// What must be counted for this reference.
     pub fn to_count(&self, reference: &str) -> Metrics {
         Metrics { cer: self.shown.cer || self.replaces_words(reference), ..self.shown }
@@ -51,8 +56,9 @@ impl Units {
 
     /// What is shown of those counts.
     pub fn shown(&self, reference: &str, counted: Scored) -> Scored {
+        let words = if self.replaces_words(reference) { counted.chars } else { counted.words };
         Scored {
-            words: if self.replaces_words(reference) { counted.chars } else { counted.words },
+            words: words.filter(|_| self.shown.wer),
             chars: counted.chars.filter(|_| self.shown.cer),
         }
     }

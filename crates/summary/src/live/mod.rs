@@ -10,14 +10,16 @@ pub(crate) use capacity::MOST_WER_INCREASE;
 pub(crate) use timeline::{offer_timeline, shared_timeline};
 pub(crate) use turn::TurnFigures;
 
-use asrmark_text::compare::{Counts, Metrics, Reference, score_pairs};
+use asrmark_text::compare::{Comparer, Counts, Metrics, Prepared, Reference};
 use asrmark_text::rules::Rules;
 use foldhash::HashMap;
+use rayon::prelude::*;
 
-use crate::Live;
+use crate::judge::languages::named;
 use crate::measured::{Call, EngineLog, Measured};
+use crate::{Languages, Live, Units};
 
-/// A turn with its word errors.
+/// A turn with its word errors, which in an unspaced script are those of its characters.
 struct Played<'a> {
     recording: usize,
     call: &'a Call,
@@ -54,18 +56,18 @@ fn not_replayed<'a>(played: &'a [Played<'a>], log: &EngineLog) -> Vec<&'a Played
 }
 
 fn score_turns<'a>(measured: &Measured, log: &'a EngineLog, rules: &Rules) -> Vec<Played<'a>> {
-    let (references, texts): (Vec<_>, Vec<_>) = (log.attempts(true))
-        .map(|(recording, call)| {
-            (
-                Reference::Plain(&measured.recordings[recording].text),
-                call.text().unwrap_or_default(),
-            )
-        })
-        .unzip();
-    let scores = score_pairs(rules, &references, &texts, Metrics { wer: true, cer: false });
-    (log.attempts(true).zip(scores))
-        .filter_map(|((recording, call), scored)| {
-            Some(Played { recording, call, turn: call.turn.as_deref()?, words: scored.words? })
-        })
-        .collect()
+    let texts: Vec<_> = measured.recordings.iter().map(|each| each.text.as_str()).collect();
+    let named = named(measured.recordings.iter().map(|each| &each.tags), measured.language());
+    let rules = Languages::of(&texts, &named, std::iter::empty()).rules(rules);
+    let units = Units::of(texts.iter().copied(), Metrics::WER);
+    let score = |comparer: &mut Comparer, (recording, call): (usize, &'a Call)| {
+        let (rules, said) = (rules.of(recording), texts[recording]);
+        let heard = rules.normalize(call.text().unwrap_or_default());
+        let reference = Prepared::new(rules, Reference::Plain(said));
+        let scored = units.shown(said, comparer.count(&reference, &heard, units.to_count(said)));
+        let words = units.ranked_by.pick(scored.words, scored.chars)?;
+        Some(Played { recording, call, turn: call.turn.as_deref()?, words })
+    };
+    let attempts = Vec::from_iter(log.attempts(true)).into_par_iter();
+    attempts.map_init(|| Comparer::new(rules.main()), score).flatten().collect()
 }

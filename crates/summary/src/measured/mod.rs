@@ -50,6 +50,11 @@ impl Measured {
         self.starts.last().map(|start| start.text.clone()).unwrap_or_default()
     }
 
+    /// The corpus's.
+    pub(crate) fn language(&self) -> Option<asrmark_types::Language> {
+        self.corpus.language.as_ref()?.parse().ok()
+    }
+
     /// Each machine by what bears on its speed: like ones differ a little in memory and system.
     pub(crate) fn machines(&self) -> BTreeSet<String> {
         let describe = |Start { hardware, .. }: &Start| {

@@ -108,6 +108,7 @@ impl Measured {
         };
         Transcripts {
             name: self.corpus.name.clone(),
+            language: self.language(),
             items: self.recordings.iter().map(item).collect(),
             systems: self.engines.iter().zip(firsts).map(system).collect(),
             excluded: self.excluded.clone(),

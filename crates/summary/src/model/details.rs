@@ -2,13 +2,13 @@
 
 use asrmark_journal::{Raw, Update};
 use asrmark_text::compare::{Counts, Edit, Scored, diff};
-use asrmark_text::rules::Rules;
+use asrmark_text::languages::RulesByText;
 
 use super::{Metric, Terms, Transcripts};
 
 /// Engines are numbered as in the summary, and recordings as in `transcripts.items`.
 pub struct Details {
-    pub rules: Rules,
+    pub rules: RulesByText,
     pub transcripts: Transcripts,
     /// By engine, then by recording.
     pub scores: Vec<Vec<RecordingScore>>,
@@ -24,7 +24,11 @@ impl Details {
     /// The alignment behind `scores[engine][recording].words`.
     pub fn diff(&self, engine: usize, recording: usize) -> Vec<Edit> {
         let text = self.transcripts.systems[engine].texts[recording].as_deref();
-        diff(&self.rules, self.transcripts.items[recording].reference(), text.unwrap_or_default())
+        diff(
+            self.rules.of(recording),
+            self.transcripts.items[recording].reference(),
+            text.unwrap_or_default(),
+        )
     }
 }
 
@@ -38,6 +42,8 @@ pub struct RecordingScore {
     pub ranked_by: Metric,
     /// The terms written exactly, and those said.
     pub exact_terms: (u32, u32),
+    /// Of the errors that rank, those that may be only a number in words against one in digits.
+    pub number_errors: u32,
     pub invented: bool,
     pub looped: bool,
     pub dropped: Dropped,

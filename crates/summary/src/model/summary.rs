@@ -62,6 +62,7 @@ pub struct Corpus {
     pub sha256: Option<String>,
     /// Of the recordings' ids and references.
     pub references_sha256: Option<String>,
+    /// That of the text rules; several stand as `en,ru`.
     pub language: Option<String>,
     pub synthetic: Option<bool>,
     pub empty_references: usize,
@@ -142,6 +143,9 @@ pub struct Difference {
     pub p: Option<f64>,
     /// `null` where there are too few groups to test.
     pub significant: Option<bool>,
+    /// The gap is not called significant, whatever `p` is: the language has no number rules, and
+    /// numbers in digits against numbers in words could explain it.
+    pub numbers_could_explain: bool,
 }
 
 impl Difference {

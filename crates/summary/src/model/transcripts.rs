@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use asrmark_text::compare::{Metrics, Piece, Reference};
-use asrmark_types::{Term, Transcript, Word};
+use asrmark_types::{Language, Term, Transcript, Word};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 #[derive(Debug, Clone, Default)]
 pub struct Transcripts {
     pub name: String,
+    /// Of the items whose tag `language` names none.
+    pub language: Option<Language>,
     pub items: Vec<Item>,
     pub reference_words: WordsByItem,
     pub systems: Vec<System>,

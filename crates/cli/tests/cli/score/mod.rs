@@ -1,4 +1,5 @@
 mod flags;
+mod languages;
 mod published;
 mod sclite;
 mod traps;

@@ -7,8 +7,9 @@ mod systems;
 #[cfg(test)]
 mod tests;
 
-use asrmark_formats::{self as formats, Utterance};
+use asrmark_formats::{self as formats, Utterance, column_names};
 use asrmark_summary::{self as summary, Item, Report, Transcripts, WordsByItem};
+use asrmark_text::languages::LANGUAGE_TAG;
 
 pub use self::settings::{Reading, ScoreSettings};
 pub use self::systems::Hypotheses;
@@ -49,7 +50,8 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
     let systems = names.into_iter().zip(joined.systems).map(gather).collect();
 
     let (name, options) = (reference.path.display().to_string(), settings.options_for(&items));
-    let transcripts = Transcripts { name, items, reference_words, systems, terms, excluded };
+    let transcripts =
+        Transcripts { name, language: None, items, reference_words, systems, terms, excluded };
     let report = summary::from_transcripts(transcripts, &rules, &options).map_err(Error::usage)?;
     settings.outputs.write(&report, observer)?;
     Ok(report)
@@ -93,6 +95,10 @@ fn item(index: usize, utterance: Utterance, words: &mut WordsByItem) -> Item {
     let pieces = readings::pieces(&content);
     let text = words.keep(index, content.into_transcript(&[]));
     let speaker = utterance.speaker.map(|speaker| ("speaker".to_owned(), speaker.into()));
-    let tags = utterance.tags.into_iter().chain(speaker).collect();
+    let usual_name = |(tag, value): (String, _)| {
+        let is_language = column_names::LANGUAGE.iter().any(|name| formats::same_name(&tag, name));
+        (if is_language { LANGUAGE_TAG.to_owned() } else { tag }, value)
+    };
+    let tags = utterance.tags.into_iter().map(usual_name).chain(speaker).collect();
     Item { id: utterance.id, text, pieces, tags, ..Item::default() }
 }

@@ -4,7 +4,7 @@ mod one;
 mod rank;
 
 use asrmark_text::compare::MAX_TEXT_BYTES;
-pub use one::{BATCH_PAIRS, Batch, Counted, Pairs, Totals, score};
+pub use one::{BATCH_PAIRS, Batch, Counted, Pairs, Totals, rules_by_text, score};
 pub use rank::{Hypotheses, References, rank};
 
 use crate::{Error, Result};

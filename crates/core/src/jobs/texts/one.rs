@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
-use asrmark_summary::{self as summary, Errors, Groups};
-use asrmark_text::compare::{Counts, Metrics, Reference, score_pairs};
+use asrmark_align::threads::map_pairs;
+use asrmark_summary::{self as summary, AsWritten, Errors, Groups, Languages, Units};
+use asrmark_text::compare::{BothRules, Counts, Metrics, Reference, Scored, Scorer, score_pairs};
+use asrmark_text::languages::RulesByText;
 use asrmark_text::rules::Rules;
+use asrmark_types::Language;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -22,13 +25,18 @@ pub struct Totals {
     pub rules: String,
     pub wer: Option<Errors>,
     pub cer: Option<Errors>,
+    /// Under `standard`; `None` beside `none` and `whisper-en`.
+    pub as_written: Option<AsWritten>,
     pub statistics: summary::Statistics,
     /// The positions with no hypothesis, whose words all count as deleted.
     pub missing: Vec<usize>,
 }
 
 /// Each pair's counts, in order. A metric that was not asked for has none.
-pub struct Counted(Vec<CountedBatch>);
+pub struct Counted {
+    batches: Vec<CountedBatch>,
+    pub rules: RulesByText,
+}
 
 struct CountedBatch {
     words: Vec<Packed>,
@@ -36,13 +44,20 @@ struct CountedBatch {
     missing: Vec<usize>,
 }
 
+impl CountedBatch {
+    fn of(scored: impl Iterator<Item = Scored> + Clone, missing: Vec<usize>) -> Self {
+        let words = scored.clone().filter_map(|pair| pair.words).map(pack).collect();
+        Self { words, chars: scored.filter_map(|pair| pair.chars).map(pack).collect(), missing }
+    }
+}
+
 impl Counted {
     pub fn words(&self) -> impl Iterator<Item = Counts> {
-        self.0.iter().flat_map(|batch| &batch.words).map(unpack)
+        self.batches.iter().flat_map(|batch| &batch.words).map(unpack)
     }
 
     pub fn chars(&self) -> impl Iterator<Item = Counts> {
-        self.0.iter().flat_map(|batch| &batch.chars).map(unpack)
+        self.batches.iter().flat_map(|batch| &batch.chars).map(unpack)
     }
 }
 
@@ -72,49 +87,100 @@ pub trait Pairs: Sync {
     fn batch(&self, places: Range<usize>) -> Result<Batch<'_>, Self::Error>;
 }
 
-/// The totals of one system, and the counts of its texts.
+/// The totals of one system, and the counts of its texts. `languages` is empty, or has one for each.
 pub fn score<P: Pairs>(
     pairs: &P,
     groups: Option<&[String]>,
+    languages: &[Option<Language>],
     rules: &Rules,
     metrics: Metrics,
 ) -> Result<(Totals, Counted), P::Error> {
     let (count, hypotheses) = pairs.counts();
     check_count(count, "hypotheses", hypotheses)?;
     groups.map_or(Ok(()), |groups| check_count(count, "groups", groups.len()))?;
-    let size = count.div_ceil(MAX_BATCHES).max(BATCH_PAIRS);
-    let batch = |start| score_batch(pairs, start..count.min(start + size), rules, metrics);
-    let batches: Vec<_> = match count > size {
-        true => (0..count).into_par_iter().step_by(size).with_max_len(1).map(batch).collect(),
-        false => vec![batch(0)],
-    };
-    let counted = Counted(batches.into_iter().collect::<Result<_, _>>()?);
     let groups = Groups::named(count, groups);
+    let (counted, as_written) = match rules.rule_set().uses_language() {
+        true => by_language(fetch(pairs, 0..count)?, languages, rules, metrics, &groups),
+        false => (in_batches(pairs, count, rules, metrics)?, None),
+    };
     let totals = Totals {
-        rules: rules.label(),
-        wer: metrics.wer.then(|| groups.pool(counted.words()).0),
-        cer: metrics.cer.then(|| groups.pool(counted.chars()).0),
+        rules: counted.rules.label(),
+        wer: counted.words().next().map(|_| groups.pool(counted.words()).0),
+        cer: counted.chars().next().map(|_| groups.pool(counted.chars()).0),
+        as_written,
         statistics: groups.statistics(),
-        missing: counted.0.iter().flat_map(|batch| &batch.missing).copied().collect(),
+        missing: counted.batches.iter().flat_map(|batch| &batch.missing).copied().collect(),
     };
     Ok((totals, counted))
 }
 
-fn score_batch<P: Pairs>(
-    pairs: &P,
-    places: Range<usize>,
-    rules: &Rules,
-    metrics: Metrics,
-) -> Result<CountedBatch, P::Error> {
+/// References, hypotheses, and the places that have no hypothesis.
+type Fetched<'a> = (Vec<&'a str>, Vec<&'a str>, Vec<usize>);
+
+fn fetch<P: Pairs>(pairs: &P, places: Range<usize>) -> Result<Fetched<'_>, P::Error> {
     let (said, heard) = pairs.batch(places.clone())?;
     let missing = places.clone().zip(&heard).filter(|(_, text)| text.is_none());
     let missing = missing.map(|(at, _)| at).collect();
     let heard: Vec<_> = heard.into_iter().map(Option::unwrap_or_default).collect();
     check_sizes("references", places.clone().zip(said.iter().copied()))?;
     check_sizes("hypotheses", places.zip(heard.iter().copied()))?;
-    let said: Vec<_> = said.into_iter().map(Reference::Plain).collect();
-    let scored = score_pairs(rules, &said, &heard, metrics);
-    let words = scored.iter().filter_map(|pair| pair.words).map(pack).collect();
-    let chars = scored.iter().filter_map(|pair| pair.chars).map(pack).collect();
-    Ok(CountedBatch { words, chars, missing })
+    Ok((said, heard, missing))
+}
+
+/// For rules that need to know nothing of the other texts.
+fn in_batches<P: Pairs>(
+    pairs: &P,
+    count: usize,
+    rules: &Rules,
+    metrics: Metrics,
+) -> Result<Counted, P::Error> {
+    let size = count.div_ceil(MAX_BATCHES).max(BATCH_PAIRS);
+    let batch = |start: usize| {
+        let (said, heard, missing) = fetch(pairs, start..count.min(start + size))?;
+        let said: Vec<_> = said.into_iter().map(Reference::Plain).collect();
+        Ok(CountedBatch::of(score_pairs(rules, &said, &heard, metrics).iter().copied(), missing))
+    };
+    let batches: Vec<Result<_, P::Error>> = match count > size {
+        true => (0..count).into_par_iter().step_by(size).with_max_len(1).map(batch).collect(),
+        false => vec![batch(0)],
+    };
+    Ok(Counted {
+        batches: batches.into_iter().collect::<Result<_, _>>()?,
+        rules: rules.clone().into(),
+    })
+}
+
+fn by_language(
+    (said, heard, missing): Fetched,
+    named: &[Option<Language>],
+    rules: &Rules,
+    metrics: Metrics,
+    groups: &Groups,
+) -> (Counted, Option<AsWritten>) {
+    let rules = BothRules::from(rules_by_text(rules, &said, named, &heard));
+    let units = Units::of(said.iter().copied(), metrics);
+    let score = |scorer: &mut Scorer, &(at, said): &(usize, &str), heard: &&str| {
+        let reference = scorer.prepare(at, Reference::Plain(said));
+        scorer.count(at, &reference, heard, units.to_count(said)).map(|it| units.shown(said, it))
+    };
+    let bytes = said.iter().chain(&heard).map(|text| text.len()).sum();
+    let said: Vec<_> = said.into_iter().enumerate().collect();
+    let scored = map_pairs(&said, &heard, bytes, || Scorer::new(&rules), score);
+    let as_written = AsWritten::pool(scored.iter().map(|[_, written]| *written), groups);
+    let batches = vec![CountedBatch::of(scored.iter().map(|[ranked, _]| *ranked), missing)];
+    (Counted { batches, rules: rules.ranking }, as_written)
+}
+
+/// `rules` in the language of each of `texts`: that `named` for it, if any are, or else its own.
+pub fn rules_by_text(
+    rules: &Rules,
+    texts: &[&str],
+    named: &[Option<Language>],
+    hypotheses: &[&str],
+) -> RulesByText {
+    if rules.language().is_some() || !rules.rule_set().uses_language() {
+        return rules.clone().into();
+    }
+    let named: Vec<_> = (0..texts.len()).map(|at| *named.get(at)?).collect();
+    Languages::of(texts, &named, hypotheses.iter().copied()).rules(rules)
 }

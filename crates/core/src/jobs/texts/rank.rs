@@ -1,8 +1,9 @@
 //! A ranking of several systems.
 
 use asrmark_summary::{self as summary, Item, Report, System, Transcripts};
+use asrmark_text::languages::LANGUAGE_TAG;
 use asrmark_text::rules::Rules;
-use asrmark_types::Term;
+use asrmark_types::{Language, Term};
 use foldhash::HashSet;
 
 use super::{check_count, check_sizes};
@@ -12,6 +13,8 @@ pub struct References<'a> {
     pub texts: &'a [&'a str],
     /// Without them, a text's id is its position.
     pub ids: Option<&'a [String]>,
+    /// Empty, or one for each text.
+    pub languages: &'a [Option<Language>],
     /// The speaker or other group of each text.
     pub groups: Option<&'a [String]>,
     /// The ids that the user left out, which are not among these.
@@ -49,6 +52,9 @@ pub fn rank(
     let item = |(at, &text): (usize, &&str)| Item {
         id: references.ids.map_or_else(|| at.to_string(), |ids| ids[at].clone()),
         text: text.to_owned(),
+        tags: (references.languages.get(at).into_iter().flatten())
+            .map(|language| (LANGUAGE_TAG.into(), language.to_string().into()))
+            .collect(),
         group: references.groups.map(|groups| groups[at].clone()),
         ..Item::default()
     };

@@ -49,6 +49,14 @@ pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Corpus> {
     let mut described = Vec::with_capacity(recordings.len());
     for (row, mut recording) in table.rows().zip(recordings) {
         recording.tags = tags(&table, &row, &tag_columns, columns.speaker);
+        if let Some(column) = columns.language {
+            recording.language = row
+                .filled(column)
+                .and_then(|cell| Some(cell.parse::<Language>().ok()?.to_string()));
+            recording
+                .tags
+                .retain(|tag, _| recording.language.is_none() || *tag != table.columns()[column]);
+        }
         recording.terms = columns.terms.map_or(Ok(Vec::new()), |column| terms(&row, column))?;
         match columns.texts[..] {
             [column] => {
@@ -65,7 +73,9 @@ pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Corpus> {
         }
     }
     let mut corpus = Corpus::new("", described);
-    corpus.language = columns.language.and_then(|column| one_language(&table, column));
+    let first = corpus.recordings.first().and_then(|first| first.language.clone());
+    corpus.language = first
+        .filter(|code| corpus.recordings.iter().all(|each| each.language.as_ref() == Some(code)));
     corpus.root = root.folder;
     corpus.warnings.extend(parts::unused_start_warning(&table, &part_columns));
     Ok(corpus)
@@ -108,13 +118,6 @@ fn terms(row: &Row, column: usize) -> Result<Vec<Term>> {
     };
     Ok(serde_json::from_value(list)
         .map_err(|error| row.error(format!("its terms cannot be read: {error}")))?)
-}
-
-/// The column's value, if it is the same language in every row.
-fn one_language(table: &Table, column: usize) -> Option<String> {
-    let code = table.rows().next()?.filled(column)?;
-    let language = code.parse::<Language>().ok()?;
-    table.rows().all(|row| row.filled(column) == Some(code)).then(|| language.to_string())
 }
 
 fn refuse_repeated_ids(table: &Table, recordings: &[Recording]) -> Result<()> {

@@ -1,0 +1,62 @@
+//! The language that engines are told of each recording. Some assume English unless they are told,
+//! but a wrong language is worse than none.
+
+use std::collections::{BTreeSet, HashMap};
+
+use asrmark_corpus::{Corpus, Recording};
+use asrmark_engines::EngineSpec;
+use asrmark_text::languages::{Certainty, Detector};
+use asrmark_types::{Language, LanguageChoice};
+
+use crate::Observer;
+
+#[derive(Default)]
+pub(crate) struct Told {
+    by_id: HashMap<String, Language>,
+    distinct: BTreeSet<Language>,
+}
+
+impl Told {
+    /// The language `given`, else each recording's own, else the corpus's, else its text's.
+    pub fn of(given: Option<&str>, corpus: &Corpus, observer: &dyn Observer) -> Self {
+        let choice = |written: Option<&str>| written?.parse::<LanguageChoice>().ok();
+        let (given, shared) = (choice(given), choice(corpus.language.as_deref()));
+        let detector = Detector::of(corpus.recordings.iter().map(|each| each.text.as_str()));
+        let (mut told, mut detected) = (Self::default(), BTreeSet::new());
+        for recording in &corpus.recordings {
+            let own = Recording::named_language(recording).map(LanguageChoice::Given);
+            let language = match given.or(own).or(shared) {
+                Some(named) => named.given(),
+                None => (detector.find(&recording.text))
+                    .filter(|&(_, certainty)| certainty == Certainty::Sure)
+                    .map(|(language, _)| language)
+                    .inspect(|language| _ = detected.insert(language.to_string())),
+            };
+            told.by_id.extend(language.map(|language| (recording.id.clone(), language)));
+            told.distinct.extend(language);
+        }
+        if !detected.is_empty() {
+            observer.note(&format!(
+                "engines are told the language of the references, {}; --language auto tells none",
+                Vec::from_iter(detected).join(" or ")
+            ));
+        }
+        told
+    }
+
+    pub fn of_recording(&self, id: &str) -> Option<Language> {
+        self.by_id.get(id).copied()
+    }
+
+    /// One of the languages, so that a warm-up takes the same way through the engine.
+    pub fn for_warm_up(&self) -> Option<Language> {
+        self.distinct.first().copied()
+    }
+
+    /// All that an engine is told, as the journal keeps it: `ru`, or `en,ru`.
+    pub fn on_record(&self, spec: &EngineSpec) -> Option<String> {
+        let all: BTreeSet<_> =
+            self.distinct.iter().filter_map(|&it| spec.language(Some(it))).collect();
+        if all.is_empty() { spec.language(None) } else { Some(Vec::from_iter(all).join(",")) }
+    }
+}
