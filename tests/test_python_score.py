@@ -255,3 +255,18 @@ def test_excluded_ids_are_left_out_openly(tmp_path):
     report = asrmark.score(said, systems, exclude=bad)
     assert (report.winner, report.corpus.excluded) == ("good", ["1"])
     assert "leaves out 1 recording" in repr(report)
+
+
+def test_hearing_ranks_in_each_texts_language_with_the_figures_as_written_beside_it():
+    said = ["у меня 25 книг", "we have 25 books"]
+    heard = ["у меня двадцать пять книг", "we have twenty five books"]
+    for language in (None, ["Russian", "en"], ["ru", None]):
+        alone = asrmark.score(said, heard, language=language)
+        assert alone.rules.startswith("lenient/en,ru@")
+        assert (alone.wer.errors, alone.as_written.wer.errors) == (0, 4)
+        ranked = asrmark.score(said, {"a": heard}, language=language)
+        assert ranked.engines[0].as_written == alone.as_written
+        assert [row.as_written_wer.errors for row in ranked.utterances] == [2, 2]
+        assert asrmark.normalize(heard, language=language) == said
+    with pytest.raises(asrmark.InputError, match="2 references and 1 languages"):
+        asrmark.score(said, heard, language=["ru"])

@@ -22,7 +22,7 @@ fn paths_start_at_the_file_flags_win_and_the_command_on_record_repeats_the_run()
 }
 
 #[test]
-fn engines_are_told_the_language_of_the_references_unless_it_is_mixed() {
+fn engines_are_told_the_language_of_the_references_where_it_is_sure() {
     let told = |references: usize, flags: &str| {
         let scratch = scratch_with(&[20, 20, 20]);
         let russian = scratch.read("c/corpus.json").replacen(TEXT, "открой эти ворота", references);
@@ -30,8 +30,8 @@ fn engines_are_told_the_language_of_the_references_unless_it_is_mixed() {
         run(&scratch, &format!("{flags} {}", Worker::right().flag("a"))).exits(0);
         lines(&scratch, "start")[0]["engines"][0]["options"]["language"].clone()
     };
-    assert_eq!(told(3, ""), "ru");
-    assert!([told(2, ""), told(0, ""), told(3, "--language auto")].iter().all(Value::is_null));
+    assert_eq!([told(3, ""), told(2, "")], ["ru"; 2]);
+    assert!([told(0, ""), told(3, "--language auto")].iter().all(Value::is_null));
 }
 
 #[test]

@@ -69,14 +69,14 @@ fn each_row_has_the_rules_of_its_column_or_else_of_its_text() {
     let rows = [
         "у меня 25 книг,у меня двадцать пять книг,-,Russian",
         "این ۲۵ کتاب است,اين بيست و پنج كتاب است,-,fa_IR",
-        "ich habe 25 Bücher,ich habe fünfundzwanzig Bücher,-,DE",
+        "we have 25 books,we have twenty five books,-,EN",
     ];
     let unnamed = rows.map(|row| row.rsplit_once(',').unwrap().0);
     for sheet in [table("ref,a,b,Lang", &rows, 2), table("ref,a,b", &unnamed, 2)] {
         let summary = ranked(&sheet, "");
         assert_eq!(engine(&summary, "a")["wer"]["errors"], 0);
-        assert!(summary["rules"].as_str().unwrap().starts_with("lenient/de,fa,ru@"));
-        assert_eq!(languages(&summary), json!([["de", 2], ["fa", 2], ["ru", 2]]));
+        assert!(summary["rules"].as_str().unwrap().starts_with("lenient/en,fa,ru@"));
+        assert_eq!(languages(&summary), json!([["en", 2], ["fa", 2], ["ru", 2]]));
     }
     let forced = ranked(&table("ref,a,b,language", &rows, 2), "--language ru");
     assert!(forced["rules"].as_str().unwrap().starts_with("lenient/ru@"));
