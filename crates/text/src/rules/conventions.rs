@@ -7,8 +7,10 @@ use asrmark_types::Language;
 pub(super) enum Spelling {
     Common,
     Persian,
+    Romanian,
     Russian,
     Turkish,
+    Uzbek,
 }
 
 /// How a language writes the number 1500.5.
@@ -50,6 +52,8 @@ impl Conventions {
         });
         let spelling = match tag.as_deref() {
             Some("fa") => Spelling::Persian,
+            Some("ro") => Spelling::Romanian,
+            Some("uz") => Spelling::Uzbek,
             Some("ru") => Spelling::Russian,
             Some("tr" | "az") => Spelling::Turkish,
             _ => Spelling::Common,
@@ -60,6 +64,11 @@ impl Conventions {
             _ => NumberStyle::CommaPoint,
         };
         Self { tag, spelling, numbers }
+    }
+
+    /// The language's code without its region.
+    pub fn language(&self) -> Option<&str> {
+        self.tag.as_deref().map(|tag| tag.split_once('-').map_or(tag, |(code, _)| code))
     }
 }
 

@@ -4,10 +4,11 @@ use foldhash::{HashMap, HashMapExt};
 use regex::{Regex, RegexBuilder};
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
+use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use super::Rules;
 use super::draft::Draft;
 use super::spacing::{tidy, words};
+use super::{RuleSet, Rules};
 use crate::phrases::PhraseSet;
 
 const ARROWS: [&str; 4] = ["=>", "->", "→", "\t"];
@@ -24,7 +25,7 @@ pub enum CustomRulesError {
     #[error("line {line}: {from:?} has another replacement on line {first}; keep one of the two")]
     Conflict { line: usize, first: usize, from: String },
     #[error(
-        "line {line}: at most {MOST_MARKERS} markers in brackets are allowed, each of up to \
+        "line {line}: at most {MOST_MARKERS} rules with brackets or other punctuation at an end are allowed, each of up to \
          {LONGEST_MARKER} bytes"
     )]
     TooManyMarkers { line: usize },
@@ -56,8 +57,8 @@ impl CustomRules {
             if first != line && rules[index].1 != to {
                 return Err(CustomRulesError::Conflict { line, first, from });
             }
-            markers += usize::from(is_marker(&from));
-            if is_marker(&from) && (markers > MOST_MARKERS || from.len() > LONGEST_MARKER) {
+            markers += usize::from(is_literal(&from));
+            if is_literal(&from) && (markers > MOST_MARKERS || from.len() > LONGEST_MARKER) {
                 return Err(CustomRulesError::TooManyMarkers { line });
             }
             if first == line {
@@ -93,7 +94,22 @@ fn parse_line(text: &str) -> Option<(String, String)> {
     (!from.trim().is_empty() && !has_second_arrow).then(|| (tidied(from), tidied(to)))
 }
 
-/// A marker such as `[noise]` is looked for as written. Normalised, it would be the word "noise".
+/// `[noise]` and `Customer:` are looked for as written. Normalised, they would be ordinary words.
+fn is_literal(from: &str) -> bool {
+    let is_dropped = |c: char| {
+        c.general_category_group() == GeneralCategoryGroup::Punctuation && !"#%&@".contains(c)
+    };
+    is_marker(from) || from.starts_with(is_dropped) || from.ends_with(is_dropped)
+}
+
+/// A pattern for the text, where it is no part of a longer word.
+fn literal_pattern(text: &str) -> String {
+    let is_spaced_letter = |c: char| c.is_alphanumeric() && c < '\u{2E80}';
+    let edge = |is_word: bool| if is_word { r"\b" } else { "" };
+    let (start, end) = (text.starts_with(is_spaced_letter), text.ends_with(is_spaced_letter));
+    format!("{}{}{}", edge(start), regex::escape(text), edge(end))
+}
+
 fn is_marker(from: &str) -> bool {
     let brackets = [('[', ']'), ('(', ')'), ('{', '}'), ('<', '>')];
     brackets.iter().any(|&(open, close)| from.starts_with(open) && from.ends_with(close))
@@ -111,9 +127,13 @@ pub(super) struct Replacer {
 
 impl Replacer {
     pub fn new(source: CustomRules, base: &Rules) -> Self {
-        let (markers, plain): (Vec<_>, Vec<_>) =
-            source.0.iter().partition(|rule| is_marker(&rule.0));
-        let pattern: Vec<String> = markers.iter().map(|(from, _)| regex::escape(from)).collect();
+        // The rules come before `lenient` forgives anything, or `one =>` would remove every 1.
+        let is_lenient = base.rule_set == RuleSet::Lenient;
+        let base = base.with_rule_set(if is_lenient { RuleSet::Standard } else { base.rule_set });
+        let (mut markers, plain): (Vec<_>, Vec<_>) =
+            source.0.iter().partition(|rule| is_literal(&rule.0));
+        markers.sort_by_key(|(from, _)| std::cmp::Reverse(from.len()));
+        let pattern: Vec<String> = markers.iter().map(|(from, _)| literal_pattern(from)).collect();
         let regex = (!markers.is_empty()).then(|| {
             let mut builder = RegexBuilder::new(&pattern.join("|"));
             builder.case_insensitive(true).size_limit(usize::MAX).build().expect("escaped text")

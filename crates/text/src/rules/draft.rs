@@ -78,12 +78,12 @@ impl<'a> Draft<'a> {
 
     /// Search and replace. Asks `rule` at each byte for which `may_start` holds, giving it the text
     /// before and the text from there on. It answers with the count of bytes to replace and what to
-    /// put in their place. Matches do not overlap.
+    /// put in their place. Matches do not overlap. Tells whether there were any.
     pub fn rewrite<R: AsRef<str>>(
         &mut self,
         may_start: impl Fn(u8) -> bool,
         mut rule: impl FnMut(&str, &str) -> Option<(usize, R)>,
-    ) {
+    ) -> bool {
         self.edit(|text, pass| {
             let mut at = 0;
             while let Some(skipped) = find(&text.as_bytes()[at..], &may_start) {
@@ -96,7 +96,14 @@ impl<'a> Draft<'a> {
                     None => at += 1,
                 }
             }
-        });
+        })
+    }
+
+    /// Leaves the text in the output, even if no pass has changed it.
+    pub fn finish(&mut self) {
+        if let Some(raw) = self.raw.take() {
+            raw.clone_into(self.out);
+        }
     }
 
     /// Takes a text that has one character for each of the present text's.

@@ -47,7 +47,7 @@ pub enum RuleSet {
     None,
     /// Forgive case, punctuation and other ways to write the same text.
     Standard,
-    /// Also forgive ё, look-alike letters, numbers in words and split compounds.
+    /// Also forgive style: numbers in words, hesitations, split compounds, ё.
     #[default]
     Lenient,
     /// Whisper's English normaliser, as leaderboards use it.
@@ -228,8 +228,14 @@ impl Rules {
     /// As [`Self::normalize_into`], given what `standard`, with the same language and custom rules,
     /// made of `raw`. Under `lenient` that is most of the work.
     pub fn normalize_after_standard(&self, raw: &str, as_written: &str, out: &mut String) {
-        let _ = as_written;
-        self.normalize_into(raw, out);
+        if self.rule_set != RuleSet::Lenient
+            || lenient::before_standard(&mut Draft::new(raw, out, false), &self.conventions)
+        {
+            return self.normalize_into(raw, out);
+        }
+        let mut draft = Draft::new(as_written, out, false);
+        lenient::after_standard(&mut draft, &self.conventions);
+        draft.finish();
     }
 
     /// As [`Self::normalize`], with the place of each word in `raw`.
@@ -254,9 +260,15 @@ impl Rules {
         match self.rule_set {
             RuleSet::None => spacing::tidy(draft),
             RuleSet::Standard => standard::normalize(draft, &self.conventions),
-            RuleSet::Lenient => lenient::normalize(draft, &self.conventions),
+            RuleSet::Lenient => {
+                lenient::before_standard(draft, &self.conventions);
+                standard::normalize(draft, &self.conventions);
+            }
             RuleSet::WhisperEn => whisper_en::normalize(draft, &self.spellings),
         }
         self.custom.iter().for_each(|replacer| replacer.replace_words(draft));
+        if self.rule_set == RuleSet::Lenient {
+            lenient::after_standard(draft, &self.conventions);
+        }
     }
 }

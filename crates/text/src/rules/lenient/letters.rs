@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::rules::draft::Draft;
+use crate::rules::draft::{Draft, find};
 
 fn is_cyrillic(c: char) -> bool {
     ('\u{400}'..='\u{4FF}').contains(&c)
@@ -14,16 +14,17 @@ fn is_in_word(c: char) -> bool {
 }
 
 fn cyrillic_look_alike(latin: char) -> Option<char> {
-    let pairs = "aceopxyëABCEHKMOPTXYË".chars().zip("асеорхуёАВСЕНКМОРТХУЁ".chars());
+    let pairs = "aceopxyëbhkmt".chars().zip("асеорхуёвнкмт".chars());
     pairs.into_iter().find(|&(letter, _)| letter == latin).map(|(_, cyrillic)| cyrillic)
 }
 
-/// In a Cyrillic word whose other letters all look Cyrillic, makes them so. It needs the text's
-/// own case, since B, H, K, M and T look Cyrillic only as capitals.
+/// In a Cyrillic word whose other letters all look Cyrillic, makes them so. B, H, K, M and T
+/// looked Cyrillic as capitals.
 pub(super) fn fold_look_alikes(draft: &mut Draft) {
     let text = draft.text();
     let may_be_latin = |byte: u8| byte.is_ascii_alphabetic() || byte == 0xC3;
-    if text.is_ascii() || !text.bytes().any(may_be_latin) {
+    let has = |wanted: fn(u8) -> bool| find(text.as_bytes(), wanted).is_some();
+    if !has(|byte| byte & 0xFC == 0xD0) || !has(may_be_latin) {
         return;
     }
     let fold =
@@ -35,14 +36,6 @@ pub(super) fn fold_look_alikes(draft: &mut Draft) {
     draft.swap_characters(words.collect());
 }
 
-/// Full-width letters and digits, as Chinese and Japanese text has them, become ASCII.
-pub(super) fn fold_widths(draft: &mut Draft) {
-    draft.rewrite(
-        |byte| byte == 0xEF,
-        |_, rest| {
-            let wide = rest.chars().next().filter(|c| ('０'..='ｚ').contains(c))?;
-            let narrow = char::from_u32(wide as u32 - ('０' as u32 - '0' as u32))?;
-            narrow.is_ascii_alphanumeric().then(|| (wide.len_utf8(), narrow.to_string()))
-        },
-    );
+pub(super) fn fold_yo(draft: &mut Draft) {
+    draft.edit(|text, pass| text.matches('ё').for_each(|yo| pass.replace(pass.bytes_of(yo), "е")));
 }

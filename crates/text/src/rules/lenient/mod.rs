@@ -1,32 +1,52 @@
-//! The `lenient` rules: `standard`, and what users often do not care about.
+//! The `lenient` rules: `standard`, and differences of style.
 //!
+//! Nearly all of them work on what `standard` has written, so that one run of it serves both.
 //! Joined and split compounds are forgiven when texts are compared, not here.
 
+mod amounts;
+mod apostrophes;
+mod english;
+mod european;
 mod grammar;
 mod letters;
 mod lexicon;
 mod numbers;
 mod persian;
 mod russian;
+mod signs;
+mod words;
 
-use super::conventions::Conventions;
-use super::draft::Draft;
-use super::standard;
 use lexicon::Lexicon;
 
+use super::conventions::{Conventions, Spelling};
+use super::draft::Draft;
+
 pub(super) fn has_number_rules(conventions: &Conventions) -> bool {
-    Lexicon::of(conventions.tag.as_deref()).is_some()
+    Lexicon::of(conventions.language()).is_some()
 }
 
-pub(super) fn normalize(draft: &mut Draft, conventions: &Conventions) {
-    letters::fold_look_alikes(draft);
-    letters::fold_widths(draft);
-    russian::drop_number_endings(draft);
-    standard::normalize(draft, conventions);
-    if draft.text().contains('ё') {
-        draft.swap_characters(draft.text().replace('ё', "е"));
+/// The few rules that need punctuation. Tells whether they changed the text, which is rare.
+pub(super) fn before_standard(draft: &mut Draft, conventions: &Conventions) -> bool {
+    russian::drop_number_endings(draft) | apostrophes::join(draft, conventions.language())
+}
+
+pub(super) fn after_standard(draft: &mut Draft, conventions: &Conventions) {
+    if !draft.text().is_ascii() {
+        letters::fold_look_alikes(draft);
+        letters::fold_yo(draft);
     }
-    if let Some(lexicon) = Lexicon::of(conventions.tag.as_deref()) {
+    if conventions.spelling == Spelling::Persian {
+        persian::fold_spellings(draft);
+    }
+    let Some(lexicon) = Lexicon::of(conventions.language()) else { return };
+    let has_signs = signs::separate(draft, lexicon);
+    // Most utterances hold no word that a rule is about, and cost only this one look at each.
+    let found = lexicon.survey(draft.text());
+    if found.variants {
+        words::respell(draft, lexicon, conventions.tag.is_none());
+    }
+    if has_signs || found.numbers {
         draft.rebuild(|text, pass| numbers::to_digits(text, lexicon, pass));
+        numbers::spell_small_numbers(draft, lexicon);
     }
 }

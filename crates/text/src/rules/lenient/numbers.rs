@@ -1,68 +1,84 @@
-//! Numbers in words become digits, with the percent or currency sign that is spoken beside them.
+//! Numbers in words become digits, and the units after them abbreviations.
 
-use super::grammar::{Number, Reader, Word};
+use std::fmt::Write;
+
+use super::grammar::{Reader, Word};
 use super::lexicon::{Lexicon, Meaning};
-use crate::rules::HALF_SPACE;
-use crate::rules::draft::Pass;
-use crate::rules::english::ordinal_suffix;
+use crate::compare::scan::words;
+use crate::rules::draft::{Draft, Pass};
+use crate::rules::standard::CURRENCIES;
 
 pub(super) fn to_digits(text: &str, lexicon: &Lexicon, pass: &mut Pass) {
-    let word =
-        |text| Word { text: without_digit_ending(text, lexicon), entry: lexicon.look_up(text) };
-    let words: Vec<Word> = text.split_ascii_whitespace().map(word).collect();
+    let words: Vec<Word> =
+        words(text).map(|text| Word { text, entry: lexicon.look_up(text) }).collect();
     let reader = Reader { words: &words, lexicon };
-    let length = text.len();
-    let mut at = 0;
-    while let Some(Word { text, .. }) = words.get(at) {
-        let sign = text.chars().next().filter(|sign| matches!(sign, '$' | '€' | '£'));
-        let price = sign.and_then(|sign| Number::from_digits(&text[sign.len_utf8()..], at + 1));
-        let number = price.map(|price| reader.extended(price)).or_else(|| reader.number(at));
-        let Some((word, next)) = number.map(|number| spell(number, sign, &reader)) else {
-            pass.push_word(text, pass.bytes_of(text));
-            at += 1;
-            continue;
-        };
-        let end = words.get(next).map_or(length, |next| pass.bytes_of(next.text).start - 1);
-        pass.push_word(&word, pass.bytes_of(text).start..end);
-        at = next;
+    let (mut at, mut written) = (0, String::new());
+    while let Some(word) = words.get(at) {
+        written.clear();
+        let follows_number = pass.out.ends_with(|c: char| c.is_ascii_digit());
+        let bytes = pass.bytes_of(word.text);
+        match may_start_number(word, lexicon)
+            .then(|| write(&reader, at, follows_number, &mut written))
+            .flatten()
+        {
+            Some(next) => {
+                pass.push_word(&written, bytes.start..pass.bytes_of(words[next - 1].text).end);
+                at = next;
+            }
+            None => {
+                pass.push_word(word.text, bytes);
+                at += 1;
+            }
+        }
     }
 }
 
-fn without_digit_ending<'a>(word: &'a str, lexicon: &Lexicon) -> &'a str {
-    let after = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_ordinal = after.len() < word.len()
-        && lexicon.digit_endings.contains(&after.trim_start_matches(HALF_SPACE));
-    if is_ordinal { &word[..word.len() - after.len()] } else { word }
+fn may_start_number(word: &Word, lexicon: &Lexicon) -> bool {
+    word.entry.is_some()
+        || lexicon.library.is_some()
+        || word
+            .text
+            .starts_with(|c: char| c.is_ascii_digit() || c == '-' || CURRENCIES.contains(&c))
+        || matches!(word.text, "double" | "triple")
 }
 
-/// The number as one word, and the index of the next word to read.
-fn spell(number: Number, sign: Option<char>, reader: &Reader) -> (String, usize) {
-    let Reader { words, lexicon } = reader;
-    let text = |offset: usize| words.get(number.end + offset).map(|word| word.text);
-    let (sign, ending, taken) = match reader.meaning(number.end) {
-        _ if number.is_ordinal && lexicon.is_english => (sign, ordinal_suffix(number.digits), 0),
-        _ if number.is_ordinal || sign.is_some() => (sign, "", 0),
-        Some(Meaning::Currency(sign)) => (Some(sign), "", 1),
-        Some(Meaning::Percent) => (None, "%", 1),
-        _ if (text(0), text(1)) == (Some("per"), Some("cent")) => (None, "%", 2),
-        _ => (None, "", 0),
-    };
-    let is_bare = number.decimals == 0 && ending.is_empty() && sign.is_none();
-    let word = match (1..)
-        .zip(lexicon.small_numbers)
-        .find(|&(value, _)| is_bare && value == number.digits)
-    {
-        Some((_, &word)) => word.into(),
-        None => format!("{}{}{ending}", String::from_iter(sign), in_digits(number)),
-    };
-    (word, number.end + taken)
-}
-
-fn in_digits(number: Number) -> String {
-    let decimals = number.decimals as usize;
-    let mut digits = format!("{:0width$}", number.digits, width = decimals + 1);
-    if decimals > 0 {
-        digits.insert(digits.len() - decimals, '.');
+/// Writes the amount or the unit that starts at this word, and gives the index after it.
+fn write(reader: &Reader, at: usize, follows_number: bool, out: &mut String) -> Option<usize> {
+    if let Some(amount) = reader.amount(at) {
+        write!(out, "{amount}").ok()?;
+        return Some(amount.number.end);
     }
-    digits
+    if let Some((digit, count)) = reader.repeated_digit(at).filter(|_| reader.lexicon.is_english) {
+        out.push_str(&vec![digit.to_string(); count].join(" "));
+        return Some(at + 2);
+    }
+    out.push_str(match reader.meaning(at)? {
+        Meaning::Unit(short) if follows_number => short,
+        _ if reader.is_zero(at) => "0",
+        _ => return None,
+    });
+    Some(at + 1)
+}
+
+/// Writes small numbers as words where the language needs that, but not in a string of digits.
+pub(super) fn spell_small_numbers(draft: &mut Draft, lexicon: &Lexicon) {
+    if lexicon.small_numbers.is_empty() {
+        return;
+    }
+    let is_digit = |word: &&str| matches!(word.as_bytes(), [b'0'..=b'9']);
+    draft.edit(|text, pass| {
+        for word in words(text).filter(|word| word.len() <= 2 && !word.starts_with('0')) {
+            let value = word.parse::<usize>().ok().and_then(|value| value.checked_sub(1));
+            let Some(name) = value.and_then(|index| lexicon.small_numbers.get(index)) else {
+                continue;
+            };
+            let bytes = pass.bytes_of(word);
+            let (before, after) = (&text[..bytes.start], &text[bytes.end..]);
+            let left = before.rsplit(' ').skip(1).take(2).take_while(is_digit).count();
+            let right = after.split(' ').skip(1).take(2).take_while(is_digit).count();
+            if !is_digit(&word) || left + right < 2 && !(left > 0 && before.ends_with("0 ")) {
+                pass.replace(bytes, name);
+            }
+        }
+    });
 }

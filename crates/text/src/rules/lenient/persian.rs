@@ -1,6 +1,7 @@
-//! Persian number words, formal and colloquial.
+//! Persian number words, formal and colloquial, and spellings that differ only in style.
 
 use super::lexicon::{Lexicon, Meaning};
+use crate::rules::draft::Draft;
 
 const VALUES: [(u128, &str); 37] = [
     (0, "صفر"),
@@ -43,10 +44,12 @@ const VALUES: [(u128, &str); 37] = [
 ];
 
 pub(super) fn lexicon() -> Lexicon {
-    let mut lexicon = Lexicon::default();
+    let mut lexicon = Lexicon::new();
     lexicon.and_a_half = &["و", "نیم"];
     lexicon.needs_and = true;
-    lexicon.digit_endings = &["امین", "مین", "ام", "م"];
+    lexicon.digit_endings = &[("امین", ""), ("مین", ""), ("ام", ""), ("م", "")];
+    lexicon.has_decimal_slash = true;
+    lexicon.per_cent = &["در", "صد"];
     lexicon.small_numbers = &["یک", "دو", "سه", "چهار", "پنج", "شش", "هفت", "هشت", "نه", "ده"];
     for (power, words) in (1..).zip(["هزار", "میلیون ملیون", "میلیارد ملیارد", "تریلیون"])
     {
@@ -67,7 +70,11 @@ pub(super) fn lexicon() -> Lexicon {
     lexicon.add_ordinal("اولین".to_owned(), Meaning::Value(1));
     lexicon.add("و", Meaning::And);
     lexicon.add("ممیز", Meaning::Point);
-    lexicon.add("% درصد", Meaning::Percent);
+    lexicon.add("درصد", Meaning::Percent);
+    lexicon.add("منفی منهای", Meaning::Minus);
+    lexicon.add("دلار", Meaning::Currency('$'));
+    lexicon.add("یورو", Meaning::Currency('€'));
+    lexicon.add("اا ااا امم اممم اوم اومم مم ممم", Meaning::Hesitation);
     lexicon
 }
 
@@ -82,4 +89,36 @@ fn add_with_ordinals(lexicon: &mut Lexicon, words: &str, meaning: Meaning) {
         lexicon.add_ordinal(format!("{ordinal}ین"), meaning);
         lexicon.add_ordinal(ordinal, meaning);
     }
+}
+
+/// The ezafe after a silent heh is written as a yeh, as a hamza or not at all. A hamza at the end of
+/// a word in alef is optional too, and one before a yeh is also written as a yeh.
+pub(super) fn fold_spellings(draft: &mut Draft) {
+    draft.edit(|text, pass| {
+        let mut done = 0;
+        // The last bytes of heh, hamza and yeh with hamza.
+        for last in memchr::memchr3_iter(0x87, 0xA1, 0xA6, text.as_bytes()) {
+            let Some((before, after)) = text.split_at_checked(last + 1).filter(|_| last >= done)
+            else {
+                continue;
+            };
+            let ezafe = ["\u{200C}ی", " ی"].into_iter().find(|ezafe| after.starts_with(ezafe));
+            let (bytes, usual) = match ezafe {
+                Some(ezafe) if before.ends_with('ه') => {
+                    (before.len()..before.len() + ezafe.len(), "")
+                }
+                _ if before.ends_with("هء") || before.ends_with("اء") => {
+                    (last - 1..before.len(), "")
+                }
+                _ if before.ends_with('ئ') && after.starts_with('ی') => {
+                    (last - 1..before.len(), "ی")
+                }
+                _ => continue,
+            };
+            if !usual.is_empty() || matches!(text.as_bytes().get(bytes.end), None | Some(b' ')) {
+                done = bytes.end;
+                pass.replace(bytes, usual);
+            }
+        }
+    });
 }

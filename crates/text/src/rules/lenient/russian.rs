@@ -47,13 +47,16 @@ const REGULAR: [(u128, &str); 15] = [
     (30, "тридцат"),
 ];
 
+const NOUN_ENDINGS: [&str; 9] = ["", "а", "у", "ом", "е", "ов", "ам", "ами", "ах"];
+const MEASURES: &str = "км километр, м метр, см сантиметр, мм миллиметр, кг килограмм, г грамм, \
+    мг миллиграмм, л литр, мл миллилитр, гб гигабайт, мб мегабайт, ° градус";
 const ORDINAL_ENDINGS: &str = "ый ой ая ое ые ого ому ым ом ую ых ыми";
 const ENDINGS_OF_THIRD: &str = "ий ья ье ьи ьего ьему ьим ьем ьей ью ьих ьими";
 const ENDINGS_ON_DIGITS: &str =
     "й я е м х ю го му ми ти ух ех ёх ий ей ый ой ая ое ые ого ому ым ом ую ых ыми";
 
 pub(super) fn lexicon() -> Lexicon {
-    let mut lexicon = Lexicon::default();
+    let mut lexicon = Lexicon::new();
     lexicon.and_a_half = &["с", "половиной"];
     let mut add = |meaning: Meaning, cardinals: &str, stem: &str| {
         lexicon.add(cardinals, meaning);
@@ -74,8 +77,7 @@ pub(super) fn lexicon() -> Lexicon {
     for (power, stem, short) in
         [(2, "миллион", "млн"), (3, "миллиард", "млрд"), (4, "триллион", "трлн")]
     {
-        let forms =
-            ["", "а", "у", "ом", "е", "ов", "ам", "ами", "ах"].map(|end| format!("{stem}{end}"));
+        let forms = NOUN_ENDINGS.map(|end| format!("{stem}{end}"));
         add(
             Meaning::Scale(1000_u128.pow(power)),
             &format!("{} {short}", forms.join(" ")),
@@ -89,14 +91,28 @@ pub(super) fn lexicon() -> Lexicon {
     lexicon.add("целых целая целой целую", Meaning::Wholes);
     lexicon.add("запятая точка", Meaning::Point);
     let percent =
-        "% процент процента проценту процентом проценте процентов процентам процентами процентах";
+        "процент процента проценту процентом проценте процентов процентам процентами процентах";
     lexicon.add(percent, Meaning::Percent);
+    lexicon.add("минус", Meaning::Minus);
+    lexicon.add(
+        "руб рубль рубля рублю рублем рубле рублей рублям рублями рублях",
+        Meaning::Currency('₽'),
+    );
+    let dollars = NOUN_ENDINGS.map(|ending| format!("доллар{ending}")).join(" ");
+    lexicon.add(&dollars, Meaning::Currency('$'));
+    lexicon.add("евро", Meaning::Currency('€'));
+    lexicon.add_units(MEASURES, &NOUN_ENDINGS);
+    lexicon.add("э ээ эээ эм ээм эмм мм ммм хм хмм", Meaning::Hesitation);
+    lexicon.add_variants("т е=то есть, т д=так далее, т п=тому подобное, т к=так как, окей=ок");
+    lexicon.reads_zero_minutes = true;
+    lexicon.other_words_alone = &["семью"];
+    lexicon.sign_words = &[('+', "плюс"), ('№', "номер")];
     lexicon
 }
 
 /// «25-го» becomes «25», as «двадцать пятого» will. Only the hyphen tells an ending from a word,
 /// so this comes before punctuation goes.
-pub(super) fn drop_number_endings(draft: &mut Draft) {
+pub(super) fn drop_number_endings(draft: &mut Draft) -> bool {
     draft.rewrite(
         |byte| byte.is_ascii_digit(),
         |_, rest| {
@@ -108,5 +124,5 @@ pub(super) fn drop_number_endings(draft: &mut Draft) {
             is_ending
                 .then(|| (rest.len() - after.len() + ending.len(), format!("{}, ", &rest[..1])))
         },
-    );
+    )
 }

@@ -1,11 +1,9 @@
 //! What each character is to the `standard` rules.
 
-use std::iter::once;
-
-use unicode_normalization::{IsNormalized, is_nfc_quick};
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 use unicode_script::{Script, UnicodeScript};
 
+use super::forms::{fold_case, has_other_form};
 use crate::rules::HALF_SPACE;
 use crate::rules::conventions::Spelling;
 use crate::rules::spacing::is_space;
@@ -35,20 +33,23 @@ pub(super) fn classify(c: char, spelling: Spelling) -> Class {
         // The commonest punctuation, which would otherwise cost a search of Unicode's tables.
         ' ' | '.' | ',' | '«' | '»' | '–' | '—' | '“' | '”' | '…' | '،' | '؟' | '、' | '。'
         | '，' => Class::Separator,
-        '\u{4E00}'..='\u{9FFF}' | 'ぁ'..='ゖ' | 'ァ'..='ヺ' | 'ー' | 'ｰ' => {
-            Class::Ideograph(c)
-        }
-        '\'' | '’' | '‘' | 'ʼ' | '`' | '´' | '＇' => Class::Apostrophe,
+        '\u{4E00}'..='\u{9FFF}' | 'ぁ'..='ゖ' | 'ァ'..='ヺ' | 'ー' => Class::Ideograph(c),
+        '\'' | '’' | '‘' | 'ʼ' | 'ʻ' | '`' | '´' | '＇' | '\u{5F3}' => Class::Apostrophe,
         '%' | '\u{66A}' | '％' => Class::Sign('%'),
         '#' | '＃' => Class::Sign('#'),
         '&' | '＆' => Class::Sign('&'),
         '@' | '＠' => Class::Sign('@'),
-        // The minus sign is mostly typed as a hyphen, so it is treated as one.
-        '\u{2212}' => Class::Separator,
+        // A minus sign counts only before a number, as a hyphen does. Nobody speaks a trade mark.
+        '\u{2212}' | '™' | '®' => Class::Separator,
+        // Fonts long had a cedilla where Romanian has a comma, and no language has both.
+        'ş' | 'Ş' | 'ș' | 'Ș' if spelling == Spelling::Romanian => Class::Letter('ș'),
+        'ș' | 'Ș' => Class::Letter('ş'),
+        'ţ' | 'Ţ' => Class::Letter('ț'),
+        '\u{671}' => Class::Letter('\u{627}'),
         '‰' | '§' => Class::Sign(c),
         HALF_SPACE => Class::HalfSpace,
         _ if is_space(c) => Class::Separator,
-        _ if is_invisible_mark(c) => Class::Invisible,
+        _ if is_invisible_mark(c) || is_optional_vowel(c) => Class::Invisible,
         _ => by_language(c, spelling).unwrap_or_else(|| by_category(c)),
     }
 }
@@ -59,8 +60,27 @@ fn is_invisible_mark(c: char) -> bool {
         || matches!(c, '\u{3164}' | '\u{FFA0}')
 }
 
+/// The vowel points and recitation marks of Hebrew and Arabic script, and the tatweel.
+fn is_optional_vowel(c: char) -> bool {
+    matches!(
+        c,
+        '\u{591}'
+            ..='\u{5BD}' | '\u{5BF}' | '\u{5C1}' | '\u{5C2}' | '\u{5C4}' | '\u{5C5}' | '\u{5C7}'
+    ) || matches!(c, '\u{610}'..='\u{61A}' | '\u{640}' | '\u{64B}'..='\u{652}' | '\u{670}')
+        || matches!(c, '\u{656}'..='\u{658}' | '\u{6D6}'..='\u{6DC}' | '\u{6DF}'..='\u{6E8}' | '\u{6EA}'..='\u{6ED}')
+}
+
+/// Unicode keeps each script's digits together and in order, from zero.
+fn ascii_digit(digit: char) -> char {
+    let is_digit = |c: &char| c.general_category() == GeneralCategory::DecimalNumber;
+    let value = match digit {
+        '\u{660}'..='\u{669}' | '\u{6F0}'..='\u{6F9}' => digit as usize % 16,
+        _ => ('\0'..digit).rev().take_while(is_digit).count() % 10,
+    };
+    char::from(b'0' + value as u8)
+}
+
 fn by_language(c: char, spelling: Spelling) -> Option<Class> {
-    let digit = |zero: u32| char::from_digit(c as u32 - zero, 10).map(Class::Digit);
     match (spelling, c) {
         (Spelling::Persian, '\u{64A}' | '\u{649}') => Some(Class::Letter('\u{6CC}')),
         (Spelling::Persian, '\u{643}') => Some(Class::Letter('\u{6A9}')),
@@ -68,13 +88,8 @@ fn by_language(c: char, spelling: Spelling) -> Option<Class> {
             Spelling::Persian,
             '\u{6C0}' | '\u{629}' | '\u{6D5}' | '\u{6BE}' | '\u{6C1}' | '\u{6C2}',
         ) => Some(Class::Letter('\u{647}')),
-        (Spelling::Persian, '\u{623}' | '\u{625}' | '\u{671}') => Some(Class::Letter('\u{627}')),
+        (Spelling::Persian, '\u{623}' | '\u{625}') => Some(Class::Letter('\u{627}')),
         (Spelling::Persian, '\u{624}') => Some(Class::Letter('\u{648}')),
-        (Spelling::Persian, '\u{640}' | '\u{64B}'..='\u{652}' | '\u{670}') => {
-            Some(Class::Invisible)
-        }
-        (Spelling::Persian, '\u{660}'..='\u{669}') => digit(0x660),
-        (Spelling::Persian, '\u{6F0}'..='\u{6F9}') => digit(0x6F0),
         // The two vowels that have a composed form with a grave stress mark.
         (Spelling::Russian, 'ѐ' | 'Ѐ') => Some(Class::Letter('е')),
         (Spelling::Russian, 'ѝ' | 'Ѝ') => Some(Class::Letter('и')),
@@ -83,7 +98,9 @@ fn by_language(c: char, spelling: Spelling) -> Option<Class> {
 }
 
 fn by_category(c: char) -> Class {
-    use GeneralCategory::{Control, DecimalNumber, Format, ModifierSymbol, OtherSymbol};
+    use GeneralCategory::{
+        Control, DecimalNumber, Format, ModifierSymbol, OtherLetter, OtherSymbol,
+    };
     use GeneralCategoryGroup::{Letter, Mark, Number, Other, Punctuation, Separator, Symbol};
     // The letters that stand beside a half-space, which is common enough to matter.
     if matches!(c, '\u{621}'..='\u{64A}' | '\u{671}'..='\u{6D3}') {
@@ -91,14 +108,15 @@ fn by_category(c: char) -> Class {
     }
     match (c.general_category_group(), c.general_category()) {
         (_, Control | Format) => Class::Invisible,
-        (_, DecimalNumber) => Class::Digit(c),
+        (_, DecimalNumber) => Class::Digit(ascii_digit(c)),
         (Punctuation | Separator, _) | (_, ModifierSymbol) => Class::Separator,
         (_, OtherSymbol) if is_picture(c) => Class::Separator,
         (Symbol, _) => Class::Sign(c),
         (Mark, _) => Class::Mark(c),
         (Letter | Number, _) if is_han_or_kana(c) => Class::Ideograph(c),
-        // Only İ has a lower case of two characters, and its second, a dot, is no part of a word.
-        (Letter | Number | Other, _) => Class::Letter(c.to_lowercase().next().unwrap_or(c)),
+        (_, OtherLetter) => Class::Letter(c),
+        // A letter that folds to several has been replaced by them, but for İ, whose dot goes.
+        (Letter | Number | Other, _) => Class::Letter(fold_case(c).next().unwrap_or(c)),
     }
 }
 
@@ -111,15 +129,7 @@ fn is_han_or_kana(c: char) -> bool {
     c >= '\u{2E80}' && matches!(c.script(), Script::Han | Script::Hiragana | Script::Katakana)
 }
 
-pub(super) fn is_presentation_form(c: char) -> bool {
-    matches!(c, '\u{FB50}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}')
-}
-
 /// Whether a text that holds this character must be cleaned and composed before it is split.
 pub(super) fn needs_composing(c: char, class: Class) -> bool {
-    match class {
-        Class::Mark(_) | Class::Invisible => true,
-        _ if c < '\u{300}' || ('\u{3041}'..='\u{9FFF}').contains(&c) => false,
-        _ => is_presentation_form(c) || is_nfc_quick(once(c)) != IsNormalized::Yes,
-    }
+    matches!(class, Class::Mark(_) | Class::Invisible) || has_other_form(c, class)
 }

@@ -1,10 +1,12 @@
 //! The first steps of the `standard` rules, which most texts do not need: invisible characters and
-//! optional marks go, and the rest is brought to NFC.
+//! optional marks go, equal encodings become one, and the rest is brought to NFC.
 
 use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc, is_nfc_quick};
 
-use super::classes::{Class, classify, is_presentation_form};
+use super::classes::{Class, classify};
+use super::forms::{has_other_form, write_usual_form};
+use super::sequences;
 use crate::rules::conventions::{Conventions, Spelling};
 use crate::rules::draft::Draft;
 
@@ -14,6 +16,7 @@ const DOT_ABOVE: char = '\u{307}';
 const HAMZA_ABOVE: &str = "\u{654}";
 
 pub(super) fn compose(draft: &mut Draft, conventions: &Conventions) {
+    sequences::replace(draft);
     draft.rebuild(|text, pass| {
         for (at, c) in text.char_indices() {
             let start = pass.out.len();
@@ -22,10 +25,8 @@ pub(super) fn compose(draft: &mut Draft, conventions: &Conventions) {
                     pass.out.push(c);
                 }
             };
-            if is_presentation_form(c) {
-                // An isolated vowel mark decomposes to a space and the mark; it separates no words.
-                let is_mark = ('\u{FE70}'..='\u{FE7F}').contains(&c);
-                c.nfkc().filter(|&part| !(is_mark && part == ' ')).for_each(&mut keep);
+            if !is_plain(c) && has_other_form(c, classify(c, conventions.spelling)) {
+                write_usual_form(c, &text[..at], &text[at + c.len_utf8()..], keep);
             } else {
                 keep(c);
             }
@@ -63,6 +64,11 @@ fn may_combine(c: char) -> bool {
         && (canonical_combining_class(c) != 0 || is_nfc_quick([c].into_iter()) != IsNormalized::Yes)
 }
 
+/// The commonest characters, which need no search of Unicode's tables.
+fn is_plain(c: char) -> bool {
+    matches!(c, ' '..='~' | 'А'..='я' | '\u{621}'..='\u{63F}' | '\u{641}'..='\u{64A}' | 'ی' | 'ک')
+}
+
 fn is_optional(c: char, before: &str, conventions: &Conventions) -> bool {
     let follows = |bases: fn(char) -> bool| before.ends_with(bases);
     match c {
@@ -73,7 +79,7 @@ fn is_optional(c: char, before: &str, conventions: &Conventions) -> bool {
         ACUTE if conventions.tag.is_none() => follows(|base| "аеёиоуыэюяАЕЁИОУЫЭЮЯ".contains(base)),
         // What other tools leave behind when they lower the case of İ.
         DOT_ABOVE => follows(|base| base == 'i'),
-        ' '..='~' | 'А'..='я' | '\u{621}'..='\u{63F}' | '\u{641}'..='\u{64A}' => false,
+        _ if is_plain(c) => false,
         _ => classify(c, conventions.spelling) == Class::Invisible,
     }
 }

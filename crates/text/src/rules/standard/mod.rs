@@ -2,11 +2,15 @@
 
 mod classes;
 mod compose;
+mod forms;
 mod numbers;
 mod plain;
+mod sequences;
+mod signs;
 
 use classes::{Class, classify, needs_composing};
 use plain::PlainTable;
+pub(super) use signs::CURRENCIES;
 
 use super::HALF_SPACE;
 use super::conventions::{Conventions, Spelling};
@@ -19,6 +23,9 @@ pub(super) fn normalize(draft: &mut Draft, conventions: &Conventions) {
     if !split(draft, false) {
         compose::compose(draft, conventions);
         split(draft, true);
+    }
+    if matches!(conventions.tag.as_deref(), None | Some("vi")) && !draft.text().is_ascii() {
+        sequences::move_vietnamese_tones(draft);
     }
 }
 
@@ -60,10 +67,7 @@ impl Splitter<'_> {
         let after = at + c.len_utf8();
         match class {
             Class::Digit(_) => {
-                return numbers::copy_number(self.text, at, self.conventions, self.out);
-            }
-            Class::Letter(_) if c == 'Σ' && self.in_word() && !self.word_goes_on(after) => {
-                self.out.push('ς');
+                return signs::copy_number_and_sign(self.text, at, self.conventions, self.out);
             }
             Class::Letter(folded) | Class::Sign(folded) => self.out.push(folded),
             Class::Ideograph(c) => {
@@ -75,6 +79,16 @@ impl Splitter<'_> {
             }
             Class::Mark(mark) if self.in_word() => self.out.push(mark),
             Class::Apostrophe if self.in_word() && self.word_goes_on(after) => self.out.push('\''),
+            // Uzbek has the letters o' and g'.
+            Class::Apostrophe
+                if self.conventions.spelling == Spelling::Uzbek
+                    && self.out.ends_with(['o', 'g']) =>
+            {
+                self.out.push('\'')
+            }
+            Class::Separator if signs::is_minus(c, &self.text[..at], &self.text[after..]) => {
+                self.out.push('-')
+            }
             Class::HalfSpace if self.is_half_space(after) => self.out.push(HALF_SPACE),
             Class::Separator
                 if c == '.' && numbers::is_leading_point(self.text, at, self.conventions) =>

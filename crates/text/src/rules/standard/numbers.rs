@@ -133,7 +133,7 @@ fn copy_fraction(cursor: &mut Cursor, before: &str, out: &mut String) {
 
 /// Whether the point at `at` begins a number, as in `.5` or `$.50`.
 pub(super) fn is_leading_point(text: &str, at: usize, conventions: &Conventions) -> bool {
-    let starts_word = |c: char| c.is_whitespace() || matches!(c, '$' | '£' | '€' | '(');
+    let starts_word = |c: char| c.is_whitespace() || matches!(c, '$' | '£' | '€' | '(' | '-' | '−');
     text[at + 1..].starts_with(|c: char| c.is_ascii_digit())
         && conventions.numbers == NumberStyle::CommaPoint
         && text[..at].chars().next_back().is_none_or(starts_word)

@@ -18,7 +18,7 @@ pub(super) struct PlainTable {
 
 impl PlainTable {
     pub fn of(spelling: Spelling) -> &'static Self {
-        static TABLES: [OnceLock<PlainTable>; 4] = [const { OnceLock::new() }; 4];
+        static TABLES: [OnceLock<PlainTable>; 6] = [const { OnceLock::new() }; 6];
         TABLES[spelling as usize].get_or_init(|| Self::new(spelling))
     }
 
@@ -29,7 +29,7 @@ impl PlainTable {
         for c in (0..TWO_BYTE_END as u32).filter_map(char::from_u32) {
             let class = classify(c, spelling);
             let folded = match class {
-                _ if matches!(c, '.' | 'Σ') || needs_composing(c, class) => continue,
+                _ if matches!(c, '.' | '-') || needs_composing(c, class) => continue,
                 Class::Letter(folded) | Class::Sign(folded) => folded,
                 Class::Separator => ' ',
                 _ => continue,

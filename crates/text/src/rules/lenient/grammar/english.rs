@@ -15,23 +15,62 @@ impl Reader<'_> {
         }
     }
 
-    /// A year from 1701 to 2029 read as a pair, with no other count beside it.
+    /// A year read as a pair, unless the pair is part of a count or of an amount.
     pub(super) fn year(&self, at: usize) -> Option<Number> {
-        let century = self.value(at, 17..21)?.cardinal()?;
+        use Meaning::{Currency, Hundred, Oh, Percent, Scale, Value};
+        let century = self.value(at, 10..21)?.cardinal()?;
         let rest = match self.meaning(at + 1)? {
-            Meaning::Oh => self.value(at + 2, 1..10),
+            Oh => self.value(at + 2, 1..10),
             _ => self.below_hundred(at + 1).filter(|rest| rest.digits >= 10),
         };
-        let year = Number { digits: century.digits * 100, ..century }.plus(rest?.cardinal()?);
-        let follows_count = at > 0 && self.counts(at - 1);
-        (year.digits < 2030 && !follows_count && !self.counts(year.end)).then_some(year)
+        let rest = rest?.cardinal()?;
+        let before = at.wrapping_sub(1);
+        let is_count = self.meaning(before) == Some(Value(century.digits - 1))
+            && rest.digits == century.digits + 1
+            || rest.digits == century.digits + 1
+                && self.meaning(rest.end) == Some(Value(rest.digits + 1));
+        let is_amount =
+            matches!(self.meaning(rest.end), Some(Hundred | Scale(_) | Percent | Currency(_)));
+        let is_named = century.digits > 12
+            && matches!(self.text(before), Some("by" | "year" | "since" | "until" | "fiscal"));
+        ((is_named || is_year(century.digits, rest.digits)) && !is_count && !is_amount)
+            .then(|| Number { digits: century.digits * 100, ..century }.plus(rest))
     }
 
-    fn counts(&self, at: usize) -> bool {
-        use Meaning::{Currency, Hundred, Percent, Scale, Value};
-        self.entry(at).is_some_and(|entry| {
-            !entry.is_ordinal
-                && matches!(entry.meaning, Value(_) | Hundred | Scale(_) | Percent | Currency(_))
-        })
+    /// Whether an "oh" that is no part of a number stands for a digit: "ten oh five", "oh two oh".
+    pub fn is_zero(&self, at: usize) -> bool {
+        let is_digit = |at| matches!(self.meaning(at), Some(Meaning::Oh | Meaning::Value(0..10)));
+        let (before, earlier) = (at.wrapping_sub(1), at.wrapping_sub(2));
+        let follows_number = matches!(self.meaning(before), Some(Meaning::Value(_)));
+        let is_near_number =
+            (at.saturating_sub(2)..at + 3).any(|at| self.value(at, 0..100).is_some());
+        self.meaning(at) == Some(Meaning::Oh)
+            && is_near_number
+            && (is_digit(at + 1) && (follows_number || is_digit(before) || is_digit(at + 2))
+                || is_digit(before) && is_digit(earlier))
+    }
+
+    /// The digit and the count of "double five" or "triple oh", beside another digit.
+    pub fn repeated_digit(&self, at: usize) -> Option<(u128, usize)> {
+        let count = ["double", "triple"].iter().position(|&word| Some(word) == self.text(at))? + 2;
+        let digit = |at| match self.meaning(at)? {
+            Meaning::Oh => Some(0),
+            _ => Some(self.value(at, 0..10)?.cardinal()?.digits),
+        };
+        let goes_on = matches!(self.text(at + 2), Some("double" | "triple"));
+        (count > 2 || goes_on || digit(at.wrapping_sub(1)).or(digit(at + 2)).is_some())
+            .then_some((digit(at + 1)?, count))
+    }
+}
+
+/// Whether two numbers read as a pair are a year, rather than a time on a clock of twelve hours or
+/// a rough count such as "fifteen, twenty" or "twenty, thirty".
+pub(in crate::rules::lenient) fn is_year(century: u128, rest: u128) -> bool {
+    match century {
+        10..=12 => rest >= 60,
+        13..=16 => !(century..=20).contains(&rest),
+        17..=19 => true,
+        20 => rest != 30,
+        _ => false,
     }
 }

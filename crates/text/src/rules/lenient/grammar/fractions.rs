@@ -3,42 +3,60 @@
 use super::{Meaning, Number, Reader};
 
 /// With the digits of a whole number and a scale, these still fit in 128 bits.
-const MOST_DECIMALS: usize = 9;
+const MOST_DECIMALS: u32 = 9;
 
 impl Reader<'_> {
     pub(super) fn with_decimals(&self, whole: Number) -> Option<Number> {
         self.and_a_half(whole).or_else(|| match self.meaning(whole.end)? {
-            Meaning::Point => self.digit_by_digit(whole).or_else(|| self.as_one_number(whole)),
+            Meaning::Point => self.after_point(whole),
             Meaning::Wholes => self.with_denominator(whole),
             _ => None,
         })
     }
 
+    /// "Point five percent". With no unit after it, "point" is more likely the noun.
+    pub(super) fn bare_fraction(&self, at: usize) -> Option<Number> {
+        let number = self.after_point(Number::whole(0, at)).filter(|_| self.lexicon.is_english)?;
+        matches!(self.meaning(number.end)?, Meaning::Percent | Meaning::Scale(_)).then_some(number)
+    }
+
+    /// Digits one by one, as in "two point oh five", or any zeros and then one number, as in "two
+    /// point twenty five".
+    fn after_point(&self, whole: Number) -> Option<Number> {
+        let (mut fraction, mut decimals, mut end) = (0, 0, whole.end + 1);
+        while let Some(part) = self.fraction_part(end).and_then(Number::cardinal) {
+            let length = part.digits.checked_ilog10().unwrap_or(0) + 1;
+            if length > 1 && fraction > 0 || decimals + length > MOST_DECIMALS {
+                break;
+            }
+            (fraction, decimals, end) =
+                (fraction * 10_u128.pow(length) + part.digits, decimals + length, part.end);
+            if length > 1 {
+                break;
+            }
+        }
+        (decimals > 0).then(|| whole.with_fraction(fraction, decimals, end))
+    }
+
+    fn fraction_part(&self, at: usize) -> Option<Number> {
+        let in_digits =
+            Number::from_digits(self.text(at)?, at + 1).filter(|part| part.decimals == 0);
+        in_digits.or_else(|| match (&self.lexicon.library, self.meaning(at)) {
+            (Some(library), _) => self.by_library(library, at, false),
+            (None, Some(Meaning::Oh)) => Some(Number::whole(0, at + 1)),
+            (None, _) => {
+                self.value(at, 0..10).or_else(|| self.value(at, 10..1000).and(self.group(at)))
+            }
+        })
+    }
+
     fn and_a_half(&self, whole: Number) -> Option<Number> {
-        let end = whole.end + self.lexicon.and_a_half.len();
-        let next_words = self.words.get(whole.end..end)?.iter().map(|word| &word.text);
+        let in_digits =
+            self.past(whole.end, &["1/2"]).or_else(|| self.past(whole.end, &["1", "half"]));
+        let end = self.past(whole.end, self.lexicon.and_a_half).or(in_digits)?;
         // After a scale it would be half of that scale.
-        let is_half = next_words.eq(self.lexicon.and_a_half) && !whole.digits.is_multiple_of(1000);
+        let is_half = !whole.digits.is_multiple_of(1000);
         is_half.then(|| whole.with_fraction(5, 1, end))
-    }
-
-    /// "Two point oh five".
-    fn digit_by_digit(&self, whole: Number) -> Option<Number> {
-        let digit = |at: usize| match self.meaning(at)? {
-            Meaning::Oh => Some(0),
-            _ => Some(self.value(at, 0..10)?.cardinal()?.digits),
-        };
-        let digits = (whole.end + 1..).take(MOST_DECIMALS).map_while(digit);
-        let (fraction, count) =
-            digits.fold((0, 0), |(sum, count), digit| (sum * 10 + digit, count + 1));
-        (count > 0).then(|| whole.with_fraction(fraction, count, whole.end + 1 + count as usize))
-    }
-
-    /// "Two point twenty five".
-    fn as_one_number(&self, whole: Number) -> Option<Number> {
-        self.value(whole.end + 1, 10..1000)?;
-        let fraction = self.group(whole.end + 1)?.cardinal()?;
-        Some(whole.with_fraction(fraction.digits, fraction.digits.ilog10() + 1, fraction.end))
     }
 
     /// «Две целых пять сотых».

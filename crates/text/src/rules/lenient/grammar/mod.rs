@@ -3,11 +3,13 @@
 
 mod english;
 mod fractions;
+mod library;
 
 use super::lexicon::{Entry, Lexicon, Meaning};
+pub(super) use english::is_year;
 
 /// Digits beyond this are no amount, and keeping to it rules out overflow.
-const MOST_DIGITS: usize = 15;
+pub(super) const MOST_DIGITS: usize = 15;
 
 pub(super) struct Word<'a> {
     pub text: &'a str,
@@ -25,7 +27,7 @@ pub(super) struct Number {
 }
 
 impl Number {
-    fn whole(digits: u128, end: usize) -> Self {
+    pub fn whole(digits: u128, end: usize) -> Self {
         Self { digits, decimals: 0, is_ordinal: false, end }
     }
 
@@ -37,7 +39,7 @@ impl Number {
         Self { digits: self.digits + rest.digits, ..rest }
     }
 
-    fn times(self, scale: Self) -> Self {
+    pub fn times(self, scale: Self) -> Self {
         let mut product =
             Self { digits: self.digits * scale.digits, decimals: self.decimals, ..scale };
         while product.decimals > 0 && product.digits.is_multiple_of(10) {
@@ -46,7 +48,7 @@ impl Number {
         product
     }
 
-    fn with_fraction(self, fraction: u128, decimals: u32, end: usize) -> Self {
+    pub fn with_fraction(self, fraction: u128, decimals: u32, end: usize) -> Self {
         Self {
             digits: self.digits * 10_u128.pow(decimals) + fraction,
             decimals,
@@ -76,12 +78,31 @@ impl Reader<'_> {
         self.words.get(at)?.entry
     }
 
+    pub fn text(&self, at: usize) -> Option<&str> {
+        Some(self.words.get(at)?.text)
+    }
+
+    /// The index after these words, if they stand here.
+    pub fn past(&self, at: usize, phrase: &[&str]) -> Option<usize> {
+        let end = at + phrase.len();
+        let words = self.words.get(at..end)?.iter().map(|word| &word.text);
+        (end > at && words.eq(phrase)).then_some(end)
+    }
+
     pub fn meaning(&self, at: usize) -> Option<Meaning> {
         Some(self.entry(at)?.meaning)
     }
 
     /// The number that starts at this word.
     pub fn number(&self, at: usize) -> Option<Number> {
+        let text = self.text(at)?;
+        if text.starts_with(|c: char| c.is_ascii_digit()) {
+            return Some(self.extended(Number::from_digits(text, at + 1)?));
+        }
+        if let Some(library) = &self.lexicon.library {
+            return Some(self.with_fraction_and_scale(self.by_library(library, at, true)?));
+        }
+        let meaning = self.meaning(at)?;
         if self.lexicon.is_english && self.is_in_compound(at) {
             return None;
         }
@@ -90,19 +111,36 @@ impl Reader<'_> {
         {
             return Some(year);
         }
-        let first = match self.meaning(at) {
-            Some(Meaning::OneAndAHalf) => Number::whole(1, at).with_fraction(5, 1, at + 1),
-            Some(Meaning::Scale(_)) => Number::whole(1, at),
-            Some(Meaning::Article) if self.scale(at + 1).is_some() => Number::whole(1, at + 1),
-            Some(_) => self.group(at)?,
-            None => Number::from_digits(self.words[at].text, at + 1)?,
+        let first = match meaning {
+            Meaning::OneAndAHalf => Number::whole(1, at).with_fraction(5, 1, at + 1),
+            Meaning::Scale(_) => Number::whole(1, at),
+            Meaning::Article
+                if matches!(
+                    self.meaning(at + 1),
+                    Some(Meaning::Scale(_) | Meaning::Currency(_))
+                ) =>
+            {
+                Number::whole(1, at + 1)
+            }
+            Meaning::Oh if self.meaning(at + 1) == Some(Meaning::Point) => {
+                self.with_decimals(Number::whole(0, at + 1))?
+            }
+            Meaning::Point => self.bare_fraction(at)?,
+            _ => self.group(at)?,
         };
         Some(self.extended(first))
     }
 
     /// A number's first part with the scales, lower parts and fraction that follow it.
     pub fn extended(&self, first: Number) -> Number {
-        let number = if first.decimals == 0 { self.with_scales(first) } else { first };
+        self.with_fraction_and_scale(if first.decimals == 0 {
+            self.with_scales(first)
+        } else {
+            first
+        })
+    }
+
+    fn with_fraction_and_scale(&self, number: Number) -> Number {
         if number.is_ordinal {
             return number;
         }
@@ -176,6 +214,8 @@ impl Reader<'_> {
             // Persian says "a million and thousand".
             Some(Meaning::Scale(_)) => self.lexicon.needs_and.then(|| Number::whole(1, at)),
             Some(_) => self.group(at),
+            // A year or a count in digits is a number of its own, unless an "and" ties it on.
+            None if !self.lexicon.needs_and && self.scale(at + 1).is_none() => None,
             None => Number::from_digits(self.words.get(at)?.text, at + 1)
                 .filter(|group| group.decimals == 0 && group.digits < 1000),
         }

@@ -1,3 +1,7 @@
+mod pairs;
+mod speller;
+mod values;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -111,9 +115,9 @@ fn scripts_keep_what_is_spelling() {
         &[
             ("iPhone15を買った。", "iphone15 を 買 っ た"),
             ("か\u{3099}ー", "が ー"),
-            ("за\u{301}мок \u{2212}5", "замок 5"),
-            ("ΟΔΟΣ Café Cafe\u{301}", "οδος café café"),
-            ("น้ำ ﬁ №5 m²", "น้ำ ﬁ №5 m²"),
+            ("за\u{301}мок \u{2212}5", "замок -5"),
+            ("ΟΔΟΣ Café Cafe\u{301}", "οδοσ café café"),
+            ("น้ำ ﬁ №5 m²", "น้ำ fi №5 m2"),
             ("كتاب مدرسة", "كتاب مدرسة"),
         ],
     );
@@ -138,7 +142,7 @@ fn a_half_space_stays_only_inside_a_word() {
 fn look_alikes_are_folded_only_in_cyrillic_words() {
     lenient(
         "ru",
-        &[("Mockва, Hет", "mockва нет"), ("coc COC \u{63}он", "coc coc сон"), ("ＡＢ１", "ab1")],
+        &[("Mockва, Hет", "москва нет"), ("coc COC \u{63}он", "coc coc сон"), ("ＡＢ１", "ab1")],
     );
 }
 
@@ -315,8 +319,8 @@ proptest! {
 
     #[test]
     fn spans_are_in_order_and_cover_their_words(
-        parts in prop::collection::vec((PIECES, "( [İẞ.]|\\[x\\]| uh| won't| 5-го| per cent| dollars|\u{FEFB}){0,3}"), 1..4),
-        language in prop::sample::select(&["", "ru", "fa", "tr"][..]),
+        parts in prop::collection::vec((PIECES, "( [İẞ.]|\\[x\\]| uh| won't| 5-го| per cent| dollars| 's| 10:30| 1-2|½|ß|\u{FEFB}){0,3}"), 1..4),
+        language in prop::sample::select(&["", "en", "ru", "fa", "tr", "fr"][..]),
     ) {
         // No rule changes this word, so its places in the raw text are known.
         const KNOWN: &str = "Qzqzq";
@@ -328,6 +332,9 @@ proptest! {
             for rules in [plain.clone().with_custom(custom.clone()), plain] {
                 let Normalized { text, spans } = rules.normalize_with_spans(&raw);
                 prop_assert_eq!(&text, &rules.normalize(&raw));
+                let mut shared = String::new();
+                rules.normalize_after_standard(&raw, &rules.with_rule_set(RuleSet::Standard).normalize(&raw), &mut shared);
+                prop_assert_eq!(&text, &shared);
                 prop_assert_eq!(spans.len(), text.split(' ').count());
                 prop_assert!(spans.is_sorted_by(|a, b| a.start <= b.start && a.end <= b.end));
                 let mut found = Vec::new();
