@@ -29,8 +29,11 @@ impl Amount<'_> {
 impl Display for Amount<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Number { mut digits, mut decimals, .. } = self.number;
-        // $2.50 is $2.5, but version 3.10 is not 3.1.
-        while self.currency.is_some() && decimals > 0 && digits.is_multiple_of(10) {
+        // $2.50 is $2.5 and 2.50% is 2.5%, but version 3.10 is not 3.1.
+        while (self.currency.is_some() || self.ending == "%")
+            && decimals > 0
+            && digits.is_multiple_of(10)
+        {
             (digits, decimals) = (digits / 10, decimals - 1);
         }
         out.write_str(if self.is_negative { "-" } else { "" })?;
@@ -130,6 +133,8 @@ impl<'a> Reader<'a> {
             {
                 self.with_cents(Amount { currency: Some(sign), ..until(next) })
             }
+            // "$2.25 cents" says its cents twice.
+            Some(Meaning::Cents) if currency.is_some() && number.decimals == 2 => until(next),
             _ if currency.is_some() => self.with_cents(amount),
             Some(Meaning::Percent) => Amount { ending: "%", ..until(next) },
             Some(Meaning::Cents) if number.decimals == 0 => Amount {

@@ -37,6 +37,8 @@ pub(super) enum Meaning {
     Cents,
     /// A unit of measure, with its abbreviation.
     Unit(&'static str),
+    /// The word for a year, with the abbreviation that it has after four digits.
+    Year(&'static str),
     Hesitation,
     /// Another way to write a word, or an abbreviation: see [`Lexicon::variants`].
     Variant,
@@ -110,10 +112,15 @@ impl Lexicon {
         }
     }
 
-    /// One that knows only the signs that all languages share.
+    /// One that knows only the signs and Roman numerals that all languages share.
     pub fn new() -> Self {
         let mut lexicon = Self::default();
         lexicon.add("%", Meaning::Percent);
+        // Those that are no word, name or abbreviation.
+        lexicon.add_variants(
+            "ii=2, iii=3, vii=7, viii=8, ix=9, xii=12, xiii=13, xiv=14, xv=15, xvi=16, xvii=17, \
+             xviii=18, xix=19, xxi=21",
+        );
         CURRENCIES
             .into_iter()
             .for_each(|sign| lexicon.add(&sign.to_string(), Meaning::Currency(sign)));
@@ -172,11 +179,13 @@ impl Lexicon {
     /// Adds variants, as `mr=mister, et cetera=etc`.
     pub fn add_variants(&mut self, pairs: &str) {
         for (from, to) in pairs.split(", ").filter_map(|pair| pair.split_once('=')) {
-            let first = from.split(' ').next().unwrap_or(from).to_owned();
-            self.entries
-                .entry(first)
-                .or_insert(Entry { meaning: Meaning::Variant, is_ordinal: false });
-            self.variants.insert(from.to_owned(), to.to_owned());
+            self.add_variant(from.to_owned(), to.to_owned());
         }
+    }
+
+    pub fn add_variant(&mut self, from: String, to: String) {
+        let first = from.split(' ').next().unwrap_or_default().to_owned();
+        self.entries.entry(first).or_insert(Entry { meaning: Meaning::Variant, is_ordinal: false });
+        self.variants.insert(from, to);
     }
 }

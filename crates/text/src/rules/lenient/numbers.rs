@@ -15,10 +15,9 @@ pub(super) fn to_digits(text: &str, lexicon: &Lexicon, pass: &mut Pass) {
     let (mut at, mut written) = (0, String::new());
     while let Some(word) = words.get(at) {
         written.clear();
-        let follows_number = pass.out.ends_with(|c: char| c.is_ascii_digit());
         let bytes = pass.bytes_of(word.text);
         match may_start_number(word, lexicon)
-            .then(|| write(&reader, at, follows_number, &mut written))
+            .then(|| write(&reader, at, pass.out, &mut written))
             .flatten()
         {
             Some(next) => {
@@ -43,7 +42,7 @@ fn may_start_number(word: &Word, lexicon: &Lexicon) -> bool {
 }
 
 /// Writes the amount or the unit that starts at this word, and gives the index after it.
-fn write(reader: &Reader, at: usize, follows_number: bool, out: &mut String) -> Option<usize> {
+fn write(reader: &Reader, at: usize, before: &str, out: &mut String) -> Option<usize> {
     if let Some(amount) = reader.amount(at) {
         write!(out, "{amount}").ok()?;
         return Some(amount.number.end);
@@ -52,8 +51,10 @@ fn write(reader: &Reader, at: usize, follows_number: bool, out: &mut String) -> 
         out.push_str(&vec![digit.to_string(); count].join(" "));
         return Some(at + 2);
     }
+    let digits_before = || before.bytes().rev().take_while(u8::is_ascii_digit).count();
     out.push_str(match reader.meaning(at)? {
-        Meaning::Unit(short) if follows_number => short,
+        Meaning::Unit(short) if digits_before() > 0 => short,
+        Meaning::Year(short) if digits_before() == 4 => short,
         _ if reader.is_zero(at) => "0",
         _ => return None,
     });

@@ -35,13 +35,19 @@ const VALUES: [(u128, &str); 37] = [
     (100, "یکصد"),
     (200, "دویست"),
     (300, "سیصد"),
-    (400, "چهارصد"),
+    (400, "چهارصد چارصد"),
     (500, "پانصد پونصد"),
     (600, "ششصد شیشصد"),
     (700, "هفتصد"),
     (800, "هشتصد"),
     (900, "نهصد"),
 ];
+
+/// The preposition «به» is also written onto these words, without its heh.
+const AFTER_BE: &str = "طور طوری صورت ویژه خوبی عنوان دلیل خاطر وسیله جای زودی منظور شدت همراه \
+    دست وجود ندرت راحتی تدریج علاوه سمت علت سرعت دنبال خصوص";
+const SPELLINGS: &str = "مساله=مسئله, هیات=هیئت, جرات=جرئت, مسوول=مسئول, فرآیند=فرایند, \
+    فرآیندهای=فرایندهای, اطاق=اتاق, بلیط=بلیت, جابجا=جابه\u{200C}جا, جابجایی=جابه\u{200C}جایی";
 
 pub(super) fn lexicon() -> Lexicon {
     let mut lexicon = Lexicon::new();
@@ -75,6 +81,10 @@ pub(super) fn lexicon() -> Lexicon {
     lexicon.add("دلار", Meaning::Currency('$'));
     lexicon.add("یورو", Meaning::Currency('€'));
     lexicon.add("اا ااا امم اممم اوم اومم مم ممم", Meaning::Hesitation);
+    for word in AFTER_BE.split(' ') {
+        lexicon.add_variant(format!("ب{word}"), format!("به\u{200C}{word}"));
+    }
+    lexicon.add_variants(SPELLINGS);
     lexicon
 }
 
@@ -92,7 +102,7 @@ fn add_with_ordinals(lexicon: &mut Lexicon, words: &str, meaning: Meaning) {
 }
 
 /// The ezafe after a silent heh is written as a yeh, as a hamza or not at all. A hamza at the end of
-/// a word in alef is optional too, and one before a yeh is also written as a yeh.
+/// a word in alef is optional too, and one after an alef or before a yeh is also written as a yeh.
 pub(super) fn fold_spellings(draft: &mut Draft) {
     draft.edit(|text, pass| {
         let mut done = 0;
@@ -110,7 +120,7 @@ pub(super) fn fold_spellings(draft: &mut Draft) {
                 _ if before.ends_with("هء") || before.ends_with("اء") => {
                     (last - 1..before.len(), "")
                 }
-                _ if before.ends_with('ئ') && after.starts_with('ی') => {
+                _ if before.ends_with("ائ") || before.ends_with('ئ') && after.starts_with('ی') => {
                     (last - 1..before.len(), "ی")
                 }
                 _ => continue,

@@ -48,7 +48,7 @@ const REGULAR: [(u128, &str); 15] = [
 ];
 
 const NOUN_ENDINGS: [&str; 9] = ["", "а", "у", "ом", "е", "ов", "ам", "ами", "ах"];
-const MEASURES: &str = "км километр, м метр, см сантиметр, мм миллиметр, кг килограмм, г грамм, \
+const MEASURES: &str = "км километр, м метр, см сантиметр, мм миллиметр, кг килограмм, \
     мг миллиграмм, л литр, мл миллилитр, гб гигабайт, мб мегабайт, ° градус";
 const ORDINAL_ENDINGS: &str = "ый ой ая ое ые ого ому ым ом ую ых ыми";
 const ENDINGS_OF_THIRD: &str = "ий ья ье ьи ьего ьему ьим ьем ьей ью ьих ьими";
@@ -103,7 +103,11 @@ pub(super) fn lexicon() -> Lexicon {
     lexicon.add("евро", Meaning::Currency('€'));
     lexicon.add_units(MEASURES, &NOUN_ENDINGS);
     lexicon.add("э ээ эээ эм ээм эмм мм ммм хм хмм", Meaning::Hesitation);
-    lexicon.add_variants("т е=то есть, т д=так далее, т п=тому подобное, т к=так как, окей=ок");
+    lexicon.add_variants(
+        "т е=то есть, т д=так далее, т п=тому подобное, т к=так как, н э=нашей эры, окей=ок",
+    );
+    lexicon.add_variants("iv=4, vi=6, xi=11, xx=20");
+    lexicon.add("год года году годе годом", Meaning::Year("г"));
     lexicon.reads_zero_minutes = true;
     lexicon.other_words_alone = &["семью"];
     lexicon.sign_words = &[('+', "плюс"), ('№', "номер")];

@@ -37,7 +37,7 @@ pub(super) fn respell(draft: &mut Draft, lexicon: &Lexicon, is_language_unknown:
     });
 }
 
-/// Whether what looks like a hesitation is millimetres, "the ER" or «н. э.».
+/// Whether what looks like a hesitation is millimetres or "the ER".
 fn is_abbreviation(before: &str, word: &str, lexicon: &Lexicon) -> bool {
     let meaning = || lexicon.look_up(before).map(|entry| entry.meaning);
     match word {
@@ -46,7 +46,6 @@ fn is_abbreviation(before: &str, word: &str, lexicon: &Lexicon) -> bool {
                 || matches!(meaning(), Some(Meaning::Value(_) | Meaning::Hundred))
         }
         "er" => matches!(before, "the" | "an"),
-        "э" => before == "н",
         _ => false,
     }
 }

@@ -133,6 +133,12 @@ fn lenient_forgives_style() {
         en $10 to $15 million | ten to fifteen million dollars
         en $1.2bn, 5€ | one point two billion dollars five euros
         en .5% or 0.5 | point five percent or oh point five
+        en 6.40% by 0.5 | six point four percent by point five
+        en phase III in 2020, first | phase three in twenty twenty first
+        en we're gonna, I can't | we are going to I can not
+        en the colour of organised centres | the color of organized centers
+        ru в XIX веке и 1100 г. н. э. | в девятнадцатом веке и тысяча сотом году нашей эры
+        fa بطور علائم | به طور علایم
         en 10-15% | ten to fifteen percent
         en 3/4 or 1½ | three quarters or one and a half
         en 5km at 20° | five kilometres at twenty degrees
@@ -166,6 +172,9 @@ fn lenient_forgives_no_other_word() {
         en uh-huh | uh-uh
         en it's | its
         en we're | were
+        en he's | he has
+        en four tour | for tor
+        en at this point five | at this 0.5
         en ten to five | ten five
         en first | one
         en $5 | 5 pounds

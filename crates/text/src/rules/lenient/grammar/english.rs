@@ -23,7 +23,8 @@ impl Reader<'_> {
             Oh => self.value(at + 2, 1..10),
             _ => self.below_hundred(at + 1).filter(|rest| rest.digits >= 10),
         };
-        let rest = rest?.cardinal()?;
+        // In "twenty twenty first quarter" the ordinal is no part of the year.
+        let rest = rest?.cardinal().or_else(|| self.value(at + 1, 10..100)?.cardinal())?;
         let before = at.wrapping_sub(1);
         let is_count = self.meaning(before) == Some(Value(century.digits - 1))
             && rest.digits == century.digits + 1

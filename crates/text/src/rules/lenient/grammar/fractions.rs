@@ -14,10 +14,12 @@ impl Reader<'_> {
         })
     }
 
-    /// "Point five percent". With no unit after it, "point" is more likely the noun.
+    /// "Point five", unless "point" is the noun, as in "at this point five remain".
     pub(super) fn bare_fraction(&self, at: usize) -> Option<Number> {
-        let number = self.after_point(Number::whole(0, at)).filter(|_| self.lexicon.is_english)?;
-        matches!(self.meaning(number.end)?, Meaning::Percent | Meaning::Scale(_)).then_some(number)
+        const BEFORE_NOUN: &str = "a any basis good last my next no one percentage price some that the this what which your";
+        let before = self.text(at.wrapping_sub(1));
+        let is_noun = || BEFORE_NOUN.split(' ').any(|word| Some(word) == before);
+        self.after_point(Number::whole(0, at)).filter(|_| self.lexicon.is_english && !is_noun())
     }
 
     /// Digits one by one, as in "two point oh five", or any zeros and then one number, as in "two

@@ -1,16 +1,13 @@
 //! English number words, hesitations and other spellings.
 
+mod spellings;
+
 use super::lexicon::{Lexicon, Meaning};
 use crate::rules::english::{SCALES, TENS, UNITS, ordinal};
 
 const MEASURES: &str = "km kilometer kilometre, cm centimeter centimetre, mm millimeter millimetre, \
     m meter metre, kg kilogram, mg milligram, g gram, ml milliliter millilitre, gb gigabyte, \
     mb megabyte, kw kilowatt, mw megawatt, ghz gigahertz, mhz megahertz, ° degree";
-
-/// "Uh-huh" and "mm-hmm" are answers, not hesitations.
-const VARIANTS: &str = "mr=mister, mrs=missus, dr=doctor, prof=professor, jr=junior, vs=versus, \
-    etc=et cetera, okay=ok, alright=all right, uh huh=uhhuh, mm hmm=mhm, mm hm=mhm, mmhmm=mhm, \
-    um hum=mhm";
 
 pub(super) const MONTHS: [&str; 12] = [
     "january",
@@ -68,7 +65,7 @@ pub(super) fn lexicon() -> Lexicon {
         "uh uhh uhhh uhm um umm ummm er erm ah ahh eh hm hmm hmmm mm mmm",
         Meaning::Hesitation,
     );
-    lexicon.add_variants(VARIANTS);
+    spellings::add_to(&mut lexicon);
     lexicon
 }
 
