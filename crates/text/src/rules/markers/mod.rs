@@ -136,7 +136,7 @@ fn has_marker_shape(inside: &str, brackets: Brackets) -> bool {
             is_time_stamp(inside) && (inside.starts_with("00") || inside.matches(':').count() > 1)
         }
         Brackets::Square => {
-            let name = inside.trim().trim_start_matches(['_', '*', '\\']);
+            let name = inside.trim_start_matches(['_', '*', '\\']);
             is_time_stamp(inside) || is_one_word(name)
         }
         Brackets::Angle => {
