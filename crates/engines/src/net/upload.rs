@@ -16,6 +16,7 @@ use url::{Url, form_urlencoded};
 use super::pool::{Connection, Pool, RequestBody};
 use super::redirects::Redirects;
 use super::status::{raw_of, refusal};
+use super::whisper_cpp::{self, WhisperCpp};
 use super::{Connector, Endpoint, values_of};
 use crate::json::Fields;
 use crate::protocol::Adapters;
@@ -29,22 +30,15 @@ pub(crate) struct Upload {
     pub method: Method,
     /// The form field that holds the audio. Without one, the audio is the whole body.
     pub file_field: Option<String>,
-    /// Whether the language is sent as the parameter `language`.
-    pub names_language: bool,
-    pub detection: Option<Box<dyn Detection>>,
+    /// The parameter as which the language is sent, if it is.
+    pub language_name: Option<&'static str>,
+    /// Sent in its place where none is known, to a server that would assume English.
+    pub detection: Option<(&'static str, &'static str)>,
+    /// Set for a form that may be going to whisper.cpp.
+    pub whisper_cpp: Option<WhisperCpp>,
     pool: Pool,
     fields: Fields,
     redirects: Redirects,
-}
-
-/// How a server that would assume English is asked to detect the language, where none is known.
-pub(crate) trait Detection: Send + Sync {
-    fn parameter(&self) -> Option<(&'static str, &'static str)>;
-
-    /// Why a request that lacked the parameter must be made again, if its answer shows that.
-    fn reason_to_repeat(&self, _: &Parts) -> Option<&'static str> {
-        None
-    }
 }
 
 impl From<Upload> for Adapters {
@@ -58,7 +52,8 @@ impl Upload {
         Upload {
             method: Method::POST,
             file_field: None,
-            names_language: !endpoint.has("language"),
+            language_name: (!endpoint.has("language")).then_some("language"),
+            whisper_cpp: None,
             detection: None,
             pool: Pool::new(Connector::new(&endpoint.url)),
             fields,
@@ -150,17 +145,19 @@ impl FileEngine for Arc<Upload> {
     ) -> Result<Box<dyn Call>, Failure> {
         let filled_in = language.unwrap_or(LanguageChoice::DETECT);
         let (asked, mut parameters) = (self.url(filled_in), self.options(filled_in));
-        let told = language.map(|code| ("language", code));
-        let told = told.or_else(|| self.detection.as_ref()?.parameter());
-        let lacks_language = self.names_language && told.is_none();
-        parameters.extend(told.filter(|_| self.names_language).map(|(k, v)| (k, v.to_owned())));
+        if let Some(name) = self.language_name {
+            let told = language.map(|code| (name, code)).or(self.detection);
+            parameters.extend(told.map(|(name, value)| (name, value.to_owned())));
+        }
+        let adapted = self.whisper_cpp.as_ref().map(|server| server.adapt(&mut parameters));
+        let misleads_whisper_cpp = adapted.unwrap_or(Ok(false))?;
         let sent = self.redirects.follow(&asked);
         let request = self.request(sent.clone(), payload, &parameters).map_err(|error| {
             Failure::new(Ends::Engine, format!("no request can be made of the target: {error}"))
         })?;
         let ready = Some((self.pool.take().await?, request));
         let (upload, head, body) = (self.clone(), None, Vec::new());
-        Ok(Box::new(Exchange { upload, asked, sent, lacks_language, ready, head, body }))
+        Ok(Box::new(Exchange { upload, asked, sent, misleads_whisper_cpp, ready, head, body }))
     }
 
     async fn settle(&self) {
@@ -177,7 +174,7 @@ struct Exchange {
     asked: Url,
     /// The same, after redirects.
     sent: Url,
-    lacks_language: bool,
+    misleads_whisper_cpp: bool,
     ready: Option<(Box<Connection>, Request<RequestBody>)>,
     head: Option<Parts>,
     body: Vec<u8>,
@@ -189,8 +186,10 @@ impl Exchange {
         if let Some(path) = self.upload.redirects.learn(&self.asked, &self.sent, head) {
             return Some(format!("status {}; the next try goes to {path}", head.status));
         }
-        let detection = self.upload.detection.as_ref().filter(|_| self.lacks_language)?;
-        detection.reason_to_repeat(head).map(str::to_owned)
+        let is_whisper_cpp = self.upload.whisper_cpp.as_ref()?.recognise(head);
+        let reason =
+            "whisper.cpp needs one of its own language codes, or `auto`; the next try sends that";
+        (is_whisper_cpp && self.misleads_whisper_cpp).then(|| reason.to_owned())
     }
 }
 
@@ -213,7 +212,12 @@ impl Call for Exchange {
     }
 
     fn parse(&mut self) -> Result<Answer, Failure> {
-        self.upload.fields.read(&self.body)
+        let mut answer = self.upload.fields.read(&self.body)?;
+        let server = self.upload.whisper_cpp.as_ref();
+        if server.is_some_and(|it| it.is_known() || whisper_cpp::has_its_form(&self.body)) {
+            answer.transcript.text = whisper_cpp::unwrapped(&answer.transcript.text);
+        }
+        Ok(answer)
     }
 
     fn take_raw(&mut self) -> Option<Raw> {

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use serde_json::Value;
 
 use crate::json::{Fields, WordKeys, number_in, refuse_error, reported_error, text_in};
-use crate::net::{Connector, Detection, Dialect, Endpoint, Progress, Upload, WebSocket};
+use crate::net::{Connector,  Dialect, Endpoint, Progress, Upload, WebSocket};
 use crate::protocol::{Adapters, bare_code};
 use crate::{EngineSpec, Event, Failure, Format, Halves, Protocol, SpecError, StreamEngine};
 
@@ -52,18 +52,10 @@ fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
             answer.transcript.words = WORDS.words_in(&best["words"]);
         };
         let mut upload = Upload::raw(endpoint, fields);
-        upload.detection = detects.then(|| Box::new(DetectLanguage) as _);
+        upload.detection = detects.then_some(("detect_language", "true"));
         adapters.files = Arc::new(Arc::new(upload));
     }
     Ok(adapters)
-}
-
-struct DetectLanguage;
-
-impl Detection for DetectLanguage {
-    fn parameter(&self) -> Option<(&'static str, &'static str)> {
-        Some(("detect_language", "true"))
-    }
 }
 
 struct Live {

@@ -3,7 +3,7 @@
 use http::Method;
 
 use crate::json::Fields;
-use crate::net::{Endpoint, Upload};
+use crate::net::{Endpoint, Upload, WhisperCpp};
 use crate::protocol::Adapters;
 use crate::{EngineSpec, Protocol, SpecError};
 
@@ -36,6 +36,8 @@ fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
         Some(_) => return Err(spec.error("method= must be POST or PUT")),
     };
     // An unknown service may refuse a parameter that nobody asked for.
-    upload.names_language &= spec.option("language").is_some() && !spec.mentions("{language}");
+    let is_asked = spec.option("language").is_some() && !spec.mentions("{language}");
+    upload.language_name = upload.language_name.filter(|_| is_asked);
+    upload.whisper_cpp = upload.file_field.is_some().then(|| WhisperCpp::new(false, false));
     Ok(upload.into())
 }

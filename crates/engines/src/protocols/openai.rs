@@ -2,25 +2,22 @@
 
 mod words;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use asrmark_types::LanguageChoice;
-use http::header::SERVER;
-use http::response::Parts;
+
 
 use crate::json::Fields;
-use crate::net::{Detection, Endpoint, Upload, values_of};
+use crate::net::{Endpoint, Upload, WhisperCpp, values_of};
 use crate::protocol::{Adapters, bare_code};
 use crate::{EngineSpec, Protocol, SpecError};
 
 pub(super) const PROTOCOL: Protocol = Protocol {
     name: "openai",
-    what: "OpenAI, Groq, vLLM, speaches, whisper.cpp, transformers serve",
+    what: "OpenAI, Groq, Mistral, vLLM, speaches, whisper.cpp, transformers serve",
     example: "gpt=openai:https://api.openai.com/v1,model=gpt-4o-transcribe,key_env=OPENAI_API_KEY",
     own_options: &["path"],
     known_options: &["model", "response_format", "prompt", "temperature"],
     language: |spec, language| {
-        let is_whisper_cpp = spec.option("path").unwrap_or(&spec.target).ends_with("inference");
+        let is_whisper_cpp = has_whisper_cpp_route(spec);
         language.map(bare_code).or(is_whisper_cpp.then(|| LanguageChoice::DETECT.to_owned()))
     },
     takes_detect: true,
@@ -41,10 +38,17 @@ fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
             "stream= streams the text of a whole upload; for live audio use the realtime kind",
         ));
     }
-    let mut endpoint = Endpoint::new(spec)?.with_default("response_format", "json");
-    for (name, value) in &mut endpoint.options {
-        *name = form_name(name, value);
+    let (mut endpoint, model) = (Endpoint::new(spec)?, spec.option("model").unwrap_or_default());
+    // Mistral has one format, and repeats a list's plain name.
+    let is_mistral = endpoint.url.host_str().is_some_and(|host| host.ends_with("mistral.ai"))
+        || model.starts_with("voxtral-");
+    if !is_mistral {
+        endpoint = endpoint.with_default("response_format", "json");
+        for (name, value) in &mut endpoint.options {
+            *name = form_name(name, value);
+        }
     }
+    let has_languages = endpoint.has("languages") || endpoint.has("languages[]");
     let endpoint = match (spec.option("path"), endpoint.url.path()) {
         (Some(route), _) => endpoint.routed(route),
         (None, "/") => endpoint.routed("/v1/audio/transcriptions"),
@@ -55,28 +59,20 @@ fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
     let mut fields = Fields::text_at("$.text");
     fields.read_rest = |json, answer| answer.transcript.words = words::words_in(json);
     let mut upload = Upload::form(endpoint, fields);
-    if spec.option("language") != Some("none") {
-        upload.detection = Some(Box::new(WhisperCpp::default()));
-    }
+    let name = if takes_language_list(model) { "languages[]" } else { "language" };
+    upload.language_name = upload.language_name.and(Some(name)).filter(|_| !has_languages);
+    let detects = spec.option("language") != Some("none");
+    upload.whisper_cpp = Some(WhisperCpp::new(has_whisper_cpp_route(spec), detects));
     Ok(upload.into())
 }
 
-/// Told no language, whisper.cpp takes all speech for English. Other servers refuse
-/// `language=auto`, so that is sent only once an answer has shown the server to be whisper.cpp.
-#[derive(Default)]
-struct WhisperCpp(AtomicBool);
+fn has_whisper_cpp_route(spec: &EngineSpec) -> bool {
+    spec.option("path").unwrap_or(&spec.target).ends_with("inference")
+}
 
-impl Detection for WhisperCpp {
-    fn parameter(&self) -> Option<(&'static str, &'static str)> {
-        self.0.load(Ordering::Relaxed).then_some(("language", LanguageChoice::DETECT))
-    }
-
-    fn reason_to_repeat(&self, answer: &Parts) -> Option<&'static str> {
-        (answer.headers.get(SERVER)? == "whisper.cpp" && answer.status.is_success()).then(|| {
-            self.0.store(true, Ordering::Relaxed);
-            "told no language, whisper.cpp assumes English; the next try has it detect one"
-        })
-    }
+/// OpenAI's newest models take `languages`, and refuse `language`.
+pub(super) fn takes_language_list(model: &str) -> bool {
+    ["gpt-transcribe", "gpt-live-transcribe"].iter().any(|name| model.starts_with(name))
 }
 
 /// OpenAI's forms write a list's items as `name[]`, and a table's as `name[key]`.

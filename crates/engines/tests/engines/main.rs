@@ -3,6 +3,7 @@
 mod command;
 mod connections;
 mod hosted;
+mod imitators;
 mod keys;
 mod mock;
 mod own_thread;

@@ -24,7 +24,7 @@ fn form(request: &Received) -> Vec<(String, Vec<u8>)> {
 }
 
 /// The text fields of a form whose last part is the test audio, named `file`.
-fn fields(request: &Received, file: &str) -> Vec<String> {
+pub fn fields(request: &Received, file: &str) -> Vec<String> {
     let mut parts = form(request);
     assert_eq!(parts.pop(), Some((file.to_owned(), audio().pcm().to_wav().to_vec())));
     parts.iter().map(|(name, value)| format!("{name}={}", String::from_utf8_lossy(value))).collect()
@@ -101,7 +101,10 @@ async fn a_server_that_would_assume_english_is_asked_to_detect_the_language() {
     let cpp = engine(&format!("c=openai:{}/v1", server.url));
     assert_eq!(ask(&cpp).await.unwrap_err().ends, Ends::Try);
     ask(&cpp).await.unwrap();
-    assert_eq!(fields(&server.last(), "file"), ["response_format=json", "language=auto"]);
+    assert_eq!(
+        fields(&server.last(), "file"),
+        ["response_format=json", "language=auto", "max_len=100000"]
+    );
     ask(&engine(&format!("c=openai:{}/v1,language=none", server.url))).await.unwrap();
 
     ask(&engine(&format!("d=deepgram:{}", server.url))).await.unwrap();
