@@ -8,15 +8,16 @@ from typing import Any
 from ._columns import as_tuple
 from .errors import UsageError
 
-Transcribe = Callable[[Any], str | Mapping[str, Any]]
+Transcribe = Callable[..., str | Mapping[str, Any]]
 
 
 class FunctionEngine:
     """A Python function as an engine, with what the report should say of its model.
 
     function: takes a recording as mono 16 kHz float32 samples from -1 to 1, in a NumPy array, and
-        returns its text or `{"text": ...}`. An exception fails that recording only.
-    sync: called before each clock reading, such as `torch.cuda.synchronize`.
+        returns its text or `{"text": ..., "words": [...]}`. A parameter named `language` gets the
+        recording's language. An exception fails that recording only.
+    sync: called before each clock reading, by default to wait for PyTorch's GPU.
     model, version, dtype, device: stand in the report. A folder refuses to resume if they change.
     load_ms: how long the model took to load.
     price_per_hour: what an hour of audio costs, for the report and `max_cost`.
@@ -48,14 +49,6 @@ class FunctionEngine:
         """The same in every process, which a function's `repr` is not."""
         function = getattr(self.function, "func", self.function)
         return str(getattr(function, "__qualname__", type(function).__qualname__))
-
-    @staticmethod
-    def samples(floats: bytearray) -> Any:
-        try:
-            import numpy
-        except ImportError:
-            return memoryview(floats).cast("f")
-        return numpy.frombuffer(floats, numpy.float32)
 
 
 Engines = str | Iterable[str] | Mapping[str, str | Mapping[str, Any] | Transcribe | FunctionEngine]

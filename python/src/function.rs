@@ -1,23 +1,23 @@
 //! A Python function as an engine.
 
-use std::time::Instant;
+use std::ffi::CString;
 
 use asrmark_core::audio::Pcm;
 use asrmark_core::engines::{
-    Answer, BlockingEngine, Cancel, Ends, Engine, EngineSpec, Failure, Raw, Reported,
+    Answer, BlockingEngine, Cancel, Ends, Engine, EngineSpec, FUNCTION_CONVENTION, Failure, Raw,
+    function_answer,
 };
 use asrmark_types::Model;
-use pyo3::exceptions::{PyKeyboardInterrupt, PyTypeError};
+use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyString};
+use pyo3::sync::PyOnceLock;
+use pyo3::types::PyBytes;
 
 /// An `asrmark.FunctionEngine`.
 #[derive(FromPyObject)]
 pub struct Function {
     function: Py<PyAny>,
     sync: Option<Py<PyAny>>,
-    /// Wraps bytes in the array that the function takes.
-    samples: Py<PyAny>,
     description: String,
     identity: [Option<String>; 4],
     load_ms: Option<f64>,
@@ -38,51 +38,47 @@ impl Function {
         (model != Model::default()).then_some(model)
     }
 
-    fn wait(&self, py: Python) -> PyResult<()> {
-        self.sync.as_ref().map_or(Ok(()), |sync| sync.call0(py).map(drop))
+    /// The answer as JSON. The convention reads the clock, and only around the function itself.
+    fn call(&self, py: Python, pcm: &[u8], language: Option<&str>) -> PyResult<Vec<u8>> {
+        let callee = convention(py)?.call_method1("Function", (&self.function, &self.sync))?;
+        let answer = callee.call1((floats_of(py, pcm)?, language))?;
+        convention(py)?.call_method1("encode", (answer,))?.extract()
     }
+}
 
-    /// The clock is read here, so that making the array is no part of the model's time.
-    fn call(&self, py: Python, floats: &[u8]) -> PyResult<Answer> {
-        let samples = self.samples.call1(py, (PyByteArray::new(py, floats),))?;
-        self.wait(py)?;
-        let started = Instant::now();
-        let returned = self.function.bind(py).call1((samples,));
-        let waited = self.wait(py);
-        let decode_ms = Some(started.elapsed().as_secs_f64() * 1e3);
-        let reported = Reported { decode_ms, ..Reported::default() };
-        let text = text_of(&returned?)?;
-        waited.map(|()| Answer { reported, ..Answer::text(text) })
-    }
+/// The module with which the host calls a function, so that both call it alike.
+fn convention<'py>(py: Python<'py>) -> PyResult<&'py Bound<'py, PyModule>> {
+    static MODULE: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
+    let compile = || {
+        let (source, name) = (CString::new(FUNCTION_CONVENTION)?, c"asrmark._function");
+        PyModule::from_code(py, &source, name, name).map(Bound::unbind)
+    };
+    Ok(MODULE.get_or_try_init(py, compile)?.bind(py))
+}
+
+fn floats_of<'py>(py: Python<'py>, pcm: &[u8]) -> PyResult<Bound<'py, PyAny>> {
+    convention(py)?.call_method1("floats_of", (PyBytes::new(py, pcm),))
 }
 
 impl BlockingEngine for Function {
     /// Imports NumPy and lets earlier work end, before any clock runs.
     fn load(&mut self) -> Result<Option<Model>, Failure> {
         with_python(|py| {
-            self.samples.call1(py, (PyByteArray::new(py, &[]),)).and_then(|_| self.wait(py))
+            floats_of(py, &[])?;
+            self.sync.as_ref().map(|sync| sync.call0(py)).transpose()
         })?;
         // A model with no load time would be given the time of this method.
         Ok(self.model().filter(|model| model.load_ms.is_some()))
     }
 
-    fn transcribe(&mut self, pcm: &Pcm, _: Option<&str>, _: &Cancel) -> Result<Answer, Failure> {
-        let floats: Vec<_> = pcm.to_f32().into_iter().map(f32::to_ne_bytes).collect();
-        let answer = with_python(|py| self.call(py, floats.as_flattened()))?;
-        Ok(Answer { model: self.model(), ..answer })
-    }
-}
-
-fn text_of(returned: &Bound<PyAny>) -> PyResult<String> {
-    let text = returned.get_item("text").unwrap_or_else(|_| returned.clone());
-    match text.cast::<PyString>() {
-        Ok(text) => Ok(text.to_string_lossy().into_owned()),
-        Err(_) => {
-            let kind = text.get_type().name()?;
-            Err(PyTypeError::new_err(format!(
-                "the function returned {kind}; return the text as a str"
-            )))
-        }
+    fn transcribe(
+        &mut self,
+        pcm: &Pcm,
+        language: Option<&str>,
+        _: &Cancel,
+    ) -> Result<Answer, Failure> {
+        let answer = with_python(|py| self.call(py, &pcm.le_bytes(), language))?;
+        Ok(Answer { model: self.model(), ..function_answer(&answer)? })
     }
 }
 

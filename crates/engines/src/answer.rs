@@ -74,3 +74,20 @@ pub(crate) fn excerpt(bytes: &[u8]) -> String {
         .collect::<Vec<_>>()
         .join(" ")
 }
+
+/// How much of what a program prints is kept.
+pub(crate) const KEPT_OUTPUT_BYTES: usize = 8 << 10;
+
+/// At most the last `length` bytes, from the start of a word, so that no key is cut in two.
+pub(crate) fn tail(bytes: &[u8], length: usize) -> &[u8] {
+    let Some(cut) = bytes.len().checked_sub(length) else { return bytes };
+    let end = &bytes[cut..];
+    &end[end.iter().position(u8::is_ascii_whitespace).unwrap_or(0)..]
+}
+
+/// The last few lines, or the start of the very last if that is long.
+pub(crate) fn last_lines(output: &[u8]) -> String {
+    let output = output.trim_ascii_end();
+    let last_line = output.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    excerpt(tail(output, last_line.len().max(280) + 1))
+}

@@ -47,7 +47,7 @@ impl Engine {
         let mut secrets = spec.literal_secrets();
         secrets.extend(spec.read_key().ok().flatten());
         // What runs on this machine has our environment, and may print it.
-        if spec.kind.runs != Runs::OnServer {
+        if spec.kind.runs != Runs::OnServer || spec.kind.runtime.is_some() {
             secrets.extend(keys_in(std::env::vars_os()));
         }
         let (spec, secrets) = (Arc::new(spec.clone()), Arc::new(Secrets::new(secrets)));
@@ -114,6 +114,11 @@ impl Engine {
     /// the warm-up too: it then finishes what the first request left to do.
     pub async fn settle(&self) {
         self.files.settle().await;
+    }
+
+    /// Call it after a failure. It restarts a host that has crashed or hung, outside any time.
+    pub async fn recover(&self) {
+        self.files.recover().await;
     }
 
     /// Frees the model and the connections, until the next [`Engine::open`].

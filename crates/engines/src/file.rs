@@ -31,6 +31,9 @@ pub trait FileEngine: Send + Sync {
     /// Waits until the calls that were given up have really stopped.
     async fn settle(&self) {}
 
+    /// Restarts whatever a failed call has brought down, so that no later time includes that.
+    async fn recover(&self) {}
+
     /// Frees the model and the connections, until the next [`FileEngine::open`].
     async fn close(&self) {}
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use asrmark_types::Language;
 
+use crate::host::Runtime;
 use crate::hosted::Vendor;
 use crate::whole_file::WholeFile;
 use crate::{EngineSpec, FileEngine, Format, SpecError, StreamEngine};
@@ -36,6 +37,8 @@ pub struct Protocol {
     pub(crate) max_mb: &'static [(&'static str, f64)],
     /// How a hosted service is called, if it takes more than a plain upload.
     pub(crate) vendor: Option<&'static Vendor>,
+    /// What the Python host needs, for a kind that runs in it.
+    pub(crate) runtime: Option<Runtime>,
     /// Checks the options and reads the key, but calls nothing.
     pub(crate) build: fn(&EngineSpec) -> Result<Adapters, SpecError>,
 }
@@ -45,6 +48,8 @@ pub struct Protocol {
 pub enum Runs {
     OnServer,
     InProcess,
+    /// In a Python process that we start, and that keeps the model loaded.
+    InHost,
     /// In a program that starts afresh for each call, so that times include loading.
     PerCall,
 }
@@ -57,6 +62,10 @@ pub(crate) enum Target {
     CommandLine,
     /// A model's name or folder.
     Model,
+    /// `FILE.py:FUNCTION`.
+    Function,
+    /// The name of a LiveKit plugin.
+    Plugin,
 }
 
 impl Protocol {
@@ -76,6 +85,7 @@ impl Protocol {
         takes_regions: false,
         takes_detect: false,
         max_mb: &[],
+        runtime: None,
         vendor: None,
         build: |spec| Err(spec.error("this kind runs inside the program and has no address")),
     };

@@ -66,7 +66,8 @@ fn the_kinds_are_listed_with_examples() {
     let kinds =
         listed["kinds"].as_array().unwrap().iter().map(|kind| kind["kind"].as_str().unwrap());
     let expected = "whisper openai worker linto http command vosk deepgram realtime wyoming \
-                    assemblyai elevenlabs speechmatics soniox azure google yandex salute chat";
+                    assemblyai elevenlabs speechmatics soniox azure google yandex salute chat \
+                    transformers faster-whisper onnx-asr nemo pocketsphinx python livekit";
     assert_eq!(kinds.collect::<Vec<_>>().join(" "), expected);
     assert!(Scratch::new().run(["engines"]).exits(0).stdout.contains("=wyoming:tcp://"));
 }

@@ -1,6 +1,7 @@
 //! The kinds of engine. A new one is a file with a `PROTOCOL`, and a line in the list below.
 
 mod in_process;
+mod runtimes;
 
 pub use in_process::{FUNCTION, WHISPER};
 
@@ -9,7 +10,17 @@ macro_rules! protocols {
         $(mod $module;)*
 
         /// The kinds that a user can name.
-        pub const ALL: &[&crate::Protocol] = &[&WHISPER, $(&$module::PROTOCOL),*];
+        pub const ALL: &[&crate::Protocol] = &[
+            &WHISPER,
+            $(&$module::PROTOCOL,)*
+            &runtimes::TRANSFORMERS,
+            &runtimes::FASTER_WHISPER,
+            &runtimes::ONNX_ASR,
+            &runtimes::NEMO,
+            &runtimes::POCKETSPHINX,
+            &runtimes::PYTHON,
+            &runtimes::LIVEKIT,
+        ];
     };
 }
 

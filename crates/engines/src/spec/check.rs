@@ -23,6 +23,12 @@ impl EngineSpec {
         if matches!(self.kind.target, Target::Url(_)) && self.url()?.path().contains(',') {
             return Err(self.error("an option after the URL has no value; write key=value"));
         }
+        let is_in_name = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
+        if (self.kind.target == Target::Function && self.function_file().is_none())
+            || (self.kind.target == Target::Plugin && !self.target.bytes().all(is_in_name))
+        {
+            return Err(self.error(format!("write the target as in {}", self.kind.example)));
+        }
         for (key, value) in &self.options {
             self.check_name(key)?;
             self.check_value(key, value)?;

@@ -83,7 +83,11 @@ impl EngineSpec {
 
     /// The `host:port` that audio is sent to, or `None` if no network is used.
     pub fn destination(&self) -> Option<String> {
-        let url = self.url().ok()?;
+        let url = match (self.kind.target, self.option("base_url").map(Url::parse)) {
+            (Target::Plugin, Some(Ok(url))) if url.has_host() => url,
+            (Target::Plugin, _) => return Some(format!("the service of {}", self.target)),
+            _ => self.url().ok()?,
+        };
         Some(format!("{}:{}", url.host_str()?, url.port_or_known_default()?))
     }
 
@@ -131,7 +135,21 @@ impl EngineSpec {
     /// where the command is typed.
     pub fn anchor(&mut self, folder: &Path) {
         let beside = |path: &str| Some(folder.join(path).canonicalize().ok()?.to_str()?.to_owned());
+        // An environment's interpreter is a link, which must not be followed.
+        let folder_itself = beside(".").filter(|_| self.kind.runtime.is_some());
+        for (key, path) in &mut self.options {
+            if let Some(folder) = folder_itself.as_ref().filter(|_| key == "python")
+                && path.contains('/')
+            {
+                *path = Path::new(folder).join(&path).display().to_string();
+            }
+        }
         match self.kind.target {
+            Target::Function => {
+                if let Some((file, name)) = self.target.rsplit_once(':') {
+                    self.target = format!("{}:{name}", beside(file).unwrap_or(file.to_owned()));
+                }
+            }
             Target::Model => self.target = beside(&self.target).unwrap_or(self.target.clone()),
             Target::CommandLine => {
                 if let Some(cwd) = beside(self.option("cwd").unwrap_or(".")) {
@@ -139,8 +157,14 @@ impl EngineSpec {
                     self.options.push(("cwd".to_owned(), cwd));
                 }
             }
-            Target::Url(_) => {}
+            Target::Url(_) | Target::Plugin => {}
         }
+    }
+
+    /// The `FILE.py` of `FILE.py:FUNCTION`.
+    pub(crate) fn function_file(&self) -> Option<&str> {
+        let (file, name) = self.target.rsplit_once(':')?;
+        (self.kind.target == Target::Function && !name.is_empty()).then_some(file)
     }
 
     pub(crate) fn has_websocket_url(&self) -> bool {

@@ -184,7 +184,7 @@ impl Redactor {
         let mut shown = match spec.kind.target {
             Target::CommandLine => self.command(&spec.target),
             Target::Url(_) => self.url(&spec.target),
-            Target::Model => spec.target.clone(),
+            Target::Model | Target::Function | Target::Plugin => spec.target.clone(),
         };
         private::mark(&mut shown);
         shown

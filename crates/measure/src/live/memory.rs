@@ -32,7 +32,7 @@ impl MemoryWatch {
         let (root, counts_root) = match (spec.pid(), spec.kind.runs) {
             (Some(pid), _) => (pid, true),
             (None, Runs::InProcess) => (std::process::id(), true),
-            (None, Runs::PerCall) => (std::process::id(), false),
+            (None, Runs::PerCall | Runs::InHost) => (std::process::id(), false),
             (None, Runs::OnServer) => return None,
         };
         let (stop, stopped) = mpsc::channel();

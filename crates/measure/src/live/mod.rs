@@ -155,6 +155,7 @@ impl Caller {
         let (attempt, failure) = calls.turn(0, clip, 0).await?;
         let text = attempt.text.clone().unwrap_or_default();
         self.context.log.write(Record::Check(attempt)).await?;
+        self.engine.recover().await;
         tokio::time::sleep(TURN_GAP).await;
         Ok(failure.map_or(Ended::Answered(text), Ended::Failed))
     }
@@ -202,6 +203,9 @@ impl Calls {
                 (false, calls) => self.caller.note_last_try(failure.as_ref(), 2 * calls),
                 (true, 1) => self.caller.note_last_try(failure.as_ref(), 1),
                 (true, _) => {}
+            }
+            if failure.is_some() {
+                self.caller.engine.recover().await;
             }
             let next = match failure {
                 Some(_) if searching => break,

@@ -19,7 +19,7 @@ use tokio_util::task::TaskTracker;
 
 use self::process::{Exit, Process};
 use self::template::Template;
-use crate::answer::excerpt;
+use crate::answer::{KEPT_OUTPUT_BYTES, last_lines, tail};
 use crate::json::{Fields, bad_answer};
 use crate::protocol::{Adapters, Target};
 use crate::{
@@ -39,8 +39,6 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     build,
     ..Protocol::UPLOAD
 };
-
-const KEPT_STDERR_BYTES: usize = 8 << 10;
 
 /// How long a pipe is read after the program's end, in case a daemon that it started holds it.
 const PIPE_GRACE: Duration = Duration::from_millis(500);
@@ -132,25 +130,11 @@ async fn read_tail(
     bytes: &mut Vec<u8>,
 ) -> Result<(), Failure> {
     while pipe.read_buf(bytes).await.map_err(lost)? > 0 {
-        if bytes.len() > 2 * KEPT_STDERR_BYTES {
-            bytes.drain(..bytes.len() - tail(bytes, KEPT_STDERR_BYTES).len());
+        if bytes.len() > 2 * KEPT_OUTPUT_BYTES {
+            bytes.drain(..bytes.len() - tail(bytes, KEPT_OUTPUT_BYTES).len());
         }
     }
     Ok(())
-}
-
-/// At most the last `length` bytes, from the start of a word, so that no key is cut in two.
-fn tail(bytes: &[u8], length: usize) -> &[u8] {
-    let Some(cut) = bytes.len().checked_sub(length) else { return bytes };
-    let end = &bytes[cut..];
-    &end[end.iter().position(u8::is_ascii_whitespace).unwrap_or(0)..]
-}
-
-/// The last few lines, or the start of the very last if that is long.
-fn last_lines(output: &[u8]) -> String {
-    let output = output.trim_ascii_end();
-    let last_line = output.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-    excerpt(tail(output, last_line.len().max(280) + 1))
 }
 
 fn read_output(path: &Path) -> Result<Vec<u8>, Failure> {

@@ -1,0 +1,1 @@
+"""A module for each kind of engine, whose `Runtime` loads the model."""

@@ -1,0 +1,71 @@
+//! One stream to the host, on a socket of its own. An empty frame ends the audio.
+
+use std::io;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use serde_json::json;
+
+use super::channel::{self, Receiver, Sender, message_in};
+use super::process::Output;
+use super::{Running, stopped_meanwhile};
+use crate::json::number_in;
+use crate::{AudioSink, Ends, Event, Failure, Halves, Message, MessageSource};
+
+pub(super) async fn connect(host: &Running, language: Option<&str>) -> Result<Halves, Failure> {
+    let (sender, receiver, theirs) = channel::pair().map_err(lost)?;
+    {
+        let mut idle = host.link.lock().await;
+        let mut link = idle.take().ok_or_else(stopped_meanwhile)?;
+        link.send_with(json!({ "language": language }).to_string().as_bytes(), theirs).await?;
+        *idle = Some(link);
+    }
+    let mut texts = Texts { receiver, output: host.output.clone(), segment: 0 };
+    // The first message says that the recogniser is ready for audio.
+    texts.receive().await?;
+    Ok((Box::new(sender), Box::new(texts)))
+}
+
+fn lost(error: io::Error) -> Failure {
+    Failure::new(Ends::Try, format!("the stream to the host broke: {error}"))
+}
+
+#[async_trait]
+impl AudioSink for Sender {
+    async fn send(&mut self, samples: Bytes) -> Result<(), Failure> {
+        self.frame(&samples).await.map_err(lost)
+    }
+
+    async fn finish(&mut self) -> Result<(), Failure> {
+        self.frame(&[]).await.map_err(lost)
+    }
+}
+
+struct Texts {
+    receiver: Receiver,
+    output: Output,
+    segment: u32,
+}
+
+#[async_trait]
+impl MessageSource for Texts {
+    async fn receive(&mut self) -> Result<Message, Failure> {
+        let line = self.receiver.line().await;
+        let line =
+            line.map_err(|error| Failure::new(Ends::Try, self.output.explain(lost(error))))?;
+        let mut message = message_in(&line)?;
+        let (mut events, is_final) = (Vec::new(), message["final"] == true);
+        if let Some(text) = message["text"].as_str() {
+            events.push(Event::text(self.segment, text, is_final, number_in(&message["audio_s"])));
+        }
+        let words = serde_json::from_value(message["words"].take()).unwrap_or_default();
+        events.extend(Event::words(self.segment, words));
+        self.segment += u32::from(is_final);
+        match message["end"].as_str() {
+            Some("now") => events.push(Event::Done),
+            Some(_) => return Ok(Message { raw: Bytes::new(), events: vec![Event::Closed] }),
+            None => {}
+        }
+        Ok(Message { raw: line.into(), events })
+    }
+}
