@@ -59,6 +59,8 @@ impl Scores {
     fn diff<'py>(&self, py: Python<'py>, at: usize) -> PyResult<Bound<'py, PyAny>> {
         let said = self.pairs.references.get(py, at)?.unwrap_or_default();
         let heard = self.pairs.hypotheses.get(py, at)?.unwrap_or_default();
+        let [in_references, in_hypotheses] = &self.counted.speakers;
+        let (said, heard) = (&*in_references.remove(said), &*in_hypotheses.remove(heard));
         let work = || diff(self.counted.rules.of(at), Reference::Plain(said), heard);
         convert::to_python(py, &threads::run(py, said.len() + heard.len(), work)?)
     }

@@ -118,13 +118,15 @@ impl Pass<'_> {
                 });
             let [scored, as_written] = counted.map(|counted| self.units.shown(raw, counted));
             let (reference, heard) = (reference.ranked(), scorer.heard());
-            let silent = scored.words.or(scored.chars).is_some_and(|counts| counts.reference == 0);
+            // Where a reference is only unintelligible, words are no errors, and not invented.
+            let invented = (scored.words.or(scored.chars))
+                .is_some_and(|counts| counts.reference == 0 && counts.errors() > 0);
             *score = RecordingScore {
                 words: scored.words,
                 chars: scored.chars,
                 as_written,
                 ranked_by: self.units.ranked_by,
-                invented: silent && !heard.is_empty(),
+                invented,
                 looped: is_loop(reference.text(), heard),
                 dropped: text.map(|_| passages.finish(reference.text(), heard)).unwrap_or_default(),
                 number_errors: spelt_out.map_or(0, |found| {

@@ -37,7 +37,7 @@ pub use whisper_en::Spellings;
 pub const HALF_SPACE: char = '\u{200C}';
 
 /// Raise this with any change that alters what some text normalises to.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// A named set of text rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -158,7 +158,7 @@ impl Rules {
         }
     }
 
-    /// The name and version that stand beside every figure, such as `standard/ru@1`.
+    /// The name and version that stand beside every figure, such as `standard/ru@2`.
     pub fn label(&self) -> String {
         let language = self.language().filter(|_| self.rule_set.uses_language());
         let language = language.map(|code| format!("/{code}")).unwrap_or_default();

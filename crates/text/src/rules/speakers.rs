@@ -79,6 +79,19 @@ impl Speakers {
         words.into()
     }
 
+    /// The texts without their labels. Where there are any labels, `store` holds the new texts.
+    pub fn remove_from_all<'a>(
+        &self,
+        texts: Vec<&'a str>,
+        store: &'a mut Vec<String>,
+    ) -> Vec<&'a str> {
+        if self.is_empty() {
+            return texts;
+        }
+        *store = texts.iter().map(|text| self.remove(text).into_owned()).collect();
+        store.iter().map(String::as_str).collect()
+    }
+
     /// Takes the labels out of a transcript, and gives their names to the words that follow them.
     pub fn assign(&self, transcript: &mut Transcript) {
         let Cow::Owned(text) = self.remove(&transcript.text) else { return };

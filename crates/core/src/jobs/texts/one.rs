@@ -6,7 +6,7 @@ use asrmark_align::threads::map_pairs;
 use asrmark_summary::{self as summary, AsWritten, Errors, Groups, Languages, Units};
 use asrmark_text::compare::{BothRules, Counts, Metrics, Reference, Scored, Scorer, score_pairs};
 use asrmark_text::languages::RulesByText;
-use asrmark_text::rules::Rules;
+use asrmark_text::rules::{Rules, Speakers};
 use asrmark_types::Language;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -36,6 +36,8 @@ pub struct Totals {
 pub struct Counted {
     batches: Vec<CountedBatch>,
     pub rules: RulesByText,
+    /// The labels that were left out of the references, and of the hypotheses.
+    pub speakers: [Speakers; 2],
 }
 
 struct CountedBatch {
@@ -147,6 +149,7 @@ fn in_batches<P: Pairs>(
     Ok(Counted {
         batches: batches.into_iter().collect::<Result<_, _>>()?,
         rules: rules.clone().into(),
+        speakers: Default::default(),
     })
 }
 
@@ -157,6 +160,11 @@ fn by_language(
     metrics: Metrics,
     groups: &Groups,
 ) -> (Counted, Option<AsWritten>) {
+    let in_references = Speakers::of(said.iter().copied());
+    let in_hypotheses = Speakers::of(heard.iter().copied()).with(&in_references);
+    let (mut own_said, mut own_heard) = (Vec::new(), Vec::new());
+    let said = in_references.remove_from_all(said, &mut own_said);
+    let heard = in_hypotheses.remove_from_all(heard, &mut own_heard);
     let rules = BothRules::from(rules_by_text(rules, &said, named, &heard));
     let units = Units::of(said.iter().copied(), metrics);
     let score = |scorer: &mut Scorer, &(at, said): &(usize, &str), heard: &&str| {
@@ -168,7 +176,10 @@ fn by_language(
     let scored = map_pairs(&said, &heard, bytes, || Scorer::new(&rules), score);
     let as_written = AsWritten::pool(scored.iter().map(|[_, written]| *written), groups);
     let batches = vec![CountedBatch::of(scored.iter().map(|[ranked, _]| *ranked), missing)];
-    (Counted { batches, rules: rules.ranking }, as_written)
+    (
+        Counted { batches, rules: rules.ranking, speakers: [in_references, in_hypotheses] },
+        as_written,
+    )
 }
 
 /// `rules` in the language of each of `texts`: that `named` for it, if any are, or else its own.

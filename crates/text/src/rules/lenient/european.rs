@@ -30,7 +30,12 @@ impl Library {
             _ if word.len() > LONGEST_WORD => return Err(Error::NaN),
             _ => word,
         };
-        self.language.apply(word, digits)?;
+        // The library lacks these two spellings inside a longer word.
+        let respelt = [("einstausend", "eintausend"), ("centottant", "centoottant")]
+            .iter()
+            .find(|(from, _)| word.len() >= from.len() && word.contains(from))
+            .map(|(from, to)| word.replace(from, to));
+        self.language.apply(respelt.as_deref().unwrap_or(word), digits)?;
         let is_fraction = matches!(digits.marker, MorphologicalMarker::Fraction(_));
         if is_fraction || digits.len() > MOST_DIGITS {
             Err(Error::NaN)

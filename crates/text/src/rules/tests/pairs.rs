@@ -151,7 +151,8 @@ fn lenient_forgives_style() {
         es 3º, 2 millones | tercero dos millones
         es-MX 2.5 | dos punto cinco
         pt 2ª | segunda
-        it 23 | ventitré
+        it 23, 688 | ventitré, seicentottantotto
+        de 201000 | zweihunderteinstausend
         nl 3de 1 | derde één",
     );
 }
