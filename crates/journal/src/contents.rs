@@ -1,10 +1,12 @@
 //! The one fold over a journal's records. Resuming and reporting both read through it, so they
 //! agree on each engine's model and cost, and on what counts as damage.
 
+use std::collections::BTreeMap;
+
 use asrmark_types::Model;
 use foldhash::HashMap;
 
-use crate::{Attempt, EngineRecord, Level, Record, Recording, Run, Start, Update};
+use crate::{Attempt, EngineRecord, JobRecord, Level, Record, Recording, Run, Start, Update};
 
 /// An update, and the instant at which it came.
 pub type TimedUpdate = (u64, Update);
@@ -37,6 +39,8 @@ pub struct EngineHistory {
     pub sent_s: f64,
     /// Each with the number of its start.
     pub levels: Vec<(usize, Level)>,
+    /// By the service's name for each.
+    pub undeleted_jobs: BTreeMap<String, JobRecord>,
 }
 
 /// An attempt, with its places in the lists of [`Contents`].
@@ -63,6 +67,13 @@ impl Contents {
         match record {
             Record::Run(run) => self.run = Some(*run),
             Record::Upgrade(_) => {}
+            Record::Job(record) => {
+                let engine = self.engine_number(&record.engine)?;
+                let name =
+                    record.job.name().ok_or("a job has neither a file nor an id")?.to_owned();
+                let jobs = &mut self.engines[engine].undeleted_jobs;
+                _ = if record.job.deleted { jobs.remove(&name) } else { jobs.insert(name, record) };
+            }
             Record::Charge(charge) => {
                 let engine = self.engine_number(&charge.engine)?;
                 self.engines[engine].sent_s += charge.audio_s;

@@ -161,6 +161,7 @@ fn parse(line: &[u8]) -> Result<Option<Record>, Fault> {
     let record = match &*head.kind {
         "run" => Record::Run(serde_json::from_str(line)?),
         "upgrade" => Record::Upgrade(serde_json::from_str(line)?),
+        "job" => Record::Job(serde_json::from_str(line)?),
         "charge" => Record::Charge(serde_json::from_str(line)?),
         "check" => Record::Check(serde_json::from_str(line)?),
         "start" => Record::Start(serde_json::from_str(line)?),

@@ -1,10 +1,12 @@
 //! What the engines of one run share: the clock, the journal, the call policy and the funds.
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use asrmark_journal::{Record, Writer};
+use asrmark_types::RemoteJob;
 
 use crate::clock::Clock;
 use crate::log::Log;
@@ -43,6 +45,8 @@ pub struct RunContext {
     pub(crate) clock: Clock,
     pub(crate) log: Log,
     pub(crate) policy: CallPolicy,
+    /// Hosted jobs to be resumed, by engine, recording and repeat.
+    pub(crate) earlier_jobs: Mutex<HashMap<(String, String, u32), RemoteJob>>,
     spent: Mutex<f64>,
     ids: AtomicU64,
 }
@@ -54,8 +58,8 @@ impl RunContext {
     }
 
     pub(crate) fn with_clock(journal: Writer, policy: CallPolicy, clock: Clock) -> Arc<Self> {
-        let (spent, ids) = Default::default();
-        Arc::new(Self { clock, log: Log::new(journal), policy, spent, ids })
+        let (earlier_jobs, spent, ids) = Default::default();
+        Arc::new(Self { clock, log: Log::new(journal), policy, earlier_jobs, spent, ids })
     }
 
     /// Journals records that are no calls, such as the start.

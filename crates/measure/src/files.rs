@@ -16,6 +16,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 use crate::attempt::TimedTry;
 use crate::caller::connect_within;
 use crate::context::back_off;
+use crate::hosted::keep_or_delete;
 use crate::{Caller, Clip, Result, Stop, joined, lock};
 
 /// A server that asks for a longer pause has run out of quota, and is better resumed later.
@@ -157,20 +158,21 @@ impl Caller {
         let payload = audio.payload(self.engine.spec().file_format());
         let sent = (payload.format, payload.sha256.as_str());
         let limit = self.context.policy.file_limit(job.clip.duration_s());
-        let mut retry = 0;
+        let (mut retry, mut hosted) = (0, self.earlier_job(job));
         loop {
-            let paying = Instant::now();
-            if !self.pay_for(&job.clip).await? {
+            let (paying, is_paid) = (Instant::now(), hosted.is_some());
+            if !is_paid && !self.pay_for(&job.clip).await? {
                 return Ok(Ended::Skipped);
             }
+            hosted = hosted.or_else(|| self.new_job(&job.clip.id, job.repeat));
             // Writing the charge is no part of any time.
-            let charged = self.price().is_some();
+            let charged = is_paid || self.price().is_some();
             if charged {
                 due += paying.elapsed();
             }
             let tried =
                 match connect_within(limit, self.engine.prepare(audio, job.clip.language)).await {
-                    Ok(request) => self.call(request, due, limit).await,
+                    Ok(request) => self.call(request.for_job(hosted.as_ref()), due, limit).await,
                     Err(failure) => TimedTry::unsent(failure, due),
                 };
             let failure = tried.result.as_ref().err().cloned();
@@ -183,14 +185,23 @@ impl Caller {
             let text = attempt.text.clone().unwrap_or_default();
             self.context.log.write(record(Box::new(attempt))).await?;
 
+            // An earlier start's job that has expired is begun anew, even where no retry is allowed.
+            let was_lost =
+                is_paid && retry == 0 && hosted.as_ref().is_some_and(|it| it.has_failed());
+            let wait = failure.as_ref().and_then(|failure| match failure.ends {
+                Ends::Try if was_lost => Some(Duration::ZERO),
+                _ => self.wait_before(retry, failure),
+            });
+            hosted = keep_or_delete(hosted, wait.is_some()).await;
             let Some(failure) = failure else { return Ok(Ended::Answered(text)) };
-            let Some(wait) = self.wait_before(retry, &failure) else {
+            let Some(wait) = wait else {
                 if let Some(pause) = failure.retry_after.filter(|_| self.stopped().is_none()) {
                     *lock(&self.paused_until) = Some(Instant::now() + pause);
                 }
                 return Ok(Ended::Failed(failure));
             };
-            self.halted.run_until_cancelled(sleep(wait)).await;
+            let go_on = self.halted.run_until_cancelled(sleep(wait)).await.is_some();
+            hosted = keep_or_delete(hosted, go_on).await;
             (retry, due) = (retry + 1, Instant::now());
         }
     }

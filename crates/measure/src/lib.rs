@@ -32,6 +32,7 @@ mod context;
 mod error;
 mod executor;
 mod files;
+mod hosted;
 mod live;
 mod log;
 pub mod loopback;

@@ -46,6 +46,11 @@ impl Log {
         self.request(|receipt| Entry::Records(records, receipt)).await
     }
 
+    /// Writes at once, but does not wait for that. A disk that fails will fail the next record too.
+    pub fn post(&self, record: Record) {
+        let _ = self.entries.send(Entry::Records(vec![record], oneshot::channel().0));
+    }
+
     /// Returns once all records would outlive a power cut.
     pub async fn sync(&self) -> Result<()> {
         self.request(Entry::Sync).await

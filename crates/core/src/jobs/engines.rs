@@ -37,14 +37,16 @@ pub fn try_engines(
     let engines = specs.iter().map(|spec| registry::build(spec, observer));
     let engines = engines.collect::<Result<Vec<_>>>()?;
     let audio = Audio::new(sample::speech());
+    let (executor, tried) = (Executor::new(1), engines.clone());
     let trials = async move {
         let mut trials = Vec::new();
-        for engine in engines {
+        for engine in tried {
             trials.push(trial(&engine, &audio, limit).await);
         }
         trials
     };
-    let finished = Executor::new(1).run(trials, || !observer.cancelled());
+    let finished = executor.run(trials, || !observer.cancelled());
+    engines.iter().filter_map(|it| executor.finish_jobs(it)).for_each(|it| observer.warn(&it));
     finished.map_err(|_| Error::cancelled("not every engine was tried"))
 }
 

@@ -22,6 +22,8 @@ struct Pending {
     recording: usize,
     repeat: u32,
     tries: u32,
+    /// A hosted job of an earlier start will give it.
+    is_paid: bool,
 }
 
 /// Runs, resumes or plans. `supplied` are engines that the caller made, such as Python functions.
@@ -74,8 +76,9 @@ fn schedule(setup: &Setup) -> Result<Schedule> {
     Ok(Schedule { slots, rate_per_s: setup.settings.run.rate, seed: setup.settings.seed })
 }
 
+/// The audio that is still to be sent for it.
 fn duration_s(setup: &Setup, pending: &Pending) -> f64 {
-    setup.recordings[pending.recording].duration_s
+    if pending.is_paid { 0.0 } else { setup.recordings[pending.recording].duration_s }
 }
 
 /// Every recording comes before any repeat. Those that have failed come last, so that they cannot
@@ -89,6 +92,8 @@ fn pending_for(setup: &Setup, engine: &str) -> Result<Vec<Pending>> {
         )));
     }
     let share = setup.recordings.iter().enumerate().filter(|(_, each)| setup.is_in_share(each));
+    let paid: BTreeSet<_> =
+        setup.resumable_jobs(engine).map(|it| (&it.recording, it.repeat)).collect();
     let mut pending = Vec::new();
     for (recording, each) in share {
         for repeat in 0..repeats {
@@ -97,6 +102,7 @@ fn pending_for(setup: &Setup, engine: &str) -> Result<Vec<Pending>> {
                 recording,
                 repeat,
                 tries: tries.count,
+                is_paid: paid.contains(&(&each.id, repeat)),
             }));
         }
     }
@@ -135,7 +141,7 @@ fn keep_affordable(setup: &Setup, funds: Option<f64>, pending: &mut [Vec<Pending
 
 /// Calls one engine, and returns how many of its results it gave.
 fn send(session: &Session, place: usize, pending: &[Pending], schedule: Schedule) -> Result<usize> {
-    let job = |&Pending { recording, repeat, tries }: &Pending| Job {
+    let job = |&Pending { recording, repeat, tries, .. }: &Pending| Job {
         clip: session.ready.clips[&recording].clone(),
         repeat,
         tries,

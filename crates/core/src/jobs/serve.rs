@@ -72,9 +72,11 @@ pub fn serve(
     ready(&Listening { engine: engine.name().to_owned(), url })?;
     let (concurrency, queue) = (settings.concurrency.into(), settings.queue.into());
     let limits = Limits { concurrency, queue, body_bytes: usize::from(settings.max_mb) << 20 };
-    let worker = Worker::new(engine, model, key, limits);
+    let worker = Worker::new(engine.clone(), model, key, limits);
     // Being stopped is how a server ends.
-    executor.run(worker.serve(listener), go_on).unwrap_or(Ok(())).map_err(unusable)
+    let served = executor.run(worker.serve(listener), go_on).unwrap_or(Ok(()));
+    executor.finish_jobs(&engine).inspect(|warning| observer.warn(warning));
+    served.map_err(unusable)
 }
 
 fn address_of(listen: &str) -> Result<SocketAddr> {

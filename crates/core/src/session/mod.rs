@@ -5,6 +5,7 @@
 
 mod audio;
 mod drift;
+mod hosted;
 mod languages;
 mod plan;
 mod same_model;
@@ -103,6 +104,7 @@ impl<'a> Setup<'a> {
         let engines = session.ready.engines.iter().map(|(_, record)| record.clone()).collect();
         let records = session.setup.declarations(engines);
         session.wait_for(session.context.clone().declare(records), || ())??;
+        session.take_up_jobs()?;
         Ok(session)
     }
 
@@ -236,6 +238,7 @@ impl Session<'_> {
             !self.setup.observer.cancelled()
         };
         self.ready.executor.run(work, go_on).map_err(|_| {
+            self.finish_jobs();
             let out = self.setup.out.display();
             Error::cancelled(format!(
                 "the results so far are kept; the same command with --out {out} resumes"
@@ -245,6 +248,8 @@ impl Session<'_> {
 
     /// Judges the journal and writes the folder's files, still holding its lock.
     pub fn finish(self, good: impl FnOnce(&Report) -> bool) -> Result<PlanOrRun> {
+        self.finish_jobs();
+        self.wait_for(self.context.clone().declare(Vec::new()), || ())??;
         let Self { setup: Setup { out, observer, settings, .. }, ready, context: _lock, refusal } =
             self;
         drop(ready);

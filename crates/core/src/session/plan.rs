@@ -36,7 +36,8 @@ pub struct EnginePlan {
     pub audio_hours: f64,
     pub cost: Option<f64>,
     pub size_limit_bytes: Option<u64>,
-    /// The ids of the recordings that are larger.
+    pub length_limit_s: Option<f64>,
+    /// The ids of the recordings that are larger or longer.
     pub over_size_limit: Vec<String>,
 }
 
@@ -51,6 +52,7 @@ impl Setup<'_> {
             let limit = spec.max_bytes();
             let too_large = |each: &&Recording| {
                 limit.is_some_and(|most| self.upload_bytes(spec, each.duration_s) > most as f64)
+                    || spec.max_seconds().is_some_and(|most| each.duration_s > most)
             };
             EnginePlan {
                 name: spec.name.clone(),
@@ -60,6 +62,7 @@ impl Setup<'_> {
                 audio_hours: audio_s / 3600.0,
                 cost: spec.price_per_hour().map(|price| cost(audio_s, price)),
                 size_limit_bytes: limit,
+                length_limit_s: spec.max_seconds(),
                 over_size_limit: share.clone().filter(too_large).map(|r| r.id.clone()).collect(),
             }
         };
@@ -112,10 +115,18 @@ impl Plan {
     /// What would keep the run from covering its corpus.
     pub fn warnings(&self) -> Vec<String> {
         let oversize = self.engines.iter().filter(|engine| !engine.over_size_limit.is_empty());
-        let oversize = oversize.map(|EnginePlan { name, over_size_limit, .. }| {
-            let ids = short_list(over_size_limit);
-            format!("over engine {name}'s size limit: {ids}. Try --codec opus, or cut them")
-        });
+        let oversize =
+            oversize.map(|EnginePlan { name, over_size_limit, length_limit_s, .. }| {
+                let ids = short_list(over_size_limit);
+                match length_limit_s {
+                    Some(most) => {
+                        format!("over engine {name}'s size limit or {most} s: {ids}. Cut them")
+                    }
+                    None => format!(
+                        "over engine {name}'s size limit: {ids}. Try --codec opus, or cut them"
+                    ),
+                }
+            });
         let short = self.cost.zip(self.funds).filter(|&(cost, funds)| !within(cost, funds));
         let short = short.map(|(cost, funds)| {
             format!("it would cost {cost:.4}, so the {funds:.4} left by --max-cost will not reach")

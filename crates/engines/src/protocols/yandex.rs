@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use asrmark_types::{LanguageChoice, Transcript, Word};
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::answer::excerpt;
 use crate::hosted::words::{from_ms, items, joined, list_in, transcript, word_in};
 use crate::hosted::{Jobs, Order, Status, Vendor, camel_case, merged};
-use crate::json::{bad_answer, number_in, parse_text, refuse_error, string_in, text_in};
+use crate::json::{bad_answer, number_in, parse_json, parse_text, refuse_error, string_in, text_in};
 use crate::net::HttpRequest;
 use crate::{Failure, Protocol};
 
@@ -75,9 +76,10 @@ fn status(operation: &Value) -> Status {
 
 /// The body is one JSON message after another.
 fn decode(body: &[u8]) -> Result<Value, Failure> {
-    let messages = serde_json::Deserializer::from_str(parse_text(body)?).into_iter::<Value>();
-    let messages: Result<Value, _> = messages.collect();
-    messages.map_err(|_| bad_answer(format!("the answer is not whole JSON: {}", excerpt(body))))
+    let messages = serde_json::Deserializer::from_str(parse_text(body)?).into_iter::<&RawValue>();
+    let messages: Result<Vec<_>, _> = messages.map(|it| it.map(RawValue::get)).collect();
+    let cut = |_| bad_answer(format!("the answer is not whole JSON: {}", excerpt(body)));
+    parse_json(format!("[{}]", messages.map_err(cut)?.join(",")).as_bytes())
 }
 
 struct Utterance<'a> {

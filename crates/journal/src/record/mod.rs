@@ -3,10 +3,12 @@
 //! Instants (`*_ns`) are nanoseconds on a monotonic clock that begins at the preceding [`Start`].
 
 mod attempt;
+mod job;
 mod live;
 mod run;
 
 pub use attempt::*;
+pub use job::*;
 pub use live::*;
 pub use run::*;
 
@@ -28,6 +30,8 @@ pub enum Record {
     Recording(Box<Recording>),
     /// Precedes each call of an engine that has a price.
     Charge(Charge),
+    /// Written as soon as a hosted service names an upload or a job, and when that fails or is deleted.
+    Job(JobRecord),
     /// A resume's call on a recording that the engine has answered before. It is never scored.
     Check(Box<Attempt>),
     /// A call on audio from outside the corpus. It is never scored.

@@ -113,7 +113,7 @@ impl Calls {
         let began = Instant::now();
         let request =
             match connect_within(limit, caller.engine.prepare(audio, timeline.language)).await {
-                Ok(request) => request,
+                Ok(request) => request.for_job(caller.new_job("", 0).as_ref()),
                 Err(failure) => return TimedTry::unsent(failure, connect_at),
             };
         let handshake = self.note_handshake(began);

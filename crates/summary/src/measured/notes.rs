@@ -1,11 +1,11 @@
 //! What the measuring shows that a reader should know.
 
-use asrmark_journal::{Boundary, Phase};
+use asrmark_journal::{Boundary, EngineHistory, Phase};
 
-use super::Measured;
+use super::{EngineLog, Measured};
 use crate::live::MOST_WER_INCREASE;
 use crate::*;
-use asrmark_types::message::short_list;
+use asrmark_types::message::{count, short_list};
 
 pub fn on_run(measured: &Measured, run: &RunInfo, engines: &[Engine]) -> Vec<String> {
     let mut notes = measured.notes.clone();
@@ -44,6 +44,7 @@ pub fn on_run(measured: &Measured, run: &RunInfo, engines: &[Engine]) -> Vec<Str
             notes
                 .push(format!("{name} had no warm-up, so its times include its first, cold call."));
         }
+        notes.extend(on_jobs(log));
         if run.conditions.boundary == Boundary::Decode
             && engine.median_ms(Boundary::Decode).is_none()
         {
@@ -73,6 +74,44 @@ pub fn on_load(engine: &Engine) -> Option<String> {
             load.calls,
             load.failed_turns,
             all * 100.0
+        )
+    })
+}
+
+/// What polling and resuming do to a hosted service's times.
+fn on_jobs(log: &EngineLog) -> impl Iterator<Item = String> {
+    let name = &log.record.name;
+    let results = log.calls.iter().filter(|call| call.recording.is_some() && call.result.is_ok());
+    let resumed = results.clone().filter(|call| call.reported.resumed_job).count();
+    let polled =
+        results.filter_map(|it| it.reported.poll_wait_ms.zip(it.time_ms(Boundary::Request)));
+    let polling = polled.reduce(|sum, call| (sum.0 + call.0, sum.1 + call.1)).map(|(wait, all)| {
+        format!(
+            "{name} is polled, and a job may end at any moment between two polls: up to {:.0}% of its \
+             time is that wait, and about half as much on average. poll_s= sets the interval.",
+            100.0 * wait / all
+        )
+    });
+    let untimed = (resumed > 0).then(|| {
+        format!(
+            "{name}'s times leave out {} that a retry or a resume took from a job begun earlier.",
+            count(resumed, "result")
+        )
+    });
+    polling.into_iter().chain(untimed)
+}
+
+pub fn on_uploads(engine: &EngineHistory) -> Option<String> {
+    let jobs = engine.undeleted_jobs.values().map(|it| &it.job);
+    let names: Vec<_> = jobs.clone().filter_map(|job| job.id.as_deref().or(job.name())).collect();
+    let reason = jobs.filter_map(|job| job.not_deleted_because.as_deref()).next_back();
+    (!names.is_empty()).then(|| {
+        format!(
+            "{}'s service may still hold {} ({}), not deleted: {}.",
+            engine.record.name,
+            count(names.len(), "upload"),
+            short_list(&names),
+            reason.unwrap_or("the run was stopped first, and resuming it deletes them")
         )
     })
 }

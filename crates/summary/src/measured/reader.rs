@@ -59,6 +59,7 @@ impl RunReader {
 
     pub fn into_measured(self) -> Measured {
         let mut measured = self.measured;
+        measured.notes.extend(self.contents.engines.iter().filter_map(super::notes::on_uploads));
         measured.describe(self.contents);
         if !self.reader.torn_tail().trim_ascii().is_empty() {
             measured.notes.push(format!(

@@ -8,8 +8,12 @@ use crate::spread::ms_between;
 use crate::*;
 
 impl Call {
-    /// `None` where the engine gave no figure, or one that cannot be a duration.
+    /// `None` where the engine gave no figure, or one that cannot be a duration, and for a job that
+    /// an earlier try began.
     pub fn time_ms(&self, boundary: Boundary) -> Option<f64> {
+        if self.reported.resumed_job {
+            return None;
+        }
         let clock = self.clock;
         let ms = match boundary {
             Boundary::Decode => self.reported.decode_ms?,
@@ -26,6 +30,8 @@ impl Call {
 impl Times {
     /// Needs a time for every call, since the times of some would not compare with another's.
     pub(crate) fn of(calls: &[&Call], boundary: Boundary, recordings: usize) -> Option<Self> {
+        let calls = timed(calls);
+        let recordings = recordings.min(calls.len());
         let times: Vec<f64> =
             calls.iter().map(|call| call.time_ms(boundary)).collect::<Option<_>>()?;
         let timed = |(call, ms): (&&Call, &f64)| {
@@ -34,6 +40,11 @@ impl Times {
         let files: Vec<_> = calls.iter().zip(&times).filter_map(timed).collect();
         Some(Self { speed: Speed::of(&files)?, spread: Spread::of(times, recordings)? })
     }
+}
+
+/// Without resumed jobs, which say nothing of the engine's speed.
+fn timed<'a>(calls: &[&'a Call]) -> Vec<&'a Call> {
+    calls.iter().copied().filter(|call| !call.reported.resumed_job).collect()
 }
 
 pub fn timing(firsts: &[&Call]) -> Timing {
@@ -46,6 +57,7 @@ pub fn timing(firsts: &[&Call]) -> Timing {
 }
 
 pub fn parts(firsts: &[&Call]) -> Option<TimeParts> {
+    let firsts = timed(firsts);
     let mean = |figure: &dyn Fn(&Call) -> Option<f64>| {
         let sum: Option<f64> = firsts.iter().map(|call| figure(call)).sum();
         Some(sum? / firsts.len() as f64).filter(|mean| mean.is_finite() && *mean >= 0.0)
@@ -66,6 +78,7 @@ pub fn parts(firsts: &[&Call]) -> Option<TimeParts> {
         engine_prepare_ms,
         decode_ms,
         remainder_ms: accounted_ms.map(|ms| request_ms - ms).filter(|rest| *rest >= 0.0),
+        poll_wait_ms: mean(&|call| call.reported.poll_wait_ms),
         cpu_ms: mean(&|call| call.reported.cpu_ms),
         peak_memory_bytes: firsts.iter().filter_map(|call| call.reported.peak_memory_bytes).max(),
     })
@@ -99,7 +112,7 @@ pub fn repeats(log: &EngineLog, firsts: &[Option<&Call>], boundary: Boundary) ->
 /// A closed loop is busy only while a call is out, since engines run one by one. In an open loop
 /// the gaps between arrivals belong to the load.
 pub fn throughput(log: &EngineLog, conditions: &Conditions) -> Option<Throughput> {
-    let calls = log.attempts(false).map(|(_, call)| call);
+    let calls = log.attempts(false).map(|(_, call)| call).filter(|it| !it.reported.resumed_job);
     let mut spans: Vec<_> =
         calls.clone().map(|call| (call.start, call.clock.due_ns, call.clock.done_ns)).collect();
     spans.sort_unstable();

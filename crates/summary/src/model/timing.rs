@@ -57,6 +57,8 @@ pub struct TimeParts {
     pub decode_ms: Option<f64>,
     /// The network and whatever else the engine does not account for.
     pub remainder_ms: Option<f64>,
+    /// Within `request_ms`: the pause before the poll that found a hosted job done.
+    pub poll_wait_ms: Option<f64>,
     /// No part of the sum: a program's CPU time.
     pub cpu_ms: Option<f64>,
     /// The most that any call of a program held.

@@ -3,6 +3,7 @@
 mod bounds;
 mod changed_model;
 mod cost;
+mod hosted;
 mod hub_token;
 mod settings;
 mod signals;
