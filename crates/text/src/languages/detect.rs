@@ -165,7 +165,7 @@ impl Detector {
         let only = (seen.present.count_ones() == 1 && text.len() < 500).then(|| each(seen.present));
         let only = only.and_then(|mut entries| entries.next());
         let is_shown = |so_far: &Evidence| {
-            only.is_some_and(|only| so_far.common[only] >= 3 && so_far.lead(only, family.all()) > 0)
+            only.is_some_and(|only| so_far.common[only] >= 2 && so_far.lead(only, family.all()) > 0)
         };
         let evidence = family.read(text, is_shown);
         let firm = |entry: usize| match !is_latin || seen.ample >> entry & 1 == 1 {
@@ -173,14 +173,19 @@ impl Detector {
             false => (entry, Certainty::Likely),
         };
 
+        if let Some(only) = only.filter(|_| is_shown(&evidence)) {
+            return Some(firm(only));
+        }
         let (best, nearest) = (evidence.best(family.all()), evidence.best(seen.present));
         let is_new = seen.present >> best & 1 == 0;
         if is_new && is_plausible(&evidence, best, script) {
             let has_words = !is_latin || evidence.common[best] >= 2;
+            // A few words may be a name, as "de la" is, so it takes more to leave the others' language.
+            let has_letters = seen.present == 0 || evidence.foreign[nearest] > 0;
             let lead = evidence.lead(best, seen.present);
-            if has_words && lead >= CLEAR_LEAD {
-                let needed = if is_latin { CLEAR_LEAD + WORD } else { WORD };
-                let is_clear = lead >= needed && evidence.lead(best, family.all()) >= WORD;
+            let has_many = lead >= CLEAR_LEAD + WORD && 4 * evidence.common[best] >= evidence.words;
+            if has_words && lead >= CLEAR_LEAD && (has_letters || has_many) {
+                let is_clear = (has_many || !is_latin) && evidence.lead(best, family.all()) >= WORD;
                 return Some(if is_clear { firm(best) } else { (best, Certainty::Guess) });
             }
         }

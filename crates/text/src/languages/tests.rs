@@ -90,6 +90,14 @@ fn a_short_or_ambiguous_row_is_given_no_language_that_may_be_wrong() {
     assert_eq!(among(&RUSSIAN, song, Certainty::Sure).as_deref(), Some("ru"));
     assert_eq!(among(&RUSSIAN, "Добрый день", Certainty::Sure).as_deref(), Some("ru"));
     assert_eq!(among(&RUSSIAN, "25", Certainty::Sure).as_deref(), Some("ru"));
+    let many = RUSSIAN.repeat(5);
+    assert_eq!(among(&many, "включи канал рубль ти ви", Certainty::Guess).as_deref(), Some("ru"));
+    let english = ["it was the best of times"; 20];
+    assert_eq!(among(&english, "cried Madame de la Tour", Certainty::Guess).as_deref(), Some("en"));
+    assert_eq!(
+        among(&english, "je ne sais pas où il est", Certainty::Likely).as_deref(),
+        Some("fr")
+    );
     let mixed = [RUSSIAN[0], RUSSIAN[2], "Я не знаю, що це було і де він"];
     assert_eq!(among(&mixed, "Добрий день", Certainty::Likely), None);
 }
