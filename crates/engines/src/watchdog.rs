@@ -1,4 +1,4 @@
-//! Ends programs and removes folders if this process dies before it can, even by `SIGKILL`.
+//! Ends programs and removes temporary files if this process dies before it can, even by `SIGKILL`.
 //!
 //! A shell waits for the end of a pipe that only this process writes to, and then reads a list.
 //! The list is an unnamed file, so keeping it up to date wakes no process while a call is timed.
@@ -56,9 +56,10 @@ impl Watchdog {
 
     /// Removes a temporary file or folder.
     pub fn remove_at_death(&self, path: &Path) -> Watched {
+        let path = std::path::absolute(path).unwrap_or_default();
         let name = path.as_os_str().as_bytes();
         // The shell would read any other name as another file's.
-        if !path.is_absolute() || name.contains(&b'\n') || name.trim_ascii() != name {
+        if name.is_empty() || name.contains(&b'\n') || name.trim_ascii() != name {
             return Watched { watchdog: self.clone(), line: None };
         }
         self.watch([b"remove ", name].concat())

@@ -52,6 +52,7 @@ pub fn run(max_calls: u32, turn_s: u32, observer: &dyn Observer) -> Result<Calib
         .map_err(|cause| Error::engine(format!("cannot listen on 127.0.0.1: {cause}")))?;
     let scratch =
         tempfile::tempdir().map_err(|cause| Error::output(&std::env::temp_dir(), cause))?;
+    let _watched = asrmark_engines::Watchdog::default().remove_at_death(scratch.path());
     write_corpus(scratch.path(), turn_s).map_err(|cause| Error::output(scratch.path(), cause))?;
     let settings = |name: &str, kind_and_scheme: &str| -> Result<_> {
         let spec = format!("loopback={kind_and_scheme}://{}", engine.address).parse()?;

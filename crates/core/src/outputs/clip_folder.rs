@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use asrmark_audio::sha256_hex;
+use asrmark_engines::Watchdog;
 
 use super::destination::Destination;
 use crate::{Error, Result};
@@ -16,6 +17,7 @@ const GIT_IGNORE: (&str, &str) = (".gitignore", "# Voices, for the page beside t
 pub struct ClipFolder {
     pub path: PathBuf,
     pub name: String,
+    watchdog: Watchdog,
 }
 
 impl ClipFolder {
@@ -23,7 +25,7 @@ impl ClipFolder {
     pub fn beside(page: &Path) -> Self {
         let name = page.file_name().unwrap_or_default().to_string_lossy();
         let name = format!("{}-audio", name.strip_suffix(".html").unwrap_or(&name));
-        Self { path: page.with_file_name(&name), name }
+        Self { path: page.with_file_name(&name), name, watchdog: Watchdog::default() }
     }
 
     pub fn check(&self) -> Result<()> {
@@ -44,7 +46,7 @@ impl ClipFolder {
         let name = name_for(ogg);
         let path = self.path.join(&name);
         if path.symlink_metadata().is_err() {
-            Destination::new(&path).write(ogg)?;
+            Destination::new(&path).write_watched(ogg, &self.watchdog)?;
         }
         Ok(name)
     }

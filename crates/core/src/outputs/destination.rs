@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use asrmark_engines::Watchdog;
+
 use super::ours::is_replaceable;
 use crate::{Error, Result};
 
@@ -46,6 +48,11 @@ impl Destination {
     }
 
     pub fn write(&self, contents: &[u8]) -> io::Result<()> {
+        self.write_watched(contents, &Watchdog::default())
+    }
+
+    /// As [`Self::write`], for many files that share one watchdog.
+    pub fn write_watched(&self, contents: &[u8], watchdog: &Watchdog) -> io::Result<()> {
         if self.0 == Path::new("/dev/stdout") {
             return io::stdout().write_all(contents);
         }
@@ -55,8 +62,11 @@ impl Destination {
         let folder = folder_of(&self.0);
         fs::create_dir_all(folder)?;
         // Made as any file is, because a temporary file's own permissions would hide it from others.
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        let mut _watched = None;
+        let mut file = tempfile::Builder::new().make_in(folder, |path| {
+            _watched = Some(watchdog.remove_at_death(path));
+            fs::File::create_new(path)
+        })?;
         if let Ok(metadata) = self.0.metadata() {
             file.as_file().set_permissions(metadata.permissions())?;
         }
