@@ -1,11 +1,10 @@
 //! G.711 companding, and the telephone line built on it.
 
 use crate::error::Result;
-use crate::pcm::{SAMPLE_RATE, rounded, to_f32};
+use crate::pcm::{SAMPLE_RATE, TELEPHONE_RATE, rounded, to_f32};
 use crate::resample::Resampler;
 use crate::store::StoredAudio;
 
-const LINE_RATE: u32 = 8_000;
 const MU_BIAS: i32 = 0x84;
 
 /// µ-law is used in North America and Japan, A-law elsewhere.
@@ -53,8 +52,8 @@ impl Law {
 
 /// The audio after a telephone line: 8 kHz, G.711, and back to 16 kHz at the same length.
 pub fn telephone(speech: &StoredAudio, law: Law) -> Result<StoredAudio> {
-    let mut down = Resampler::new(SAMPLE_RATE, LINE_RATE);
-    let mut up = Resampler::new(LINE_RATE, SAMPLE_RATE);
+    let mut down = Resampler::new(SAMPLE_RATE, TELEPHONE_RATE);
+    let mut up = Resampler::new(TELEPHONE_RATE, SAMPLE_RATE);
     let mut heard = StoredAudio::default();
     let mut blocks = speech.blocks().peekable();
     while let Some(block) = blocks.next() {

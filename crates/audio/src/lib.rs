@@ -39,7 +39,9 @@ pub use error::{Error, Result};
 pub use g711::{Law, telephone};
 pub use mix::{Mixer, noise_alone};
 pub use noise::{Noise, NoiseKind};
-pub use pcm::{Pcm, PcmHasher, SAMPLE_RATE, le_bytes, seconds, sha256_hex, wav_header};
+pub use pcm::{
+    Pcm, PcmHasher, SAMPLE_RATE, TELEPHONE_RATE, le_bytes, seconds, sha256_hex, wav_header,
+};
 pub use resample::resample;
 pub use store::{Store, StoredAudio};
 

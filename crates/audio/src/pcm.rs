@@ -11,6 +11,7 @@ const _: () = assert!(cfg!(target_endian = "little"), "samples are used as littl
 
 /// The rate of prepared audio where no other is asked for, in Hz.
 pub const SAMPLE_RATE: u32 = 16_000;
+pub const TELEPHONE_RATE: u32 = 8_000;
 pub const WAV_HEADER_BYTES: usize = 44;
 pub(crate) const FULL_SCALE: f32 = 32_768.0;
 

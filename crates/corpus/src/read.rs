@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Instant;
 
-use asrmark_audio::{self as audio, DecodedFile, Pcm, Store, StoredAudio, Streamed};
+use asrmark_audio::{self as audio, DecodedFile, Pcm, SAMPLE_RATE, Store, StoredAudio, Streamed};
 use asrmark_types::message::short_list;
 use rayon::prelude::*;
 
@@ -28,13 +28,38 @@ impl Corpus {
         store: &Arc<Store>,
         progress: Progress,
     ) -> Result<Vec<(Checked, StoredAudio)>> {
-        self.each(progress, |reader| reader.check_into(store), |reader| reader.check().map(drop))
+        self.decode_at(SAMPLE_RATE, store, progress)
+    }
+
+    /// As [`Self::decode_into`], straight from each file to `rate`. The corpus's hashes hold at
+    /// 16 kHz only, so at another rate nothing is checked against them.
+    pub fn decode_at(
+        &self,
+        rate: u32,
+        store: &Arc<Store>,
+        progress: Progress,
+    ) -> Result<Vec<(Checked, StoredAudio)>> {
+        self.each_at(
+            rate,
+            progress,
+            |reader| reader.check_into(store),
+            |reader| reader.check().map(drop),
+        )
+    }
+
+    /// The ids of the recordings whose files have another rate than `rate`.
+    pub fn not_at_rate(&self, rate: u32) -> Vec<&str> {
+        let differs = |group: &Vec<usize>| {
+            self.open_audio(&self.recordings[group[0]]).is_ok_and(|file| file.own_rate() != rate)
+        };
+        let groups = by_file(&self.recordings).into_par_iter().filter(differs);
+        groups.flatten().map(|index| self.recordings[index].id.as_str()).collect()
     }
 
     /// `work`'s result for each recording in order, or `None` where its audio cannot be had.
     pub fn map_audio<T: Send>(&self, work: impl Fn(Pcm) -> T + Sync) -> Vec<Option<T>> {
         let work = |reader: &RecordingReader| Ok(work(reader.pcm()?));
-        let results = self.results(&|_, _| true, work).unwrap_or_default();
+        let results = self.results(SAMPLE_RATE, &|_, _| true, work).unwrap_or_default();
         let mut by_index: Vec<_> = self.recordings.iter().map(|_| None).collect();
         results.into_iter().for_each(|(index, result)| by_index[index] = result.ok());
         by_index
@@ -78,13 +103,23 @@ impl Corpus {
         work: impl Fn(&RecordingReader) -> Result<T> + Sync,
         inspect: impl Fn(&RecordingReader) -> Result<()> + Sync,
     ) -> Result<Vec<T>> {
+        self.each_at(SAMPLE_RATE, progress, work, inspect)
+    }
+
+    fn each_at<T: Send>(
+        &self,
+        rate: u32,
+        progress: Progress,
+        work: impl Fn(&RecordingReader) -> Result<T> + Sync,
+        inspect: impl Fn(&RecordingReader) -> Result<()> + Sync,
+    ) -> Result<Vec<T>> {
         let failed = AtomicBool::new(false);
         let work_or_inspect = |reader: &RecordingReader| match failed.load(Ordering::Relaxed) {
             true => inspect(reader).map(|()| None),
             false => work(reader).map(Some).inspect_err(|_| failed.store(true, Ordering::Relaxed)),
         };
         let (mut results, mut faults) = (Vec::new(), Vec::new());
-        for (_, result) in self.results(progress, work_or_inspect)? {
+        for (_, result) in self.results(rate, progress, work_or_inspect)? {
             match result {
                 Ok(result) => results.extend(result),
                 Err(fault) => faults.push(fault),
@@ -96,6 +131,7 @@ impl Corpus {
     /// In the recordings' order. A file that cannot be read at all gives one fault.
     pub(crate) fn results<T: Send>(
         &self,
+        rate: u32,
         progress: Progress,
         work: impl Fn(&RecordingReader) -> Result<T> + Sync,
     ) -> Result<Vec<RecordingResult<T>>> {
@@ -111,7 +147,7 @@ impl Corpus {
         };
         let files: Result<Vec<_>> = by_file(&self.recordings)
             .par_iter()
-            .map(|group| self.file_results(group, &counted))
+            .map(|group| self.file_results(group, rate, &counted))
             .collect();
         let mut results: Vec<_> = files?.into_iter().flatten().collect();
         results.sort_by_key(|(index, _)| *index);
@@ -121,13 +157,15 @@ impl Corpus {
     fn file_results<T: Send>(
         &self,
         group: &[usize],
+        rate: u32,
         work: &(impl Fn(&RecordingReader) -> Result<T> + Sync),
     ) -> Result<Vec<RecordingResult<T>>> {
-        let (began, decoded) = (Instant::now(), self.decode_if_shared(group));
+        let (began, decoded) = (Instant::now(), self.decode_if_shared(group, rate));
         let shared_time = began.elapsed().div_f64(group.len() as f64);
         let reader = |index: usize, decoded| RecordingReader {
             corpus: self,
             recording: &self.recordings[index],
+            rate,
             decoded,
             shared_time,
         };
@@ -144,9 +182,9 @@ impl Corpus {
     }
 
     /// `None` where reading each recording from the file itself costs no more.
-    fn decode_if_shared(&self, group: &[usize]) -> audio::Result<Option<DecodedFile>> {
+    fn decode_if_shared(&self, group: &[usize], rate: u32) -> audio::Result<Option<DecodedFile>> {
         let [first, _, ..] = *group else { return Ok(None) };
-        let file = self.open_audio(&self.recordings[first])?;
+        let file = self.open_audio(&self.recordings[first])?.at_rate(rate)?;
         let channels: BTreeSet<_> = group.iter().map(|&at| self.recordings[at].channel).collect();
         (!file.is_seekable()).then(|| DecodedFile::new(file, channels)).transpose()
     }

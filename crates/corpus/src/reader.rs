@@ -23,6 +23,8 @@ pub struct Checked {
 pub(crate) struct RecordingReader<'a> {
     pub corpus: &'a Corpus,
     pub recording: &'a Recording,
+    /// The rate to decode to. The corpus's hashes are of 16 kHz audio.
+    pub rate: u32,
     /// The whole file, where it was decoded once for several recordings.
     pub decoded: Option<&'a DecodedFile>,
     /// This recording's share of the time that that took.
@@ -51,7 +53,7 @@ impl RecordingReader<'_> {
 
     pub fn check_into(&self, store: &Arc<Store>) -> Result<(Checked, StoredAudio)> {
         let (checked, audio) =
-            stored(StoredAudio::new(store, SAMPLE_RATE), |sink| self.stream(sink))?;
+            stored(StoredAudio::new(store, self.rate), |sink| self.stream(sink))?;
         match (audio.and_then(StoredAudio::finish), store.folder()) {
             (Err(audio::Error::Scratch(cause)), Some(folder)) => Err(Error::writing(folder)(cause)),
             (audio, _) => Ok((checked, audio.map_err(|error| self.fault(error))?)),
@@ -81,13 +83,16 @@ impl RecordingReader<'_> {
     fn decode(&self, sink: Sink) -> audio::Result<Streamed> {
         match self.decoded {
             Some(file) => file.stream(&self.recording.part(), sink),
-            None => self.corpus.open_audio(self.recording)?.stream(&self.recording.part(), sink),
+            None => {
+                let file = self.corpus.open_audio(self.recording)?.at_rate(self.rate)?;
+                file.stream(&self.recording.part(), sink)
+            }
         }
     }
 
     fn check_hash(&self, found: &str) -> Result<()> {
         match &self.recording.pcm_sha256 {
-            Some(expected) if !expected.eq_ignore_ascii_case(found) => {
+            Some(expected) if self.rate == SAMPLE_RATE && !expected.eq_ignore_ascii_case(found) => {
                 Err(self.fault(Cause::Changed { expected: expected.clone(), found: found.into() }))
             }
             _ => Ok(()),

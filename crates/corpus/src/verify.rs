@@ -81,7 +81,7 @@ impl Corpus {
     pub fn verify(&self, rules: &Rules, progress: Progress) -> Result<Verification> {
         let (mut findings, mut samples) = (Vec::new(), 0);
         let mut first_with_hash = HashMap::new();
-        for (index, result) in self.results(progress, inspect)? {
+        for (index, result) in self.results(asrmark_audio::SAMPLE_RATE, progress, inspect)? {
             match result {
                 Err(fault) => findings.push(fault.into()),
                 Ok(inspected) => {

@@ -19,7 +19,7 @@ pub trait BlockingEngine: Send + 'static {
         Ok(None)
     }
 
-    /// An answer without `decode_ms` gets the time of this method, so it must wait for any
+    /// `pcm` is at 16 kHz. An answer without `decode_ms` gets the time of this method, so it must wait for any
     /// accelerator to finish.
     fn transcribe(
         &mut self,
@@ -122,7 +122,7 @@ impl FileEngine for OwnThread {
         language: Option<&str>,
     ) -> Result<Box<dyn Call>, Failure> {
         let language = language.map(str::to_owned);
-        let input = Input { pcm: audio.pcm().clone(), language, cancel: Cancel::default() };
+        let input = Input { pcm: audio.at_16_khz().clone(), language, cancel: Cancel::default() };
         Ok(Box::new(ThreadCall { thread: self.clone(), input, answer: Answer::default() }))
     }
 

@@ -1,11 +1,15 @@
 //! An engine as the rest of the program sees it. Keys, logins and absolute paths are hidden in all
 //! that passes through here.
 
+mod sent;
+
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use asrmark_types::{Language, Model};
 use tokio::time::Instant;
 
+use self::sent::{Sent, refuse_wrong_label};
 use crate::blocking::OwnThread;
 use crate::protocol::Adapters;
 use crate::secrets::{Secrets, keys_in};
@@ -21,6 +25,7 @@ pub struct Engine {
     files: Arc<dyn FileEngine>,
     stream: Option<Arc<dyn StreamEngine>>,
     secrets: Arc<Secrets>,
+    has_answered: Arc<AtomicBool>,
 }
 
 impl Engine {
@@ -51,7 +56,7 @@ impl Engine {
             secrets.extend(keys_in(std::env::vars_os()));
         }
         let (spec, secrets) = (Arc::new(spec.clone()), Arc::new(Secrets::new(secrets)));
-        Engine { spec, files, stream, secrets }
+        Engine { spec, files, stream, secrets, has_answered: Arc::default() }
     }
 
     pub fn spec(&self) -> &EngineSpec {
@@ -67,12 +72,17 @@ impl Engine {
         self.stream.is_some()
     }
 
+    /// The form in which the engine gets a whole file. Its first connection may change it.
+    pub fn file_format(&self) -> Format {
+        match self.spec.file_format() {
+            file @ (Format::Wav | Format::Opus) => file,
+            _ => self.live_format(),
+        }
+    }
+
     /// The form in which the engine gets a live turn.
     pub fn live_format(&self) -> Format {
-        match self.spec.file_format() {
-            Format::Wav | Format::Opus if self.streams() => Format::Pcm,
-            format => format,
-        }
+        self.stream.as_ref().map_or_else(|| self.spec.file_format(), |stream| stream.format())
     }
 
     /// Loads a model that lives in this process, and describes it.
@@ -88,11 +98,20 @@ impl Engine {
         audio: &Audio,
         language: Option<Language>,
     ) -> Result<Request, Failure> {
-        let (payload, language) =
-            (audio.payload(self.spec.file_format()), self.spec.language(language));
-        let call = self.files.prepare(audio, payload, language.as_deref()).await;
-        let call = call.map_err(|failure| self.secrets.hide_in_failure(failure))?;
-        Ok(Request { call, secrets: self.secrets.clone() })
+        let language = self.spec.language(language);
+        loop {
+            let format = self.file_format();
+            let payload = audio.payload(format).clone();
+            refuse_wrong_label(&self.spec, payload.rate)?;
+            let call = match self.files.prepare(audio, &payload, language.as_deref()).await {
+                // Connecting has shown that the server takes another form.
+                Err(_) if self.file_format() != format => continue,
+                call => call.map_err(|failure| self.secrets.hide_in_failure(failure))?,
+            };
+            let sent =
+                Sent { audio: audio.clone(), payload, has_answered: self.has_answered.clone() };
+            return Ok(Request { call, sent, secrets: self.secrets.clone() });
+        }
     }
 
     /// The jobs of a service that keeps what it is sent.
@@ -100,12 +119,17 @@ impl Engine {
         self.files.jobs()
     }
 
-    /// Connects and configures one live turn.
-    pub async fn open_stream(&self, language: Option<Language>) -> Result<Stream, Failure> {
+    /// Connects and configures one live turn, whose samples are in [`Engine::live_format`] and at `rate`.
+    pub async fn open_stream(
+        &self,
+        language: Option<Language>,
+        rate: u32,
+    ) -> Result<Stream, Failure> {
         let Some(stream) = &self.stream else {
             return Err(Failure::new(Ends::Engine, "this engine takes whole files only"));
         };
-        let halves = stream.connect(self.spec.language(language).as_deref()).await;
+        refuse_wrong_label(&self.spec, rate)?;
+        let halves = stream.connect(self.spec.language(language).as_deref(), rate).await;
         let halves = halves.map_err(|failure| self.secrets.hide_in_failure(failure))?;
         Ok(Stream::new(halves, self.secrets.clone()))
     }
@@ -130,6 +154,7 @@ impl Engine {
 /// A call that is ready to be timed. Dropping it gives the call up.
 pub struct Request {
     call: Box<dyn Call>,
+    sent: Sent,
     secrets: Arc<Secrets>,
 }
 
@@ -149,7 +174,8 @@ impl Request {
 
     /// Reads the answer, once [`Request::call`] has succeeded.
     pub fn parse(mut self) -> Result<Answer, Failure> {
-        let mut answer = self.call.parse().map_err(|failure| self.failed(failure))?;
+        let answer = self.call.parse().and_then(|answer| self.sent.check(answer));
+        let mut answer = answer.map_err(|failure| self.failed(failure))?;
         answer.raw = answer.raw.or_else(|| self.call.take_raw());
         Ok(self.secrets.hide_in_answer(answer))
     }
@@ -161,6 +187,7 @@ impl Request {
 
     fn failed(&mut self, mut failure: Failure) -> Failure {
         failure.raw = failure.raw.or_else(|| self.call.take_raw().map(Box::new));
+        self.sent.explain(&mut failure);
         self.secrets.hide_in_failure(failure)
     }
 }

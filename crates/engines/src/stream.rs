@@ -12,7 +12,7 @@ use tokio::time::Instant;
 
 use crate::hosted::words::joined;
 use crate::secrets::Secrets;
-use crate::{Ends, Failure};
+use crate::{Ends, Failure, Format};
 
 /// The two halves of one stream, which are used at the same time.
 pub type Halves = (Box<dyn AudioSink>, Box<dyn MessageSource>);
@@ -20,9 +20,15 @@ pub type Halves = (Box<dyn AudioSink>, Box<dyn MessageSource>);
 /// An engine that takes audio as it is spoken. Many tasks may use it at once.
 #[async_trait]
 pub trait StreamEngine: Send + Sync {
+    /// The samples that it takes. Only one that passes `rate` on to its engine may ask for the
+    /// audio's own.
+    fn format(&self) -> Format {
+        Format::Pcm
+    }
+
     /// Connects and configures one stream, before the clock starts. `language` is in the
-    /// protocol's own spelling.
-    async fn connect(&self, language: Option<&str>) -> Result<Halves, Failure>;
+    /// protocol's own spelling, and `rate` is that of the samples, in Hz.
+    async fn connect(&self, language: Option<&str>, rate: u32) -> Result<Halves, Failure>;
 }
 
 #[async_trait]

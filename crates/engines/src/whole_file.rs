@@ -12,7 +12,7 @@ use crate::{
     Payload, Raw, Stream, StreamEngine,
 };
 
-/// A fifth of a second at 16 kHz. Vosk looks for the end of a phrase only between chunks, so much
+/// A fifth of a second at 16 kHz, and halved at 8. Vosk looks for the end of a phrase only between chunks, so much
 /// larger ones would change its text.
 const CHUNK_BYTES: usize = 6400;
 
@@ -30,10 +30,11 @@ impl FileEngine for WholeFile {
         language: Option<&str>,
     ) -> Result<Box<dyn Call>, Failure> {
         // Keys are hidden later, in the answer as a whole.
-        let stream = Stream::new(self.0.connect(language).await?, Arc::default());
+        let stream = Stream::new(self.0.connect(language, payload.rate).await?, Arc::default());
         let limit = MAX_ANSWER_BYTES + ANSWER_BYTES_PER_AUDIO_BYTE * payload.bytes.len();
+        let chunk = CHUNK_BYTES.min(payload.rate as usize / 5 * 2);
         let (audio, messages) =
-            (Unpaced(payload.bytes.clone()), Messages { lines: Vec::new(), limit });
+            (Unpaced { rest: payload.bytes.clone(), chunk }, Messages { lines: Vec::new(), limit });
         Ok(Box::new(StreamedFile { stream, audio, messages, answer: Answer::default() }))
     }
 }
@@ -45,7 +46,10 @@ struct StreamedFile {
     answer: Answer,
 }
 
-struct Unpaced(Bytes);
+struct Unpaced {
+    rest: Bytes,
+    chunk: usize,
+}
 
 impl Pace for Unpaced {
     const IS_REAL_TIME: bool = false;
@@ -53,7 +57,7 @@ impl Pace for Unpaced {
     async fn next_chunk(&mut self) -> Result<Option<Bytes>, Failure> {
         // A socket that never fills would otherwise keep the other half from answering pings.
         tokio::task::yield_now().await;
-        Ok((!self.0.is_empty()).then(|| self.0.split_to(self.0.len().min(CHUNK_BYTES))))
+        Ok((!self.rest.is_empty()).then(|| self.rest.split_to(self.rest.len().min(self.chunk))))
     }
 }
 

@@ -20,7 +20,7 @@ impl Caller {
         let ended = match chunk_ms.filter(|_| self.engine.streams()) {
             Some(chunk_ms) => self.check_live(&clip, chunk_ms).await?,
             None => {
-                let audio = clip.clone().audio(self.engine.spec().file_format()).await?;
+                let audio = clip.clone().audio(self.engine.file_format()).await?;
                 let job = Job { clip, repeat: 0, tries: 0 };
                 self.call_with_retries(&job, &audio, Instant::now(), Record::Check).await?
             }

@@ -62,7 +62,7 @@ impl Caller {
     /// Calls the engine on audio from outside the corpus. A failure here stops nothing: the first
     /// recording will fail the same way, and that is among the results.
     pub async fn warm_up(self: Arc<Self>, clip: Arc<Clip>, calls: u32) -> Result<()> {
-        let audio = clip.clone().audio(self.engine.spec().file_format()).await?;
+        let audio = clip.clone().audio(self.engine.file_format()).await?;
         for repeat in 0..calls {
             let job = Job { clip: clip.clone(), repeat, tries: 0 };
             let ended =
@@ -78,7 +78,7 @@ impl Caller {
     /// Waits for turns that were given up to leave the engine, by putting a call behind them. An
     /// engine that the load has brought down is stopped, or it would fail the lighter loads too.
     pub async fn drain(self: Arc<Self>, clip: Arc<Clip>) -> Result<()> {
-        let audio = clip.clone().audio(self.engine.spec().file_format()).await?;
+        let audio = clip.clone().audio(self.engine.file_format()).await?;
         let job = Job { clip, repeat: 0, tries: 0 };
         if let Ended::Failed(failure) =
             self.call_with_retries(&job, &audio, Instant::now(), Record::Warmup).await?
@@ -91,7 +91,7 @@ impl Caller {
 
     /// Sends every job, until the engine is stopped. Returns how many got a transcript.
     pub async fn send(self: Arc<Self>, jobs: Vec<Job>, schedule: Schedule) -> Result<usize> {
-        let format = self.engine.spec().file_format();
+        let format = self.engine.file_format();
         // With one call at a time, nothing is read while a call is timed.
         let alone = schedule.slots == 1 && schedule.rate_per_s.is_none();
         let read = move |job: Job| async move { (job.clip.clone().audio(format).await, job) };
@@ -155,8 +155,6 @@ impl Caller {
         mut due: Instant,
         record: fn(Box<Attempt>) -> Record,
     ) -> Result<Ended> {
-        let payload = audio.payload(self.engine.spec().file_format());
-        let sent = (payload.format, payload.sha256.as_str());
         let limit = self.context.policy.file_limit(job.clip.duration_s());
         let (mut retry, mut hosted) = (0, self.earlier_job(job));
         loop {
@@ -175,6 +173,8 @@ impl Caller {
                     Ok(request) => self.call(request.for_job(hosted.as_ref()), due, limit).await,
                     Err(failure) => TimedTry::unsent(failure, due),
                 };
+            let payload = audio.payload(self.engine.file_format());
+            let sent = (payload.format, payload.sha256.as_str());
             let failure = tried.result.as_ref().err().cloned();
             let attempt = Attempt {
                 repeat: job.repeat,

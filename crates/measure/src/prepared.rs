@@ -114,6 +114,10 @@ impl Preparer {
 }
 
 impl Clip {
+    pub(crate) fn rate(&self) -> u32 {
+        self.stored.rate()
+    }
+
     pub fn duration_s(&self) -> f64 {
         self.stored.duration_s()
     }
@@ -149,7 +153,9 @@ impl Clip {
 /// A clip's bare samples, read a chunk at a time, so that calls on long recordings take no memory.
 pub(crate) struct ChunkReader {
     pub sha256: String,
-    format: Format,
+    /// Of the samples that are read, in Hz.
+    pub rate: u32,
+    clip_rate: u32,
     source: ChunkSource,
 }
 
@@ -160,19 +166,24 @@ enum ChunkSource {
 
 impl ChunkReader {
     pub async fn of(clip: &Arc<Clip>, format: Format) -> Result<Self> {
-        if clip.cached.is_none() && format == Format::Pcm {
+        let (rate, clip_rate) = (format.rate(clip.rate()), clip.rate());
+        if clip.cached.is_none() && rate == clip_rate {
             let source = ChunkSource::Store(clip.clone());
-            return Ok(Self { sha256: clip.preparation.pcm_sha256.clone(), format, source });
+            return Ok(Self {
+                sha256: clip.preparation.pcm_sha256.clone(),
+                rate,
+                clip_rate,
+                source,
+            });
         }
         let payload = clip.clone().audio(format).await?.payload(format).clone();
-        Ok(Self { sha256: payload.sha256, format, source: ChunkSource::Memory(payload.bytes) })
+        let source = ChunkSource::Memory(payload.bytes);
+        Ok(Self { sha256: payload.sha256, rate, clip_rate, source })
     }
 
-    /// The part that the given 16 kHz samples span.
+    /// The part that the given samples of the clip span.
     pub fn read(&self, samples: Range<usize>) -> io::Result<Bytes> {
-        let byte = |sample: usize| {
-            if self.format == Format::Pcm24k { sample * 3 / 2 * 2 } else { sample * 2 }
-        };
+        let byte = |sample: usize| sample * self.rate as usize / self.clip_rate as usize * 2;
         match &self.source {
             ChunkSource::Memory(bytes) => Ok(bytes.slice(byte(samples.start)..byte(samples.end))),
             ChunkSource::Store(clip) => {
@@ -201,14 +212,18 @@ mod tests {
             let samples: Vec<_> = (0..8_000).map(|n| (n as f32 * pitch).sin() / 4.0).collect();
             Pcm::from_f32(&samples)
         };
-        for codec in [Codec::Pcm, Codec::Opus] {
+        for (codec, rate) in [(Codec::Pcm, 16_000), (Codec::Pcm, 8_000), (Codec::Opus, 16_000)] {
             let preparer = Preparer::new(codec, &dir.path().join("not/made/yet"));
-            let put = |pitch| Arc::new(preparer.put("a", tone(pitch), 0).unwrap());
+            let put = |pitch| {
+                Arc::new(
+                    preparer.put("a", Pcm::new(tone(pitch).samples().to_vec(), rate), 0).unwrap(),
+                )
+            };
             let kept = [0.1, 0.2].map(put);
             preparer.samples.store(CACHED_SAMPLES, Ordering::Relaxed);
             for (kept, spilled) in kept.into_iter().zip([0.1, 0.2].map(put)) {
                 assert!(kept.cached.is_some() && spilled.cached.is_none());
-                for format in [Format::Pcm, Format::Pcm24k] {
+                for format in [Format::Pcm, Format::PcmAtOwnRate, Format::Pcm24k] {
                     let whole = kept.clone().audio(format).await.unwrap().payload(format).clone();
                     let reader = ChunkReader::of(&spilled, format).await.unwrap();
                     let chunks = [0..1601, 1601..8000].map(|samples| reader.read(samples).unwrap());

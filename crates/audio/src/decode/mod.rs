@@ -140,6 +140,11 @@ impl AudioFile {
         check_rate(rate).map(|()| Self { rate, ..self })
     }
 
+    /// The rate of the samples in the file, in Hz.
+    pub fn own_rate(&self) -> u32 {
+        self.frames.layout().rate
+    }
+
     pub fn channels(&self) -> u16 {
         self.frames.layout().channels
     }

@@ -165,7 +165,7 @@ impl FileEngine for Host {
 
 #[async_trait]
 impl StreamEngine for Host {
-    async fn connect(&self, language: Option<&str>) -> Result<Halves, Failure> {
+    async fn connect(&self, language: Option<&str>, _: u32) -> Result<Halves, Failure> {
         stream::connect(&*self.running().await?, language).await
     }
 }

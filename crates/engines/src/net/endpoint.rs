@@ -100,7 +100,8 @@ impl Endpoint {
         let given = self.clone().options_in_query().url;
         for &(name, sent) in sent {
             if given.query_pairs().any(|(given, value)| given == name && value != sent) {
-                let problem = format!("audio is always sent with {name}={sent}; leave {name} out");
+                let problem =
+                    format!("asrmark sets {name}={sent}, or what the run has; leave {name} out");
                 return Err(spec.error(problem));
             }
         }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use asrmark_audio::seconds;
+
 use async_trait::async_trait;
 use serde_json::Value;
 
+use crate::audio::seconds_in;
 use crate::json::{Fields, WordKeys, number_in, refuse_error, reported_error, text_in};
 use crate::net::{Connector,  Dialect, Endpoint, Progress, Upload, WebSocket};
 use crate::protocol::{Adapters, bare_code};
@@ -27,8 +28,9 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     ..Protocol::STREAM
 };
 
-const LIVE_AUDIO: [(&str, &str); 3] =
-    [("encoding", "linear16"), ("sample_rate", "16000"), ("channels", "1")];
+fn live_audio(rate: &str) -> [(&str, &str); 3] {
+    [("encoding", "linear16"), ("sample_rate", rate), ("channels", "1")]
+}
 
 const WORDS: WordKeys =
     WordKeys { text: &["punctuated_word", "word"], times: ["start", "end"], confidence: "confidence" };
@@ -38,11 +40,10 @@ const ROUNDING_S: f64 = 0.02;
 
 fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
     let endpoint = Endpoint::new(spec)?.routed_by_default("/v1/listen");
-    endpoint.refuse_other_audio(spec, &LIVE_AUDIO)?;
+    endpoint.refuse_other_audio(spec, &live_audio("16000"))?;
     let mut adapters = Adapters::stream(Live {
         connector: Connector::new(&endpoint.url),
-        endpoint: (LIVE_AUDIO.into_iter().chain([("interim_results", "true")]))
-            .fold(endpoint.clone(), |endpoint, (name, value)| endpoint.with_default(name, value)),
+        endpoint: endpoint.clone(),
     });
     if !spec.has_websocket_url() {
         let detects = spec.option("language") != Some("none") && !endpoint.has("detect_language");
@@ -65,18 +66,22 @@ struct Live {
 
 #[async_trait]
 impl StreamEngine for Live {
-    async fn connect(&self, language: Option<&str>) -> Result<Halves, Failure> {
-        let mut endpoint = self.endpoint.clone();
-        if let Some(language) = language {
-            endpoint = endpoint.with_default("language", language);
-        }
+    fn format(&self) -> Format {
+        Format::PcmAtOwnRate
+    }
+
+    async fn connect(&self, language: Option<&str>, rate: u32) -> Result<Halves, Failure> {
+        let (rate_text, language) = (rate.to_string(), language.map(|code| ("language", code)));
+        let defaults = live_audio(&rate_text).into_iter().chain([("interim_results", "true")]);
+        let endpoint = (defaults.chain(language))
+            .fold(self.endpoint.clone(), |endpoint, (name, value)| endpoint.with_default(name, value));
         let socket = WebSocket::connect(&self.connector, &endpoint.options_in_query()).await?;
-        Ok(socket.halves(Results::default()))
+        Ok(socket.halves(Results::new(rate)))
     }
 }
 
-#[derive(Default)]
 struct Results {
+ rate: u32,
     finals: u32,
     /// If the latest text is final, how far into the audio it reaches.
     settled_s: Option<f64>,
@@ -100,11 +105,15 @@ impl Dialect for Results {
 
     /// A close without the closing `Metadata` may have cut the last words off.
     fn may_close(&self, sent: &Progress) -> bool {
-        self.settled_s.is_some_and(|settled_s| settled_s + ROUNDING_S >= seconds(sent.bytes / 2))
+        self.settled_s.is_some_and(|settled_s| settled_s + ROUNDING_S >= seconds_in(sent.bytes, self.rate))
     }
 }
 
 impl Results {
+ fn new(rate: u32) -> Self {
+ Self { rate, finals: 0, settled_s: None }
+ }
+
     fn result(&mut self, message: &Value, sent: &Progress) -> Result<Vec<Event>, Failure> {
         let best = &message["channel"]["alternatives"][0];
         let text = text_in(&best["transcript"], "channel.alternatives[0].transcript")?;
@@ -136,7 +145,7 @@ mod tests {
     #[test]
     fn a_bare_close_ends_a_turn_only_if_the_finals_reach_its_end() {
         for (duration, complete) in [(1.0, false), (2.0, true)] {
-            let (mut results, mut sent) = (Results::default(), Progress::default());
+            let (mut results, mut sent) = (Results::new(16_000), Progress::default());
             let channel = json!({"alternatives": [{"transcript": "a"}]});
             let result = json!({"type": "Results", "is_final": true, "start": 0, "duration": duration, "channel": channel});
             results.read(result, &mut sent).unwrap();

@@ -21,8 +21,10 @@ pub(super) const PROTOCOL: Protocol = Protocol {
 
 fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
     if spec.has_websocket_url() {
-        // Its Whisper and NeMo images answer only when they have something to say.
-        return Vosk::build(spec, Variant { answers_each_chunk: false, takes_language: true });
+        // Its Whisper and NeMo images answer only when they have something to say, and take
+        // all audio for 16 kHz.
+        let variant = Variant { answers_each_chunk: false, takes_language: true, format: Format::Pcm };
+ return Vosk::build(spec, variant);
     }
     let route = spec.option("path").unwrap_or("/transcribe");
     let mut fields = Fields::text_at("$.text");

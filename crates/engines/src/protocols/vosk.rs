@@ -1,27 +1,32 @@
 //! Vosk's WebSocket protocol, which LinTO speaks too.
 
-use asrmark_audio::{SAMPLE_RATE, seconds};
+
 use asrmark_types::Word;
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
+use crate::audio::seconds_in;
 use crate::json::{WordKeys, parse_json, refuse_error, text_in};
 use crate::net::{Connector, Dialect, Endpoint, Frame, Progress, WebSocket};
 use crate::protocol::Adapters;
-use crate::{EngineSpec, Event, Failure, Halves, Protocol, SpecError, StreamEngine};
+use crate::{EngineSpec, Event, Failure, Format, Halves, Protocol, SpecError, StreamEngine};
 
 pub(super) const PROTOCOL: Protocol = Protocol {
     name: "vosk",
     what: "Vosk's WebSocket server",
     example: "vosk=vosk:ws://127.0.0.1:2700",
     own_options: &["path"],
-    build: |spec| Vosk::build(spec, Variant { answers_each_chunk: true, takes_language: false }),
+    build: |spec| {
+ let format = Format::PcmAtOwnRate;
+ Vosk::build(spec, Variant { answers_each_chunk: true, takes_language: false, format })
+ },
     ..Protocol::STREAM
 };
 
 pub(super) struct Variant {
     pub answers_each_chunk: bool,
     pub takes_language: bool,
+ pub format: Format,
 }
 
 pub(super) struct Vosk {
@@ -43,17 +48,21 @@ impl Vosk {
 
 #[async_trait]
 impl StreamEngine for Vosk {
-    async fn connect(&self, language: Option<&str>) -> Result<Halves, Failure> {
+    fn format(&self) -> Format {
+ self.variant.format
+ }
+
+ async fn connect(&self, language: Option<&str>, rate: u32) -> Result<Halves, Failure> {
         let mut config = self.endpoint.options_as_json();
         // Vosk assumes 8 kHz unless it is told.
-        config.insert("sample_rate".into(), SAMPLE_RATE.into());
+        config.insert("sample_rate".into(), rate.into());
         if let Some(language) = language.filter(|_| self.variant.takes_language) {
             config.entry("language").or_insert(language.into());
         }
         let socket = WebSocket::connect(&self.connector, &self.endpoint).await?;
         socket.send(Frame::text(json!({ "config": config }).to_string())).await?;
         let answers_each_chunk = self.variant.answers_each_chunk;
-        Ok(socket.halves(Replies { answers_each_chunk, segment: 0, ends_with_final: false }))
+        Ok(socket.halves(Replies { answers_each_chunk, rate, segment: 0, ends_with_final: false }))
     }
 }
 
@@ -65,7 +74,8 @@ pub(super) fn words_in(message: &Value) -> Vec<Word> {
 
 struct Replies {
     answers_each_chunk: bool,
-    segment: u32,
+    rate: u32,
+ segment: u32,
     /// The last message is a final text, and came after the audio's end.
     ends_with_final: bool,
 }
@@ -82,7 +92,7 @@ impl Dialect for Replies {
         };
         refuse_error(&message)?;
         let chunk_end = sent.unanswered.pop_front().filter(|_| self.answers_each_chunk);
-        let (number, audio_s) = (self.segment, chunk_end.map(|bytes| seconds(bytes / 2)));
+        let (number, audio_s) = (self.segment, chunk_end.map(|bytes| seconds_in(bytes, self.rate)));
         let final_text = message.get("text").or_else(|| message.pointer("/alternatives/0/text"));
         self.ends_with_final = final_text.is_some() && sent.finished;
         let Some(text) = final_text else {

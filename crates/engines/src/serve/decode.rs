@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use asrmark_audio::{AudioFile, Part, Pcm, SAMPLE_RATE};
+use asrmark_audio::{AudioFile, Part, Pcm, SAMPLE_RATE, TELEPHONE_RATE};
 use axum::Json;
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
@@ -55,6 +55,7 @@ pub(super) async fn decode(
     Ok(Json(reply))
 }
 
+/// Telephone audio keeps its rate, so that the engine gets what a run would send it.
 fn decoded(bytes: Bytes) -> Result<Audio, Refusal> {
     let most = LONGEST_HOURS * 3600 * SAMPLE_RATE as usize;
     let mut samples = Vec::new();
@@ -63,7 +64,11 @@ fn decoded(bytes: Bytes) -> Result<Audio, Refusal> {
             samples.extend_from_slice(block);
         }
     };
-    AudioFile::from_bytes(bytes)
+    let streamed = AudioFile::from_bytes(bytes)
+        .and_then(|file| match file.own_rate() {
+            TELEPHONE_RATE => file.at_rate(TELEPHONE_RATE),
+            _ => Ok(file),
+        })
         .and_then(|file| file.stream(&Part::default(), &mut keep))
         .map_err(|error| {
             Refusal::new(
@@ -71,11 +76,11 @@ fn decoded(bytes: Bytes) -> Result<Audio, Refusal> {
                 format!("the body is not WAV or Ogg Opus audio: {error}"),
             )
         })?;
-    if samples.len() > most {
+    if streamed.duration_s() > (LONGEST_HOURS * 3600) as f64 {
         let problem = format!("the audio is over {LONGEST_HOURS} hours long");
         return Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, problem));
     }
-    Ok(Audio::new(Pcm::from_samples(samples)))
+    Ok(Audio::new(Pcm::new(samples, streamed.rate)))
 }
 
 impl From<Failure> for Refusal {

@@ -142,6 +142,8 @@ impl EngineSpec {
                 && path.contains('/')
             {
                 *path = Path::new(folder).join(&path).display().to_string();
+            } else if key == "tokenizer" && self.kind == &protocols::WHISPER {
+                *path = beside(path).unwrap_or(path.clone());
             }
         }
         match self.kind.target {

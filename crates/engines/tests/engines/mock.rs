@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use asrmark_audio::Pcm;
-use asrmark_engines::{Answer, Audio, Engine, Event, Failure, Listener, Message, Pace};
+use asrmark_engines::{Answer, Audio, Engine, Event, Failure, Listener, Message, Pace, Payload};
 use bytes::Bytes;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
@@ -53,9 +53,9 @@ impl Listener for Messages {
 /// The messages of a live turn in two chunks, and its failure if it had one.
 pub async fn live_turn(spec: &str) -> (Vec<Message>, Option<Failure>) {
     let engine = engine(spec);
-    let samples = audio().payload(engine.live_format()).bytes.clone();
+    let Payload { bytes: samples, rate, .. } = audio().payload(engine.live_format()).clone();
     let mut chunks = Chunks(vec![samples.slice(..3202), samples.slice(3202..)].into_iter());
-    let mut stream = engine.open_stream("ru".parse().ok()).await.unwrap();
+    let mut stream = engine.open_stream("ru".parse().ok(), rate).await.unwrap();
     let mut messages = Messages(Vec::new());
     let failure = stream.run(&mut chunks, &mut messages).await.err();
     (messages.0, failure)

@@ -16,14 +16,14 @@ use crate::mock::{audio, call, engine, events_in, listen, live_turn, raw_text, r
 const CLOSE: &str = "close ";
 
 #[derive(Default)]
-struct Seen {
-    route: String,
-    texts: Vec<String>,
-    audio: Vec<u8>,
+pub struct Seen {
+    pub route: String,
+    pub texts: Vec<String>,
+    pub audio: Vec<u8>,
 }
 
 /// A server that reads all the audio, and then plays `script`.
-async fn server(script: &[&str]) -> (String, Arc<Mutex<Seen>>) {
+pub async fn server(script: &[&str]) -> (String, Arc<Mutex<Seen>>) {
     let script: Vec<String> = script.iter().map(ToString::to_string).collect();
     let seen = Arc::<Mutex<Seen>>::default();
     let log = seen.clone();
@@ -52,7 +52,7 @@ async fn server(script: &[&str]) -> (String, Arc<Mutex<Seen>>) {
 
 impl Seen {
     /// Returns the frame's text, unless it is audio.
-    fn note(&mut self, frame: Frame) -> String {
+    pub fn note(&mut self, frame: Frame) -> String {
         let Frame::Text(text) = frame else {
             if let Frame::Binary(samples) = frame {
                 self.audio.extend(samples);

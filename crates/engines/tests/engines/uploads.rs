@@ -342,3 +342,26 @@ async fn an_answer_may_be_compressed_or_hold_what_json_lacks() {
     let endless = gzip(&vec![b' '; 1 << 20]).repeat(40);
     assert!(ask(packed, &endless).await.unwrap_err().message.contains("over 32 MB"));
 }
+
+#[tokio::test]
+async fn a_server_that_has_never_read_opus_gets_a_hint() {
+    let server = Http::with(|request| match request.body.starts_with(b"OggS good") {
+        true => reply("200", r#"{"text":""}"#),
+        false => reply("500", "file does not start with RIFF id"),
+    })
+    .await;
+    let opus = |bytes| Audio::opus(Bytes::from_static(bytes), audio().pcm().clone());
+    let engine = engine(&format!("a=worker:{}", server.url));
+    let has_hint =
+        async |audio| transcribe(&engine, &audio).await.unwrap_err().message.contains("send=wav");
+    assert!(has_hint(opus(b"OggS")).await && !has_hint(audio()).await);
+    transcribe(&engine, &opus(b"OggS good")).await.unwrap();
+    assert!(!has_hint(opus(b"OggS")).await);
+}
+
+#[tokio::test]
+async fn a_text_that_no_audio_could_hold_is_a_failure() {
+    let server = Http::answering("200", json!({"text": "a ".repeat(600_000)}).to_string()).await;
+    let failure = call(&format!("a=openai:{}", server.url)).await.unwrap_err();
+    assert!(failure.message.contains("more than the audio can hold"), "{failure}");
+}

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use asrmark_audio::{SAMPLE_RATE, seconds};
 use asrmark_engines::{Answer, Ends, Event, Failure, Listener, Message, Pace};
 use asrmark_journal as journal;
 use bytes::Bytes;
@@ -27,7 +26,7 @@ impl Calls {
         limit: Duration,
     ) -> TimedTry {
         let (caller, due) = (&self.caller, timeline.start);
-        let connecting = caller.engine.open_stream(timeline.language);
+        let connecting = caller.engine.open_stream(timeline.language, reader.rate);
         let mut stream = match connect_within(limit, connecting).await {
             Ok(stream) => stream,
             Err(failure) => return TimedTry::unsent(failure, due),
@@ -36,9 +35,9 @@ impl Calls {
         let (sent, deadline) = (timeline.start, timeline.end() + limit);
 
         let context = &*caller.context;
-        let audio_s = seconds(timeline.samples as u64);
+        let audio_s = timeline.samples as f64 / f64::from(timeline.rate);
         let mut events = EventLog { context, turn: timeline.id, audio_s, messages: 0, bytes: 0 };
-        let chunk = (self.stretch.chunk_ms * SAMPLE_RATE / 1000) as usize;
+        let chunk = (self.stretch.chunk_ms * timeline.rate / 1000) as usize;
         let mut pace =
             RealTime { context, reader, timeline, chunk, sent: 0, blocked_until: Instant::now() };
         let result = timeout_at(deadline, stream.run(&mut pace, &mut events)).await;

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use asrmark_audio::SAMPLE_RATE;
 use asrmark_engines::{Audio, Failure};
 use asrmark_journal::{Attempt, Event, Turn, Update};
 use asrmark_types::Language;
@@ -27,6 +26,7 @@ pub(super) struct Timeline {
     /// When the first sample would have been spoken.
     pub start: Instant,
     pub samples: usize,
+    pub rate: u32,
     pub language: Option<Language>,
     pub lateness_ns: Vec<u32>,
 }
@@ -37,6 +37,7 @@ impl Timeline {
             id,
             start: Instant::now(),
             samples: clip.samples,
+            rate: clip.rate(),
             language: clip.language,
             lateness_ns: Vec::new(),
         }
@@ -44,7 +45,7 @@ impl Timeline {
 
     /// When the first `samples` would have been spoken.
     pub fn spoken(&self, samples: usize) -> Instant {
-        self.start + Duration::from_secs(samples as u64) / SAMPLE_RATE
+        self.start + Duration::from_secs(samples as u64) / self.rate
     }
 
     pub fn end(&self) -> Instant {

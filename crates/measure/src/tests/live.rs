@@ -42,7 +42,7 @@ struct Half(Manner, Arc<Notify>, Offers);
 
 #[async_trait]
 impl StreamEngine for Scripted {
-    async fn connect(&self, _: Option<&str>) -> Result<Halves, Failure> {
+    async fn connect(&self, _: Option<&str>, _: u32) -> Result<Halves, Failure> {
         let half =
             Half(self.0(self.1.fetch_add(1, Ordering::Relaxed)), Arc::default(), self.2.clone());
         sleep(ms(half.0.handshake_ms)).await;

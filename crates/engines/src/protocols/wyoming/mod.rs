@@ -14,7 +14,7 @@ use crate::json::{bad_answer, parse_json, reported_error, text_in};
 use crate::net::{Connector, Endpoint, Socket, broken};
 use crate::protocol::{Adapters, Target};
 use crate::{
-    AudioSink, Ends, EngineSpec, Event, Failure, Halves, MAX_MESSAGE_BYTES, Message, MessageSource,
+    AudioSink, Ends, EngineSpec, Event, Failure, Format, Halves, MAX_MESSAGE_BYTES, Message, MessageSource,
     Protocol, Raw, SpecError, StreamEngine,
 };
 
@@ -29,7 +29,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     ..Protocol::STREAM
 };
 
-const AUDIO_FORMAT: &str = r#"{"rate":16000,"width":2,"channels":1}"#;
+
 
 struct Wyoming {
     connector: Connector,
@@ -49,36 +49,44 @@ fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
 
 #[async_trait]
 impl StreamEngine for Wyoming {
-    async fn connect(&self, language: Option<&str>) -> Result<Halves, Failure> {
+    fn format(&self) -> Format {
+ Format::PcmAtOwnRate
+ }
+
+ async fn connect(&self, language: Option<&str>, rate: u32) -> Result<Halves, Failure> {
         let mut data = self.transcribe.clone();
         if let Some(language) = language.filter(|_| data["language"].is_null()) {
             data["language"] = language.into();
         }
         let transcribe = json!({"type": "transcribe", "data": data});
-        let opening =
-            format!("{transcribe}\n{{\"type\":\"audio-start\",\"data\":{AUDIO_FORMAT}}}\n");
+        let format = json!({"rate": rate, "width": 2, "channels": 1}).to_string();
+ let opening =
+            format!("{transcribe}\n{{\"type\":\"audio-start\",\"data\":{format}}}\n");
         let (reader, mut writer) = tokio::io::split(self.connector.connect(|tcp| tcp).await?);
         writer.write_all(opening.as_bytes()).await.map_err(broken)?;
         let partials = Partials::new(self.style.clone());
         let events = Events { reader, buffer: BytesMut::new(), partials };
-        Ok((Box::new(Chunks(writer)), Box::new(events)))
+        Ok((Box::new(Chunks { writer, format }), Box::new(events)))
     }
 }
 
-struct Chunks(WriteHalf<Socket>);
+struct Chunks {
+ writer: WriteHalf<Socket>,
+ format: String,
+}
 
 #[async_trait]
 impl AudioSink for Chunks {
     async fn send(&mut self, samples: Bytes) -> Result<(), Failure> {
-        let length = samples.len();
+        let (length, format) = (samples.len(), &self.format);
         let header = format!(
-            "{{\"type\":\"audio-chunk\",\"data\":{AUDIO_FORMAT},\"payload_length\":{length}}}\n"
+            "{{\"type\":\"audio-chunk\",\"data\":{format},\"payload_length\":{length}}}\n"
         );
-        self.0.write_all_buf(&mut Buf::chain(header.as_bytes(), samples)).await.map_err(broken)
+        self.writer.write_all_buf(&mut Buf::chain(header.as_bytes(), samples)).await.map_err(broken)
     }
 
     async fn finish(&mut self) -> Result<(), Failure> {
-        self.0.write_all(b"{\"type\":\"audio-stop\"}\n").await.map_err(broken)
+        self.writer.write_all(b"{\"type\":\"audio-stop\"}\n").await.map_err(broken)
     }
 }
 
