@@ -47,7 +47,7 @@ pub fn run(args: Args, console: &Console) -> Result<Verdict> {
 fn list() -> String {
     let entries = protocols::ALL.iter().map(|Protocol { name, what, live, example, .. }| {
         let takes = if *live { "files and live audio" } else { "files" };
-        format!("{name:9} {what}; {takes}\n{:9} {example}\n\n", "")
+        format!("{name}: {what}; {takes}\n    {example}\n\n")
     });
     entries.collect::<String>() + "Try one with `asrmark engines SPEC`."
 }
