@@ -20,7 +20,7 @@ class Connection:
         self.has_begun, self.opened = False, asyncio.Event()
         #: `None` if the service closed normally.
         self.closed: asyncio.Future[Failure | None] = asyncio.Future()
-        self.heard_at = 0.0
+        self.heard_at, self.was_reopened = 0.0, False
 
     def session(self, uses_proxy: bool) -> Any:
         """An aiohttp session that reports here, which plugins that take none find too."""
@@ -42,6 +42,7 @@ class Connection:
             self.has_begun = True
             if self.opened.is_set() and "Sec-WebSocket-Key" in request.headers:
                 failure = Failure("try", "the plugin lost its connection and would open another")
+                self.was_reopened = True
                 self.close(failure)
                 raise failure
 

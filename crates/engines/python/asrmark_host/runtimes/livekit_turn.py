@@ -81,9 +81,10 @@ class Turn:
                 await asyncio.wait(waited, timeout=0.1, return_when=asyncio.FIRST_COMPLETED)
             # The plugin may have text left to give, or know better what went wrong.
             await asyncio.wait([reading], timeout=TICK_S)
-            for task in (reading, pushing):
-                if task.done():
-                    task.result()
+            if reading.done() and not self.connection.was_reopened:
+                reading.result()
+            if pushing.done() and not self.connection.closed.done():
+                pushing.result()
             self.refuse_bad_end()
         finally:
             pushing.cancel()
