@@ -31,6 +31,7 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
     let conditions = Conditions {
         boundary: settings.run.boundary,
         codec: settings.codec,
+        sample_rate_hz: settings.sample_rate,
         phase: settings.phase,
         concurrency: settings.run.concurrency.or(settings.run.rate.is_none().then_some(1)),
         rate_per_s: settings.run.rate,

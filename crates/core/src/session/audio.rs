@@ -8,6 +8,7 @@ use asrmark_audio::{Store, StoredAudio};
 use asrmark_corpus::{Checked, Corpus};
 use asrmark_journal::Recording;
 use asrmark_measure::{self as measure, Clip, Preparer, select};
+use asrmark_types::message::short_list;
 use rayon::prelude::*;
 
 use super::Setup;
@@ -21,7 +22,13 @@ impl Setup<'_> {
         // corpus too large for the disk.
         let is_sample =
             self.run.conditions.live.is_some() && (live.duration.is_some() || live.find_capacity);
-        let checked = if self.settings.dry_run || self.run.shard.is_some() || is_sample {
+        // A recording is known by its hash at 16 kHz, so telephone audio is decoded a second time.
+        let is_telephone = self.run.conditions.is_telephone();
+        let checked = if self.settings.dry_run
+            || self.run.shard.is_some()
+            || is_sample
+            || is_telephone
+        {
             self.corpus.check(&self.observer.stage(stage, Unit::Items))?
         } else {
             let decoded = self.decode(&self.corpus, stage)?;
@@ -32,6 +39,9 @@ impl Setup<'_> {
         };
         for warning in self.corpus.audio_warnings(checked.iter().map(|each| each.streamed)) {
             self.observer.warn(&warning);
+        }
+        if is_telephone {
+            self.note_resampled();
         }
         let lengths: Vec<_> = checked.iter().map(|each| each.streamed.samples).collect();
         let shards = self.run.shard.map(|shard| select::shards(&lengths, shard.count));
@@ -53,6 +63,17 @@ impl Setup<'_> {
             self.recordings.push(recording);
         }
         Ok(())
+    }
+
+    fn note_resampled(&self) {
+        let ids = self.corpus.not_at_rate(self.run.conditions.sample_rate_hz);
+        if !ids.is_empty() {
+            self.observer.warn(&format!(
+                "not at 8 kHz, and so resampled: {}. `corpus import` stores 16 kHz; to send \
+                 telephone files bit for bit, give those files to --corpus",
+                short_list(&ids)
+            ));
+        }
     }
 
     pub(super) fn prepare(
@@ -94,7 +115,8 @@ impl Setup<'_> {
 
     fn decode(&self, corpus: &Corpus, stage: &str) -> Result<Vec<(Checked, StoredAudio)>> {
         let progress = self.observer.stage(stage, Unit::Items);
-        corpus.decode_into(&Store::beside(&self.out), &progress).map_err(|error| match error {
+        let (rate, store) = (self.run.conditions.sample_rate_hz, Store::beside(&self.out));
+        corpus.decode_at(rate, &store, &progress).map_err(|error| match error {
             asrmark_corpus::Error::Write { path, cause } => {
                 measure::Error::Preparer { dir: path, source: cause }.into()
             }

@@ -87,7 +87,8 @@ impl<'a> Setup<'a> {
         let executor = Executor::new(calls_at_once);
         let engines = self.open_engines(&executor)?;
         let preparer = Preparer::new(self.run.conditions.codec, &self.out);
-        let mut warm_up = preparer.put("", sample::speech(), 0)?;
+        let mut warm_up =
+            preparer.put("", sample::speech().at_rate(self.run.conditions.sample_rate_hz), 0)?;
         warm_up.language = self.languages.for_warm_up();
         let warm_up = Arc::new(warm_up);
         let clips = self.prepare(&preparer, &Vec::from_iter(wanted))?;

@@ -105,8 +105,10 @@ impl Setup<'_> {
     fn upload_bytes(&self, spec: &EngineSpec, audio_s: f64) -> f64 {
         match (spec.file_format(), self.run.conditions.codec) {
             (Format::Opus, Codec::Opus) => audio_s * f64::from(OPUS_BITRATE) / 8.0,
-            (Format::Pcm24k, _) => audio_s * 48_000.0,
-            _ => audio_s * 32_000.0,
+
+            (format, _) => {
+                audio_s * 2.0 * f64::from(format.rate(self.run.conditions.sample_rate_hz))
+            }
         }
     }
 }

@@ -46,6 +46,11 @@ impl<'a> Setup<'a> {
         shard: Option<Shard>,
         observer: &'a dyn Observer,
     ) -> Result<Self> {
+        if conditions.is_telephone() && conditions.codec == journal::Codec::Opus {
+            return Err(Error::usage(
+                "--sample-rate 8000 sends the samples unchanged, and --codec opus would change them; leave one out",
+            ));
+        }
         let specs = chosen_engines(settings, supplied)?;
         let path = settings.corpus.as_deref().ok_or_else(|| {
             Error::usage("no corpus is named; give --corpus PATH, or set corpus in BENCH.toml")

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use asrmark_audio::{SAMPLE_RATE, TELEPHONE_RATE};
 use asrmark_engines::EngineSpec;
 use asrmark_journal::{Boundary, Codec, Phase, Shard};
 use clap::Args;
@@ -31,6 +32,10 @@ pub struct Settings<Run: Args = RunSettings, Live: Args = LiveSettings> {
     /// pcm, or opus to send all engines the same packets
     #[arg(long, default_value_t)]
     pub codec: Codec,
+
+    /// 16000, or 8000 to send telephone audio bit for bit
+    #[arg(long, value_name = "HZ", default_value_t = SAMPLE_RATE, value_parser = sample_rate)]
+    pub sample_rate: u32,
 
     /// final, or preliminary for a run that stays out of rankings
     #[arg(long, default_value_t)]
@@ -163,6 +168,11 @@ fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + 
         Ok(number) if !number.is_finite() => Err("it is NaN or infinite; give a number".into()),
         _ => Err(format!("give a number, {} to {}", range.start(), range.end())),
     }
+}
+
+fn sample_rate(text: &str) -> Result<u32, &'static str> {
+    let rate = text.trim().parse().ok().filter(|rate| [SAMPLE_RATE, TELEPHONE_RATE].contains(rate));
+    rate.ok_or("give 16000, or 8000 for telephone audio")
 }
 
 fn shard(text: &str) -> Result<Shard, &'static str> {

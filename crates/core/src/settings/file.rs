@@ -99,6 +99,7 @@ fn is_never_an_option(key: &str) -> bool {
         "seed",
         "normalize",
         "rate",
+        "sample_rate",
         "duration",
         "rules",
         "encoding",

@@ -41,6 +41,9 @@ pub struct CorpusInfo {
 pub struct Conditions {
     pub boundary: Boundary,
     pub codec: Codec,
+    /// The rate of the prepared audio: 16,000, or 8,000 for telephone audio.
+    #[serde(default = "usual_sample_rate_hz")]
+    pub sample_rate_hz: u32,
     pub phase: Phase,
     /// The cap on calls in flight; `null` in an open loop with no cap.
     pub concurrency: Option<u32>,
@@ -49,11 +52,16 @@ pub struct Conditions {
     pub live: Option<LiveConditions>,
 }
 
+fn usual_sample_rate_hz() -> u32 {
+    16_000
+}
+
 impl Default for Conditions {
     fn default() -> Self {
         Self {
             boundary: Boundary::default(),
             codec: Codec::default(),
+            sample_rate_hz: usual_sample_rate_hz(),
             phase: Phase::default(),
             concurrency: Some(1),
             rate_per_s: None,
@@ -75,10 +83,16 @@ impl Conditions {
             .collect()
     }
 
-    fn described(&self) -> [(&'static str, String); 6] {
+    /// Whether the audio was not at the usual rate.
+    pub fn is_telephone(&self) -> bool {
+        self.sample_rate_hz != usual_sample_rate_hz()
+    }
+
+    fn described(&self) -> [(&'static str, String); 7] {
         [
             ("phase", self.phase.to_string()),
             ("codec", self.codec.to_string()),
+            ("sample rate", format!("{} Hz", self.sample_rate_hz)),
             ("boundary", self.boundary.to_string()),
             ("concurrency", self.concurrency.map_or("uncapped".into(), |cap| cap.to_string())),
             ("rate", self.rate_per_s.map_or("unset".into(), |rate| format!("{rate} a second"))),

@@ -164,6 +164,7 @@ fn run_facts(run: &RunInfo) -> Vec<(&'static str, Option<String>)> {
     let mut facts = vec![
         ("Boundary", Some(boundary)),
         ("Codec", Some(conditions.codec.to_string())),
+        ("Sample rate", Some(format!("{} Hz", conditions.sample_rate_hz))),
         ("Load", Some(load)),
         ("Phase", Some(conditions.phase.to_string())),
         (

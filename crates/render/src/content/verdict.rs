@@ -185,6 +185,9 @@ pub fn scope(summary: &Summary) -> String {
     parts.push(format!("text rules {}", summary.rules));
     if let Some(run) = &summary.run {
         parts.push(format!("codec {}", run.conditions.codec));
+        parts.extend(
+            run.conditions.is_telephone().then(|| format!("{} Hz", run.conditions.sample_rate_hz)),
+        );
         parts.push(match &run.conditions.live {
             Some(live) => live.to_string(),
             None => format!("{} boundary", run.conditions.boundary),

@@ -8,6 +8,7 @@ mod hub_token;
 mod settings;
 mod signals;
 mod survival;
+mod telephone;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};

@@ -24,6 +24,7 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
     let live = live_conditions(&settings.live);
     let conditions = Conditions {
         codec: settings.codec,
+        sample_rate_hz: settings.sample_rate,
         phase: settings.phase,
         live: Some(live.clone()),
         ..Conditions::default()
