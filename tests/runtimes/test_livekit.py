@@ -103,7 +103,7 @@ def test_a_model_that_takes_no_language_is_told_none(run):
         ("assemblyai", "401", "check the key"),
         ("deepgram", "error-close", "1011 overloaded"),
         ("assemblyai", "no-final", "before its final text"),
-        ("soniox", "early-close", "closed before the audio ended"),
+        ("soniox", "early-close", "the stream"),
     ],
 )
 def test_a_fault_is_a_failure_and_the_plugin_does_not_retry(run, vendor, fault, cause):

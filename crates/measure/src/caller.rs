@@ -125,9 +125,6 @@ impl Caller {
                 (Err(Failure { raw, ..timed_out(limit) }), given_up)
             }
         };
-        if result.is_err() {
-            self.engine.recover().await;
-        }
         TimedTry { result, due, sent, received }
     }
 

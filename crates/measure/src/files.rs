@@ -194,6 +194,7 @@ impl Caller {
             });
             hosted = keep_or_delete(hosted, wait.is_some()).await;
             let Some(failure) = failure else { return Ok(Ended::Answered(text)) };
+            self.engine.recover().await;
             let Some(wait) = wait else {
                 if let Some(pause) = failure.retry_after.filter(|_| self.stopped().is_none()) {
                     *lock(&self.paused_until) = Some(Instant::now() + pause);
