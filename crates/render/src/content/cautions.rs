@@ -13,7 +13,7 @@ pub fn block(summary: &Summary) -> Option<Block> {
         .filter(|engine| !engine.is_rankable())
         .filter_map(unranked)
         .collect();
-    cautions.extend(summary.engines.iter().filter_map(cuts));
+    cautions.extend(summary.engines.iter().filter_map(|engine| cuts(engine, lost_unit(summary))));
     cautions.extend(summary.notes.iter().cloned());
     (!cautions.is_empty()).then_some(Block::Cautions(cautions))
 }
@@ -22,34 +22,40 @@ fn unranked(engine: &Engine) -> Option<String> {
     Some(sentence(format!("{} is not ranked: {}", engine.name, engine.unranked_because.as_ref()?)))
 }
 
-fn cuts(engine: &Engine) -> Option<String> {
+/// What dropped passages are counted in.
+fn lost_unit(summary: &Summary) -> &'static str {
+    if summary.corpus.unspaced_script { "character" } else { "word" }
+}
+
+fn cuts(engine: &Engine, unit: &str) -> Option<String> {
     Some(format!(
         "{} cuts long recordings: it lost the end {}. Its errors there come from that, not from \
          mishearing; look for a limit on length or output in its settings.",
         engine.name,
-        flagged(engine.cut_ends.as_ref()?, "lost")?
+        flagged(engine.cut_ends.as_ref()?, unit, "lost")?
     ))
 }
 
 /// The recordings on which an engine invented text, looped or dropped a passage.
 pub fn findings(summary: &Summary) -> Option<Block> {
-    let findings: Vec<String> = summary.engines.iter().flat_map(findings_of).collect();
+    let findings: Vec<String> =
+        summary.engines.iter().flat_map(|engine| findings_of(engine, lost_unit(summary))).collect();
     (!findings.is_empty()).then_some(Block::List(findings))
 }
 
-fn findings_of(engine: &Engine) -> Vec<String> {
+fn findings_of(engine: &Engine, lost_unit: &str) -> Vec<String> {
     let name = &engine.name;
-    let invented = flagged(&engine.invented, "inserted")
+    let invented = flagged(&engine.invented, "word", "inserted")
         .map(|place| format!("{name} invented text on silence {place}."));
-    let loops =
-        flagged(&engine.loops, "inserted").map(|place| format!("{name} fell into a loop {place}."));
-    let dropped =
-        flagged(&engine.dropped, "lost").map(|place| format!("{name} dropped a passage {place}."));
+    let loops = flagged(&engine.loops, "word", "inserted")
+        .map(|place| format!("{name} fell into a loop {place}."));
+    let dropped = flagged(&engine.dropped, lost_unit, "lost")
+        .map(|place| format!("{name} dropped a passage {place}."));
     [invented, loops, dropped].into_iter().flatten().collect()
 }
 
-fn flagged(flagged: &Flagged, fate: &str) -> Option<String> {
-    let words = flagged.words.map(|words| format!(" ({} {fate})", count(words as usize, "word")));
+fn flagged(flagged: &Flagged, unit: &str, fate: &str) -> Option<String> {
+    let words = flagged.words.map(|words| format!(" ({} {fate})", count(words as usize, unit)));
     let (recordings, words) = (count(flagged.recordings, "recording"), words.unwrap_or_default());
     (flagged.recordings > 0)
         .then(|| format!("in {recordings}{words}: {}", short_list(&flagged.ids)))

@@ -10,6 +10,7 @@ mod parts;
 mod ranking;
 mod scoring;
 mod significance;
+mod speakers;
 pub mod tags;
 mod terms;
 pub mod units;
@@ -48,6 +49,9 @@ pub(crate) fn judge(
     options: &Options,
 ) -> Result<Report, Error> {
     check_lengths(&transcripts)?;
+    if rules.drops_markers() {
+        speakers::assign(&mut transcripts);
+    }
     let (rules, overruled) = languages::settle(&mut transcripts, rules, &options.group_by);
     let shown_tags = tags::choose(&transcripts.items, &options.group_by)?;
     let units = Units::of_items(&transcripts.items, Metric::to_count(&options.metrics));

@@ -128,7 +128,9 @@ impl Pass<'_> {
                 ranked_by: self.units.ranked_by,
                 invented,
                 looped: is_loop(reference.text(), heard),
-                dropped: text.map(|_| passages.finish(reference.text(), heard)).unwrap_or_default(),
+                dropped: text
+                    .map(|_| passages.finish(reference.text(), heard, counted[0]))
+                    .unwrap_or_default(),
                 number_errors: spelt_out.map_or(0, |found| {
                     let ranking = self.units.ranked_by.pick(scored.words, scored.chars);
                     found.finish(self.units.unit_of(raw), ranking)

@@ -60,14 +60,14 @@ fn score_turns<'a>(measured: &Measured, log: &'a EngineLog, rules: &Rules) -> Ve
     let named = named(measured.recordings.iter().map(|each| &each.tags), measured.language());
     let rules = Languages::of(&texts, &named, std::iter::empty()).rules(rules);
     let units = Units::of(texts.iter().copied(), Metrics::WER);
-    let labelled =
-        |texts: Vec<&str>| Speakers::of(texts.into_iter().filter(|_| rules.main().drops_markers()));
-    let in_references = labelled(texts.clone());
-    let in_answers = labelled(log.attempts(true).filter_map(|(_, call)| call.text()).collect())
-        .with(&in_references);
+    let pairs = log.attempts(true).filter_map(|(at, call)| Some((texts[at], call.text()?)));
+    let (in_references, in_answers) = match rules.main().drops_markers() {
+        true => Speakers::of_sides(texts.iter().copied(), &[Vec::from_iter(pairs).into_iter()]),
+        false => (Speakers::default(), vec![Speakers::default()]),
+    };
     let score = |comparer: &mut Comparer, (recording, call): (usize, &'a Call)| {
         let (rules, said) = (rules.of(recording), &*in_references.remove(texts[recording]));
-        let heard = rules.normalize(&in_answers.remove(call.text().unwrap_or_default()));
+        let heard = rules.normalize(&in_answers[0].remove(call.text().unwrap_or_default()));
         let reference = Prepared::new(rules, Reference::Plain(said));
         let scored = units.shown(said, comparer.count(&reference, &heard, units.to_count(said)));
         let words = units.ranked_by.pick(scored.words, scored.chars)?;

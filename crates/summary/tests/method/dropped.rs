@@ -42,6 +42,34 @@ fn an_engine_that_loses_the_ends_of_long_recordings_cuts_them() {
 }
 
 #[test]
+fn a_cut_is_found_where_characters_rank() {
+    use asrmark_summary::{Item, Metric, Options, System, Transcripts, from_transcripts};
+    use asrmark_text::rules::{RuleSet, Rules};
+
+    let thai = |places: Range<u32>| -> String {
+        places
+            .filter_map(|at| char::from_u32(0xE01 + at.wrapping_mul(at * 7919) % 1009 % 46))
+            .collect()
+    };
+    for (text, heard, metrics, lost) in [
+        (thai(0..400), thai(0..200), vec![Metric::Wer, Metric::Cer], Some(200)),
+        (thai(0..400), thai(0..360), vec![Metric::Wer, Metric::Cer], None),
+        (words(0..100), words(0..50), vec![Metric::Cer], Some(50)),
+    ] {
+        let items = vec![Item { id: "a".into(), text, ..Item::default() }];
+        let systems =
+            vec![System { name: "e".into(), texts: vec![Some(heard)], ..System::default() }];
+        let transcripts = Transcripts { items, systems, ..Transcripts::default() };
+        let (rules, options) =
+            (Rules::new(RuleSet::Lenient, None), Options { metrics, ..Options::default() });
+        let engine =
+            from_transcripts(transcripts, &rules, &options).unwrap().summary.engines.remove(0);
+        assert_eq!(engine.dropped.words, lost.or(Some(0)));
+        assert_eq!(engine.cut_ends.and_then(|cut| cut.words), lost);
+    }
+}
+
+#[test]
 fn one_lost_end_among_many_and_a_mute_engine_are_not_cutting() {
     let mut pairs = vec![(words(0..300), words(0..300)); 5];
     pairs[0].1 = words(0..200);

@@ -11,7 +11,7 @@ mod unspaced;
 
 pub use by_text::RulesByText;
 pub use detect::{Certainty, Detector, Found, sampled_places};
-pub use unspaced::is_unspaced;
+pub use unspaced::{is_of_unspaced_alphabet, is_unspaced};
 
 /// The name of the tag that holds a recording's language.
 pub const LANGUAGE_TAG: &str = "language";

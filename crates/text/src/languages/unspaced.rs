@@ -24,6 +24,11 @@ pub fn is_unspaced(text: &str) -> bool {
     unspaced > 0 && 4 * unspaced >= spaced
 }
 
+/// Whether a character is Thai, Lao, Tibetan, Burmese or Khmer, where a word takes several.
+pub fn is_of_unspaced_alphabet(c: char) -> bool {
+    matches!(c, '\u{E00}'..='\u{109F}' | '\u{1780}'..='\u{17FF}')
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

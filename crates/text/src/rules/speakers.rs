@@ -30,8 +30,56 @@ pub struct Speakers(HashSet<String>);
 type Evidence = HashMap<String, usize>;
 
 impl Speakers {
-    /// Finds the labels of one side: all references, or all that one engine wrote.
-    pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+    /// Finds the labels of the references, and those of each engine, which is given as pairs of a
+    /// reference and its hypothesis. What the other side has as speech, such as a dictated
+    /// `Address:`, is no label.
+    pub fn of_sides<'a>(
+        references: impl IntoIterator<Item = &'a str>,
+        engines: &[impl Iterator<Item = (&'a str, &'a str)> + Clone],
+    ) -> (Self, Vec<Self>) {
+        let mut in_references = Self::of(references);
+        let heard: HashSet<_> =
+            engines.iter().flat_map(|pairs| in_references.spoken(pairs.clone())).collect();
+        in_references.0.retain(|name| !heard.contains(name));
+        let in_engines = engines.iter().map(|pairs| {
+            let mut own = Self::of(pairs.clone().map(|(_, hypothesis)| hypothesis));
+            let said =
+                own.spoken(pairs.clone().map(|(reference, hypothesis)| (hypothesis, reference)));
+            own.0.retain(|name| !heard.contains(name) && !said.contains(name));
+            own.0.extend(in_references.0.iter().cloned());
+            own
+        });
+        let in_engines = in_engines.collect();
+        (in_references, in_engines)
+    }
+
+    /// The names that the second text of each pair has as words, for most of their labels in the first.
+    fn spoken<'a>(&self, pairs: impl Iterator<Item = (&'a str, &'a str)>) -> HashSet<String> {
+        fn words(text: &str) -> impl Iterator<Item = &str> {
+            text.split(|c: char| !c.is_alphanumeric() && !super::is_combining_mark(c))
+        }
+        let may_be_spoken = |name: &&String| !is_role(name) && name.chars().count() > 1;
+        let first_word = |name: &str| words(name).next().unwrap_or_default().to_owned();
+        // Each label takes a point, and each use of its first word that only the other side has adds two.
+        let mut points: HashMap<String, isize> =
+            self.0.iter().filter(may_be_spoken).map(|name| (first_word(name), 0)).collect();
+        if points.is_empty() {
+            return HashSet::default();
+        }
+        let mut add =
+            |word: &str, more| points.get_mut(word).into_iter().for_each(|sum| *sum += more);
+        for (own, other) in pairs.filter(|(own, _)| self.labels(own).next().is_some()) {
+            self.labels(own).for_each(|(name, _)| add(&first_word(&name.to_lowercase()), -1));
+            for (text, more) in [(own, -2), (other, 2)] {
+                words(&self.remove(text).to_lowercase()).for_each(|word| add(word, more));
+            }
+        }
+        let names = self.0.iter().filter(may_be_spoken);
+        names.filter(|name| points[&first_word(name)] > 0).cloned().collect()
+    }
+
+    /// The labels that run through one side: all references, or all that one engine wrote.
+    fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
         let (mut found, mut overall) = (Self::default(), Evidence::default());
         let (mut count, mut labelled) = (0, 0);
         for text in texts.into_iter().filter(|text| !text.is_empty()) {
@@ -57,12 +105,6 @@ impl Speakers {
     fn admit(&mut self, evidence: Evidence) {
         self.0
             .extend(evidence.into_iter().filter(|&(_, points)| points >= 2).map(|(name, _)| name));
-    }
-
-    /// The labels of both.
-    pub fn with(mut self, other: &Self) -> Self {
-        self.0.extend(other.0.iter().cloned());
-        self
     }
 
     pub fn is_empty(&self) -> bool {
@@ -141,7 +183,7 @@ fn colons(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// The words at the end of `before` that no punctuation parts, and the text before those.
 fn last_phrase(before: &str) -> (&str, &str) {
-    let before = before.trim_end_matches([' ', ']', ')', '*']);
+    let before = without_time_stamp(before.trim_end_matches([' ', ']', ')', '*']));
     let near = &before[before.ceil_char_boundary(before.len().saturating_sub(MOST_BYTES))..];
     let is_in_name = |c: char| {
         c.is_alphanumeric() || " _-'’#\u{200C}".contains(c) || super::is_combining_mark(c)
@@ -151,6 +193,13 @@ fn last_phrase(before: &str) -> (&str, &str) {
     rest = titles.iter().find_map(|title| rest.strip_suffix(title)).unwrap_or(rest);
     let phrase = near[rest.len()..].trim_start_matches(|c: char| !c.is_alphabetic());
     (phrase, &before[..before.len() - phrase.len()])
+}
+
+/// Transcription services write `Anna (00:12):`. The closing bracket is gone already.
+fn without_time_stamp(before: &str) -> &str {
+    let rest = before.trim_end_matches(|c: char| c.is_ascii_digit() || c == ':' || c == '.');
+    let name = rest.strip_suffix(['(', '[']).filter(|_| before[rest.len()..].contains(':'));
+    name.map_or(before, |name| name.trim_end_matches([' ', ']', '*']))
 }
 
 /// The phrase, and then its ever shorter endings.
@@ -200,6 +249,11 @@ fn is_name(phrase: &str) -> bool {
     is_role(&lower) || is_written_as_name && !HEADINGS.split(' ').any(|heading| heading == first)
 }
 
+/// Whether this is a role with a number, such as `Speaker 2`.
+pub(super) fn is_numbered_role(text: &str) -> bool {
+    text.ends_with(char::is_numeric) && is_role(&text.to_lowercase())
+}
+
 fn is_role(lower: &str) -> bool {
     let (role, number) =
         lower.split_at(lower.find(|c: char| !c.is_alphabetic()).unwrap_or(lower.len()));
@@ -219,7 +273,8 @@ mod tests {
 
     #[test]
     fn labels_that_run_through_a_sheet_or_a_text_go() {
-        let cases: [(&[&str], &[&str]); 8] = [
+        let cases: [(&[&str], &[&str]); 9] = [
+            (&["Speaker 1 (00:12): go\nAnna [00:01:15]: no"], &["go no"]),
             (&["Agent: hello Customer: hi"], &["hello hi"]),
             (&["Anna: hi Bob: yes", "Bob: at 10:30", "so"], &["hi yes", "at 10:30", "so"]),
             (&["Mary Lee: Hi. Dr. Ho: No. Mary Lee: Oh. Dr. Ho: Yes"], &["Hi. No. Oh. Yes"]),
@@ -246,6 +301,26 @@ mod tests {
         for texts in sheets {
             assert_eq!(without_labels(texts), texts);
         }
+    }
+
+    #[test]
+    fn what_the_other_side_has_as_speech_is_no_label() {
+        let (form, speech) = (["Name: Lee", "Name: Kim"], ["name Lee", "name Kim"]);
+        let first_texts = |references: [&'static str; 2], engines: &[[&'static str; 2]]| {
+            let pairs =
+                Vec::from_iter(engines.iter().map(|&texts| references.into_iter().zip(texts)));
+            let (in_references, in_engines) = Speakers::of_sides(references, &pairs);
+            let heard =
+                in_engines.iter().zip(engines).map(|(labels, texts)| labels.remove(texts[0]));
+            Vec::from_iter([in_references.remove(references[0])].into_iter().chain(heard))
+        };
+        assert_eq!(
+            first_texts(form, &[["Lee", "Kim"], speech, form]),
+            ["Name: Lee", "Lee", "name Lee", "Name: Lee"]
+        );
+        assert_eq!(first_texts(speech, &[form]), ["name Lee", "Name: Lee"]);
+        let named = ["Anna: I am Anna", "Anna: Anna here"];
+        assert_eq!(first_texts(named, &[["I am Anna", "Anna here"], named]), ["I am Anna"; 3]);
     }
 
     #[test]

@@ -160,8 +160,9 @@ fn by_language(
     metrics: Metrics,
     groups: &Groups,
 ) -> (Counted, Option<AsWritten>) {
-    let in_references = Speakers::of(said.iter().copied());
-    let in_hypotheses = Speakers::of(heard.iter().copied()).with(&in_references);
+    let pairs = said.iter().copied().zip(heard.iter().copied());
+    let (in_references, mut in_systems) = Speakers::of_sides(said.iter().copied(), &[pairs]);
+    let in_hypotheses = in_systems.remove(0);
     let (mut own_said, mut own_heard) = (Vec::new(), Vec::new());
     let said = in_references.remove_from_all(said, &mut own_said);
     let heard = in_hypotheses.remove_from_all(heard, &mut own_heard);

@@ -26,6 +26,12 @@ fn markers_are_no_words() {
         ("да (смеётся) <запятая> нет", "[играет музыка] да нет", (0, 2)),
         ("بله (صدای خنده) نه [موسیقی]", "بله نه", (0, 2)),
         ("はい（笑）", "【音楽】はい", (0, 2)),
+        (
+            "yes (hold music) [dial tone] [no audio] <no speech> [Speaker 1] (cross-talk)",
+            "yes",
+            (0, 1),
+        ),
+        ("it is [REDACTED] ok", "it is four one one ok", (0, 3)),
         ("x < y and z > w", "x y and z w", (2, 7)),
     ];
     for set in [RuleSet::Standard, RuleSet::Lenient] {
@@ -36,6 +42,15 @@ fn markers_are_no_words() {
                 "{reference} | {hypothesis}"
             );
         }
+    }
+}
+
+#[test]
+fn spaces_anywhere_in_an_unspaced_script_cost_no_character() {
+    for text in ["วันนี้ดื่มน้ำที่บ้าน", "ສະບາຍດີ", "សួស្តី", "မင်္ဂလာပါ"]
+    {
+        let spaced: String = text.chars().flat_map(|c| [c, ' ']).collect();
+        assert_eq!(score(RuleSet::Lenient, text, &spaced)[1].0, 0, "{text}");
     }
 }
 
@@ -61,14 +76,28 @@ fn an_unintelligible_stretch_matches_a_few_words_or_none() {
 }
 
 #[test]
-fn only_a_string_of_single_digits_is_joined() {
+fn only_a_string_of_digits_is_joined() {
     let errors = |a, b| [(a, b), (b, a)].map(|(a, b)| score(RuleSet::Lenient, a, b)[0].0);
     assert_eq!(errors("call 555 1234", "call five five five one two three four"), [0, 0]);
     assert_eq!(
         errors("4155551234 07", "four one five five five five one two three four zero seven"),
         [0, 0]
     );
-    for (a, b) in [("1 5", "15"), ("20 5", "205"), ("1 .5", "1.5"), ("555 1234", "5551234")] {
+    for grouped in ["555 1234", "07700 900123", "8-916-123-45-67", "4111 1111 1111 1112"] {
+        let whole = grouped.replace([' ', '-'], "");
+        let errors = |whole: &str| {
+            [(grouped, whole), (whole, grouped)].map(|(a, b)| score(RuleSet::Lenient, a, b)[0].0)
+        };
+        assert_eq!(errors(&whole), [0, 0], "{grouped}");
+        assert!(!errors(&whole.replacen('1', "6", 1)).contains(&0), "{grouped}");
+    }
+    for (a, b) in [
+        ("1 5", "15"),
+        ("20 5", "205"),
+        ("1 .5", "1.5"),
+        ("1234 567", "1234567"),
+        ("500 2000", "5002000"),
+    ] {
         assert_eq!(errors(a, b), [2, 2], "{a}");
     }
 }

@@ -159,7 +159,7 @@ impl<'a> Reader<'a> {
             && self.text(at + 1).is_some_and(|next| next.starts_with(|c: char| c.is_ascii_digit()))
     }
 
-    /// "Two dollars and five cents".
+    /// "Two dollars and five cents", or "five pounds fifty".
     fn with_cents(&self, amount: Amount<'a>) -> Amount<'a> {
         let whole = amount.number;
         let cents =
@@ -169,9 +169,20 @@ impl<'a> Reader<'a> {
                 && cents.digits < 100
                 && self.meaning(cents.end) == Some(Meaning::Cents)
         };
-        let number = cents
-            .filter(are_cents)
-            .map(|cents| whole.with_fraction(cents.digits, 2, cents.end + 1));
+        let are_unnamed_cents = |cents: &Number| {
+            whole.decimals + cents.decimals == 0
+                && whole.digits < 1000
+                && (10..100).contains(&cents.digits)
+                && !cents.is_ordinal
+                && !matches!(
+                    self.meaning(cents.end),
+                    Some(Meaning::Percent | Meaning::Currency(_) | Meaning::Unit(_))
+                )
+                && self.past(cents.end, self.lexicon.per_cent).is_none()
+        };
+        let named = cents.filter(are_cents).map(|cents| Number { end: cents.end + 1, ..cents });
+        let cents = named.or_else(|| self.number(whole.end).filter(are_unnamed_cents));
+        let number = cents.map(|cents| whole.with_fraction(cents.digits, 2, cents.end));
         Amount { number: number.unwrap_or(whole), ..amount }
     }
 

@@ -3,6 +3,7 @@
 //! Nearly all of them work on what `standard` has written, so that one run of it serves both.
 //! Joined and split compounds are forgiven when texts are compared, not here.
 
+mod addresses;
 mod amounts;
 mod apostrophes;
 mod english;
@@ -27,7 +28,9 @@ pub(super) fn has_number_rules(conventions: &Conventions) -> bool {
 
 /// The few rules that need punctuation. Tells whether they changed the text, which is rare.
 pub(super) fn before_standard(draft: &mut Draft, conventions: &Conventions) -> bool {
-    russian::drop_number_endings(draft) | apostrophes::join(draft, conventions.language())
+    russian::drop_number_endings(draft)
+        | apostrophes::join(draft, conventions.language())
+        | addresses::read_points(draft, conventions.language())
 }
 
 pub(super) fn after_standard(draft: &mut Draft, conventions: &Conventions) {

@@ -76,7 +76,7 @@ fn write_number(word: &str, lexicon: &Lexicon, out: &mut String) {
     } else if let Some((above, below)) = number.split_once('/') {
         write_fraction(above, below, lexicon, out);
         out.push_str(unit);
-    } else if !number.is_empty() && unit.starts_with(CURRENCIES) {
+    } else if !number.is_empty() && (unit.starts_with(CURRENCIES) || unit == "¢") {
         append_words(out, number);
         append_words(out, unit);
     } else {

@@ -7,6 +7,7 @@ use std::ops::Range;
 use vocabulary::{Role, role_of};
 
 use super::draft::{Draft, find};
+use super::speakers::is_numbered_role;
 
 /// Anything longer in brackets is text. Looking no further keeps the time linear.
 const MOST_BYTES: usize = 120;
@@ -111,7 +112,14 @@ fn by_words(inside: &str, brackets: Brackets) -> Option<Marker> {
         .then_some(Marker::Unintelligible);
     }
     let is_gap = |c: char| c.is_whitespace() || c.is_numeric() || c.is_ascii_punctuation();
-    let roles: Vec<_> = inside.split(is_gap).filter(|word| !word.is_empty()).map(role_of).collect();
+    if is_numbered_role(inside) {
+        return Some(Marker::Other);
+    }
+    // As in "cross talk".
+    let roles: Vec<_> = match role_of(&inside.replace(is_gap, "")) {
+        Some(role) => vec![Some(role)],
+        None => inside.split(is_gap).filter(|word| !word.is_empty()).map(role_of).collect(),
+    };
     let has = |role| roles.contains(&Some(role));
     let all_are_known = !roles.contains(&None);
     // "(3 rings)" may be a note, but "(5 sounds)" or "(2 breaths)" is as likely speech.

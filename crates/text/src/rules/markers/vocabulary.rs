@@ -17,7 +17,7 @@ pub(super) enum Role {
 
 const UNINTELLIGIBLE: &str = "\
     inaudible unintelligible indistinct indistinctly indiscernible indecipherable unclear \
-    incomprehensible garbled crosstalk xxx \
+    incomprehensible garbled crosstalk xxx redacted pii \
     неразборчиво нрзб нрзбр неразб неразборчивая невнятно неслышно нерозбірливо \
     نامفهوم ناواضح نامشخص مسموع \
     unverständlich unv inintelligible incompréhensible ininteligible inaudível ininteligível \
@@ -33,6 +33,7 @@ const SOUNDS: &str = "\
     chatter chattering throat beep beeps beeping ringing rings buzzing static clicking clicks \
     typing knocking knocks barking barks footsteps blowing chirping rustling slams honking \
     speaking speaks blank hesitation stutters scoffs snoring \
+    audio speech talking tone tones vibrates vibrating smack smacks closes opens \
     смех смеется смеются аплодисменты музыка шум шумы тишина пауза кашель кашляет вздох вздыхает \
     вдох выдох плач плачет звонок гудок гудки стук поет пение шепотом помехи сміх оплески музика \
     خنده میخندد خندد تشویق موسیقی موزیک آهنگ سکوت مکث سرفه نویز همهمه گریه زنگ بوق \
@@ -51,10 +52,11 @@ const PUNCTUATION: &str = "\
     نقطه ویرگول کاما سوال سؤال تعجب";
 
 const DETAILS: &str = "\
-    a in of and the all both no full mark point audio audience crowd people background foreign \
-    language speech non soft softly loud loudly long short light gentle upbeat dramatic tense \
+    a in of and the all both no full mark point audience crowd people background foreign \
+    language non soft softly loud loudly long short light gentle upbeat dramatic tense \
     instrumental playing plays continues fades ends clears clearing phone telephone bell door dog \
     wind birds keyboard heavy heavily deep deeply nervous nervously quietly voices \
+    hold dial busy lip lips overlapping \
     в с и зале знак речь играет звучит фоновый фоновая громкий громкая тихая веселая долгая \
     спокойная динамичная телефонный телефона \
     صدای صدا علامت حضار تلفن پخش می ملایم غير de la du fond fondo im hintergrund";

@@ -15,6 +15,7 @@ pub(super) use signs::CURRENCIES;
 use super::HALF_SPACE;
 use super::conventions::{Conventions, Spelling};
 use super::draft::{Draft, Pass};
+use crate::languages::is_of_unspaced_alphabet;
 
 pub(super) fn normalize(draft: &mut Draft, conventions: &Conventions) {
     let split = |draft: &mut Draft, is_composed| {
@@ -77,15 +78,12 @@ impl Splitter<'_> {
                     self.out.push(' ');
                 }
             }
-            Class::Mark(mark) if self.in_word() => self.out.push(mark),
-            Class::Apostrophe if self.in_word() && self.word_goes_on(after) => self.out.push('\''),
-            // Uzbek has the letters o' and g'.
-            Class::Apostrophe
-                if self.conventions.spelling == Spelling::Uzbek
-                    && self.out.ends_with(['o', 'g']) =>
-            {
-                self.out.push('\'')
+            // Thai and its like are scored by characters, and a space may stand between any two.
+            Class::Mark(mark) if self.in_word() || is_of_unspaced_alphabet(mark) => {
+                self.out.push(mark)
             }
+            Class::Apostrophe if self.in_word() && self.word_goes_on(after) => self.out.push('\''),
+            Class::Apostrophe if self.ends_uzbek_letter(at) => self.out.push('\''),
             Class::Separator if signs::is_minus(c, &self.text[..at], &self.text[after..]) => {
                 self.out.push('-')
             }
@@ -111,6 +109,23 @@ impl Splitter<'_> {
 
     fn word_goes_on(&self, at: usize) -> bool {
         matches!(self.class_at(at), Some(Class::Letter(_) | Class::Digit(_)))
+    }
+
+    /// Uzbek has the letters o' and g'. It is not told from its text, so in any language g' is a
+    /// letter unless it may close a quotation.
+    fn ends_uzbek_letter(&self, at: usize) -> bool {
+        const LONGEST_QUOTATION: usize = 200;
+        if self.conventions.spelling == Spelling::Uzbek {
+            return self.out.ends_with(['o', 'g']);
+        }
+        let near =
+            &self.text[self.text.floor_char_boundary(at.saturating_sub(LONGEST_QUOTATION))..at];
+        let opens_quotation = |word: &str| {
+            word.trim_start_matches(['"', '“', '(']).starts_with(['\'', '‘', '’', '`'])
+        };
+        self.out.ends_with('g')
+            && !self.out.ends_with("ng")
+            && !near.split_whitespace().any(opens_quotation)
     }
 
     fn end_word(&mut self) {

@@ -74,6 +74,7 @@ fn equal_encodings_and_optional_vowels_make_no_error() {
         lo \u{E99}\u{EC9}\u{EB3} | \u{E99}\u{ECD}\u{EC9}\u{EB2}
         uz oʻzbek togʻ | o'zbek tog'
         - oʻzbek togʻ | o'zbek tog'
+        en he said 'a big dog' and left | he said a big dog and left
         - DIE STRASSE | die Straße
         - ３時にＰＣ | 3時にPC
         ja ｶﾞｲﾄﾞ ３．５ | ガイド 3.5
@@ -92,6 +93,7 @@ fn equal_encodings_and_optional_vowels_make_no_error() {
         false,
         "
         uz bog' | bog
+        - bog' | bog
         tr ılık | ilik
         vi hòa | hóa
         hi दिन | दान
@@ -130,6 +132,13 @@ fn lenient_forgives_style() {
         en the 1980s and 90's | the nineteen eighties and nineties
         en December 31, 2019 | December thirty first two thousand nineteen
         en $2.50 or $0.05 | two dollars and fifty cents or five cents
+        en £5.50, $19.99 or 50¢ | five pounds fifty, nineteen dollars ninety nine or fifty cents
+        en $5, 20% | five dollars twenty percent
+        de 5,50 € | fünf Euro fünfzig
+        en a 30-second wait on the 22nd | a thirty second wait on the twenty second
+        en 1-800-555-0199 | one eight hundred five five five zero one nine nine
+        en j.lee@mail.co.uk or www.Example.com. | j dot lee at mail dot co dot uk or www dot example dot com
+        ru номер 89161234567 | номер восемь девятьсот шестнадцать сто двадцать три сорок пять шестьдесят семь
         en $10 to $15 million | ten to fifteen million dollars
         en $1.2bn, 5€ | one point two billion dollars five euros
         en .5% or 0.5 | point five percent or oh point five
@@ -180,6 +189,8 @@ fn lenient_forgives_no_other_word() {
         en first | one
         en $5 | 5 pounds
         en 3.10 | 3.1
+        en $5.50 | five dollars fifteen
+        en $5.50 more | five dollars and fifty more
         de eine Frau | ein Frau
         de drei | dritte
         de zwei und hundert | 200

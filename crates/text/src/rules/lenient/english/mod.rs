@@ -59,7 +59,7 @@ pub(super) fn lexicon() -> Lexicon {
     lexicon.add("pound pounds", Meaning::Currency('£'));
     lexicon.add("rupee rupees", Meaning::Currency('₹'));
     lexicon.add("yen", Meaning::Currency('¥'));
-    lexicon.add("cent cents", Meaning::Cents);
+    lexicon.add("cent cents ¢", Meaning::Cents);
     lexicon.add_units(MEASURES, &["", "s"]);
     lexicon.add(
         "uh uhh uhhh uhm um umm ummm er erm ah ahh eh hm hmm hmmm mm mmm",

@@ -15,6 +15,17 @@ impl Reader<'_> {
         }
     }
 
+    /// "A thirty second wait" holds no ordinal.
+    pub(super) fn counts_seconds(&self, at: usize) -> bool {
+        self.text(at.wrapping_sub(1)) == Some("a") && self.text(at + 1) == Some("second")
+    }
+
+    /// Whether single digits are read out from here, as after the 800 of "eight hundred five five five".
+    pub(super) fn begins_digits(&self, at: usize) -> bool {
+        let is_digit = |at| matches!(self.meaning(at), Some(Meaning::Oh | Meaning::Value(0..10)));
+        self.lexicon.is_english && (at..at + 3).all(is_digit)
+    }
+
     /// A year read as a pair, unless the pair is part of a count or of an amount.
     pub(super) fn year(&self, at: usize) -> Option<Number> {
         use Meaning::{Currency, Hundred, Oh, Percent, Scale, Value};

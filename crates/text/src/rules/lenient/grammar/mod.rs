@@ -228,7 +228,9 @@ impl Reader<'_> {
             self.lexicon.is_english && self.meaning(first.end) == Some(Meaning::And);
         let is_tens = first.digits >= 20 && first.digits.is_multiple_of(10);
         match self.next_part(first, |at| self.value(at, 1..10)) {
-            Some(unit) if is_tens && !has_stray_and => Some(first.plus(unit)),
+            Some(unit) if is_tens && !has_stray_and && !self.counts_seconds(at) => {
+                Some(first.plus(unit))
+            }
             _ => Some(first),
         }
     }
@@ -249,7 +251,9 @@ impl Reader<'_> {
             _ => self.hundred(at).or_else(|| self.value(at, 100..u128::MAX))?,
         };
         match self.next_part(hundreds, |at| self.below_hundred(at)) {
-            Some(rest) if self.hundred(rest.end).is_none() => Some(hundreds.plus(rest)),
+            Some(rest) if self.hundred(rest.end).is_none() && !self.begins_digits(hundreds.end) => {
+                Some(hundreds.plus(rest))
+            }
             _ => Some(hundreds),
         }
     }
