@@ -97,6 +97,9 @@ impl Family {
                     }
                     (key, fits, last) = (extend_key(key, letter), fits & owners, letter);
                 }
+                // Uzbek's o' and g' are letters, not the ends of short words such as "o".
+                _ if "'’‘ʻʼ`".contains(character)
+                    && [b'o', b'g'].map(u16::from).contains(&last) => {}
                 // Marks stay inside their word.
                 _ if last == 0
                     || matches!(character, '\u{300}'..='\u{36F}' | '\u{64B}'..='\u{652}') => {}

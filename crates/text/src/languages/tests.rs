@@ -57,6 +57,7 @@ fn other_languages_are_not_taken_for_their_neighbours() {
         "To jest bardzo dobry pomysł, ale nie mam czasu",
         "Bugün hava çok güzel ve ben evdeyim",
         "Hôm nay tôi đi học ở trường",
+        "Men oʻzbek tilini o'rganyapman, yaxshi boʻladi",
         "Saya tidak tahu di mana dia",
         "आज मौसम अच्छा है",
         "",

@@ -15,7 +15,8 @@ const MOST_BYTES: usize = 64;
 
 /// These are labels even once, with or without a number after them.
 const ROLES: &str = "speaker spk agent customer client caller operator interviewer interviewee \
-    moderator host guest doctor patient спикер диктор говорящий оператор клиент абонент менеджер \
+    moderator host guest doctor patient channel advisor representative agente cliente kunde 客服 客户 \
+    спикер диктор говорящий оператор клиент абонент менеджер \
     ведущий گوینده اپراتور مشتری کارشناس مجری";
 /// These begin a sentence far more often than they name its speaker.
 const HEADINGS: &str = "note warning caution attention important remember reminder example tip \
@@ -226,11 +227,19 @@ fn candidate(before: &str) -> Option<(String, usize)> {
     let (name, points) = match endings(phrase).find(|name| is_role(&name.to_lowercase())) {
         _ if is_name(phrase) && begins_line(near) => (phrase, 2),
         Some(role) => (role, 2),
-        None if is_name(phrase) && !phrase.starts_with(char::is_lowercase) => (phrase, 1),
+        // Straight after a label, all but the last word is that speaker's turn.
+        None if is_name(phrase)
+            && !before.trim_end().ends_with([':', '：'])
+            && !phrase.starts_with(char::is_lowercase) =>
+        {
+            (phrase, 1)
+        }
         None => (
-            endings(phrase)
-                .last()
-                .filter(|last| last.starts_with(char::is_uppercase) && is_name(last))?,
+            endings(phrase).last().filter(|last| {
+                !last.starts_with(char::is_lowercase)
+                    && last.starts_with(char::is_alphabetic)
+                    && is_name(last)
+            })?,
             1,
         ),
     };
@@ -273,7 +282,10 @@ mod tests {
 
     #[test]
     fn labels_that_run_through_a_sheet_or_a_text_go() {
-        let cases: [(&[&str], &[&str]); 9] = [
+        let cases: [(&[&str], &[&str]); 12] = [
+            (&["Channel 0: hello Channel 1: hi"], &["hello hi"]),
+            (&["علی: سلام رضا: بله", "علی: سلام رضا: نه"], &["سلام بله", "سلام نه"]),
+            (&["ANN: HELLO BOB: HI", "ANN: HELLO BOB: NO"], &["HELLO HI", "HELLO NO"]),
             (&["Speaker 1 (00:12): go\nAnna [00:01:15]: no"], &["go no"]),
             (&["Agent: hello Customer: hi"], &["hello hi"]),
             (&["Anna: hi Bob: yes", "Bob: at 10:30", "so"], &["hi yes", "at 10:30", "so"]),
