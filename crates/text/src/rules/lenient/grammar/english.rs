@@ -37,10 +37,9 @@ impl Reader<'_> {
         // In "twenty twenty first quarter" the ordinal is no part of the year.
         let rest = rest?.cardinal().or_else(|| self.value(at + 1, 10..100)?.cardinal())?;
         let before = at.wrapping_sub(1);
-        let is_count = self.meaning(before) == Some(Value(century.digits - 1))
-            && rest.digits == century.digits + 1
-            || rest.digits == century.digits + 1
-                && self.meaning(rest.end) == Some(Value(rest.digits + 1));
+        let is_count = rest.digits == century.digits + 1
+            && (self.meaning(before) == Some(Value(century.digits - 1))
+                || self.meaning(rest.end) == Some(Value(rest.digits + 1)));
         let is_amount =
             matches!(self.meaning(rest.end), Some(Hundred | Scale(_) | Percent | Currency(_)));
         let is_named = century.digits > 12
