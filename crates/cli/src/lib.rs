@@ -7,6 +7,7 @@
 //! assert_eq!(asrmark::main(["asrmark", "rtf", "120:0"].map(Into::into)), 2);
 //! ```
 
+mod anonymise;
 mod commands;
 mod console;
 mod interrupt;
@@ -41,7 +42,7 @@ struct Cli {
 
 /// Runs the program on `args`, the first of which is its name, and returns its exit status.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = match Cli::try_parse_from(args) {
+    let cli = match Cli::try_parse_from(anonymise::join_names(args)) {
         Ok(cli) => cli,
         Err(error) => {
             let _ = error.print();

@@ -52,6 +52,9 @@ pub struct Corpus {
     /// What the user should know about how the source was read.
     #[serde(skip)]
     pub warnings: Vec<String>,
+    /// The source's columns that nobody named, and that were not read.
+    #[serde(skip)]
+    pub left_out: Vec<String>,
 }
 
 fn language_code<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
@@ -135,6 +138,7 @@ impl Corpus {
             recordings,
             root: PathBuf::new(),
             warnings: Vec::new(),
+            left_out: Vec::new(),
         }
     }
 

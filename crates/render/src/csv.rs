@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use asrmark_summary::{RecordingScore, Report};
+use asrmark_summary::{Details, RecordingScore, Report, Summary};
 use asrmark_text::compare::Counts;
 use serde_json::Value;
 
@@ -30,19 +30,51 @@ const FIGURES: [&str; 11] = [
 const AS_WRITTEN: [&str; 6] =
     ["wer", "word_errors", "reference_words", "cer", "character_errors", "reference_characters"];
 
+/// The rows of runs that are kept apart come last, each with the reason.
 pub fn report(report: &Report) -> Result<Vec<u8>, csv::Error> {
-    let transcripts = &report.details.transcripts;
-    let tags: BTreeSet<&String> =
-        transcripts.items.iter().flat_map(|item| item.tags.keys()).collect();
-    let hypotheses = transcripts.systems.iter().flat_map(|system| system.texts.iter().flatten());
-    let texts = transcripts.items.iter().map(|item| &item.text).chain(hypotheses);
-    let cells_for_a_text = texts.map(|text| split(text).len()).max().unwrap_or(1);
-
+    let Report { summary, details } = report;
+    let runs = [(summary, details)].into_iter().chain(summary.apart.iter().zip(&details.apart));
+    let all = || runs.clone().map(|(_, details)| &details.transcripts);
+    let items = || all().flat_map(|transcripts| &transcripts.items);
+    let systems = all().flat_map(|transcripts| &transcripts.systems);
+    let hypotheses = systems.flat_map(|system| system.texts.iter().flatten());
+    let texts = items().map(|item| &item.text).chain(hypotheses);
+    let columns = Columns {
+        tags: items().flat_map(|item| item.tags.keys()).collect(),
+        cells_for_a_text: match details.is_anonymous {
+            true => 0,
+            false => texts.map(|text| split(text).len()).max().unwrap_or(1),
+        },
+        time: time_column(summary),
+        has_apart: !summary.apart.is_empty(),
+    };
     let mut writer = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .from_writer(Vec::from(BYTE_ORDER_MARK));
-    writer.write_record(header(report, &tags, cells_for_a_text))?;
-    for (system, scores) in transcripts.systems.iter().zip(&report.details.scores) {
+    writer.write_record(header(&columns))?;
+    for (summary, details) in runs {
+        write_rows(&mut writer, summary, details, &columns)?;
+    }
+    writer.into_inner().map_err(|error| error.into_error().into())
+}
+
+struct Columns<'a> {
+    tags: BTreeSet<&'a String>,
+    cells_for_a_text: usize,
+    time: String,
+    has_apart: bool,
+}
+
+fn write_rows(
+    writer: &mut csv::Writer<Vec<u8>>,
+    summary: &Summary,
+    details: &Details,
+    columns: &Columns,
+) -> Result<(), csv::Error> {
+    let (transcripts, tags) = (&details.transcripts, &columns.tags);
+    // Times at two boundaries never share a column.
+    let shares_boundary = time_column(summary) == columns.time;
+    for (system, scores) in transcripts.systems.iter().zip(&details.scores) {
         for ((item, text), score) in transcripts.items.iter().zip(&system.texts).zip(scores) {
             let mut row = vec![
                 without_formulas(&system.name),
@@ -52,12 +84,12 @@ pub fn report(report: &Report) -> Result<Vec<u8>, csv::Error> {
             row.extend(error_figures(score));
             row.extend([
                 shown(item.duration_s),
-                shown(score.time_ms),
-                without_formulas(&report.summary.rules),
+                shown(score.time_ms.filter(|_| shares_boundary)),
+                without_formulas(&summary.rules),
             ]);
             row.extend(tags.iter().map(|tag| tag_cell(item.tags.get(*tag))));
             let texts = [split(&item.text), split(text.as_deref().unwrap_or_default())];
-            for part in 0..cells_for_a_text {
+            for part in 0..columns.cells_for_a_text {
                 row.extend(
                     texts.iter().map(|parts| without_formulas(parts.get(part).unwrap_or(&""))),
                 );
@@ -68,29 +100,36 @@ pub fn report(report: &Report) -> Result<Vec<u8>, csv::Error> {
                 row.push(shown(counts.map(|counts| counts.reference)));
             }
             row.push(shown(score.words.map(|_| score.dropped.words)));
+            let why_apart = summary.apart_because.as_deref().unwrap_or_default();
+            row.extend(columns.has_apart.then(|| without_formulas(why_apart)));
             writer.write_record(row)?;
         }
     }
-    writer.into_inner().map_err(|error| error.into_error().into())
+    Ok(())
 }
 
-fn header(report: &Report, tags: &BTreeSet<&String>, cells_for_a_text: usize) -> Vec<String> {
-    let summary = &report.summary;
-    let time = match summary.boundary {
+fn time_column(summary: &Summary) -> String {
+    match summary.boundary {
         _ if is_live(summary) => "final_ms".into(),
         Some(boundary) => format!("{boundary}_ms").replace('-', "_"),
         None => "time_ms".into(),
-    };
+    }
+}
+
+fn header(columns: &Columns) -> Vec<String> {
+    let &Columns { ref tags, cells_for_a_text, ref time, has_apart } = columns;
     let fixed =
-        ["engine", "recording", "ok"].into_iter().chain(FIGURES).chain(["audio_s", &time, "rules"]);
+        ["engine", "recording", "ok"].into_iter().chain(FIGURES).chain(["audio_s", time, "rules"]);
     let mut header: Vec<String> = fixed.map(String::from).collect();
     header.extend(tags.iter().map(|tag| without_formulas(&format!("tag_{tag}"))));
-    header.extend(["reference".into(), "hypothesis".into()]);
+    header
+        .extend(["reference", "hypothesis"].into_iter().take(2 * cells_for_a_text).map(Into::into));
     header.extend(
         (2..=cells_for_a_text).flat_map(|n| [format!("reference_{n}"), format!("hypothesis_{n}")]),
     );
     header.extend(AS_WRITTEN.map(|name| format!("as_written_{name}")));
     header.push("dropped_words".into());
+    header.extend(has_apart.then(|| "apart_because".into()));
     header
 }
 

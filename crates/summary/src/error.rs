@@ -8,11 +8,14 @@ pub enum Error {
     )]
     TextTooLong { side: String, id: String },
 
-    #[error("no recording has the tag {tag:?}. {}", match known.as_slice() {
+    #[error("no recording has the tag {tag:?}. {}; `report --corpus TABLE` takes one from a column", match known.as_slice() {
         [] => "These recordings have no tags".to_owned(),
         tags => format!("Give --group-by one of: {}", tags.join(", ")),
     })]
     UnknownTag { tag: String, known: Vec<String> },
+
+    #[error("--anonymise names no engine {name:?}; choose from {}", known.join(", "))]
+    UnknownEngine { name: String, known: Vec<String> },
 
     #[error(
         "the runs cannot be compared: in the new one, {0}. Measure both on the same corpus and \

@@ -20,6 +20,7 @@
 //! # Ok::<(), asrmark_summary::Error>(())
 //! ```
 
+mod anonymous;
 mod error;
 mod gate;
 mod judge;

@@ -1,14 +1,14 @@
 //! Real-time factors. RTF and its inverse are different types, so they cannot be swapped.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Processing time over audio time: lower is faster.
-#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize, JsonSchema)]
 pub struct Rtf(pub f64);
 
 /// Audio time over processing time: higher is faster.
-#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize, JsonSchema)]
 pub struct Rtfx(pub f64);
 
 /// A duration that is finite and above zero.
@@ -34,7 +34,7 @@ pub struct Timed {
 }
 
 /// `total` is all processing over all audio; `mean` weighs each file alike.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Speed {
     pub files: usize,
     pub audio_s: f64,

@@ -8,6 +8,7 @@ use asrmark_core::jobs::rtf::RtfSettings;
 use asrmark_core::jobs::schema::Document;
 use asrmark_core::jobs::score::ScoreSettings;
 use asrmark_core::jobs::serve::ServeSettings;
+use asrmark_core::outputs::Page;
 use asrmark_core::settings::{LiveSettings, RunSettings, Settings};
 use clap::value_parser;
 
@@ -23,6 +24,9 @@ pub enum Command {
         /// The run folder [default: asrmark-demo, or asrmark-demo-2 if that holds a run, and so on]
         #[arg(long, value_name = "DIR")]
         out: Option<PathBuf>,
+
+        #[command(flatten)]
+        page: Page,
     },
     /// Send a corpus to engines, write the journal and print the ranking
     #[command(after_help = "\

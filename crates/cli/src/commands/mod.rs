@@ -34,8 +34,8 @@ impl Verdict {
 impl Command {
     pub fn run(self, console: &Console) -> Result<Verdict> {
         match self {
-            Self::Demo { out } => {
-                let measured = jobs::demo::demo(out, console)?;
+            Self::Demo { out, page } => {
+                let measured = jobs::demo::demo(out, page, console)?;
                 let verdict = print_report(&measured.report, 0, console)?;
                 let page = measured.out.join("report.html");
                 let page = page.display();

@@ -59,8 +59,23 @@ impl Written {
 /// Reads anything importable, without decoding its audio.
 pub fn load(path: &Path, options: &ImportOptions, observer: &dyn Observer) -> Result<Corpus> {
     let corpus = Corpus::load(path, options)?;
-    warn(&corpus.warnings, observer);
+    announce(&corpus, observer);
     Ok(corpus)
+}
+
+/// Tells the user how the corpus was read.
+pub(crate) fn announce(corpus: &Corpus, observer: &dyn Observer) {
+    warn(&corpus.warnings, observer);
+    note_left_out(&corpus.left_out, observer);
+}
+
+pub(super) fn note_left_out(columns: &[String], observer: &dyn Observer) {
+    const NAMED: usize = 30;
+    if !columns.is_empty() {
+        let names = columns[..columns.len().min(NAMED)].join(", ");
+        let more = if columns.len() > NAMED { " and more" } else { "" };
+        observer.note(&format!("columns left out: {names}{more}; --tag COLUMN keeps one"));
+    }
 }
 
 pub fn import(source: &Corpus, out: &Path, observer: &dyn Observer) -> Result<Written> {

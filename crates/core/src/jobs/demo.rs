@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::run::{self, FinishedRun, PlanOrRun};
+use crate::outputs::Page;
 use crate::settings::Settings;
 use crate::{Error, Observer, Result};
 
@@ -31,12 +32,13 @@ const CORPUS_FILES: &[(&str, &[u8])] = embed![
 ];
 
 /// Measures whisper-tiny against whisper-base. The corpus stays in the run folder, as `corpus/`.
-pub fn demo(out: Option<PathBuf>, observer: &dyn Observer) -> Result<FinishedRun> {
+pub fn demo(out: Option<PathBuf>, page: Page, observer: &dyn Observer) -> Result<FinishedRun> {
     let out = out.unwrap_or_else(unused_folder);
     let corpus = out.join("corpus");
     unpack(&corpus)?;
     let engines = ENGINES.iter().map(|spec| spec.parse().map_err(Error::usage));
-    let settings = Settings::of(corpus, out, engines.collect::<Result<_>>()?)?;
+    let mut settings = Settings::of(corpus, out, engines.collect::<Result<_>>()?)?;
+    settings.page = page;
     match run::run(&settings, &[], observer)? {
         PlanOrRun::Run(measured) => Ok(*measured),
         PlanOrRun::Plan(_) => unreachable!("the demo is no dry run"),

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use asrmark_corpus::{Corpus, ImportOptions};
 use asrmark_journal::TextChoice;
-use asrmark_summary::{Measured, Options, Report, RunReader, merge};
+use asrmark_summary::{CorpusAt, Measured, Options, Report, RunReader, merge};
 use asrmark_text::rules::Rules;
+use asrmark_types::private::last_name;
 
 use super::exclude::Exclusion;
 use crate::outputs::{Outputs, Page};
@@ -20,7 +21,7 @@ pub struct ReportSettings {
     #[arg(value_name = "DIR", required = true)]
     pub dirs: Vec<PathBuf>,
 
-    /// Score against this corpus's corrected references, for the same audio
+    /// Score against this corpus's corrected references and tags, for the same audio
     #[arg(long, value_name = "PATH")]
     pub corpus: Option<PathBuf>,
 
@@ -33,34 +34,50 @@ pub struct ReportSettings {
     #[command(flatten)]
     pub options: Options,
 
-    #[command(flatten)]
-    pub outputs: Outputs,
-
     /// Write summary.json, report.md and report.html into this folder
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help_heading = "Files to write")]
     pub out: Option<PathBuf>,
 
     #[command(flatten)]
-    pub page: Page,
+    pub outputs: Outputs,
+
+    #[command(flatten)]
+    pub reading: ImportOptions,
 }
 
 fn load(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report> {
-    let mut runs = merge(settings.dirs.iter().map(|dir| read(dir)))?;
+    let mut corpora = Vec::from_iter(settings.corpus.iter().map(|path| CorpusAt {
+        path: path.clone(),
+        audio_dir: settings.reading.audio_dir.clone(),
+        reading: serde_json::json!(settings.reading),
+    }));
+    let mut runs = merge(settings.dirs.iter().map(|dir| {
+        let run = read(dir)?;
+        let journal = Path::new(".").join(asrmark_journal::locate(dir));
+        for corpus in run.corpora(journal.parent().unwrap_or(dir)) {
+            corpora.extend((!corpora.contains(&corpus)).then_some(corpus));
+        }
+        Ok::<_, Error>(run)
+    }))?;
     settings.exclusion.apply(&mut runs, observer)?;
     let mut runs = runs.into_iter();
     let mut main = runs.next().ok_or_else(|| Error::usage("name at least one run folder"))?;
-    let corrections = settings.corpus.as_deref().map(|path| Corrections::read(path, observer));
+    let reading = ImportOptions {
+        wanted_tags: settings.options.group_by.clone(),
+        ..settings.reading.clone()
+    };
+    let corrections =
+        settings.corpus.as_deref().map(|path| Corrections::read(path, &reading, observer));
     let corrections = corrections.transpose()?;
     if let Some(corrections) = &corrections {
         corrections.apply(&mut main)?;
     }
     let choice = settings.text.choice(&main.text_choice())?;
     let rules = rules_for(&main, &choice, observer)?;
-    let mut report = main.judge(&rules, &settings.options).map_err(Error::usage)?;
-    report
-        .details
-        .corpus_paths
-        .splice(..0, settings.corpus.iter().map(|p| p.display().to_string()));
+    let tags = main.recordings.iter().flat_map(|recording| recording.tags.keys());
+    let options = spelt_as(tags, &settings.options);
+    let mut report = main.judge(&rules, &options).map_err(Error::usage)?;
+    report.details.corpora = corpora;
 
     for mut run in runs {
         if corrections.as_ref().is_some_and(|corrections| corrections.apply(&mut run).is_err()) {
@@ -73,15 +90,18 @@ fn load(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report> {
             rules_for(&run, &TextChoice { language, normalize, ..choice.clone() }, observer)?;
         let apart = run.judge(&rules, &Options::default()).map_err(Error::usage)?;
         report.summary.apart.push(apart.summary);
+        report.details.apart.push(apart.details);
     }
     Ok(report)
 }
 
 /// Loads the runs and writes the files asked for.
 pub fn run(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report> {
-    let outputs = Outputs { page: settings.page.clone(), ..settings.outputs.clone() };
-    let outputs = outputs.or_in(settings.out.as_deref());
-    if outputs.html.is_none() && outputs.page != Page::default() {
+    if settings.corpus.is_none() && !settings.reading.tag.is_empty() {
+        return Err(Error::usage("--tag takes a column from a table; name it with --corpus"));
+    }
+    let outputs = settings.outputs.clone().or_in(settings.out.as_deref());
+    if outputs.html.is_none() && (Page { anonymise: None, ..outputs.page }) != Page::default() {
         observer.warn("no page is written, so none loses its audio; add --out DIR or --html FILE");
     }
     let journals = settings.dirs.iter().map(|dir| asrmark_journal::locate(dir));
@@ -92,9 +112,19 @@ pub fn run(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report>
         .chain(&settings.exclusion.exclude)
         .cloned();
     outputs.check(&journals.chain(others).collect::<Vec<_>>())?;
-    let report = load(settings, observer)?;
-    outputs.write(&report, observer)?;
-    Ok(report)
+    outputs.publish(load(settings, observer)?, observer)
+}
+
+/// The options, with the tags to group by spelt as a table's header spelt `tags`.
+pub(super) fn spelt_as<'a>(
+    tags: impl Iterator<Item = &'a String> + Clone,
+    options: &Options,
+) -> Options {
+    let as_written = |asked: &String| {
+        let like = || tags.clone().find(|tag| asrmark_formats::same_name(tag, asked));
+        tags.clone().find(|tag| *tag == asked).or_else(like).unwrap_or(asked).clone()
+    };
+    Options { group_by: options.group_by.iter().map(as_written).collect(), ..options.clone() }
 }
 
 pub(super) fn read(dir: &Path) -> Result<Measured> {
@@ -117,8 +147,9 @@ struct Corrections {
 }
 
 impl Corrections {
-    fn read(path: &Path, observer: &dyn Observer) -> Result<Self> {
-        let mut corpus = Corpus::load(path, &ImportOptions::default())?;
+    fn read(path: &Path, options: &ImportOptions, observer: &dyn Observer) -> Result<Self> {
+        let mut corpus = Corpus::load(path, options)?;
+        super::corpus::note_left_out(&corpus.left_out, observer);
         if corpus.recordings.iter().any(|recording| recording.pcm_sha256.is_none()) {
             let checked = corpus.check(&observer.stage("Checking the audio", Unit::Items))?;
             for (recording, checked) in corpus.recordings.iter_mut().zip(checked) {
@@ -148,8 +179,9 @@ impl Corrections {
         }
         run.exclude(|id| !self.by_id.contains_key(id));
         let changed = run.recordings.iter().any(|each| each.text != self.by_id[&each.id].text);
-        run.references_note = changed
-            .then(|| format!("The references are the corrected ones of {}.", self.path.display()));
+        run.references_note = changed.then(|| {
+            format!("The references are the corrected ones of {}.", last_name(&self.path))
+        });
         // A plain table of corrected texts must not cost the run its terms and speakers.
         let lists_terms = self.by_id.values().any(|each| !each.terms.is_empty());
         for measured in &mut run.recordings {

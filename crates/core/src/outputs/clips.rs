@@ -7,7 +7,7 @@ use asrmark_audio::opus;
 use asrmark_corpus::{Corpus, ImportOptions};
 use asrmark_render::figures::count;
 use asrmark_render::worst_first;
-use asrmark_summary::Details;
+use asrmark_summary::{CorpusAt, Details};
 
 use crate::Observer;
 
@@ -26,11 +26,14 @@ pub struct Audio {
 
 /// Audio that cannot be had never fails a report, which must work from the journal alone.
 pub fn gather(details: &Details, megabytes: f64) -> Audio {
-    if megabytes == 0.0 || details.corpus_paths.is_empty() {
+    if megabytes == 0.0 || details.corpora.is_empty() {
         return Audio::default();
     }
-    let load = |path: &String| Corpus::load(Path::new(path), &ImportOptions::default()).ok();
-    let corpora: Vec<Corpus> = details.corpus_paths.iter().filter_map(load).collect();
+    let load = |at: &CorpusAt| {
+        let options = serde_json::from_value(at.reading.clone()).unwrap_or_default();
+        Corpus::load(&at.path, &ImportOptions { audio_dir: at.audio_dir.clone(), ..options }).ok()
+    };
+    let corpora: Vec<Corpus> = details.corpora.iter().filter_map(load).collect();
     let by_id: Vec<HashMap<_, _>> = corpora
         .iter()
         .map(|corpus| corpus.recordings.iter().map(|each| (each.id.as_str(), each)).collect())

@@ -36,7 +36,7 @@ pub struct Outputs {
     #[arg(skip)]
     pub json: Option<PathBuf>,
 
-    #[arg(skip)]
+    #[command(flatten)]
     pub page: Page,
 }
 
@@ -56,13 +56,23 @@ pub struct Page {
     #[arg(long, value_name = "MB", default_value_t = DEFAULT_AUDIO_MB, value_parser = megabytes)]
     pub audio_mb: f64,
 
-    #[arg(skip)]
+    /// A report for outsiders: figures and charts alone, with all engines but these shown as letters
+    #[arg(long, alias = "anonymize", value_name = "ENGINE,...", value_delimiter = ',')]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "")]
     pub anonymise: Option<Vec<String>>,
 }
 
 impl Default for Page {
     fn default() -> Self {
         Self { no_audio: false, embed_audio: false, audio_mb: DEFAULT_AUDIO_MB, anonymise: None }
+    }
+}
+
+impl Page {
+    /// The engines that keep their names, if the report is for outsiders.
+    pub fn named_engines(&self) -> Option<Vec<String>> {
+        let names = self.anonymise.as_ref()?.iter().map(|name| name.trim().to_owned());
+        Some(names.filter(|name| !name.is_empty()).collect())
     }
 }
 
@@ -98,10 +108,23 @@ impl Outputs {
         page.and_then(|path| self.page.folder(path)).map_or(Ok(()), |folder| folder.check())
     }
 
+    /// As [`Self::write`], and gives the report as it was written.
+    pub fn publish(&self, report: Report, observer: &dyn Observer) -> Result<Report> {
+        let report = self.anonymised(&report)?.unwrap_or(report);
+        self.write(&report, observer)?;
+        Ok(report)
+    }
+
+    fn anonymised(&self, report: &Report) -> Result<Option<Report>> {
+        let named = self.page.named_engines().filter(|_| !report.details.is_anonymous);
+        named.map(|named| report.anonymised(&named).map_err(Error::usage)).transpose()
+    }
+
     /// Writes each file whole or not at all.
     pub fn write(&self, report: &Report, observer: &dyn Observer) -> Result<()> {
-        let corpora: Vec<PathBuf> = report.details.corpus_paths.iter().map(PathBuf::from).collect();
-        self.check(&corpora)?;
+        self.check(&Vec::from_iter(report.details.corpora.iter().map(|at| at.path.clone())))?;
+        let anonymised = self.anonymised(report)?;
+        let report = anonymised.as_ref().unwrap_or(report);
         save(&self.json, || Ok(serde_json::to_string_pretty(&report.summary)? + "\n"))?;
         save(&self.markdown, || Ok(ours::sealed(&markdown::report(report))))?;
         save(&self.csv, || Ok(csv::report(report)?))?;

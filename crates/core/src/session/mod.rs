@@ -5,6 +5,7 @@
 
 mod audio;
 mod drift;
+mod folder;
 mod hosted;
 mod languages;
 mod plan;
@@ -28,7 +29,7 @@ use serde_json::json;
 pub use self::plan::{EnginePlan, Plan};
 use self::same_model::NEW_NAME;
 pub(crate) use self::setup::Setup;
-use crate::jobs::report::{self, ReportSettings};
+use crate::jobs::report;
 use crate::{Error, Result, Stage, registry, sample};
 
 /// What `run` and `live` give.
@@ -154,7 +155,6 @@ impl<'a> Setup<'a> {
             ("opus_bit_per_s", json!(opus.then_some(measure::OPUS_BITRATE))),
         ];
         let others = others.into_iter().filter(|(_, value)| !value.is_null());
-        let corpus_path = settings.corpus.as_deref().and_then(|path| path.canonicalize().ok());
         Start {
             at: jiff::Timestamp::now().to_string(),
             asrmark_version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -163,7 +163,8 @@ impl<'a> Setup<'a> {
             } else {
                 Vec::new()
             },
-            corpus_path: corpus_path.map(|path| path.display().to_string()),
+            corpus: self.corpus_source(),
+            corpus_path: None,
             hardware: measure::hardware(),
             engines,
             text: self.text.clone(),
@@ -251,15 +252,9 @@ impl Session<'_> {
     pub fn finish(self, good: impl FnOnce(&Report) -> bool) -> Result<PlanOrRun> {
         self.finish_jobs();
         self.wait_for(self.context.clone().declare(Vec::new()), || ())??;
-        let Self { setup: Setup { out, observer, settings, .. }, ready, context: _lock, refusal } =
-            self;
+        let folder = self.setup.report_settings();
+        let Self { setup: Setup { out, observer, .. }, ready, context: _lock, refusal } = self;
         drop(ready);
-        let folder = ReportSettings {
-            dirs: vec![out.clone()],
-            out: Some(out.clone()),
-            page: settings.page.clone(),
-            ..ReportSettings::default()
-        };
         let report = report::run(&folder, observer)?;
         match refusal.into_inner() {
             Some(refusal) => Err(refusal),

@@ -4,17 +4,18 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use asrmark_audio::StoredAudio;
-use asrmark_corpus::{Checked, Corpus, ImportOptions};
+use asrmark_corpus::{Checked, Corpus};
 use asrmark_engines::{Engine, EngineSpec, Runs};
 use asrmark_journal::{
     self as journal, Conditions, CorpusInfo, EngineRecord, History, Recording, Run, Shard,
     TextChoice, Writer,
 };
 
+use super::folder;
 use super::languages::Told;
 use crate::settings::{Settings, hint};
 use crate::text_settings::rules_of;
-use crate::{Error, Observer, Result, jobs};
+use crate::{Error, Observer, Result};
 
 pub(crate) struct Setup<'a> {
     pub settings: &'a Settings,
@@ -55,13 +56,12 @@ impl<'a> Setup<'a> {
         let path = settings.corpus.as_deref().ok_or_else(|| {
             Error::usage("no corpus is named; give --corpus PATH, or set corpus in BENCH.toml")
         })?;
-        let mut corpus = jobs::corpus::load(path, &ImportOptions::default(), observer)?;
         let out = settings.out.clone().unwrap_or_else(new_folder);
         if out.is_file() {
             return Err(Error::usage(format!("--out {} is a file; name a folder", out.display())));
         }
         let (history, journal) = History::open(&out, settings.dry_run)?;
-        history.check_ids(corpus.recordings.iter().map(|each| each.id.as_str()), "this corpus")?;
+        let mut corpus = folder::read_corpus(path, settings, &history, observer)?;
         let mut text = settings.text.choice(&history.text())?;
         text.normalize = text.normalize.or(corpus.normalize.map(|rules| rules.to_string()));
         let languages = Told::of(text.language.as_deref(), &corpus, observer);
@@ -93,6 +93,7 @@ impl<'a> Setup<'a> {
             journal,
         };
         setup.history.check_run(&setup.run)?;
+        setup.check_reports()?;
         for spec in &setup.specs {
             setup.history.check_engine(&setup.on_record(spec))?;
         }

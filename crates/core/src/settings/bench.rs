@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use asrmark_audio::{SAMPLE_RATE, TELEPHONE_RATE};
+use asrmark_corpus::ImportOptions;
 use asrmark_engines::EngineSpec;
 use asrmark_journal::{Boundary, Codec, Phase, Shard};
 use clap::Args;
@@ -75,6 +76,13 @@ pub struct Settings<Run: Args = RunSettings, Live: Args = LiveSettings> {
     /// Print hours, cost and where the audio would go; call and write nothing
     #[arg(long, help_heading = BOUNDS)]
     pub dry_run: bool,
+
+    /// Keep this column or tag, and give rates by it (repeatable) [default: each tag with a few values]
+    #[arg(long, value_name = "TAG", value_delimiter = ',')]
+    pub group_by: Vec<String>,
+
+    #[command(flatten)]
+    pub reading: ImportOptions,
 
     #[command(flatten)]
     pub page: Page,

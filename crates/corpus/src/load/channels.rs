@@ -7,7 +7,8 @@ use asrmark_types::message::short_list;
 
 use crate::{Corpus, Recording};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum ChannelChoice {
     #[default]
     Mix,

@@ -5,6 +5,7 @@ mod folder;
 mod kaldi;
 mod manifest;
 mod paths;
+mod private;
 mod table;
 
 use std::collections::HashMap;
@@ -20,8 +21,9 @@ use crate::error::{Error, Result};
 use crate::{Corpus, MANIFEST_NAME, Recording};
 
 /// How to read a source that is not `corpus.json`. The default suits most.
-#[derive(Clone, Debug, Default, clap::Args)]
-#[command(next_help_heading = "Reading the source")]
+#[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
+#[command(next_help_heading = "Reading the corpus")]
+#[serde(default)]
 pub struct ImportOptions {
     /// The table's column of audio files
     #[arg(long, value_name = "NAME")]
@@ -35,8 +37,21 @@ pub struct ImportOptions {
     /// The table's column of speakers
     #[arg(long, value_name = "NAME")]
     pub speaker_column: Option<String>,
+    /// Keep this column as a tag (repeatable); columns that nothing names are left out
+    #[arg(long, value_name = "COLUMN")]
+    #[serde(skip)]
+    pub tag: Vec<String>,
+    /// Columns to keep too, if the source has them.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub wanted_tags: Vec<String>,
+    /// Leaves ids that are absolute paths whole, as a format 1 journal has them.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub whole_ids: bool,
     /// The folder that holds the audio [default: the source's]
     #[arg(long, value_name = "DIR")]
+    #[serde(skip)]
     pub audio_dir: Option<PathBuf>,
     /// The encoding of text files, such as windows-1251 [default: UTF-8]
     #[arg(long, value_name = "NAME")]
@@ -59,6 +74,7 @@ impl Corpus {
         let mut corpus =
             if path.is_dir() { read_folder(path, options) } else { read_file(path, options) }?;
         options.channel.apply(&mut corpus);
+        private::hide_paths(&mut corpus, options);
         if corpus.recordings.is_empty() {
             return Err(Error::in_file(
                 path,
@@ -66,6 +82,7 @@ impl Corpus {
             ));
         }
         refuse_bad_recordings(path, &corpus.recordings)?;
+        private::require_tags(path, &corpus, options)?;
         corpus.warnings.extend(empty_references(&corpus.recordings));
         if corpus.name.is_empty() {
             corpus.name = default_name(path);

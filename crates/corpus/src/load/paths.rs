@@ -68,7 +68,15 @@ impl AudioRoot {
     /// The name may be written with Windows's backslashes, or without its extension.
     fn existing(&self, name: &str) -> Option<PathBuf> {
         let forward = name.replace('\\', "/");
-        let name = if self.names_only { forward.rsplit('/').next()? } else { &forward };
+        let after_each_slash = forward.match_indices('/').map(|(at, _)| &forward[at + 1..]);
+        let mut endings = [&*forward].into_iter().chain(after_each_slash);
+        match self.names_only {
+            true => endings.filter(|name| !name.starts_with('/')).find_map(|name| self.file(name)),
+            false => self.file(endings.next()?),
+        }
+    }
+
+    fn file(&self, name: &str) -> Option<PathBuf> {
         let extensions = if is_audio(Path::new(name)) { &[] } else { AUDIO_EXTENSIONS };
         let extended = extensions.iter().map(|extension| format!("{name}.{extension}"));
         [name.to_owned()]
@@ -76,5 +84,18 @@ impl AudioRoot {
             .chain(extended)
             .map(PathBuf::from)
             .find(|path| self.folder.join(path).is_file())
+    }
+
+    /// Two of `names` that were cut down to one of the `found` files.
+    pub fn confused<'a>(
+        &self,
+        names: &'a [String],
+        found: impl Iterator<Item = &'a PathBuf>,
+    ) -> Option<[&'a String; 2]> {
+        let mut seen = std::collections::HashMap::new();
+        let mut pairs = names.iter().zip(found).take_while(|_| self.names_only);
+        pairs.find_map(|(name, file)| {
+            Some([seen.insert(file, name).filter(|it| *it != name)?, name])
+        })
     }
 }

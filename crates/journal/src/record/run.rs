@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+use asrmark_types::private::{HIDDEN, Place};
 use asrmark_types::{Language, Model, Term};
 use schemars::JsonSchema;
 use serde::de::IntoDeserializer;
@@ -165,13 +166,25 @@ pub struct Start {
     pub asrmark_version: String,
     /// The arguments of a command that repeats this run, with no keys.
     pub command: Vec<String>,
-    /// Absolute, so that a report can find the audio to embed.
+    /// Lets a report find the audio.
+    pub corpus: Option<CorpusSource>,
+    /// What format 1 has in the place of `corpus`.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub corpus_path: Option<String>,
     pub hardware: Hardware,
     pub engines: Vec<EngineRecord>,
     pub text: TextChoice,
     /// Settings that are not conditions, such as warm-up, repeats, retries and time limits.
     pub settings: BTreeMap<String, serde_json::Value>,
+}
+
+/// Where a corpus was, and how it was read.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CorpusSource {
+    pub place: Place,
+    pub audio_dir: Option<Place>,
+    /// The settings that named its columns, encoding and channel.
+    pub reading: serde_json::Value,
 }
 
 /// The machine that ran asrmark.
@@ -242,7 +255,6 @@ impl EngineRecord {
 /// A hidden setting goes on record as a mark and four digits of its hash. Format 1 may have the
 /// mark alone, which then stands for any value.
 fn lacks_only_digests(before: &str, now: &str) -> bool {
-    const HIDDEN: &str = "[hidden]";
     let (before, now) = (before.split(HIDDEN), now.split(HIDDEN));
     before.clone().count() == now.clone().count()
         && (before.zip(now).enumerate())

@@ -39,7 +39,7 @@ pub fn counts(details: &Details, engine: usize, recording: usize) -> Option<Coun
 }
 
 pub fn blocks(report: &Report, depth: Depth, recordings: usize) -> Vec<Block> {
-    if recordings == 0 {
+    if recordings == 0 || report.details.is_anonymous {
         return Vec::new();
     }
     let engines = report.summary.engines.len();

@@ -71,6 +71,7 @@ impl Clip<'_> {
 struct Page {
     title: String,
     policy: String,
+    is_anonymous: bool,
     sections: Sections,
     confusions: Vec<Block>,
     figures: Vec<chart::Figure>,
@@ -93,13 +94,15 @@ struct DrawnBlock<'a> {
 
 pub fn report(report: &Report, clips: &[Clip]) -> std::io::Result<String> {
     let summary = &report.summary;
-    let order = worst_first(&report.details);
+    let is_anonymous = report.details.is_anonymous;
+    let order = if is_anonymous { Vec::new() } else { worst_first(&report.details) };
     let mut places = vec![0; order.len()];
     order.iter().enumerate().for_each(|(place, &recording)| places[recording] = place);
     let clip_folder = clips.first().and_then(Clip::folder);
     let page = Page {
         title: content::title(summary),
         policy: policy(clip_folder.is_some()),
+        is_anonymous,
         sections: Sections::of(report, Depth::Full, WORST_WITHOUT_SCRIPT),
         confusions: content::confusions(summary),
         figures: charts::all(report),

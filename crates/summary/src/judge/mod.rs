@@ -105,15 +105,7 @@ pub(crate) fn judge(
         &transcripts,
         &scores,
     )));
-    let details = Details {
-        rules: rules.ranking,
-        transcripts,
-        scores,
-        terms,
-        failures: Vec::new(),
-        timelines: Vec::new(),
-        corpus_paths: Vec::new(),
-    };
+    let details = Details { terms, ..Details::new(rules.ranking, transcripts, scores) };
     Ok(Report { summary, details })
 }
 

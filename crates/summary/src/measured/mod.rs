@@ -4,6 +4,7 @@ mod input_check;
 mod merge;
 mod narrow;
 mod notes;
+mod paths;
 mod reader;
 mod report;
 mod shards;

@@ -21,7 +21,8 @@ pub struct RunReader {
 
 impl RunReader {
     pub fn open(path: &Path) -> Result<Self, journal::Error> {
-        let measured = Measured { source: path.display().to_string(), ..Measured::default() };
+        let measured =
+            Measured { source: asrmark_types::private::last_name(path), ..Measured::default() };
         let mut run = Self { reader: Reader::open(path)?, contents: Contents::default(), measured };
         run.catch_up()?;
         if run.contents.run.is_none() {
@@ -61,6 +62,7 @@ impl RunReader {
         let mut measured = self.measured;
         measured.notes.extend(self.contents.engines.iter().filter_map(super::notes::on_uploads));
         measured.describe(self.contents);
+        measured.shorten_ids();
         if !self.reader.torn_tail().trim_ascii().is_empty() {
             measured.notes.push(format!(
                 "The last line of the journal in {} is torn, as a killed run leaves it, and was \

@@ -148,8 +148,6 @@ impl Measured {
             details.failures.extend(named);
         }
         details.timelines = live::shared_timeline(&self.engines);
-        details.corpus_paths =
-            distinct(self.starts.iter().filter_map(|start| start.corpus_path.as_ref()));
     }
 }
 

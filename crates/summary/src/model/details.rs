@@ -1,5 +1,7 @@
 //! A report's figures for each recording, which its summary pools.
 
+use std::path::PathBuf;
+
 use asrmark_journal::{Raw, Update};
 use asrmark_text::compare::{Counts, Edit, Scored, diff};
 use asrmark_text::languages::RulesByText;
@@ -16,11 +18,41 @@ pub struct Details {
     pub failures: Vec<Failure>,
     /// The same live turn for each engine that played it.
     pub timelines: Vec<Timeline>,
-    /// Where the audio was when it was measured.
-    pub corpus_paths: Vec<String>,
+    /// Where the audio is.
+    pub corpora: Vec<CorpusAt>,
+    /// One for each of the summary's `apart`.
+    pub apart: Vec<Details>,
+    /// The texts are blank, and the ids are numbers.
+    pub is_anonymous: bool,
+}
+
+/// A corpus on this machine, and how it is to be read.
+#[derive(Debug, Clone, PartialEq)]
+pub struct CorpusAt {
+    pub path: PathBuf,
+    pub audio_dir: Option<PathBuf>,
+    pub reading: serde_json::Value,
 }
 
 impl Details {
+    pub fn new(
+        rules: RulesByText,
+        transcripts: Transcripts,
+        scores: Vec<Vec<RecordingScore>>,
+    ) -> Self {
+        Self {
+            rules,
+            transcripts,
+            scores,
+            terms: Vec::new(),
+            failures: Vec::new(),
+            timelines: Vec::new(),
+            corpora: Vec::new(),
+            apart: Vec::new(),
+            is_anonymous: false,
+        }
+    }
+
     /// The alignment behind `scores[engine][recording].words`.
     pub fn diff(&self, engine: usize, recording: usize) -> Vec<Edit> {
         let text = self.transcripts.systems[engine].texts[recording].as_deref();

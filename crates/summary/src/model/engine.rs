@@ -6,11 +6,11 @@ use asrmark_journal::Boundary;
 use asrmark_text::compare::Counts;
 use asrmark_types::Model;
 use schemars::JsonSchema;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Cold, Difference, Live, Metric, Repeats, Throughput, TimeParts, Times, Timing};
 
-#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Engine {
     pub name: String,
     pub rank: Option<usize>,
@@ -107,7 +107,8 @@ impl Engine {
 }
 
 /// Why an engine has no rank. JSON holds its wording.
-#[derive(Debug, Clone, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error, Deserialize)]
+#[serde(from = "String")]
 pub enum Unranked {
     #[error("the run is preliminary")]
     Preliminary,
@@ -119,13 +120,19 @@ pub enum Unranked {
     Fault(String),
 }
 
+impl From<String> for Unranked {
+    fn from(reason: String) -> Self {
+        Self::Fault(reason)
+    }
+}
+
 impl Serialize for Unranked {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum InputCheck {
     Verified,
@@ -134,7 +141,7 @@ pub enum InputCheck {
 }
 
 /// Pooled error counts.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Errors {
     /// Never capped at 1; `null` over no reference.
     pub rate: Option<f64>,
@@ -161,14 +168,14 @@ impl From<Counts> for Errors {
 }
 
 /// Errors with no style forgiven.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct AsWritten {
     pub wer: Option<Errors>,
     pub cer: Option<Errors>,
 }
 
 /// Occurrences of terms in the references, by what the engine wrote.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Terms {
     pub exact: u64,
     pub spoken: u64,
@@ -178,7 +185,7 @@ pub struct Terms {
     pub false_alarms: u64,
 }
 
-#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Flagged {
     pub recordings: usize,
     /// The words inserted in those recordings or, for what was dropped or cut, the words lost.
@@ -187,7 +194,7 @@ pub struct Flagged {
 }
 
 /// An empty side is an insertion or a deletion.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Confusion {
     pub reference: String,
     pub hypothesis: String,
@@ -195,14 +202,14 @@ pub struct Confusion {
 }
 
 /// In the currency of `price_per_hour`.
-#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub struct Cost {
     /// Of every call sent, with warm-ups, repeats and failed tries.
     pub run: f64,
     pub per_1000_hours: f64,
 }
 
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Setup {
     pub kind: String,
     pub target: String,

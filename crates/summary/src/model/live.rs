@@ -1,12 +1,12 @@
 //! Figures of live calls.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Errors, Spread};
 
 /// In a capacity search these are the figures at the capacity found, or else at the fewest calls.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Live {
     #[serde(flatten)]
     pub load: Load,
@@ -16,7 +16,7 @@ pub struct Live {
 }
 
 /// What happened with one number of simultaneous calls.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Load {
     pub calls: u32,
     /// In a capacity search, only those played while all calls were active, and any that failed.
@@ -47,7 +47,7 @@ pub struct Load {
     pub gpu_memory_bytes: Option<u64>,
 }
 
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Capacity {
     /// 0 where one call already fails; `null` where none can be named.
     pub calls: Option<u32>,
@@ -60,7 +60,7 @@ pub struct Capacity {
     pub levels: Vec<CapacityLevel>,
 }
 
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct CapacityLevel {
     #[serde(flatten)]
     pub load: Load,

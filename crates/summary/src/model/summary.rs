@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use asrmark_journal::{Boundary, Conditions, Hardware};
 use asrmark_text::rules::RuleSet;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Engine, Errors, Metric};
 
 pub const SUMMARY_FORMAT: u32 = 1;
 
-#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Summary {
     pub format: u32,
     pub boundary: Option<Boundary>,
@@ -51,7 +51,7 @@ impl Summary {
     }
 }
 
-#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Corpus {
     pub name: String,
     pub recordings: usize,
@@ -70,7 +70,7 @@ pub struct Corpus {
     pub unspaced_script: bool,
 }
 
-#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Verdict {
     /// What put the winner ahead of the runner-up.
     pub decided_by: Option<DecidedBy>,
@@ -96,14 +96,14 @@ pub struct Verdict {
     pub order_as_written: Option<Vec<String>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct LanguageWinner {
     /// `null` for the recordings whose language is not known.
     pub language: Option<String>,
     pub winner: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum DecidedBy {
     /// No other engine is ranked.
@@ -115,7 +115,7 @@ pub enum DecidedBy {
     Tie,
 }
 
-#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Statistics {
     pub method: String,
     /// `speaker`, `source`, `phrase`, `group` (the user's own) or `recording`.
@@ -123,7 +123,7 @@ pub struct Statistics {
     pub groups: usize,
 }
 
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Pair {
     pub better: String,
     pub worse: String,
@@ -132,7 +132,7 @@ pub struct Pair {
 }
 
 /// A paired test of two engines' WER: the worse ranked less the better.
-#[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Difference {
     pub wer_difference: Option<f64>,
     pub wer_difference_ci95: Option<[f64; 2]>,
@@ -159,7 +159,7 @@ impl Difference {
     }
 }
 
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Common {
     pub recordings: usize,
     /// Lowest WER first. This is no ranking.
@@ -167,7 +167,7 @@ pub struct Common {
 }
 
 /// One engine's errors on some of the recordings.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Rates {
     pub name: String,
     pub wer: Option<Errors>,
@@ -180,14 +180,14 @@ impl Rates {
     }
 }
 
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct TagTable {
     pub tag: String,
     /// Numbers in rising order, then text, then `null`.
     pub values: Vec<TagRow>,
 }
 
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct TagRow {
     /// `null` for the recordings without the tag; for `snr_db`, those are the clean ones.
     pub value: serde_json::Value,
@@ -203,7 +203,7 @@ pub struct TagRow {
 }
 
 /// The method as it was run.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct RunInfo {
     #[serde(flatten)]
     pub conditions: Conditions,
@@ -218,7 +218,7 @@ pub struct RunInfo {
     pub shards: Option<Shards>,
 }
 
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Shards {
     pub count: u32,
     pub missing: Vec<u32>,

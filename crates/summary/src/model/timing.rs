@@ -2,11 +2,11 @@
 
 use asrmark_journal::Boundary;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::speed::Speed;
 
-#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Timing {
     pub request: Option<Times>,
     /// Only where the engine gave its own figure for every recording that it completed.
@@ -24,7 +24,7 @@ impl Timing {
     }
 }
 
-#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub struct Times {
     #[serde(flatten)]
     pub spread: Spread,
@@ -32,7 +32,7 @@ pub struct Times {
     pub speed: Speed,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Spread {
     pub median_ms: f64,
     pub max_ms: f64,
@@ -43,7 +43,7 @@ pub struct Spread {
 }
 
 /// Where a call's time goes. These are means, so they add up to the mean end-to-end time.
-#[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TimeParts {
     /// Reading, decoding and hashing the file.
     pub prepare_ms: f64,
@@ -65,7 +65,7 @@ pub struct TimeParts {
     pub peak_memory_bytes: Option<u64>,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub struct Cold {
     pub load_ms: Option<f64>,
     /// The engine's first successful call, at the `request` boundary.
@@ -73,7 +73,7 @@ pub struct Cold {
 }
 
 /// Successes after a recording's first. They enter no other figure but throughput and cost.
-#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub struct Repeats {
     pub calls: usize,
     /// How many gave another text than the first success.
@@ -83,7 +83,7 @@ pub struct Repeats {
 }
 
 /// Over the time in which the engine had work.
-#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub struct Throughput {
     pub concurrency: Option<u32>,
     pub requests_per_s: f64,

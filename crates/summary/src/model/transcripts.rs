@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use asrmark_text::compare::{Metrics, Piece, Reference};
 use asrmark_types::{Language, Term, Transcript, Word};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default)]
 pub struct Transcripts {
@@ -93,7 +93,9 @@ impl Default for Options {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Metric {
     #[default]

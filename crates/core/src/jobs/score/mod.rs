@@ -1,6 +1,7 @@
 //! Scoring transcripts that already exist.
 
 mod lists;
+mod private;
 mod readings;
 mod settings;
 mod systems;
@@ -32,6 +33,7 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
 
     let encoding = settings.reading.encoding.as_deref();
     let excluded = leave_out(&mut joined, settings, observer)?;
+    private::keep_named_tags(&mut joined.references, settings, observer)?;
     let mut reference_words = WordsByItem::default();
     let item = |(index, utterance)| item(index, utterance, &mut reference_words);
     let mut items: Vec<_> = joined.references.into_iter().enumerate().map(item).collect();
@@ -49,12 +51,14 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
     let gather = |(name, system)| systems::gather(name, system, &items, &rules, observer);
     let systems = names.into_iter().zip(joined.systems).map(gather).collect();
 
-    let (name, options) = (reference.path.display().to_string(), settings.options_for(&items));
-    let transcripts =
+    let tags = items.iter().flat_map(|item| item.tags.keys());
+    let options = super::report::spelt_as(tags, &settings.options);
+    let name = asrmark_types::private::last_name(&reference.path);
+    let mut transcripts =
         Transcripts { name, language: None, items, reference_words, systems, terms, excluded };
+    private::shorten_ids(&mut transcripts);
     let report = summary::from_transcripts(transcripts, &rules, &options).map_err(Error::usage)?;
-    settings.outputs.write(&report, observer)?;
-    Ok(report)
+    settings.outputs.publish(report, observer)
 }
 
 /// Returns the ids that were left out.
@@ -74,20 +78,6 @@ fn leave_out(
     }
     let left_out = joined.references.extract_if(.., |each| named.contains(&each.id));
     Ok(left_out.map(|each| each.id).collect())
-}
-
-impl ScoreSettings {
-    /// The options, with the tags to group by spelt as the table's header spells them.
-    fn options_for(&self, items: &[Item]) -> summary::Options {
-        let as_written = |asked: &String| {
-            let mut tags = items.iter().flat_map(|item| item.tags.keys());
-            tags.find(|tag| formats::same_name(tag, asked)).unwrap_or(asked).clone()
-        };
-        summary::Options {
-            group_by: self.options.group_by.iter().map(as_written).collect(),
-            ..self.options.clone()
-        }
-    }
 }
 
 fn item(index: usize, utterance: Utterance, words: &mut WordsByItem) -> Item {

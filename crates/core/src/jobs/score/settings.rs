@@ -83,6 +83,10 @@ pub struct Reading {
     #[arg(long, value_name = "NAME")]
     pub hyp_column: Vec<String>,
 
+    /// In a table, a column to keep as a tag (repeatable); columns that nothing names are left out
+    #[arg(long, value_name = "COLUMN")]
+    pub tag: Vec<String>,
+
     /// Rev's norm.json for an nlp reference, or a folder of them [default: NAME.norm.json beside it]
     #[arg(long, value_name = "PATH")]
     pub alternatives: Option<PathBuf>,

@@ -8,6 +8,7 @@ use asrmark_formats::{self as formats, Content, Format, Source, excerpt};
 use asrmark_summary::{Item, System, WordsByItem};
 use asrmark_text::rules::Rules;
 use asrmark_types::message::short_list;
+use asrmark_types::private::short_names;
 
 use super::ScoreSettings;
 use super::readings;
@@ -75,7 +76,7 @@ fn files(settings: &ScoreSettings) -> Result<Vec<Hypotheses>> {
     }
 }
 
-/// The name given, else the file's, else its whole path where another file has that name too.
+/// The name given, else the file's, else as much of its path as tells it from the others.
 fn name_of(file: &Hypotheses, all: &[Hypotheses]) -> String {
     let short = |path: &Path| {
         if path.is_dir() { path.file_name() } else { path.file_stem() }.map(ToOwned::to_owned)
@@ -85,8 +86,15 @@ fn name_of(file: &Hypotheses, all: &[Hypotheses]) -> String {
         .filter(|other| other.name.is_none() && short(&other.path) == short(&file.path))
         .count()
         > 1;
-    let own = short(&file.path).filter(|_| !is_shared).unwrap_or_else(|| file.path.clone().into());
-    file.name.clone().unwrap_or_else(|| own.to_string_lossy().into_owned())
+    let distinct = || {
+        let paths =
+            Vec::from_iter([file].into_iter().chain(all).map(|it| it.path.to_string_lossy()));
+        let short = short_names(&Vec::from_iter(paths.iter().map(AsRef::as_ref)));
+        short.map_or(paths[0].to_string(), |short| short[0].clone())
+    };
+    let own =
+        short(&file.path).filter(|_| !is_shared).map(|own| own.to_string_lossy().into_owned());
+    file.name.clone().or(own).unwrap_or_else(distinct)
 }
 
 /// A system's text for each item, with a warning of any that are missing or extra.

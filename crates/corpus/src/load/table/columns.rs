@@ -1,7 +1,7 @@
 //! Which column holds what.
 
-use asrmark_formats::Table;
-use asrmark_formats::column_names::{AUDIO, HYPOTHESIS, ID, LANGUAGE, REFERENCE, SPEAKER, TEXT};
+use asrmark_formats::column_names::{AUDIO, ID, LANGUAGE, REFERENCE, SPEAKER, TEXT};
+use asrmark_formats::{Table, same_name};
 
 use crate::error::Result;
 use crate::load::{ChannelChoice, ImportOptions};
@@ -40,14 +40,12 @@ impl Columns {
         };
         let audio = match &options.audio_column {
             Some(name) => named(name)?,
-            None => {
-                table.require(AUDIO, "name the right one with `corpus import --audio-column`")?
-            }
+            None => table.require(AUDIO, "name the right one with --audio-column")?,
         };
         let mut texts =
             text_names(options).map(named).collect::<std::result::Result<Vec<_>, _>>()?;
         if texts.is_empty() {
-            let way_out = "name the right one with `corpus import --text-column`";
+            let way_out = "name the right one with --text-column";
             texts.push(table.require(&[TEXT, REFERENCE].concat(), way_out)?);
         }
         Ok(Self {
@@ -60,15 +58,26 @@ impl Columns {
         })
     }
 
-    /// The named columns that are used for nothing else, and so become tags.
-    pub fn left_over(&self, table: &Table, also_used: &[usize]) -> Vec<usize> {
-        let mut used = [&[self.audio], &self.texts[..], also_used].concat();
+    /// The columns that become tags, and the names of those that are left out: a table may hold
+    /// customers' names, so only what the user named is kept.
+    pub fn tags(
+        &self,
+        table: &Table,
+        also_used: &[usize],
+        options: &ImportOptions,
+    ) -> Result<(Vec<usize>, Vec<String>)> {
+        let mut kept =
+            Vec::from_iter(self.language.into_iter().chain(table.column(&["no_speech"])));
+        for name in &options.tag {
+            let always_kept = [("speaker", self.speaker), ("language", self.language)];
+            if !always_kept.iter().any(|(tag, column)| column.is_some() && same_name(tag, name)) {
+                kept.push(table.require(&[name], "give --tag one of them")?);
+            }
+        }
+        kept.extend(options.wanted_tags.iter().filter_map(|name| table.column(&[name])));
+        let mut used = [&[self.audio], &self.texts[..], also_used, &kept].concat();
         used.extend([self.id, self.speaker, self.terms].into_iter().flatten());
-        // Other transcripts, such as a system's output, are no labels of the recording.
-        let transcripts = [TEXT, HYPOTHESIS, &["reference"]].concat();
-        used.extend(transcripts.iter().filter_map(|name| table.column(&[name])));
-        (0..table.columns().len())
-            .filter(|column| !used.contains(column) && !table.columns()[*column].is_empty())
-            .collect()
+        let unused = table.columns().iter().enumerate().filter(|(at, _)| !used.contains(at));
+        Ok((kept, unused.map(|(_, name)| name.clone()).filter(|name| !name.is_empty()).collect()))
     }
 }

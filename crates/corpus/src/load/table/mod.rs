@@ -29,7 +29,7 @@ pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Corpus> {
     };
     let table = Table::read(path, &table_options).map_err(|mut error| {
         if error.cause == Cause::NoHeader {
-            error.message += ". For other names, use `corpus import --audio-column --text-column`";
+            error.message += ". For other names, use --audio-column and --text-column";
         }
         error
     })?;
@@ -41,11 +41,17 @@ pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Corpus> {
         .iter()
         .map(|name| Recording { audio: root.locate(name), ..Recording::default() })
         .collect();
+    if let Some([one, other]) = root.confused(&names, recordings.iter().map(|each| &each.audio)) {
+        let message = format!(
+            "{one} and {other} would both be one file of --audio-dir; keep their last folders in it"
+        );
+        return Err(crate::Error::in_file(path, message));
+    }
     let part_columns = parts::fill(&table, &mut recordings)?;
     ids::fill(&table, columns.id, &mut recordings)?;
     refuse_repeated_ids(&table, &recordings)?;
 
-    let tag_columns = columns.left_over(&table, &part_columns);
+    let (tag_columns, left_out) = columns.tags(&table, &part_columns, options)?;
     let mut described = Vec::with_capacity(recordings.len());
     for (row, mut recording) in table.rows().zip(recordings) {
         recording.tags = tags(&table, &row, &tag_columns, columns.speaker);
@@ -76,7 +82,7 @@ pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Corpus> {
     let first = corpus.recordings.first().and_then(|first| first.language.clone());
     corpus.language = first
         .filter(|code| corpus.recordings.iter().all(|each| each.language.as_ref() == Some(code)));
-    corpus.root = root.folder;
+    (corpus.root, corpus.left_out) = (root.folder, left_out);
     corpus.warnings.extend(parts::unused_start_warning(&table, &part_columns));
     Ok(corpus)
 }

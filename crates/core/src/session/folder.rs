@@ -1,0 +1,111 @@
+//! What a run keeps of its corpus, and the reports that it writes into its folder.
+
+use std::path::Path;
+
+use asrmark_corpus::{ChannelChoice, Corpus, ImportOptions, Recording};
+use asrmark_journal::{CorpusSource, History};
+use asrmark_summary::Options;
+use asrmark_types::private::Place;
+
+use super::Setup;
+use crate::jobs::report::ReportSettings;
+use crate::outputs::Outputs;
+use crate::settings::{Settings, hint};
+use crate::{Error, Observer, Result, jobs};
+
+/// Reads the corpus so that it continues `history`, with the ids and tags that are stored there.
+pub(super) fn read_corpus(
+    path: &Path,
+    settings: &Settings,
+    history: &History,
+    observer: &dyn Observer,
+) -> Result<Corpus> {
+    let options =
+        ImportOptions { wanted_tags: settings.group_by.clone(), ..settings.reading.clone() };
+    let continues = |corpus: &Corpus| {
+        history.check_ids(corpus.recordings.iter().map(|each| each.id.as_str()), "this corpus")
+    };
+    let mut corpus = Corpus::load(path, &options)?;
+    if let Err(refusal) = continues(&corpus) {
+        corpus = Corpus::load(path, &ImportOptions { whole_ids: true, ..options.clone() })?;
+        continues(&corpus).map_err(|_| refusal)?;
+    }
+    refuse_shared_references(&corpus, &options)?;
+    for recording in &mut corpus.recordings {
+        let stored = history.recording(&recording.id).into_iter().flat_map(|stored| &stored.tags);
+        let stored = stored.filter(|(name, _)| corpus.left_out.contains(name));
+        recording.tags.extend(stored.map(|(name, value)| (name.clone(), value.clone())));
+    }
+    let mut left_out = std::mem::take(&mut corpus.left_out);
+    left_out.retain(|column| !corpus.recordings[0].tags.contains_key(column));
+    corpus.left_out = left_out;
+    jobs::corpus::announce(&corpus, observer);
+    Ok(corpus)
+}
+
+/// Each side of a call would be scored against the words of both.
+fn refuse_shared_references(corpus: &Corpus, options: &ImportOptions) -> Result<()> {
+    let names_one_text = options.text_column.as_ref().is_none_or(|names| !names.contains(','));
+    let shares = |sides: &&[Recording]| {
+        let [one, other] = sides else { return false };
+        one.audio == other.audio
+            && one.channel != other.channel
+            && one.text == other.text
+            && other.id.ends_with("-ch1")
+            && !one.text.is_empty()
+    };
+    match corpus.recordings.windows(2).find(shares) {
+        Some(sides) if options.channel == ChannelChoice::Split && names_one_text => {
+            Err(Error::usage(format!(
+                "--channel split would give {} and {} one reference; name a text for each, as in \
+                 --text-column agent,customer",
+                sides[0].id, sides[1].id
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Setup<'_> {
+    pub(super) fn report_settings(&self) -> ReportSettings {
+        ReportSettings {
+            dirs: vec![self.out.clone()],
+            out: Some(self.out.clone()),
+            options: Options { group_by: self.settings.group_by.clone(), ..Options::default() },
+            outputs: Outputs { page: self.settings.page.clone(), ..Outputs::default() },
+            ..ReportSettings::default()
+        }
+    }
+
+    /// Refuses now what would otherwise fail after the engines have been paid.
+    pub(super) fn check_reports(&self) -> Result<()> {
+        let settings = self.settings;
+        self.report_settings().outputs.or_in(Some(&self.out)).check(&[])?;
+        if let Some(tag) = settings.group_by.iter().find(|tag| !self.corpus.has_tag(tag)) {
+            return Err(Error::usage(format!(
+                "--group-by {tag} is no tag or column of the corpus; check its name"
+            )));
+        }
+        let engines = Vec::from_iter(self.specs.iter().map(|spec| spec.name.as_str()));
+        let is_unknown =
+            |name: &String| !engines.contains(&&**name) && self.history.engine(name).is_none();
+        match settings.page.named_engines().into_iter().flatten().find(is_unknown) {
+            Some(name) => Err(Error::usage(format!(
+                "--anonymise names no engine {name:?}; {}",
+                hint(&name, &engines)
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The run folder must exist.
+    pub(super) fn corpus_source(&self) -> Option<CorpusSource> {
+        let place = |path: &Path| Place::of(path, &self.out, &self.run.id);
+        let reading = &self.settings.reading;
+        Some(CorpusSource {
+            place: place(self.settings.corpus.as_deref()?)?,
+            audio_dir: reading.audio_dir.as_deref().and_then(place),
+            reading: serde_json::json!(reading),
+        })
+    }
+}
