@@ -155,7 +155,7 @@ def test_only_named_columns_are_kept_and_one_can_be_added_afterwards(cli, here, 
     cli(*run)
     assert tags("report", "run") == ["tag_Line", "tag_speaker"]
 
-    score = ["score", "--ref", table, "--hyp", table]
+    score = ["score", "--ref", table, "--hyp", table, "--hyp-column=text"]
     assert tags(*score) == ["tag_speaker"]
     assert tags(*score, "--tag=LINE") == ["tag_Line", "tag_speaker"]
     for flag in ["--tag=lime", "--group-by=lime", "--anonymise=lime"]:
@@ -256,7 +256,8 @@ def test_every_way_to_a_report_can_anonymise(cli, here, table):
     Path("BENCH.toml").write_text(f"corpus = '{table}'\nout = 'run'\nanonymise = true\n")
     assert cli("run", "--anonymise", "BENCH.toml", echo("rival")).stdout.startswith("A has a WER")
     cli("live", "BENCH.toml", "--out=live", echo("rival"))
-    cli("score", "--ref", table, f"--hyp=rival={table}", "--anonymise", "--html=score.html")
+    rival = [f"--hyp=rival={table}", "--hyp-column=text"]
+    cli("score", "--ref", table, *rival, "--anonymise", "--html=score.html")
     asrmark.load("run").save(html="saved.html", json="saved.json", anonymise=True)
     assert asrmark.load("run", anonymise=[]).winner == "A"
     assert asrmark.load("run", anonymise=["rival"]).winner == "rival"

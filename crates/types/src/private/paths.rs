@@ -142,11 +142,14 @@ fn length(before: &str, rest: &str) -> usize {
     {
         end += more.len();
     }
-    while let Some(slash) = near(end).find('/').map(|at| end + at)
-        && slash > end
-        && on_disk(rest[..slash].trim_end_matches('\\')).is_dir()
-    {
-        end = word_end(slash);
+    while on_disk(&rest[..end]).parent().is_some_and(Path::is_dir) {
+        let name = near(end).split(SEPARATORS).next().unwrap_or_default();
+        let word_ends = name.match_indices(|letter: char| !letter.is_alphanumeric());
+        let mut ends = word_ends.map(|(at, _)| at).chain([name.len()]);
+        match ends.rfind(|&at| at > 0 && on_disk(&rest[..end + at]).is_dir()) {
+            Some(more) => end = word_end(end + more),
+            None => break,
+        }
     }
     rest[..end].trim_end_matches(['\\', '.']).len()
 }
@@ -184,6 +187,7 @@ mod tests {
         std::fs::create_dir(&folder).unwrap();
         let text = format!("no {0}/a.wav in {1}", folder.display(), scratch.path().display());
         assert_eq!(hide_paths(&text), "no .../a.wav in ...");
+        assert_eq!(hide_paths(&format!("HOME='{}', x", folder.display())), "HOME='...', x");
     }
 
     #[test]
