@@ -9,6 +9,7 @@ use asrmark_audio::{
     PcmHasher, SAMPLE_RATE, StoredAudio, Streamed, le_bytes, seconds, sha256_hex, wav_header,
 };
 use asrmark_types::private;
+use asrmark_watchdog::{Watchdog, Watched};
 use tempfile::TempDir;
 
 use crate::error::{Error, Result};
@@ -20,10 +21,11 @@ const LONGEST_NAME_BYTES: usize = 120;
 /// Most recordings fit, and are written with one system call.
 const BUFFER_BYTES: usize = 1 << 19;
 
-/// Writes `audio/` and `corpus.json`. Dropped unfinished, it leaves nothing behind.
+/// Writes `audio/` and `corpus.json`. Dropped unfinished or killed, it leaves no file behind.
 pub struct CorpusWriter {
     // Dropped in this order: the staging folder is inside the folders that were made.
     staging: TempDir,
+    _watched: Watched,
     made: MadeFolders,
     out: PathBuf,
 }
@@ -46,8 +48,9 @@ impl CorpusWriter {
         let staging = fs::create_dir_all(out)
             .and_then(|()| tempfile::Builder::new().prefix(".partial-").tempdir_in(out))
             .map_err(Error::writing(out))?;
+        let _watched = Watchdog::default().remove_at_death(staging.path());
         fs::create_dir(staging.path().join(AUDIO_FOLDER)).map_err(Error::writing(out))?;
-        Ok(Self { staging, made, out: out.to_owned() })
+        Ok(Self { staging, _watched, made, out: out.to_owned() })
     }
 
     /// Stores 16 kHz `audio`, and returns `recording` with its path, hash and duration. Safe to call from

@@ -33,13 +33,13 @@ mod secrets;
 mod serve;
 mod spec;
 mod stream;
-mod watchdog;
 mod whole_file;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use answer::{Answer, Ends, Failure};
 pub use asrmark_types::{Raw, Reported, Update};
+pub use asrmark_watchdog::{Watchdog, Watched};
 pub use audio::{Audio, Format, Payload};
 pub use blocking::{BlockingEngine, Cancel};
 pub use engine::{Engine, Request};
@@ -52,7 +52,6 @@ pub use spec::{EngineSpec, SpecError, read_key};
 pub use stream::{
     AudioSink, Event, Halves, Listener, Message, MessageSource, Pace, Stream, StreamEngine,
 };
-pub use watchdog::{Watchdog, Watched};
 
 /// The most that is read of one answer. An hour of speech with word timings takes about 2 MB.
 const MAX_ANSWER_BYTES: usize = 32 << 20;

@@ -71,6 +71,20 @@ fn a_killed_run_is_cleared_up_after() {
 }
 
 #[test]
+fn a_killed_import_leaves_no_audio() {
+    let scratch = scratch_with(&[1000]);
+    let row = |n| json!({"id": format!("r{n}"), "audio": "r0.wav", "text": TEXT});
+    let recordings = Vec::from_iter((0..20_000).map(row));
+    scratch.write("c/corpus.json", json!({ "recordings": recordings }).to_string());
+    let mut command = scratch.command();
+    let mut import = command.args(["corpus", "import", "c", "--out", "new"]).spawn().unwrap();
+    let entries = || fs::read_dir(scratch.path("new")).into_iter().flatten().flatten();
+    wait_until(|| entries().any(|entry| entry.path().join("audio/r0.wav").exists()));
+    assert_eq!(import.kill().and_then(|()| import.wait()).unwrap().code(), None);
+    wait_until(|| entries().count() == 0);
+}
+
+#[test]
 fn a_run_under_nohup_outlives_a_hang_up_and_closed_pipes() {
     let (scratch, mut run) = start("nohup");
     drop((run.stdout.take(), run.stderr.take()));

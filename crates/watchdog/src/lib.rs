@@ -10,9 +10,7 @@ use std::os::unix::fs::FileExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex};
-
-use crate::lock;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The list is its standard output. Programs end first, so that none writes to a removed folder.
 const SCRIPT: &str = r#"trap '' HUP INT QUIT TERM
@@ -65,8 +63,12 @@ impl Watchdog {
         self.watch([b"remove ", name].concat())
     }
 
+    fn shell(&self) -> MutexGuard<'_, Option<Shell>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn watch(&self, entry: Vec<u8>) -> Watched {
-        let mut shell = lock(&self.0);
+        let mut shell = self.shell();
         if shell.is_none() {
             *shell = Shell::start().ok();
         }
@@ -101,7 +103,7 @@ impl Shell {
 
 impl Drop for Watched {
     fn drop(&mut self) {
-        if let Some((shell, line)) = lock(&self.watchdog.0).as_mut().zip(self.line) {
+        if let Some((shell, line)) = self.watchdog.shell().as_mut().zip(self.line) {
             let _ = shell.list.write_all_at(b"#", line * LINE_BYTES as u64);
             shell.free_lines.push(line);
         }
@@ -132,7 +134,7 @@ mod tests {
         drop(watchdog.remove_at_death(&kept));
 
         // Waiting closes the pipe, as our death would.
-        lock(&watchdog.0).as_mut().unwrap().process.wait().unwrap();
+        watchdog.shell().as_mut().unwrap().process.wait().unwrap();
         assert_eq!(program.wait().unwrap().code(), None);
         assert!(kept.exists() && !listed.exists());
     }
