@@ -91,6 +91,15 @@ fn a_run_is_reported_and_gated_without_a_bad_recording() {
 }
 
 #[test]
+fn an_id_that_is_a_path_is_left_out_by_its_short_name_or_its_whole_one() {
+    let scratch = Scratch::new();
+    scratch.write("t.txt", "/no/a.wav one\n/no/b.wav two\n/no/c.wav three\n");
+    scratch.write("bad.txt", "a.wav\n/no/b.wav\n");
+    let score = "score --format kaldi --ref t.txt --hyp t.txt --exclude bad.txt --json";
+    assert_eq!(run(&scratch, score).json()["corpus"]["recordings"], 1);
+}
+
+#[test]
 fn gaps_in_real_calls_are_found_and_only_a_cutting_engine_is_called_out() {
     let Some(calls) = shared_data("transcripts/en-earnings21-eval10") else { return };
     let scratch = Scratch::new();

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use asrmark_summary::Measured;
 use asrmark_types::message::{count, short_list};
-use foldhash::HashSet;
+use asrmark_types::private::short_names;
+use foldhash::{HashMap, HashSet};
 
 use crate::{Error, Observer, Result};
 
@@ -24,18 +25,23 @@ impl Exclusion {
         observer: &dyn Observer,
     ) -> Result<HashSet<String>> {
         let Some(path) = &self.exclude else { return Ok(HashSet::default()) };
-        let ids: HashSet<_> = ids.collect();
-        let listed = asrmark_formats::read_ids(path, encoding, |id| ids.contains(id))
+        let ids = Vec::from_iter(ids.collect::<HashSet<_>>());
+        // A report shortens ids that are absolute paths, and either form names the recording.
+        let short = short_names(&ids).unwrap_or_default();
+        let shown = || short.iter().map(String::as_str);
+        let by_name: HashMap<_, _> =
+            ids.iter().copied().zip(&ids).chain(shown().zip(&ids)).collect();
+        let listed = asrmark_formats::read_ids(path, encoding, |id| by_name.contains_key(id))
             .map_err(Error::input)?;
         let (known, unknown): (Vec<_>, Vec<_>) =
-            listed.into_iter().partition(|id| ids.contains(id.as_str()));
+            listed.into_iter().partition(|id| by_name.contains_key(id.as_str()));
         if !unknown.is_empty() {
             let message = format!(
                 "{} names {} that no recording has: {}. Write ids as the report does, such as {}",
                 path.display(),
                 count(unknown.len(), "id"),
                 short_list(&unknown),
-                ids.iter().min().unwrap_or(&"")
+                shown().min().or(ids.iter().copied().min()).unwrap_or_default()
             );
             // One list may serve several corpora, but one that fits nothing is a mistake.
             if known.is_empty() {
@@ -43,7 +49,7 @@ impl Exclusion {
             }
             observer.warn(&message);
         }
-        let known = HashSet::from_iter(known);
+        let known = HashSet::from_iter(known.iter().map(|name| by_name[name.as_str()].to_string()));
         if known.len() == ids.len() {
             let path = path.display();
             return Err(Error::input(format!("{path} leaves out every recording; keep some")));
