@@ -1,5 +1,6 @@
-//! What must reach no output: the folders of an absolute path, and the login in a URL.
+//! What must reach no output: the folders of an absolute path, keys, and the login in a URL.
 
+mod keys;
 mod logins;
 mod paths;
 mod place;
@@ -13,6 +14,7 @@ pub use place::Place;
 /// What an engine said of a failure, or any other free text, as it may be stored.
 pub fn hide(text: &mut String) {
     rewrite(text, hide_logins);
+    rewrite(text, keys::hide_keys);
     rewrite(text, hide_paths);
 }
 
