@@ -199,7 +199,9 @@ fn engines(summary: &Summary) -> Vec<Block> {
 }
 
 fn setup(setup: &Setup) -> String {
-    let mut parts = vec![format!("{}:{}", setup.kind, setup.target)];
+    // An anonymised report has no target.
+    let colon = if setup.target.is_empty() { "" } else { ":" };
+    let mut parts = vec![format!("{}{colon}{}", setup.kind, setup.target)];
     parts.extend(settings(&setup.options));
     let reported = setup.model.iter().flat_map(|model| {
         [
