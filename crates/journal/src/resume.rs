@@ -20,6 +20,9 @@ pub struct History {
     first_calls: HashMap<usize, (String, Clock)>,
     /// By engine and recording.
     first_answers: HashMap<(usize, usize), FirstAnswer>,
+    engines_with_results: HashSet<usize>,
+    /// By engine, the last warm-up before its first result: the number of its start, and its text.
+    warm_ups: HashMap<usize, (usize, String)>,
 }
 
 /// What an engine first made of a recording.
@@ -50,9 +53,19 @@ impl History {
     }
 
     fn push(&mut self, record: Record) -> Result<(), String> {
-        if let Some(Call { attempt, engine, recording: Some(recording), .. }) =
-            self.contents.push(record)?
-        {
+        let Some(Call { attempt, engine, recording, start, .. }) = self.contents.push(record)?
+        else {
+            return Ok(());
+        };
+        if attempt.ok && !self.engines_with_results.contains(&engine) {
+            // A start that gave no result may have met another model.
+            self.warm_ups.retain(|&of, (then, _)| of != engine || *then == start);
+            match recording {
+                Some(_) => _ = self.engines_with_results.insert(engine),
+                None => self.warm_ups.extend(attempt.text.clone().map(|it| (engine, (start, it)))),
+            }
+        }
+        if let Some(recording) = recording {
             let repeat = attempt.live.is_none().then_some(attempt.repeat);
             let tries = self.tries.entry((engine, recording, repeat)).or_default();
             tries.count += 1;
@@ -108,8 +121,13 @@ impl History {
 
     /// Whether `engine` has answered any recording.
     pub fn has_results(&self, engine: &str) -> bool {
-        let number = self.contents.engine_number(engine).ok();
-        self.first_answers.keys().any(|&(engine, _)| Some(engine) == number)
+        let number = self.contents.engine_number(engine);
+        number.is_ok_and(|number| self.engines_with_results.contains(&number))
+    }
+
+    /// What the model that gave an engine's results made of the warm-up clip.
+    pub fn warm_up_answer(&self, engine: &str) -> Option<&str> {
+        Some(&self.warm_ups.get(&self.contents.engine_number(engine).ok()?)?.1)
     }
 
     pub fn first_answer(&self, engine: &str, id: &str) -> Option<&FirstAnswer> {

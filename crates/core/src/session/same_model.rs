@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use asrmark_measure::{Caller, Stop, cost, within};
 
-use super::drift::{self, Answered, Verdict};
+use super::drift::{self, Answered, Verdict, WARM_UP};
 use super::{Session, Setup};
-use crate::{Error, Result, Stage, Unit};
+use crate::{Error, Result, Stage, Unit, sample};
 
 pub(super) const NEW_NAME: &str = "Give the engine a new name, or give another --out";
 /// An engine is given up once it has failed this many more checks than it has answered.
@@ -25,9 +25,21 @@ impl Setup<'_> {
         drift::choose(answered.collect())
     }
 
+    /// The same after the warm-up clip, on which two models may differ though they agree on a few
+    /// recordings.
+    fn to_ask(&self, engine: &str) -> Vec<Answered<'_>> {
+        let recordings = self.to_check(engine);
+        let answer = self.history.warm_up_answer(engine).filter(|_| !recordings.is_empty());
+        let warm_up = answer.map(|answer| {
+            let duration_s = sample::speech().duration_s();
+            Answered { index: WARM_UP, duration_s, reference: "", answer }
+        });
+        warm_up.into_iter().chain(recordings).collect()
+    }
+
     /// The audio that checks `engine`, if it answers as it did before.
     pub(super) fn check_s(&self, engine: &str) -> f64 {
-        drift::first_round(&self.to_check(engine)).iter().map(|each| each.duration_s).sum()
+        drift::first_round(&self.to_ask(engine)).iter().map(|each| each.duration_s).sum()
     }
 
     /// Spends nothing on checks that the cap could not finish.
@@ -78,7 +90,7 @@ impl Session<'_> {
                 format!("cannot check that engine {name} is still the same model: {cause}");
             setup.refusal(problem, way_out)
         };
-        let chosen = setup.to_check(name);
+        let chosen = setup.to_ask(name);
         if chosen.is_empty() {
             return Err(unchecked(&"it has answered none of these recordings", "Raise --limit"));
         }
@@ -90,7 +102,10 @@ impl Session<'_> {
             unchecked(cause, "Mend that and run this again, or leave the engine out with --only")
         };
         let verdict = drift::check(&chosen, |recording| {
-            let clip = self.ready.clips[&recording.index].clone();
+            let clip = match recording.index {
+                WARM_UP => self.ready.warm_up.clone(),
+                index => self.ready.clips[&index].clone(),
+            };
             let was_live = setup.history.first_answer(name, &clip.id).is_some_and(|it| it.live);
             let live = setup.run.conditions.live.as_ref().filter(|_| was_live);
             let asking = caller.clone().ask_again(clip, live.map(|live| live.chunk_ms));

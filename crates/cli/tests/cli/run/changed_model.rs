@@ -31,7 +31,7 @@ fn results(scratch: &Scratch) -> ([String; 3], Value) {
 }
 
 #[test]
-fn a_finished_run_checks_five_short_recordings_and_scores_none_of_them() {
+fn a_finished_run_checks_the_warm_up_and_five_short_recordings_and_scores_none_of_them() {
     let mut lengths_ms = vec![100; 12];
     lengths_ms[0] = 31_000;
     let (scratch, worker) = (scratch_with(&lengths_ms), Worker::right());
@@ -39,7 +39,7 @@ fn a_finished_run_checks_five_short_recordings_and_scores_none_of_them() {
     let again = run(&scratch, &worker.flag("a")).exits(0).json();
     assert_eq!(again["engines"], first["engines"]);
     let checks = lines(&scratch, "check");
-    assert_eq!((checks.len(), worker.calls()), (5, 1 + 12 + 5));
+    assert_eq!((checks.len(), worker.calls()), (6, 1 + 12 + 6));
     assert!(checks.iter().all(|check| check["recording"] != "r0"));
     assert!(lines(&scratch, "charge").is_empty());
 }
@@ -61,6 +61,42 @@ fn other_answers_are_refused_and_the_results_stay_until_the_model_is_back() {
         }
         swap(false);
         go("").exits(0);
+    }
+}
+
+/// A worker that gives the warm-up clip the first text, and recordings a failure while told to.
+fn with_warm_up() -> (Worker, Arc<Mutex<(&'static str, bool)>>) {
+    let state = Arc::new(Mutex::new(("a small boat drifted past the harbour", false)));
+    let shared = state.clone();
+    let worker = Worker::start(move |_, body| match *shared.lock().unwrap() {
+        (text, _) if body.len() > 50_000 => says(text),
+        (_, true) => (400, json!({})),
+        _ => right(),
+    });
+    (worker, state)
+}
+
+#[test]
+fn a_change_that_shows_only_in_the_warm_up_is_refused() {
+    for count in [1, 40] {
+        let (scratch, (worker, state)) = (scratch_with(&vec![20; count]), with_warm_up());
+        run(&scratch, &worker.flag("a")).exits(0);
+        state.lock().unwrap().0 = "a small boat drifted by the harbour";
+        run(&scratch, &worker.flag("a")).refused(&["engine a has changed"]);
+        run(&scratch, &worker.flag("b")).exits(0);
+    }
+}
+
+#[test]
+fn the_warm_up_of_a_model_that_gave_no_result_does_not_count() {
+    for warm_ups in [0, 1] {
+        let (scratch, (worker, state)) = (scratch_with(&[20; 2]), with_warm_up());
+        state.lock().unwrap().1 = true;
+        run(&scratch, &worker.flag("a")).exits(1);
+        *state.lock().unwrap() = ("another model", false);
+        for _ in 0..2 {
+            run(&scratch, &format!("--warmup {warm_ups} {}", worker.flag("a"))).exits(0);
+        }
     }
 }
 
@@ -102,6 +138,16 @@ fn a_hidden_option_counts_without_being_written() {
 }
 
 #[test]
+fn a_stored_journal_is_reported_without_the_key_that_it_holds() {
+    let (scratch, stored) =
+        (Scratch::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/format-1"));
+    let journal = std::fs::read_to_string(format!("{stored}/files/raw.jsonl")).unwrap();
+    scratch.write("out/raw.jsonl", journal.replace("exit status: 1", "key sk-Qz7mVw2xKp9LtR4bYn"));
+    let report = scratch.run(["report", "out"]).stdout;
+    assert!(report.contains("[hidden]") && !report.contains("Qz7m"), "{report}");
+}
+
+#[test]
 fn an_engine_that_samples_still_resumes() {
     let scratch = scratch_with(&[20; 30]);
     let worker = Worker::start(|call, _| {
@@ -112,7 +158,7 @@ fn an_engine_that_samples_still_resumes() {
     for _ in 0..6 {
         run(&scratch, &worker.flag("a")).exits(0);
     }
-    assert!(lines(&scratch, "check").len() > 5 * 5, "no answer differed");
+    assert!(lines(&scratch, "check").len() > 5 * 6, "no answer differed");
 }
 
 #[test]
@@ -135,7 +181,7 @@ fn a_stored_journal_resumes_and_is_raised_to_this_format() {
         (Scratch::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/format-1"));
     let journal = std::fs::read_to_string(format!("{stored}/files/raw.jsonl")).unwrap();
     scratch.write("out/raw.jsonl", &journal);
-    let answers = lines(&scratch, "attempt");
+    let answers = [lines(&scratch, "warmup"), lines(&scratch, "attempt")].concat();
     let worker = Worker::start(move |_, body| {
         let same_audio = |old: &&Value| old["sent"]["bytes_sha256"] == sha256_hex(body);
         let old = answers.iter().filter(|old| old["ok"] == true).find(same_audio);
@@ -147,7 +193,7 @@ fn a_stored_journal_resumes_and_is_raised_to_this_format() {
     scratch.run(flags.split_whitespace().chain(["--corpus", &format!("{stored}/corpus")])).exits(0);
     let added = scratch.read("out/raw.jsonl").split_off(journal.len());
     assert!(added.starts_with("{\"type\":\"upgrade\",\"format\":2}\n"), "{added}");
-    assert_eq!(lines(&scratch, "check").len(), 3);
+    assert_eq!(lines(&scratch, "check").len(), 1 + 3);
 }
 
 #[test]

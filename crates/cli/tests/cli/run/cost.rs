@@ -60,7 +60,7 @@ fn warm_ups_retries_checks_and_live_turns_are_charged_before_they_are_sent() {
         for _ in 0..2 {
             scratch.run(command.split_whitespace()).exits(0);
         }
-        assert_eq!((worker.calls(), *late.lock().unwrap()), (2 + 2 + 2, 0));
+        assert_eq!((worker.calls(), *late.lock().unwrap()), (2 + 2 + 3, 0));
         assert!((reported(&scratch) - received_s(&worker)).abs() < 1e-9);
         let twice = scratch.run(["report", "out", "out", "--json"]).json();
         assert_eq!(twice["engines"][0]["cost"]["run"], reported(&scratch));

@@ -168,7 +168,7 @@ fn engines_take_turns_and_are_charged_the_same_preparation_even_when_they_join_l
     let flags = format!("--codec opus --concurrency 4 {}{}", worker.flag("a"), worker.flag("b"));
     run(&scratch, &flags).exits(0);
     let summary = run(&scratch, &(flags + &worker.flag("c"))).exits(0).json();
-    assert_eq!((summary["engines"][2]["rank"].as_u64(), worker.calls()), (Some(3), 3 * 5 + 2 * 4));
+    assert_eq!((summary["engines"][2]["rank"].as_u64(), worker.calls()), (Some(3), 3 * 5 + 2 * 5));
 
     let attempts = lines(&scratch, "attempt");
     let instants = |of: &[Value], name: &str| {

@@ -30,6 +30,10 @@ const MOST_NOISE: f64 = 0.25;
 const CLEAR: f64 = 0.02;
 const SIGNIFICANT: f64 = 0.002;
 
+/// The index of the warm-up clip. It stands before the chosen recordings, and takes none's place in
+/// the first round.
+pub(super) const WARM_UP: usize = usize::MAX;
+
 /// A recording that the engine has answered.
 #[derive(Debug, Clone)]
 pub(super) struct Answered<'a> {
@@ -74,7 +78,12 @@ pub(super) fn choose(mut all: Vec<Answered<'_>>) -> Vec<Answered<'_>> {
 
 /// Those of the `chosen` that even an unchanged engine is asked for.
 pub(super) fn first_round<'a, 'b>(chosen: &'a [Answered<'b>]) -> &'a [Answered<'b>] {
-    &chosen[..count_within(chosen, ROUNDS[0].0, FIRST_ROUND_S)]
+    let warm_ups = count_warm_ups(chosen);
+    &chosen[..warm_ups + count_within(&chosen[warm_ups..], ROUNDS[0].0, FIRST_ROUND_S)]
+}
+
+fn count_warm_ups(chosen: &[Answered]) -> usize {
+    chosen.iter().take_while(|each| each.index == WARM_UP).count()
 }
 
 /// Recordings count towards `most_s` once some text is among them, so there is at least one.
@@ -117,7 +126,7 @@ pub(super) fn check<E>(
                 tables.push(Distances::between(texts));
             }
         }
-        if tables.is_empty() {
+        if texts[count_warm_ups(chosen)..].iter().all(|texts| texts.len() == 1) {
             return Ok(Verdict::Unanswered);
         }
         if let Some(verdict) = judge(&tables, round) {

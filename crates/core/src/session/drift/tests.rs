@@ -44,6 +44,14 @@ fn a_steady_engine_is_asked_five_times_and_a_failure_is_made_up_for() {
 }
 
 #[test]
+fn an_answer_to_the_warm_up_alone_shows_nothing() {
+    let mut chosen = answered(&[2.0; 2], "open the gate");
+    chosen[0].index = WARM_UP;
+    let ask = |each: &Answered| (each.index == WARM_UP).then(|| each.answer.to_owned());
+    assert_eq!(check(&chosen, |each| Ok::<_, Infallible>(ask(each))), Ok(Verdict::Unanswered));
+}
+
+#[test]
 fn one_steady_letter_tells_a_change_on_any_number_of_recordings() {
     for count in [1, 2, 3, 10, 100] {
         let all = answered(&vec![2.0; count], "open the gate and close it again");
