@@ -2,7 +2,6 @@
 
 mod conventions;
 mod custom;
-mod detect;
 mod draft;
 mod english;
 mod lenient;
@@ -27,7 +26,6 @@ use unicode_normalization::char::is_combining_mark;
 use conventions::Conventions;
 use custom::Replacer;
 pub use custom::{CustomRules, CustomRulesError};
-pub use detect::{detect_language, is_unspaced, sampled_places};
 use draft::Draft;
 pub use spacing::is_space;
 pub use speakers::Speakers;

@@ -25,7 +25,7 @@ fn lenient(language: &str, cases: &[(&str, &str)]) {
 
 /// Word errors and reference words, with the language detected.
 fn errors(rule_set: RuleSet, reference: &str, hypothesis: &str) -> (u64, u64) {
-    let rules = Rules::new(rule_set, detect_language([reference]));
+    let rules = Rules::new(rule_set, crate::languages::Detector::of([reference]).main());
     let scored = score_pairs(&rules, &[Reference::Plain(reference)], &[hypothesis], Metrics::WER);
     let words = scored[0].words.unwrap();
     (words.errors(), words.reference)
