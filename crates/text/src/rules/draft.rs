@@ -190,5 +190,9 @@ pub(super) fn find(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> Option<usize> {
     let is_clear =
         |block: &&[u8; 16]| block.iter().fold(0, |any, &byte| any | u8::from(wanted(byte))) == 0;
     let clear = 16 * bytes.as_chunks().0.iter().take_while(is_clear).count();
+    // Most texts are short and hold no such byte, so their last bytes are tested as a block too.
+    if bytes.len() - clear < 16 && bytes.last_chunk().is_some_and(|last| is_clear(&last)) {
+        return None;
+    }
     Some(clear + bytes[clear..].iter().position(|&byte| wanted(byte))?)
 }

@@ -23,8 +23,8 @@ fn cyrillic_look_alike(latin: char) -> Option<char> {
 pub(super) fn fold_look_alikes(draft: &mut Draft) {
     let text = draft.text();
     let may_be_latin = |byte: u8| byte.is_ascii_alphabetic() || byte == 0xC3;
-    let has = |wanted: fn(u8) -> bool| find(text.as_bytes(), wanted).is_some();
-    if !has(|byte| byte & 0xFC == 0xD0) || !has(may_be_latin) {
+    let has_cyrillic = find(text.as_bytes(), |byte| byte & 0xFC == 0xD0).is_some();
+    if !has_cyrillic || find(text.as_bytes(), may_be_latin).is_none() {
         return;
     }
     let fold =
