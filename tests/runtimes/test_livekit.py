@@ -63,7 +63,7 @@ def test_a_plugin_gets_the_audio_key_and_language_and_its_words_are_kept(run, ve
     assert words == ([("red fox", 0.1, 0.6)] if vendor == "soniox" else each)
     if vendor in ("deepgram", "assemblyai"):
         assert {(word["speaker"], word["confidence"]) for word in answer["words"]} == {
-            ("1" if vendor == "deepgram" else "A", 0.9)
+            ("S1" if vendor == "deepgram" else "A", 0.9)
         }
     if command == "live":
         # The mock closes 300 ms after its text, and the plugins end later still, or never.
