@@ -130,7 +130,31 @@ fn header(columns: &Columns) -> Vec<String> {
     header.extend(AS_WRITTEN.map(|name| format!("as_written_{name}")));
     header.push("dropped_words".into());
     header.extend(has_apart.then(|| "apart_because".into()));
+    debug_assert!(header.iter().all(|name| is_column(name)));
     header
+}
+
+/// Whether `head` starts a CSV as any release wrote it. People add columns of notes, and a
+/// spreadsheet that saves the file writes `TRUE` for `true`.
+pub fn is_as_written(head: &str) -> bool {
+    let Some(head) = head.strip_prefix(BYTE_ORDER_MARK) else { return false };
+    let mut reader = csv::ReaderBuilder::new().flexible(true).from_reader(head.as_bytes());
+    let is_unsaved = |row: csv::StringRecord| matches!(row.get(2), Some("true" | "false"));
+    head.starts_with("engine,recording,ok,wer,word_errors,reference_words,")
+        && reader.headers().is_ok_and(|names| names.iter().all(is_column))
+        && reader.records().flatten().take(1).all(is_unsaved)
+}
+
+/// Must know every name that [`header`] gives, or a CSV could not be written a second time.
+fn is_column(name: &str) -> bool {
+    const OTHERS: [&str; 7] =
+        ["engine", "recording", "ok", "audio_s", "rules", "dropped_words", "apart_because"];
+    let unnumbered = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    OTHERS.contains(&name)
+        || FIGURES.contains(&name.strip_prefix("as_written_").unwrap_or(name))
+        || ["reference", "hypothesis", "reference_", "hypothesis_"].contains(&unnumbered)
+        || name.starts_with("tag_")
+        || name.ends_with("_ms")
 }
 
 fn error_figures(score: &RecordingScore) -> [String; FIGURES.len()] {

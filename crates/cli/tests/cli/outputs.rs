@@ -93,6 +93,21 @@ fn an_output_never_replaces_an_input_a_journal_or_another_output() {
     assert!(scratch.read("ref.jsonl").contains("a b"));
 }
 
+#[test]
+fn a_csv_is_written_again_unless_the_user_has_worked_in_it() {
+    let (scratch, pairs) = (Scratch::new(), [["u", "a b", "a c"]]);
+    for _ in 0..2 {
+        score(&scratch, &pairs, &["--csv=rows.csv"]).exits(0);
+    }
+    let written = scratch.read("rows.csv");
+    for (from, to) in [("\r\n", ",notes\r\n"), (",rules,", ",rules,,"), (",true,", ",TRUE,")] {
+        let edited = written.replace(from, to);
+        scratch.write("rows.csv", &edited);
+        score(&scratch, &pairs, &["--csv=rows.csv"]).refused(&["rows.csv", "edited"]);
+        assert_eq!(scratch.read("rows.csv"), edited);
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn an_output_sent_to_stdout_joins_the_log_and_does_not_replace_it() {

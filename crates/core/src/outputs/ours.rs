@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use asrmark_audio::sha256_hex;
+use asrmark_render::csv::is_as_written as is_csv;
 
 /// Holds the page's heading, which follows its style sheet.
 const HEAD_BYTES: u64 = 256 << 10;
@@ -39,10 +40,6 @@ fn is_markdown(text: &str) -> bool {
                 && text.contains("\n### What this does not show\n")
         }
     }
-}
-
-fn is_csv(text: &str) -> bool {
-    text.starts_with("\u{feff}engine,recording,ok,wer,word_errors,reference_words,")
 }
 
 fn is_summary(text: &str) -> bool {
