@@ -1,7 +1,7 @@
 //! Reading a transcript, and the figures beside it, out of an engine's answer.
 
 mod readable;
-mod word_lists;
+pub(crate) mod words;
 
 use asrmark_types::Model;
 use serde::de::IgnoredAny;
@@ -9,7 +9,7 @@ use serde_json::Value;
 use serde_json_path::JsonPath;
 
 use self::readable::{may_be_too_large, readable};
-pub(crate) use self::word_lists::WordKeys;
+pub(crate) use self::words::WordKeys;
 use crate::answer::excerpt;
 use crate::spec::as_text;
 use crate::{Answer, Ends, EngineSpec, Failure, SpecError};

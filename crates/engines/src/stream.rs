@@ -10,7 +10,7 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use tokio::time::Instant;
 
-use crate::hosted::words::joined;
+use crate::json::words::joined;
 use crate::secrets::Secrets;
 use crate::{Ends, Failure, Format};
 

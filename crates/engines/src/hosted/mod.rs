@@ -7,7 +7,6 @@ mod job;
 mod order;
 mod service;
 mod token;
-pub(crate) mod words;
 
 use asrmark_types::Transcript;
 pub(crate) use job::escaped;

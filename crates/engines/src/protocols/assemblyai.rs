@@ -1,11 +1,11 @@
 //! AssemblyAI's `/v2/transcript`.
 
-use asrmark_types::{Language, Transcript, Word};
+use asrmark_types::{Language, Transcript};
 use serde_json::{Value, json};
 
-use crate::hosted::words::{confidence_in, from_ms, items, transcript, word_in};
 use crate::hosted::{Jobs, Order, Status, UploadStep, Vendor, merged};
-use crate::json::{refuse_error, string_in, text_in};
+use crate::json::words::{WordKeys, from_ms, transcript};
+use crate::json::{refuse_error, text_in};
 use crate::net::{HttpRequest, values_of};
 use crate::protocol::bare_code;
 use crate::{Failure, Protocol};
@@ -24,7 +24,9 @@ pub(super) const PROTOCOL: Protocol = Protocol {
 const VENDOR: Vendor = Vendor {
     max_s: Some(10.0 * 3600.0),
     upload: Some(UploadStep {
-        request: |it| HttpRequest::bytes("/v2/upload", "application/octet-stream", it.bytes.clone()),
+        request: |it| {
+            HttpRequest::bytes("/v2/upload", "application/octet-stream", it.bytes.clone())
+        },
         file_at: "/upload_url",
     }),
     jobs: Some(Jobs {
@@ -36,6 +38,8 @@ const VENDOR: Vendor = Vendor {
     }),
     ..Vendor::new(submit, read)
 };
+
+const WORDS: WordKeys = WordKeys { seconds: from_ms, ..WordKeys::USUAL };
 
 fn spelling(language: Language) -> String {
     match (language.code(), language.region()) {
@@ -71,14 +75,5 @@ fn status(answer: &Value) -> Status {
 
 fn read(answer: &Value) -> Result<Transcript, Failure> {
     refuse_error(answer)?;
-    let word = |word: &Value| {
-        Some(Word {
-            start_s: from_ms(&word["start"]),
-            end_s: from_ms(&word["end"]),
-            speaker: string_in(&word["speaker"]),
-            confidence: confidence_in(&word["confidence"]),
-            ..word_in(&word["text"])?
-        })
-    };
-    Ok(transcript(text_in(&answer["text"], "text")?, items(&answer["words"]).iter().map(word)))
+    Ok(transcript(text_in(&answer["text"], "text")?, WORDS.words_in(&answer["words"])))
 }

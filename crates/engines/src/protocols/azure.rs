@@ -3,8 +3,10 @@
 use asrmark_types::{Language, Transcript, Word};
 use serde_json::{Value, json};
 
-use crate::hosted::words::{confidence_in, from_ms, items, joined, list_in, transcript, word_in};
 use crate::hosted::{Order, Vendor, merged};
+use crate::json::words::{
+    WordKeys, all_or_none, confidence_in, from_ms, items, joined, list_in, transcript,
+};
 use crate::json::{number_in, refuse_error, string_in, text_in};
 use crate::net::HttpRequest;
 use crate::{Failure, Protocol};
@@ -45,7 +47,8 @@ fn read(answer: &Value) -> Result<Transcript, Failure> {
     let number = |part: &Value| part["channel"].as_u64().unwrap_or(0);
     let channel = |channel: &Value| {
         let phrases = items(&answer["phrases"]).iter().filter(|it| number(it) == number(channel));
-        Ok(transcript(text_in(&channel["text"], "combinedPhrases[].text")?, phrases.flat_map(words)))
+        let words = all_or_none(phrases.flat_map(words));
+        Ok(transcript(text_in(&channel["text"], "combinedPhrases[].text")?, words))
     };
     let channels = list_in(&answer["combinedPhrases"], "combinedPhrases")?;
     Ok(joined(channels.iter().map(channel).collect::<Result<_, Failure>>()?))
@@ -61,7 +64,7 @@ fn words(phrase: &Value) -> impl Iterator<Item = Option<Word>> {
             end_s: number_in(start).zip(number_in(length)).map(|(at, ms)| (at + ms) / 1e3),
             speaker: string_in(&phrase["speaker"]),
             confidence: confidence_in(&phrase["confidence"]),
-            ..word_in(&word["text"])?
+            ..WordKeys::USUAL.word_in(word)?
         })
     })
 }

@@ -73,7 +73,8 @@ fn decode(body: &[u8]) -> Result<Value, Failure> {
         model = string_in(&event["model"]).or(model);
         reason = string_in(&choice["finish_reason"]).or(reason);
     }
-    let reason = reason.ok_or_else(|| bad_answer("the answer was cut short: its stream has no end"))?;
+    let reason =
+        reason.ok_or_else(|| bad_answer("the answer was cut short: its stream has no end"))?;
     let message = json!({"content": content, "refusal": refusal});
     Ok(json!({"model": model, "choices": [{"message": message, "finish_reason": reason}]}))
 }
@@ -88,11 +89,14 @@ fn read(answer: &Value) -> Result<Transcript, Failure> {
     if let Some(reason) = reason.filter(|it| !COMPLETE.contains(&&*it.to_lowercase())) {
         let hint = if reason == "length" { "; max_tokens= raises the limit" } else { "" };
         let reason = excerpt(reason.as_bytes());
-        return Err(bad_answer(format!("the answer was cut short: finish_reason is {reason}{hint}")));
+        return Err(bad_answer(format!(
+            "the answer was cut short: finish_reason is {reason}{hint}"
+        )));
     }
     let (content, place) = (&choice["message"]["content"], "choices[0].message.content");
     let parts = content.as_array().into_iter().flatten().filter(|part| part["type"] == "text");
-    let parts: Vec<_> = parts.map(|part| text_in(&part["text"], place)).collect::<Result<_, _>>()?;
+    let parts: Vec<_> =
+        parts.map(|part| text_in(&part["text"], place)).collect::<Result<_, _>>()?;
     let text = if parts.is_empty() { text_in(content, place)? } else { &parts.concat() };
     Ok(text.trim().into())
 }

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-
 use async_trait::async_trait;
 use serde_json::Value;
 
 use crate::audio::seconds_in;
 use crate::json::{Fields, WordKeys, number_in, refuse_error, reported_error, text_in};
-use crate::net::{Connector,  Dialect, Endpoint, Progress, Upload, WebSocket};
+use crate::net::{Connector, Dialect, Endpoint, Progress, Upload, WebSocket};
 use crate::protocol::{Adapters, bare_code};
 use crate::{EngineSpec, Event, Failure, Format, Halves, Protocol, SpecError, StreamEngine};
 
@@ -32,8 +31,7 @@ fn live_audio(rate: &str) -> [(&str, &str); 3] {
     [("encoding", "linear16"), ("sample_rate", rate), ("channels", "1")]
 }
 
-const WORDS: WordKeys =
-    WordKeys { text: &["punctuated_word", "word"], times: ["start", "end"], confidence: "confidence" };
+const WORDS: WordKeys = WordKeys { text: &["punctuated_word", "word"], ..WordKeys::USUAL };
 
 /// Leeway for a position in the audio that the server has rounded.
 const ROUNDING_S: f64 = 0.02;
@@ -74,14 +72,16 @@ impl StreamEngine for Live {
         let (rate_text, language) = (rate.to_string(), language.map(|code| ("language", code)));
         let defaults = live_audio(&rate_text).into_iter().chain([("interim_results", "true")]);
         let endpoint = (defaults.chain(language))
-            .fold(self.endpoint.clone(), |endpoint, (name, value)| endpoint.with_default(name, value));
+            .fold(self.endpoint.clone(), |endpoint, (name, value)| {
+                endpoint.with_default(name, value)
+            });
         let socket = WebSocket::connect(&self.connector, &endpoint.options_in_query()).await?;
         Ok(socket.halves(Results::new(rate)))
     }
 }
 
 struct Results {
- rate: u32,
+    rate: u32,
     finals: u32,
     /// If the latest text is final, how far into the audio it reaches.
     settled_s: Option<f64>,
@@ -105,14 +105,15 @@ impl Dialect for Results {
 
     /// A close without the closing `Metadata` may have cut the last words off.
     fn may_close(&self, sent: &Progress) -> bool {
-        self.settled_s.is_some_and(|settled_s| settled_s + ROUNDING_S >= seconds_in(sent.bytes, self.rate))
+        self.settled_s
+            .is_some_and(|settled_s| settled_s + ROUNDING_S >= seconds_in(sent.bytes, self.rate))
     }
 }
 
 impl Results {
- fn new(rate: u32) -> Self {
- Self { rate, finals: 0, settled_s: None }
- }
+    fn new(rate: u32) -> Self {
+        Self { rate, finals: 0, settled_s: None }
+    }
 
     fn result(&mut self, message: &Value, sent: &Progress) -> Result<Vec<Event>, Failure> {
         let best = &message["channel"]["alternatives"][0];
@@ -133,7 +134,7 @@ impl Results {
         }
         self.finals += u32::from(is_final);
         Ok(events)
-}
+    }
 }
 
 #[cfg(test)]

@@ -3,9 +3,9 @@
 use asrmark_types::{Transcript, Word};
 use serde_json::Value;
 
-use crate::hosted::words::{items, joined, transcript, word_in};
 use crate::hosted::{Jobs, Order, Vendor, escaped};
-use crate::json::{number_in, refuse_error, string_in, text_in};
+use crate::json::words::{WordKeys, all_or_none, items, joined, transcript};
+use crate::json::{refuse_error, text_in};
 use crate::net::{HttpRequest, values_of};
 use crate::{Failure, Protocol};
 
@@ -65,15 +65,10 @@ fn read(answer: &Value) -> Result<Transcript, Failure> {
 
 fn channel(answer: &Value) -> Result<Transcript, Failure> {
     let word = |word: &Value| {
-        Some(Word {
-            start_s: number_in(&word["start"]),
-            end_s: number_in(&word["end"]),
-            speaker: string_in(&word["speaker_id"]),
-            confidence: word["logprob"].as_f64().filter(|&it| it <= 0.0).map(f64::exp),
-            ..word_in(&word["text"])?
-        })
+        let confidence = word["logprob"].as_f64().filter(|&it| it <= 0.0).map(f64::exp);
+        Some(Word { confidence, ..WordKeys::USUAL.word_in(word)? })
     };
     let is_word = |word: &&Value| word["type"] != "spacing" && word["type"] != "audio_event";
     let words = items(&answer["words"]).iter().filter(is_word).map(word);
-    Ok(transcript(text_in(&answer["text"], "text")?, words))
+    Ok(transcript(text_in(&answer["text"], "text")?, all_or_none(words)))
 }

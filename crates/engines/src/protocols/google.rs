@@ -3,9 +3,11 @@
 use asrmark_types::{Language, LanguageChoice, Transcript, Word};
 use serde_json::{Value, json};
 
-use crate::hosted::words::{confidence_in, from_duration, items, joined, list_in, transcript, word_in};
 use crate::hosted::{Grant, Order, Vendor, camel_case, escaped, google_credentials, merged};
-use crate::json::{refuse_error, string_in, text_in};
+use crate::json::words::{
+    WordKeys, all_or_none, from_duration, items, joined, list_in, transcript,
+};
+use crate::json::{refuse_error, text_in};
 use crate::net::HttpRequest;
 use crate::{Ends, EngineSpec, Failure, Protocol, SpecError};
 
@@ -19,6 +21,13 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     max_mb: &[("", 10.0)],
     vendor: Some(&Vendor { max_s: Some(60.0), set_up, ..Vendor::new(submit, read) }),
     ..Protocol::HOSTED
+};
+
+const WORDS: WordKeys = WordKeys {
+    text: &["word"],
+    times: ["startOffset", "endOffset"],
+    seconds: from_duration,
+    ..WordKeys::USUAL
 };
 
 fn spelling(language: Language) -> String {
@@ -79,20 +88,15 @@ fn read(answer: &Value) -> Result<Transcript, Failure> {
         return Ok(Transcript::default());
     }
     let word = |word: &Value| {
-        let end_s = from_duration(&word["endOffset"]);
-        Some(Word {
-            start_s: from_duration(&word["startOffset"]).or(end_s.and(Some(0.0))),
-            end_s,
-            speaker: string_in(&word["speakerLabel"]),
-            confidence: confidence_in(&word["confidence"]).filter(|&it| it > 0.0),
-            ..word_in(&word["word"])?
-        })
+        let word = WORDS.word_in(word)?;
+        let start_s = word.start_s.or(word.end_s.and(Some(0.0)));
+        Some(Word { start_s, confidence: word.confidence.filter(|&it| it > 0.0), ..word })
     };
     let segment = |result: &Value| {
         let best = &result["alternatives"][0];
         let place = "results[].alternatives[0].transcript";
         let text = best.get("transcript").map_or(Ok(""), |text| text_in(text, place))?;
-        Ok(transcript(text, items(&best["words"]).iter().map(word)))
+        Ok(transcript(text, all_or_none(items(&best["words"]).iter().map(word))))
     };
     let results = list_in(&answer["results"], "results")?;
     Ok(joined(results.iter().map(segment).collect::<Result<_, Failure>>()?))

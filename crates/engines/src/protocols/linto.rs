@@ -23,12 +23,13 @@ fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
     if spec.has_websocket_url() {
         // Its Whisper and NeMo images answer only when they have something to say, and take
         // all audio for 16 kHz.
-        let variant = Variant { answers_each_chunk: false, takes_language: true, format: Format::Pcm };
- return Vosk::build(spec, variant);
+        let variant =
+            Variant { answers_each_chunk: false, takes_language: true, format: Format::Pcm };
+        return Vosk::build(spec, variant);
     }
     let route = spec.option("path").unwrap_or("/transcribe");
     let mut fields = Fields::text_at("$.text");
     fields.decode_ms = Some(path("$.recognition_ms"));
     fields.read_rest = |json, answer| answer.transcript.words = words_in(json);
-Ok(Upload::form(Endpoint::new(spec)?.routed(route), fields).into())
+    Ok(Upload::form(Endpoint::new(spec)?.routed(route), fields).into())
 }

@@ -1,46 +1,54 @@
-//! The kinds of engine. A new one is a file with a `PROTOCOL`, and a line in the list below.
+//! The kinds of engine. A new one is a file with a `PROTOCOL`, named in both lists below.
 
+mod assemblyai;
+mod azure;
+mod chat;
+mod command;
+mod deepgram;
+mod elevenlabs;
+mod google;
+mod http;
 mod in_process;
+mod linto;
+mod openai;
+mod realtime;
 mod runtimes;
+mod salute;
+mod soniox;
+mod speechmatics;
+mod vosk;
+mod worker;
+mod wyoming;
+mod yandex;
 
 pub use in_process::{FUNCTION, WHISPER};
 
-macro_rules! protocols {
-    ($($module:ident,)*) => {
-        $(mod $module;)*
-
-        /// The kinds that a user can name.
-        pub const ALL: &[&crate::Protocol] = &[
-            &WHISPER,
-            $(&$module::PROTOCOL,)*
-            &runtimes::TRANSFORMERS,
-            &runtimes::FASTER_WHISPER,
-            &runtimes::ONNX_ASR,
-            &runtimes::NEMO,
-            &runtimes::POCKETSPHINX,
-            &runtimes::PYTHON,
-            &runtimes::LIVEKIT,
-        ];
-    };
-}
-
-protocols! {
-    openai,
-    worker,
-    linto,
-    http,
-    command,
-    vosk,
-    deepgram,
-    realtime,
-    wyoming,
-    assemblyai,
-    elevenlabs,
-    speechmatics,
-    soniox,
-    azure,
-    google,
-    yandex,
-    salute,
-    chat,
-}
+/// The kinds that a user can name.
+pub const ALL: &[&crate::Protocol] = &[
+    &WHISPER,
+    &openai::PROTOCOL,
+    &worker::PROTOCOL,
+    &linto::PROTOCOL,
+    &http::PROTOCOL,
+    &command::PROTOCOL,
+    &vosk::PROTOCOL,
+    &deepgram::PROTOCOL,
+    &realtime::PROTOCOL,
+    &wyoming::PROTOCOL,
+    &assemblyai::PROTOCOL,
+    &elevenlabs::PROTOCOL,
+    &speechmatics::PROTOCOL,
+    &soniox::PROTOCOL,
+    &azure::PROTOCOL,
+    &google::PROTOCOL,
+    &yandex::PROTOCOL,
+    &salute::PROTOCOL,
+    &chat::PROTOCOL,
+    &runtimes::TRANSFORMERS,
+    &runtimes::FASTER_WHISPER,
+    &runtimes::ONNX_ASR,
+    &runtimes::NEMO,
+    &runtimes::POCKETSPHINX,
+    &runtimes::PYTHON,
+    &runtimes::LIVEKIT,
+];

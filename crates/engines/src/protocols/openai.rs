@@ -4,7 +4,6 @@ mod words;
 
 use asrmark_types::LanguageChoice;
 
-
 use crate::json::Fields;
 use crate::net::{Endpoint, Upload, WhisperCpp, values_of};
 use crate::protocol::{Adapters, bare_code};

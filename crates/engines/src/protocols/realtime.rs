@@ -54,10 +54,11 @@ impl Realtime {
         }
         let model = settings.get("model").and_then(Value::as_str).unwrap_or_default();
         let is_named = ["language", "languages"].iter().any(|&name| settings.contains_key(name));
-        let language = language.filter(|_| !is_named).map(|code| match takes_language_list(model) {
-            true => ("languages".to_owned(), json!([code])),
-            false => ("language".to_owned(), json!(code)),
-        });
+        let language =
+            language.filter(|_| !is_named).map(|code| match takes_language_list(model) {
+                true => ("languages".to_owned(), json!([code])),
+                false => ("language".to_owned(), json!(code)),
+            });
         settings.extend(language);
         settings
     }
@@ -112,4 +113,3 @@ fn failure_of(error: &Value, refused: Ends) -> Failure {
     let is_temporary = error["type"] == "server_error" || error["code"] == "rate_limit_exceeded";
     Failure { ends: if is_temporary { Ends::Try } else { refused }, ..reported_error(error) }
 }
-

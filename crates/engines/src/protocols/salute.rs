@@ -3,8 +3,10 @@
 use asrmark_types::{Transcript, Word};
 use serde_json::{Value, json};
 
-use crate::hosted::words::{from_duration, items, joined, list_in, transcript, word_in};
 use crate::hosted::{Grant, Jobs, Order, Status, UploadStep, Vendor, escaped, merged, token_url};
+use crate::json::words::{
+    WordKeys, all_or_none, from_duration, items, joined, list_in, transcript,
+};
 use crate::json::{refuse_error, text_in};
 use crate::net::HttpRequest;
 use crate::{Ends, EngineSpec, Failure, Protocol, SpecError};
@@ -25,7 +27,11 @@ const VENDOR: Vendor = Vendor {
     set_up,
     upload: Some(UploadStep {
         request: |audio| {
-            HttpRequest::bytes("/rest/v1/data:upload", "application/octet-stream", audio.bytes.clone())
+            HttpRequest::bytes(
+                "/rest/v1/data:upload",
+                "application/octet-stream",
+                audio.bytes.clone(),
+            )
         },
         file_at: "/result/request_file_id",
     }),
@@ -40,8 +46,7 @@ const VENDOR: Vendor = Vendor {
 };
 
 const TOKEN_URL: &str = "https://ngw.devices.sberbank.ru:9443/api/v2/oauth";
-/// Where a WAV file's header has its sample rate.
-const WAV_RATE_AT: usize = 24;
+const WORDS: WordKeys = WordKeys { text: &["word"], seconds: from_duration, ..WordKeys::USUAL };
 
 fn set_up(spec: &EngineSpec) -> Result<Option<Grant>, SpecError> {
     // A JWT is a token already.
@@ -62,11 +67,10 @@ fn random_uuid() -> String {
 }
 
 fn submit(order: &Order) -> Result<HttpRequest, Failure> {
-    let wav_rate = order.audio.bytes[WAV_RATE_AT..].first_chunk().filter(|_| !order.is_opus());
     let defaults = json!({
         "model": order.model(),
         "audio_encoding": if order.is_opus() { "OPUS" } else { "PCM_S16LE" },
-        "sample_rate": wav_rate.map(|&bytes| u32::from_le_bytes(bytes)),
+        "sample_rate": (!order.is_opus()).then_some(order.audio.rate),
         "channels_count": 1,
         "language": order.language,
     });
@@ -108,20 +112,22 @@ fn read(answer: &Value) -> Result<Transcript, Failure> {
     let turns: Vec<_> = turns.iter().filter_map(turn).collect();
     let segment = |entry: &&Value| {
         let word = |word: &Value| {
-            let (start_s, end_s) = (from_duration(&word["start"]), from_duration(&word["end"]));
-            let middle = start_s.zip(end_s).map(|(start, end)| start.midpoint(end));
+            let word = WORDS.word_in(word)?;
+            let middle = word.start_s.zip(word.end_s).map(|(start, end)| start.midpoint(end));
             let turn = turns.iter().find(|(span, _)| middle.is_some_and(|it| span.contains(&it)));
             let speaker = turn.map(|turn| turn.1).or(speaker(entry)).map(|it| it.to_string());
-            Some(Word { start_s, end_s, speaker, ..word_in(&word["word"])? })
+            Some(Word { speaker, ..word })
         };
         let Some(best) = list_in(&entry["results"], "[].results")?.first() else {
             return Ok(Transcript::default());
         };
         let text = match best["normalized_text"].as_str().filter(|text| !text.is_empty()) {
             Some(text) => text,
-            None => text_in(best.get("text").unwrap_or(&best["normalized_text"]), "results[0].text")?,
+            None => {
+                text_in(best.get("text").unwrap_or(&best["normalized_text"]), "results[0].text")?
+            }
         };
-        Ok(transcript(text, items(&best["word_alignments"]).iter().map(word)))
+        Ok(transcript(text, all_or_none(items(&best["word_alignments"]).iter().map(word))))
     };
     Ok(joined(utterances.iter().map(segment).collect::<Result<_, Failure>>()?))
 }

@@ -3,9 +3,9 @@
 use asrmark_types::{Transcript, Word};
 use serde_json::{Value, json};
 
-use crate::hosted::words::{confidence_in, from_ms, items, transcript};
 use crate::hosted::{Jobs, Order, Status, UploadStep, Vendor, merged};
-use crate::json::{refuse_error, string_in, text_in};
+use crate::json::words::{WordKeys, from_ms, items, transcript};
+use crate::json::{refuse_error, text_in};
 use crate::net::HttpRequest;
 use crate::protocol::bare_code;
 use crate::{Failure, Protocol};
@@ -35,6 +35,9 @@ const VENDOR: Vendor = Vendor {
     ..Vendor::new(submit, read)
 };
 
+const TOKENS: WordKeys =
+    WordKeys { times: ["start_ms", "end_ms"], seconds: from_ms, ..WordKeys::USUAL };
+
 fn submit(order: &Order) -> Result<HttpRequest, Failure> {
     let body = json!({
         "model": order.model().unwrap_or("stt-async-v5"),
@@ -55,7 +58,7 @@ fn status(answer: &Value) -> Status {
 fn read(answer: &Value) -> Result<Transcript, Failure> {
     refuse_error(answer)?;
     let words = words(items(&answer["tokens"])).unwrap_or_default();
-    Ok(transcript(text_in(&answer["text"], "text")?, words.into_iter().map(Some)))
+    Ok(transcript(text_in(&answer["text"], "text")?, words))
 }
 
 /// Tokens are pieces of words. A word is as sure as its least sure piece.
@@ -65,19 +68,14 @@ fn words(tokens: &[Value]) -> Option<Vec<Word>> {
         let text = token["text"].as_str()?;
         let begins_word = follows_space || text.starts_with(char::is_whitespace);
         follows_space = text.ends_with(char::is_whitespace);
-        let piece = Word {
-            text: text.trim().to_owned(),
-            start_s: from_ms(&token["start_ms"]),
-            end_s: from_ms(&token["end_ms"]),
-            speaker: string_in(&token["speaker"]),
-            confidence: confidence_in(&token["confidence"]),
-        };
+        let piece = TOKENS.word_in(token)?;
         match words.last_mut() {
             _ if piece.text.is_empty() => {}
             Some(word) if !begins_word && word.speaker == piece.speaker => {
                 word.text += &piece.text;
                 word.end_s = piece.end_s.or(word.end_s);
-                word.confidence = word.confidence.into_iter().chain(piece.confidence).reduce(f64::min);
+                word.confidence =
+                    word.confidence.into_iter().chain(piece.confidence).reduce(f64::min);
             }
             _ => words.push(piece),
         }

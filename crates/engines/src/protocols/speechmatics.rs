@@ -3,8 +3,8 @@
 use asrmark_types::{Language, LanguageChoice, Transcript, Word};
 use serde_json::{Value, json};
 
-use crate::hosted::words::{confidence_in, list_in};
 use crate::hosted::{Jobs, Order, Status, Vendor, merged};
+use crate::json::words::{confidence_in, list_in};
 use crate::json::{number_in, refuse_error, string_in, text_in};
 use crate::net::HttpRequest;
 use crate::protocol::bare_code;

@@ -1,6 +1,5 @@
 //! Vosk's WebSocket protocol, which LinTO speaks too.
 
-
 use asrmark_types::Word;
 use async_trait::async_trait;
 use serde_json::{Value, json};
@@ -17,16 +16,16 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     example: "vosk=vosk:ws://127.0.0.1:2700",
     own_options: &["path"],
     build: |spec| {
- let format = Format::PcmAtOwnRate;
- Vosk::build(spec, Variant { answers_each_chunk: true, takes_language: false, format })
- },
+        let format = Format::PcmAtOwnRate;
+        Vosk::build(spec, Variant { answers_each_chunk: true, takes_language: false, format })
+    },
     ..Protocol::STREAM
 };
 
 pub(super) struct Variant {
     pub answers_each_chunk: bool,
     pub takes_language: bool,
- pub format: Format,
+    pub format: Format,
 }
 
 pub(super) struct Vosk {
@@ -49,10 +48,10 @@ impl Vosk {
 #[async_trait]
 impl StreamEngine for Vosk {
     fn format(&self) -> Format {
- self.variant.format
- }
+        self.variant.format
+    }
 
- async fn connect(&self, language: Option<&str>, rate: u32) -> Result<Halves, Failure> {
+    async fn connect(&self, language: Option<&str>, rate: u32) -> Result<Halves, Failure> {
         let mut config = self.endpoint.options_as_json();
         // Vosk assumes 8 kHz unless it is told.
         config.insert("sample_rate".into(), rate.into());
@@ -68,14 +67,15 @@ impl StreamEngine for Vosk {
 
 /// Vosk lists words as `result`, of the message or of its best alternative, and LinTO as `words`.
 pub(super) fn words_in(message: &Value) -> Vec<Word> {
-    let list = ["/result", "/alternatives/0/result", "/words"].iter().find_map(|at| message.pointer(at));
+    let list =
+        ["/result", "/alternatives/0/result", "/words"].iter().find_map(|at| message.pointer(at));
     list.map(|list| WordKeys::KALDI.words_in(list)).unwrap_or_default()
 }
 
 struct Replies {
     answers_each_chunk: bool,
     rate: u32,
- segment: u32,
+    segment: u32,
     /// The last message is a final text, and came after the audio's end.
     ends_with_final: bool,
 }
@@ -101,7 +101,7 @@ impl Dialect for Replies {
         };
         self.segment += 1;
         let mut events = vec![Event::text(number, text_in(text, "`text`")?, true, audio_s)];
-events.extend(Event::words(number, words_in(&message)));
+        events.extend(Event::words(number, words_in(&message)));
         if self.answers_each_chunk && sent.finished && chunk_end.is_none() {
             events.push(Event::Done);
         }

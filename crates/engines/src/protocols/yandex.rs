@@ -7,9 +7,11 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::answer::excerpt;
-use crate::hosted::words::{from_ms, items, joined, list_in, transcript, word_in};
 use crate::hosted::{Jobs, Order, Status, Vendor, camel_case, merged};
-use crate::json::{bad_answer, number_in, parse_json, parse_text, refuse_error, string_in, text_in};
+use crate::json::words::{WordKeys, all_or_none, from_ms, items, joined, list_in, transcript};
+use crate::json::{
+    bad_answer, number_in, parse_json, parse_text, refuse_error, string_in, text_in,
+};
 use crate::net::HttpRequest;
 use crate::{Failure, Protocol};
 
@@ -37,6 +39,9 @@ const VENDOR: Vendor = Vendor {
     decode,
     ..Vendor::new(submit, read)
 };
+
+const WORDS: WordKeys =
+    WordKeys { times: ["startTimeMs", "endTimeMs"], seconds: from_ms, ..WordKeys::USUAL };
 
 /// Options that stand beside `recognitionModel`. All others go into it.
 const BESIDE_MODEL: [&str; 4] =
@@ -94,7 +99,8 @@ fn read(messages: &Value) -> Result<Transcript, Failure> {
     for message in list_in(messages, "its top")? {
         refuse_error(message)?;
         let message = message.get("result").unwrap_or(message);
-        is_recognition |= ["final", "eouUpdate", "statusCode"].iter().any(|it| message[it].is_object());
+        is_recognition |=
+            ["final", "eouUpdate", "statusCode"].iter().any(|it| message[it].is_object());
         let refinement = &message["finalRefinement"];
         let refined = refinement.get("normalizedText");
         let Some(update) = refined.or(message.get("final")) else { continue };
@@ -126,15 +132,11 @@ fn read(messages: &Value) -> Result<Transcript, Failure> {
     }
     let segment = |Utterance { channel, best, .. }: Utterance| {
         let word = |word: &Value| {
-            Some(Word {
-                start_s: from_ms(&word["startTimeMs"]).or(Some(0.0)),
-                end_s: from_ms(&word["endTimeMs"]),
-                speaker: channel.clone().filter(|_| has_speakers),
-                ..word_in(&word["text"])?
-            })
+            let (word, speaker) = (WORDS.word_in(word)?, channel.clone().filter(|_| has_speakers));
+            Some(Word { start_s: word.start_s.or(Some(0.0)), speaker, ..word })
         };
         let text = best.get("text").map_or(Ok(""), |it| text_in(it, "alternatives[0].text"))?;
-        Ok(transcript(text, items(&best["words"]).iter().map(word)))
+        Ok(transcript(text, all_or_none(items(&best["words"]).iter().map(word))))
     };
     Ok(joined(utterances.into_iter().map(segment).collect::<Result<_, Failure>>()?))
 }

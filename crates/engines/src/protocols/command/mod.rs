@@ -23,8 +23,8 @@ use crate::answer::{KEPT_OUTPUT_BYTES, last_lines, tail};
 use crate::json::{Fields, bad_answer};
 use crate::protocol::{Adapters, Target};
 use crate::{
-    Answer, Audio, Call, Ends, EngineSpec, Failure, FileEngine, MAX_ANSWER_BYTES, Payload, Protocol,
-    Raw, Runs, SpecError, Watchdog, Watched,
+    Answer, Audio, Call, Ends, EngineSpec, Failure, FileEngine, MAX_ANSWER_BYTES, Payload,
+    Protocol, Raw, Runs, SpecError, Watchdog, Watched,
 };
 
 pub(super) const PROTOCOL: Protocol = Protocol {

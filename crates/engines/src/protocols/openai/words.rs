@@ -3,14 +3,14 @@
 use asrmark_types::Word;
 use serde_json::Value;
 
-use crate::json::WordKeys;
+use crate::json::words::{WordKeys, items};
 
 const KEYS: WordKeys =
-    WordKeys { text: &["word", "text"], times: ["start", "end"], confidence: "probability" };
+    WordKeys { text: &["word", "text"], confidence: "probability", ..WordKeys::USUAL };
 
 /// The finest that the answer has: its words, each segment's words, or the segments themselves.
 pub(super) fn words_in(answer: &Value) -> Vec<Word> {
-    let segments = answer["segments"].as_array().map_or(&[][..], Vec::as_slice);
+    let segments = items(&answer["segments"]);
     let mut words = KEYS.words_in(&answer["words"]);
     if words.is_empty() {
         let is_whisper_cpp = segments.iter().any(|it| it["words"][0].get("t_dtw").is_some());
@@ -28,7 +28,8 @@ fn of_segments(segments: &[Value]) -> Option<Vec<Word>> {
     for segment in segments {
         let (whole, words) = (KEYS.word_in(segment)?, KEYS.words_in(&segment["words"]));
         all.extend(words.is_empty().then(|| whole.clone()));
-        let with_speaker = |word: Word| Word { speaker: word.speaker.or(whole.speaker.clone()), ..word };
+        let with_speaker =
+            |word: Word| Word { speaker: word.speaker.or(whole.speaker.clone()), ..word };
         all.extend(words.into_iter().map(with_speaker));
     }
     Some(all)

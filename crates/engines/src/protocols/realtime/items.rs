@@ -89,8 +89,8 @@ impl Dialect for Items {
     const END: &'static str = r#"{"type":"input_audio_buffer.commit"}"#;
 
     fn audio(samples: Bytes) -> Frame {
- append(&samples)
- }
+        append(&samples)
+    }
 
     fn read(&mut self, message: Value, sent: &mut Progress) -> Result<Vec<Event>, Failure> {
         sent.unanswered.clear();

@@ -43,7 +43,11 @@ impl Session {
     /// Fails if the server's `session` states another model, language or audio than was asked for.
     pub fn check(&self, session: &Value) -> Result<(), Failure> {
         let (ours, theirs) = (&self.0["audio"]["input"], &session["audio"]["input"]);
-        let settings = if is_beta(session) { &session["input_audio_transcription"] } else { &theirs["transcription"] };
+        let settings = if is_beta(session) {
+            &session["input_audio_transcription"]
+        } else {
+            &theirs["transcription"]
+        };
         let pairs = [
             ("model", &ours["transcription"]["model"], &settings["model"]),
             ("language", &ours["transcription"]["language"], &settings["language"]),
@@ -54,8 +58,10 @@ impl Session {
         ];
         for (name, asked, stated) in pairs {
             // A model's name may stand for one of its dated versions.
-            let is_dated = |(asked, stated): (&str, &str)| stated.starts_with(&format!("{asked}-20"));
-            let agrees = asked == stated || asked.as_str().zip(stated.as_str()).is_some_and(is_dated);
+            let is_dated =
+                |(asked, stated): (&str, &str)| stated.starts_with(&format!("{asked}-20"));
+            let agrees =
+                asked == stated || asked.as_str().zip(stated.as_str()).is_some_and(is_dated);
             if !(agrees || asked.is_null() || stated.is_null()) {
                 let problem = format!("the server's session has the {name} {stated}, not {asked}");
                 return Err(Failure::new(Ends::Engine, problem));

@@ -10,10 +10,15 @@ use crate::{Ends, Event, Failure, Halves, MAX_MESSAGE_BYTES};
 
 /// Its greeting has an id where OpenAI's has a session.
 pub(super) fn is_its_greeting(message: &Value) -> bool {
-    message["type"] == "session.created" && message["session"].is_null() && message["id"].is_string()
+    message["type"] == "session.created"
+        && message["session"].is_null()
+        && message["id"].is_string()
 }
 
-pub(super) async fn start(socket: WebSocket, mut settings: Map<String, Value>) -> Result<Halves, Failure> {
+pub(super) async fn start(
+    socket: WebSocket,
+    mut settings: Map<String, Value>,
+) -> Result<Halves, Failure> {
     if !settings.contains_key("model") {
         return Err(Failure::new(Ends::Engine, "vLLM needs model=, the model that it serves"));
     }
@@ -44,13 +49,17 @@ impl Dialect for Deltas {
             Some("transcription.delta") => {
                 let delta = text_in(&message["delta"], "`delta`")?;
                 self.0.push_str(delta);
-                Ok(Vec::from_iter((!delta.is_empty()).then(|| Event::text(0, &self.0, false, None))))
+                Ok(Vec::from_iter(
+                    (!delta.is_empty()).then(|| Event::text(0, &self.0, false, None)),
+                ))
             }
-            Some("transcription.done") => {
-                Ok(vec![Event::text(0, text_in(&message["text"], "`text`")?, true, None), Event::Done])
-            }
+            Some("transcription.done") => Ok(vec![
+                Event::text(0, text_in(&message["text"], "`text`")?, true, None),
+                Event::Done,
+            ]),
             Some("error") => {
-                let is_of_model = message["code"].as_str().is_some_and(|it| it.starts_with("model_"));
+                let is_of_model =
+                    message["code"].as_str().is_some_and(|it| it.starts_with("model_"));
                 let ends = if is_of_model { Ends::Engine } else { Ends::Recording };
                 Err(Failure { ends, ..reported_error(&message["error"]) })
             }

@@ -14,8 +14,8 @@ use crate::json::{bad_answer, parse_json, reported_error, text_in};
 use crate::net::{Connector, Endpoint, Socket, broken};
 use crate::protocol::{Adapters, Target};
 use crate::{
-    AudioSink, Ends, EngineSpec, Event, Failure, Format, Halves, MAX_MESSAGE_BYTES, Message, MessageSource,
-    Protocol, Raw, SpecError, StreamEngine,
+    AudioSink, Ends, EngineSpec, Event, Failure, Format, Halves, MAX_MESSAGE_BYTES, Message,
+    MessageSource, Protocol, Raw, SpecError, StreamEngine,
 };
 
 pub(super) const PROTOCOL: Protocol = Protocol {
@@ -28,8 +28,6 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     build,
     ..Protocol::STREAM
 };
-
-
 
 struct Wyoming {
     connector: Connector,
@@ -50,18 +48,17 @@ fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
 #[async_trait]
 impl StreamEngine for Wyoming {
     fn format(&self) -> Format {
- Format::PcmAtOwnRate
- }
+        Format::PcmAtOwnRate
+    }
 
- async fn connect(&self, language: Option<&str>, rate: u32) -> Result<Halves, Failure> {
+    async fn connect(&self, language: Option<&str>, rate: u32) -> Result<Halves, Failure> {
         let mut data = self.transcribe.clone();
         if let Some(language) = language.filter(|_| data["language"].is_null()) {
             data["language"] = language.into();
         }
         let transcribe = json!({"type": "transcribe", "data": data});
         let format = json!({"rate": rate, "width": 2, "channels": 1}).to_string();
- let opening =
-            format!("{transcribe}\n{{\"type\":\"audio-start\",\"data\":{format}}}\n");
+        let opening = format!("{transcribe}\n{{\"type\":\"audio-start\",\"data\":{format}}}\n");
         let (reader, mut writer) = tokio::io::split(self.connector.connect(|tcp| tcp).await?);
         writer.write_all(opening.as_bytes()).await.map_err(broken)?;
         let partials = Partials::new(self.style.clone());
@@ -71,17 +68,16 @@ impl StreamEngine for Wyoming {
 }
 
 struct Chunks {
- writer: WriteHalf<Socket>,
- format: String,
+    writer: WriteHalf<Socket>,
+    format: String,
 }
 
 #[async_trait]
 impl AudioSink for Chunks {
     async fn send(&mut self, samples: Bytes) -> Result<(), Failure> {
         let (length, format) = (samples.len(), &self.format);
-        let header = format!(
-            "{{\"type\":\"audio-chunk\",\"data\":{format},\"payload_length\":{length}}}\n"
-        );
+        let header =
+            format!("{{\"type\":\"audio-chunk\",\"data\":{format},\"payload_length\":{length}}}\n");
         self.writer.write_all_buf(&mut Buf::chain(header.as_bytes(), samples)).await.map_err(broken)
     }
 

@@ -113,7 +113,11 @@ mod tests {
                 ["open ", "the ", "file "],
                 ["open", "open the", "open the file"],
             ] {
-                assert_eq!(two_streams(version, &plain), ["open the file"; 2], "{version} {plain:?}");
+                assert_eq!(
+                    two_streams(version, &plain),
+                    ["open the file"; 2],
+                    "{version} {plain:?}"
+                );
             }
             for unclear in [
                 [" open", " the", " file"],
