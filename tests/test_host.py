@@ -80,6 +80,19 @@ def test_a_function_keeps_its_own_language_where_none_is_known(run):
     assert set(done.texts.values()) == {"ru"}
 
 
+def test_an_error_beside_the_text_is_a_failure(run):
+    source = "f = lambda it: {'text': '', 'error': 'out of memory' if len(it) == 1600 else None}"
+    done = run(source, status=1)
+    assert done.texts == {"r2": "", "r3": ""}
+    assert "out of memory" in done.attempts[0]["error"]
+
+
+def test_telephone_audio_reaches_a_function_at_16_khz(run):
+    done = run("f = lambda samples: f'tone {len(samples) / 1600:g}'", "--sample-rate=8000")
+    assert done.texts == {name: text for name, (_, text) in TONES.items()}
+    assert done.engine["input_check"] == "verified"
+
+
 def test_options_are_typed_and_the_key_is_on_no_command_line_or_record(run, tmp_path):
     source = """
         import sys

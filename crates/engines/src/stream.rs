@@ -141,6 +141,10 @@ impl Stream {
     }
 }
 
+pub(crate) fn finished_early() -> Failure {
+    Failure::new(Ends::Recording, "the engine finished before the audio did")
+}
+
 async fn send_all<P: Pace>(
     sink: &mut dyn AudioSink,
     pace: &mut P,
@@ -192,12 +196,7 @@ async fn receive_all(
         listener.take(message, now).await?;
         match (finished_at, audio_ended) {
             (None, _) => last_at = Some(now),
-            (Some(_), None) => {
-                return Err(Failure::new(
-                    Ends::Recording,
-                    "the engine finished before the audio did",
-                ));
-            }
+            (Some(_), None) => return Err(finished_early()),
             (Some(at), Some(_)) => {
                 return Ok((joined(finals.into_values().collect()), at));
             }

@@ -76,6 +76,8 @@ class Function:
 
 def transcript_of(returned: Any) -> Answer:
     fields = returned if hasattr(returned, "keys") else {"text": returned}
+    if "error" in fields and fields["error"]:  # noqa: RUF019
+        raise RuntimeError(f"the function reports an error: {fields['error']}")
     text = fields["text"] if "text" in fields else returned  # noqa: SIM401
     if not isinstance(text, str):
         raise TypeError(f"the function returned {type(text).__name__}; return the text as a str")

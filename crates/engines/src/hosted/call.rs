@@ -154,7 +154,7 @@ impl HostedCall {
         let json = (vendor.decode)(body)?;
         let name = vendor.model_at.and_then(|place| string_in(json.pointer(place)?));
         Ok(Answer {
-            transcript: (vendor.read)(&json)?,
+            transcript: vendor.transcript_in(&json)?,
             reported: self.reported,
             model: name.map(|name| Model { name: Some(name), ..Model::default() }),
             ..Answer::default()

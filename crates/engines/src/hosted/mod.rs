@@ -15,7 +15,7 @@ pub(crate) use order::{Order, camel_case, merged};
 use serde_json::Value;
 pub(crate) use token::{Grant, token_url};
 
-use crate::json::parse_json;
+use crate::json::{bad_answer, parse_json};
 use crate::net::HttpRequest;
 use crate::{EngineSpec, Failure, Payload, Protocol, SpecError};
 
@@ -81,6 +81,14 @@ impl Vendor {
         let (upload, jobs, decode) = (None, None, parse_json);
         Self { max_s: None, set_up, upload, submit, jobs, decode, read, model_at: None }
     }
+
+    fn transcript_in(&self, answer: &Value) -> Result<Transcript, Failure> {
+        let transcript = (self.read)(answer)?;
+        if transcript.text.is_empty() && transcript.words.iter().any(|word| !word.text.is_empty()) {
+            return Err(bad_answer("the answer lists words, but its text is empty"));
+        }
+        Ok(transcript)
+    }
 }
 
 impl Jobs {
@@ -103,7 +111,7 @@ impl Protocol {
 
     /// The transcript in an answer of this kind's service, or `None` if the kind has no vendor.
     pub fn read_answer(&self, body: &[u8]) -> Option<Result<Transcript, Failure>> {
-        self.vendor.map(|vendor| (vendor.read)(&(vendor.decode)(body)?))
+        self.vendor.map(|vendor| vendor.transcript_in(&(vendor.decode)(body)?))
     }
 }
 

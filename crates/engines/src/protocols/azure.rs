@@ -7,7 +7,7 @@ use crate::hosted::{Order, Vendor, merged};
 use crate::json::words::{
     WordKeys, all_or_none, confidence_in, from_ms, items, joined, list_in, transcript,
 };
-use crate::json::{number_in, refuse_error, string_in, text_in};
+use crate::json::{bad_answer, number_in, refuse_error, string_in, text_in};
 use crate::net::HttpRequest;
 use crate::{Failure, Protocol};
 
@@ -51,6 +51,10 @@ fn read(answer: &Value) -> Result<Transcript, Failure> {
         Ok(transcript(text_in(&channel["text"], "combinedPhrases[].text")?, words))
     };
     let channels = list_in(&answer["combinedPhrases"], "combinedPhrases")?;
+    let is_listed = |phrase: &Value| channels.iter().any(|it| number(it) == number(phrase));
+    if items(&answer["phrases"]).iter().any(|it| it["text"] != "" && !is_listed(it)) {
+        return Err(bad_answer("the answer has phrases of a channel that combinedPhrases lacks"));
+    }
     Ok(joined(channels.iter().map(channel).collect::<Result<_, Failure>>()?))
 }
 

@@ -9,7 +9,8 @@ use crate::audio::seconds_in;
 use crate::json::{Fields, WordKeys, number_in, refuse_error, reported_error, text_in};
 use crate::net::{Connector, Dialect, Endpoint, Progress, Upload, WebSocket};
 use crate::protocol::{Adapters, bare_code};
-use crate::{EngineSpec, Event, Failure, Format, Halves, Protocol, SpecError, StreamEngine};
+use crate::stream::finished_early;
+use crate::{Ends, EngineSpec, Event, Failure, Format, Halves, Protocol, SpecError, StreamEngine};
 
 pub(super) const PROTOCOL: Protocol = Protocol {
     name: "deepgram",
@@ -35,6 +36,8 @@ const WORDS: WordKeys = WordKeys { text: &["punctuated_word", "word"], ..WordKey
 
 /// Leeway for a position in the audio that the server has rounded.
 const ROUNDING_S: f64 = 0.02;
+/// Leeway for a last piece of audio that the closing `Metadata` leaves out of its duration.
+const UNCOUNTED_S: f64 = 0.5;
 
 fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
     let endpoint = Endpoint::new(spec)?.routed_by_default("/v1/listen");
@@ -42,6 +45,7 @@ fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
     let mut adapters = Adapters::stream(Live {
         connector: Connector::new(&endpoint.url),
         endpoint: endpoint.clone(),
+        needs_language: needs_language(spec, &endpoint),
     });
     if !spec.has_websocket_url() {
         let detects = spec.option("language") != Some("none") && !endpoint.has("detect_language");
@@ -57,9 +61,17 @@ fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
     Ok(adapters)
 }
 
+/// Servers that imitate Deepgram may detect the language, as WhisperLiveKit does.
+fn needs_language(spec: &EngineSpec, endpoint: &Endpoint) -> bool {
+    endpoint.url.host_str().is_some_and(|host| host.ends_with(".deepgram.com"))
+        && spec.option("language") != Some("none")
+        && !endpoint.has("language")
+}
+
 struct Live {
     connector: Connector,
     endpoint: Endpoint,
+    needs_language: bool,
 }
 
 #[async_trait]
@@ -69,6 +81,11 @@ impl StreamEngine for Live {
     }
 
     async fn connect(&self, language: Option<&str>, rate: u32) -> Result<Halves, Failure> {
+        if self.needs_language && language.is_none() {
+            let problem = "Deepgram's streams cannot detect a language, and would assume English; \
+                           give --language, or language= for this engine";
+            return Err(Failure::new(Ends::Engine, problem));
+        }
         let (rate_text, language) = (rate.to_string(), language.map(|code| ("language", code)));
         let defaults = live_audio(&rate_text).into_iter().chain([("interim_results", "true")]);
         let endpoint = (defaults.chain(language))
@@ -97,7 +114,16 @@ impl Dialect for Results {
         match message["type"].as_str() {
             Some("Results") => self.result(&message, sent),
             // WhisperLiveKit also sends `Metadata` at the start, before any result.
-            Some("Metadata") if sent.finished && self.finals > 0 => Ok(vec![Event::Done]),
+            Some("Metadata") if sent.finished && self.finals > 0 => {
+                let heard_s = number_in(&message["duration"]).filter(|&seconds| seconds > 0.0);
+                let sent_s = seconds_in(sent.bytes, self.rate);
+                let is_short = heard_s.is_some_and(|heard_s| heard_s + UNCOUNTED_S < sent_s);
+                if is_short && !self.may_close(sent) {
+                    Err(finished_early())
+                } else {
+                    Ok(vec![Event::Done])
+                }
+            }
             Some("Error") => Err(reported_error(&message)),
             _ => Ok(Vec::new()),
         }
@@ -139,9 +165,35 @@ impl Results {
 
 #[cfg(test)]
 mod tests {
+    use futures_util::FutureExt;
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn only_deepgram_itself_needs_a_language() {
+        for (target, expected) in [
+            ("https://api.deepgram.com", true),
+            ("wss://api.eu.deepgram.com,language=auto", true),
+            ("wss://api.deepgram.com,language=none", false),
+            ("wss://api.deepgram.com/v1/listen?language=multi", false),
+            ("ws://127.0.0.1:8000", false),
+        ] {
+            let spec = format!("d=deepgram:{target}").parse().unwrap();
+            assert_eq!(needs_language(&spec, &Endpoint::new(&spec).unwrap()), expected, "{target}");
+        }
+    }
+
+    #[tokio::test]
+    async fn a_stream_that_needs_a_language_does_not_open_without_one() {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let spec = format!("d=deepgram:ws://{}", listener.local_addr().unwrap()).parse().unwrap();
+        let endpoint = Endpoint::new(&spec).unwrap();
+        let live =
+            Live { connector: Connector::new(&endpoint.url), endpoint, needs_language: true };
+        let opened = live.connect(None, 16_000).now_or_never().expect("nothing is called");
+        assert!(opened.is_err_and(|failure| failure.message.contains("--language")));
+    }
 
     #[test]
     fn a_bare_close_ends_a_turn_only_if_the_finals_reach_its_end() {

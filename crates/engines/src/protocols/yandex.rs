@@ -96,11 +96,15 @@ struct Utterance<'a> {
 /// A `final` gives an utterance, and a `finalRefinement` gives it again, normalised.
 fn read(messages: &Value) -> Result<Transcript, Failure> {
     let (mut utterances, mut is_recognition) = (Vec::<Utterance>::new(), false);
+    let mut has_text_pending = false;
     for message in list_in(messages, "its top")? {
         refuse_error(message)?;
         let message = message.get("result").unwrap_or(message);
         is_recognition |=
             ["final", "eouUpdate", "statusCode"].iter().any(|it| message[it].is_object());
+        let is_said = |it: &Value| string_in(&it["alternatives"][0]["text"]).is_some();
+        has_text_pending =
+            message.get("final").is_none() && (has_text_pending || is_said(&message["partial"]));
         let refinement = &message["finalRefinement"];
         let refined = refinement.get("normalizedText");
         let Some(update) = refined.or(message.get("final")) else { continue };
@@ -121,7 +125,7 @@ fn read(messages: &Value) -> Result<Transcript, Failure> {
             None => utterances.push(new),
         }
     }
-    if !is_recognition && utterances.is_empty() {
+    if has_text_pending || (!is_recognition && utterances.is_empty()) {
         return Err(bad_answer("the answer has no final result"));
     }
     // With speaker labelling, each speaker is a channel.

@@ -294,6 +294,11 @@ async fn a_whole_file_fails_if_the_engine_ends_after_half_of_it() {
         let failure = transcribe(&engine, &silence(2)).await.unwrap_err();
         assert!(failure.message.contains("before its final text"), "{kind}: {failure}");
     }
+    for (heard_s, is_whole) in [(1, false), (2, true)] {
+        let metadata = json!({"type": "Metadata", "duration": heard_s}).to_string();
+        let engine = engine(&format!("a=deepgram:{}", server(&[&half, &metadata]).await.0));
+        assert_eq!(transcribe(&engine, &silence(2)).await.is_ok(), is_whole);
+    }
 }
 
 #[tokio::test]

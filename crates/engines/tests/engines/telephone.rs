@@ -35,15 +35,16 @@ async fn wyoming_is_told_the_rate() {
     let address = listen(move |stream| {
         let (sender, mut lines) = (sender.clone(), BufReader::new(stream).lines());
         async move {
-            for _ in 0..3 {
+            for _ in 0..4 {
                 sender.send(lines.next_line().await.unwrap().unwrap()).unwrap();
             }
         }
     });
     transcribe(&engine(&format!("a=wyoming:tcp://{}", address.await)), &call()).await.unwrap_err();
-    told.recv().await;
-    for _ in ["audio-start", "audio-chunk"] {
-        assert!(told.recv().await.unwrap().contains(r#""rate":8000"#));
+    for kind in ["transcribe", "audio-start", "describe", "audio-chunk"] {
+        let line = told.recv().await.unwrap();
+        assert!(line.contains(kind), "{line}");
+        assert_eq!(line.contains(r#""rate":8000"#), kind.starts_with("audio"), "{line}");
     }
 }
 

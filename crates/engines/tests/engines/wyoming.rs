@@ -16,7 +16,7 @@ async fn spec(answer: String) -> String {
                 let event: Value = serde_json::from_str(&line).unwrap();
                 let length = event["payload_length"].as_u64().unwrap_or(0);
                 (&mut stream).take(length).read_to_end(&mut samples).await.unwrap();
-                events.push(event);
+                events.extend(Some(event).filter(|event| event["type"] != "describe"));
             }
             assert_eq!(
                 events[0],
@@ -81,4 +81,43 @@ async fn a_bad_answer_is_a_failure_and_is_kept() {
         assert!(failure.message.contains(cause), "{answer}: {failure}");
         assert!(raw_text(&failure).contains(answer.trim()), "{failure:?}");
     }
+}
+
+/// A server that answers `describe`, and gives its transcript after `heard` chunks or at the end.
+async fn giving_up_after(heard: usize) -> String {
+    let address = listen(move |stream| async move {
+        // All is read first, as where the audio fits in the sockets' buffers.
+        let (mut stream, mut kinds) = (BufReader::new(stream), Vec::<Value>::new());
+        while kinds.last().is_none_or(|kind| kind != "audio-stop") {
+            let mut line = String::new();
+            stream.read_line(&mut line).await.unwrap();
+            let event: Value = serde_json::from_str(&line).unwrap();
+            let mut samples = vec![0; event["payload_length"].as_u64().unwrap_or(0) as usize];
+            stream.read_exact(&mut samples).await.unwrap();
+            kinds.push(event["type"].clone());
+        }
+        let mut chunks = 0;
+        for kind in kinds {
+            chunks += usize::from(kind == "audio-chunk");
+            if kind == "describe" && chunks < heard {
+                stream.write_all(b"{\"type\":\"info\"}\n").await.unwrap();
+            }
+        }
+        stream.write_all(event("transcript", "1.11.0", "a").as_bytes()).await.unwrap();
+    });
+    format!("w=wyoming:tcp://{}", address.await)
+}
+
+#[tokio::test]
+async fn a_transcript_of_part_of_a_file_is_a_failure() {
+    let failure = call(&giving_up_after(1).await).await.unwrap_err();
+    assert!(failure.message.contains("before the audio did"), "{failure}");
+    assert!(raw_text(&failure).contains(r#"{"text":"a"}"#));
+
+    let whole = call(&giving_up_after(usize::MAX).await).await.unwrap();
+    assert_eq!(whole.transcript.text, "a");
+    assert_eq!(
+        whole.raw.unwrap().bytes().trim_ascii(),
+        event("transcript", "1.11.0", "a").as_bytes()
+    );
 }

@@ -2,6 +2,8 @@
 
 mod partials;
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
@@ -13,6 +15,7 @@ use self::partials::{Partials, Style};
 use crate::json::{bad_answer, parse_json, reported_error, text_in};
 use crate::net::{Connector, Endpoint, Socket, broken};
 use crate::protocol::{Adapters, Target};
+use crate::stream::finished_early;
 use crate::{
     AudioSink, Ends, EngineSpec, Event, Failure, Format, Halves, MAX_MESSAGE_BYTES, Message,
     MessageSource, Protocol, Raw, SpecError, StreamEngine,
@@ -28,6 +31,12 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     build,
     ..Protocol::STREAM
 };
+
+/// A `transcript` does not say how much audio it covers, and unpaced audio may all be sent before the
+/// server has read any. So this event stands at both ends of such audio. A server answers events in
+/// order, and one that has answered the first but not the second has not reached the end.
+const DESCRIBE: &str = "{\"type\":\"describe\"}\n";
+const AUDIO_STOP: &str = "{\"type\":\"audio-stop\"}\n";
 
 struct Wyoming {
     connector: Connector,
@@ -62,27 +71,45 @@ impl StreamEngine for Wyoming {
         let (reader, mut writer) = tokio::io::split(self.connector.connect(|tcp| tcp).await?);
         writer.write_all(opening.as_bytes()).await.map_err(broken)?;
         let partials = Partials::new(self.style.clone());
-        let events = Events { reader, buffer: BytesMut::new(), partials };
-        Ok((Box::new(Chunks { writer, format }), Box::new(events)))
+        let asked = Arc::<AtomicUsize>::default();
+        let events =
+            Events { reader, buffer: BytesMut::new(), partials, asked: asked.clone(), infos: 0 };
+        Ok((Box::new(Chunks { writer, format, is_unpaced: false, asked }), Box::new(events)))
     }
 }
 
 struct Chunks {
     writer: WriteHalf<Socket>,
     format: String,
+    is_unpaced: bool,
+    asked: Arc<AtomicUsize>,
+}
+
+impl Chunks {
+    fn marker(&self) -> &'static str {
+        self.asked.fetch_add(self.is_unpaced.into(), Relaxed);
+        if self.is_unpaced { DESCRIBE } else { "" }
+    }
 }
 
 #[async_trait]
 impl AudioSink for Chunks {
+    fn set_unpaced(&mut self) {
+        self.is_unpaced = true;
+    }
+
     async fn send(&mut self, samples: Bytes) -> Result<(), Failure> {
+        let marker = if self.asked.load(Relaxed) == 0 { self.marker() } else { "" };
         let (length, format) = (samples.len(), &self.format);
-        let header =
-            format!("{{\"type\":\"audio-chunk\",\"data\":{format},\"payload_length\":{length}}}\n");
+        let header = format!(
+            "{marker}{{\"type\":\"audio-chunk\",\"data\":{format},\"payload_length\":{length}}}\n"
+        );
         self.writer.write_all_buf(&mut Buf::chain(header.as_bytes(), samples)).await.map_err(broken)
     }
 
     async fn finish(&mut self) -> Result<(), Failure> {
-        self.writer.write_all(b"{\"type\":\"audio-stop\"}\n").await.map_err(broken)
+        let end = [self.marker(), AUDIO_STOP].concat();
+        self.writer.write_all(end.as_bytes()).await.map_err(broken)
     }
 }
 
@@ -91,6 +118,9 @@ struct Events {
     /// What has been read of the next events. Keeping it here makes receiving safe to cancel.
     buffer: BytesMut,
     partials: Partials,
+    /// How many [`DESCRIBE`] events have been sent, and how many answered.
+    asked: Arc<AtomicUsize>,
+    infos: usize,
 }
 
 /// The first event in `buffer`, with its data merged in, if all of it is there. The lengths are
@@ -127,6 +157,9 @@ impl Events {
     fn meaning(&mut self, event: &Value) -> Result<Vec<Event>, Failure> {
         let text = || text_in(&event["data"]["text"], "data.text");
         match event["type"].as_str() {
+            Some("transcript") if (1..self.asked.load(Relaxed)).contains(&self.infos) => {
+                Err(finished_early())
+            }
             Some("transcript") => {
                 self.partials.learn_from(text()?);
                 Ok(vec![Event::text(0, text()?, true, None), Event::Done])
@@ -147,6 +180,12 @@ impl Events {
     async fn next(&mut self) -> Result<Message, Failure> {
         loop {
             if let Some((event, text_end, end)) = first_event(&self.buffer)? {
+                // It lists the server's models, and is no part of the answer.
+                if event["type"] == "info" {
+                    self.infos += 1;
+                    self.buffer.advance(end);
+                    continue;
+                }
                 let events = self.meaning(&event)?;
                 let raw = Bytes::copy_from_slice(self.buffer[..text_end].trim_ascii_end());
                 self.buffer.advance(end);

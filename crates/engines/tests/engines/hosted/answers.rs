@@ -31,6 +31,31 @@ fn an_answer_with_no_text_is_a_failure() {
 }
 
 #[test]
+fn speech_that_the_text_leaves_out_is_a_failure() {
+    for (kind, body) in [
+        ("assemblyai", r#"{"text": "", "words": [{"text": "a"}]}"#),
+        ("soniox", r#"{"text": " ", "tokens": [{"text": "a"}]}"#),
+        ("google", r#"{"results": [{"alternatives": [{"words": [{"word": "a"}]}]}]}"#),
+        ("azure", r#"{"combinedPhrases": [], "phrases": [{"text": "a"}]}"#),
+        (
+            "azure",
+            r#"{"combinedPhrases": [{"text": "a"}], "phrases": [{"channel": 1, "text": "b"}]}"#,
+        ),
+        (
+            "yandex",
+            r#"{"final": {}} {"partial": {"alternatives": [{"text": "a"}]}} {"statusCode": {}}"#,
+        ),
+    ] {
+        assert!(read(kind, body).is_err(), "{kind} {body}");
+    }
+    let said = r#"{"alternatives": [{"text": "a"}]}"#;
+    assert_eq!(
+        read("yandex", &format!(r#"{{"partial": {said}}} {{"final": {said}}}"#)).unwrap(),
+        "a"
+    );
+}
+
+#[test]
 fn silence_is_an_empty_success() {
     for (kind, body) in [
         ("assemblyai", r#"{"text": "", "words": null}"#),

@@ -9,7 +9,9 @@ mod tokens;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use asrmark_engines::{Answer, Ends, Engine, Failure};
+use asrmark_audio::Pcm;
+use asrmark_engines::{Answer, Audio, Ends, Engine, Failure};
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde_json::{Value, json};
 
 use crate::mock::*;
@@ -124,5 +126,20 @@ async fn each_service_gets_its_requests_in_order_and_its_words_are_kept() {
         assert!(speakers[0] == speakers[1] && speakers[1] != speakers[2], "{kind}");
         let has_confidence = !matches!(kind, "yandex" | "salute");
         assert_eq!(words[1].confidence, has_confidence.then_some(0.5), "{kind}");
+    }
+}
+
+#[tokio::test]
+async fn each_service_gets_telephone_audio_unchanged() {
+    let call = Audio::new(Pcm::new((0..4000).collect(), 8000));
+    let wav = call.pcm().to_wav();
+    for kind in KINDS {
+        let service = Service::sound(kind).await;
+        transcribe(&service.engine(""), &call).await.expect(kind);
+        let requests = service.http.requests();
+        let sent =
+            |part: &[u8]| requests.iter().any(|it| memchr::memmem::find(&it.body, part).is_some());
+        assert!(sent(&wav) || sent(BASE64_STANDARD.encode(&wav).as_bytes()), "{kind}");
+        assert_eq!(sent(br#""sample_rate":8000"#), kind == "salute", "{kind}");
     }
 }
