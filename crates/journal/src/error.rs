@@ -24,10 +24,10 @@ pub enum Error {
     Damaged { path: PathBuf, line: u64, cause: String },
 
     #[error(
-        "{path}: the journal has format {format}, which is newer than this asrmark reads \
-         ({FORMAT}). Upgrade asrmark"
+        "{path}, line {line}: the journal has format {format}, which is newer than this asrmark \
+         reads ({FORMAT}). Upgrade asrmark"
     )]
-    Newer { path: PathBuf, format: u64 },
+    Newer { path: PathBuf, line: u64, format: u64 },
 
     #[error("{dir} holds another run: {difference}. {way_out}")]
     OtherRun { dir: PathBuf, difference: String, way_out: &'static str },

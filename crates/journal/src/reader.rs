@@ -102,7 +102,7 @@ impl Reader {
                 Ok(None) => continue,
                 Ok(Some(record)) => record,
                 Err(Fault::Newer(format)) => {
-                    return Err(Error::Newer { path: self.path.clone(), format });
+                    return Err(Error::Newer { path: self.path.clone(), line, format });
                 }
                 Err(Fault::Json(error)) => return Err(self.damaged(line, describe(&error))),
             };
