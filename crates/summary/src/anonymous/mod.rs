@@ -131,7 +131,11 @@ fn details(full: &Details, names: &Names) -> Details {
                 ..Transcripts::default()
             },
             // Being `Copy`, a score holds no text.
-            full.scores.iter().map(|scores| scores.iter().copied().collect()).collect(),
+            full.scores.iter().map(|scores| scores.iter().map(copied).collect()).collect(),
         )
     }
+}
+
+fn copied<T: Copy>(value: &T) -> T {
+    *value
 }

@@ -64,7 +64,7 @@ fn every_kind_of_source_gives_the_same_corpus() {
 fn common_voice_keeps_its_quotes_speakers_and_labels() {
     let scratch = two_files("cv/clips/");
     scratch.write("cv/test.tsv", "client_id\tpath\tsentence\tage\tlocale\nx\ta.wav\t\"Да, он\tteens\tru\ny\tb.wav\t\"Нет\" — нет\t\tru\n");
-    corpus(&scratch, "import cv --out out").exits(0);
+    corpus(&scratch, "import cv --tag age --out out").exits(0);
     assert_eq!(each(&scratch, "out", "/text"), json!(["\"Да, он", "\"Нет\" — нет"]));
     assert_eq!(each(&scratch, "out", "/tags/speaker"), json!(["x", "y"]));
     assert_eq!(each(&scratch, "out", "/tags/age"), json!(["teens", null]));
@@ -195,7 +195,8 @@ fn two_sides_of_a_call_are_pointed_out_picked_or_split() {
     scratch.write("t.csv", "file,text,agent,customer\ncall.wav,hi bye,hi,bye\ncopy.wav,hi,hi,hi\n");
     let warning = corpus(&scratch, "import t.csv --out mix").exits(0).stderr;
     assert!(warning.contains("channels differ") && warning.contains("in: call."), "{warning}");
-    assert_eq!(corpus(&scratch, "import t.csv --channel 1 --out one").exits(0).stderr, "");
+    let said = corpus(&scratch, "import t.csv --channel 1 --out one").exits(0).stderr;
+    assert_eq!(said, "columns left out: agent, customer; --tag COLUMN keeps one\n");
     assert_eq!(audio(&scratch, "one", 0), customer);
     let warning = corpus(&scratch, "import t.csv --channel split --out both").exits(0).stderr;
     assert!(warning.contains("whole reference"), "{warning}");
@@ -251,7 +252,9 @@ fn an_id_never_becomes_a_path_outside_the_folder() {
     let recordings = ids.map(|id| json!({"id": id, "audio": "a.wav", "text": ""}));
     scratch.write("corpus.json", json!({"recordings": recordings}).to_string());
     corpus(&scratch, "import . --out out").exits(0);
-    assert_eq!(each(&scratch, "out", "/id"), json!(ids));
+    let mut stored = ids;
+    stored[1] = "outside";
+    assert_eq!(each(&scratch, "out", "/id"), json!(stored));
     assert_eq!(scratch.path("out/audio").read_dir().unwrap().count(), ids.len());
     assert!(!scratch.path("outside.wav").exists());
 }
