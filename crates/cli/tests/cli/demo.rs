@@ -40,7 +40,7 @@ fn a_model_that_cannot_be_had_stops_the_run_before_it_starts() {
     scratch.write("asrmark-demo/raw.jsonl", "an earlier run");
     let mut command = scratch.command();
     command.arg("demo").env("HF_HUB_CACHE", scratch.path("empty")).env("HF_HUB_OFFLINE", "1");
-    crate::support::Outcome::of(&mut command).refused(&["openai/whisper-tiny", "HF_HUB_OFFLINE"]);
+    crate::support::Finished::of(&mut command).refused(&["openai/whisper-tiny", "HF_HUB_OFFLINE"]);
     assert!(scratch.path("asrmark-demo-2").exists());
     assert!(!scratch.path("asrmark-demo-2/raw.jsonl").exists());
 }

@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 use asrmark_core::audio::Pcm;
 use serde_json::json;
 
-use crate::support::{Outcome, Scratch};
+use crate::support::{Finished, Scratch};
 
 const KEY: &str = "Zq7/top+secret";
 
@@ -101,7 +101,7 @@ fn a_worker_needs_a_key_anywhere_but_on_loopback() {
     serve(&["--listen", worker.url.trim_start_matches("http://")]).refused(&["cannot listen"]);
     let try_with = |key: &str| {
         let spec = format!("w=worker:{},key_env=K", worker.url);
-        Outcome::of(scratch.command().env("K", key).args(["engines", &spec]))
+        Finished::of(scratch.command().env("K", key).args(["engines", &spec]))
     };
     try_with(KEY).exits(0);
     assert!(try_with("wrong").exits(1).stdout.contains("401"));
@@ -121,7 +121,7 @@ fn a_key_reaches_its_server_and_nothing_else() {
         write_corpus(&scratch, "corpus");
         let spec = format!("a={},key_env=K", engine.replace("HOST", &address));
         let args = ["run", "--corpus", "corpus", "--out", "out", "--engine", &spec];
-        let run = Outcome::of(scratch.command().env("K", KEY).args(args)).exits(1);
+        let run = Finished::of(scratch.command().env("K", KEY).args(args)).exits(1);
         assert!(server.join().unwrap().contains(&on_wire), "{engine}");
         assert!(scratch.read("out/raw.jsonl").contains("[hidden]"), "{engine}");
         let files = std::fs::read_dir(scratch.path("out")).unwrap();
@@ -138,7 +138,7 @@ fn tls_goes_through_the_proxy_that_is_set() {
     let (address, proxy) = echo_once(407);
     let mut command = Scratch::new().command();
     command.current_dir(".").env_clear().env("HTTPS_PROXY", format!("http://me:pw@{address}"));
-    let tried = Outcome::of(command.args(["engines", "a=openai:https://asr.invalid/v1"])).exits(1);
+    let tried = Finished::of(command.args(["engines", "a=openai:https://asr.invalid/v1"])).exits(1);
     assert!(
         tried.stdout.contains("through HTTPS_PROXY")
             && tried.stdout.contains("proxy authorization required")

@@ -7,7 +7,7 @@ use asrmark_core::measure::loopback::{Behaviour, Loopback};
 use serde_json::{Value, json};
 
 use crate::run::{TEXT, lines, write_corpus};
-use crate::support::{Outcome, Scratch};
+use crate::support::{Finished, Scratch};
 
 /// One chunk a turn, since lateness is the harness's limit only from half a chunk on.
 const SEARCH: &str = "--find-capacity --duration 0.5 --chunk-ms 5000";
@@ -20,7 +20,7 @@ fn flag(name: &str, engine: &Loopback) -> String {
     format!(" --engine {name}=linto:ws://{}", engine.address)
 }
 
-fn live(scratch: &Scratch, flags: &str) -> Outcome {
+fn live(scratch: &Scratch, flags: &str) -> Finished {
     scratch.run("live --corpus c --out out --json".split(' ').chain(flags.split_whitespace()))
 }
 
@@ -156,7 +156,7 @@ fn too_few_file_descriptors_are_said_before_the_run_starts() {
         .current_dir(scratch.path(""))
         .args(["-c", &script])
         .arg(scratch.command().get_program());
-    Outcome::of(&mut limited).refused(&["500 calls", "ulimit -n"]);
+    Finished::of(&mut limited).refused(&["500 calls", "ulimit -n"]);
     assert!(!scratch.path("out").exists());
 }
 

@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use crate::support::{Outcome, Scratch};
+use crate::support::{Finished, Scratch};
 
 const HOSTILE: &str =
     "=cmd|' /C calc'!A0 \x1b[2J\u{9b}1m\u{202e} ``` <img src=x> [a](b)\n| x | y |";
 
-fn score(scratch: &Scratch, pairs: &[[&str; 3]], flags: &[&str]) -> Outcome {
+fn score(scratch: &Scratch, pairs: &[[&str; 3]], flags: &[&str]) -> Finished {
     for (name, side) in [("ref.jsonl", 1), ("hyp.jsonl", 2)] {
         let lines =
             pairs.iter().map(|pair| json!({"id": pair[0], "text": pair[side]}).to_string() + "\n");
@@ -16,7 +16,7 @@ fn score(scratch: &Scratch, pairs: &[[&str; 3]], flags: &[&str]) -> Outcome {
     scratch.run(["score", "--ref=ref.jsonl", "--hyp=a|*b*=hyp.jsonl"].iter().chain(flags))
 }
 
-fn score_hostile(scratch: &Scratch, flags: &[&str]) -> Outcome {
+fn score_hostile(scratch: &Scratch, flags: &[&str]) -> Finished {
     let flags = [flags, &["--normalize=none"]].concat();
     score(
         scratch,
@@ -28,19 +28,19 @@ fn score_hostile(scratch: &Scratch, flags: &[&str]) -> Outcome {
 
 #[test]
 fn no_escape_sequence_reaches_the_terminal() {
-    let outcome = score_hostile(&Scratch::new(), &[]);
-    assert!(outcome.stdout.contains("␛[2J"), "{}", outcome.stdout);
-    assert!(!outcome.stdout.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}'));
+    let finished = score_hostile(&Scratch::new(), &[]);
+    assert!(finished.stdout.contains("␛[2J"), "{}", finished.stdout);
+    assert!(!finished.stdout.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}'));
 }
 
 #[test]
 fn the_terminal_shows_the_worst_recording_word_under_word() {
     let pairs =
         [["good", "all is well", "all is well"], ["bad", "open the garden gate", "open a garden"]];
-    let outcome = score(&Scratch::new(), &pairs, &["--worst=1"]).exits(0);
+    let finished = score(&Scratch::new(), &pairs, &["--worst=1"]).exits(0);
     let diff = "  ref open [the] garden [gate]\n  hyp open [a]   garden []\n";
-    assert!(outcome.stdout.contains(diff), "{}", outcome.stdout);
-    assert!(outcome.stdout.lines().all(|line| line.chars().count() <= 100));
+    assert!(finished.stdout.contains(diff), "{}", finished.stdout);
+    assert!(finished.stdout.lines().all(|line| line.chars().count() <= 100));
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn an_output_sent_to_stdout_joins_the_log_and_does_not_replace_it() {
         std::fs::File::options().append(true).open(scratch.write("log", "earlier\n")).unwrap();
     let flags =
         ["score", "--ref=text.txt", "--hyp=text.txt", "--format=lines", "--markdown=/dev/stdout"];
-    Outcome::of(scratch.command().args(flags).stdout(log)).exits(0);
+    Finished::of(scratch.command().args(flags).stdout(log)).exits(0);
     let log = scratch.read("log");
     assert!(log.starts_with("earlier\n# Speech recognition") && log.contains("───"), "{log}");
 }
@@ -129,9 +129,9 @@ fn two_engines(reference: &str, first: &str, second: &str, lines: usize) -> Stri
         let line = |n| json!({"id": format!("u{n}"), "text": text}).to_string() + "\n";
         scratch.write(&format!("{name}.jsonl"), (0..lines).map(line).collect::<String>());
     }
-    let outcome =
+    let finished =
         scratch.run(["score", "--ref=ref.jsonl", "--hyp=a.jsonl", "--hyp=b.jsonl"]).exits(0);
-    outcome.stdout.split_whitespace().collect::<Vec<_>>().join(" ")
+    finished.stdout.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[test]

@@ -9,7 +9,7 @@ pub use asrmark_testing::shared_data;
 
 pub struct Scratch(tempfile::TempDir);
 
-pub struct Outcome {
+pub struct Finished {
     pub status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
@@ -42,12 +42,12 @@ impl Scratch {
         command
     }
 
-    pub fn run(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Outcome {
-        Outcome::of(self.command().args(args))
+    pub fn run(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Finished {
+        Finished::of(self.command().args(args))
     }
 }
 
-impl Outcome {
+impl Finished {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         Self {
@@ -72,9 +72,9 @@ impl Outcome {
     /// Asserts exit status 2 and a message that holds each of `words`.
     #[track_caller]
     pub fn refused(self, words: &[&str]) {
-        let outcome = self.exits(2);
+        let finished = self.exits(2);
         for word in words {
-            assert!(outcome.stderr.contains(word), "{word:?} is not in: {}", outcome.stderr);
+            assert!(finished.stderr.contains(word), "{word:?} is not in: {}", finished.stderr);
         }
     }
 }

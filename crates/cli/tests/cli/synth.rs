@@ -5,7 +5,7 @@ use asrmark_core::audio::{Part, decode_file};
 use asrmark_testing::{has_piper_voice, has_program, has_whisper};
 use serde_json::{Value, json};
 
-use crate::support::{Outcome, Scratch};
+use crate::support::{Finished, Scratch};
 
 const PIPER_RECIPE: &str = r#"
 voices = ["piper:en_US-ljspeech-medium"]
@@ -14,7 +14,7 @@ phrases = ["Open the QQQ and close the door.", "Good morning."]
 QQQ = "window"
 "#;
 
-fn synth(scratch: &Scratch, arguments: &str) -> Outcome {
+fn synth(scratch: &Scratch, arguments: &str) -> Finished {
     scratch.run(["corpus", "synth"].into_iter().chain(arguments.split(' ')))
 }
 
@@ -56,7 +56,7 @@ fn a_seed_gives_the_same_bytes_on_any_number_of_threads() {
     for (out, seed, threads) in [("a", "7", "1"), ("b", "7", "3"), ("c", "8", "3")] {
         let mut command = scratch.command();
         command.args(["corpus", "synth", "r.toml", "--out", out, "--seed", seed]);
-        Outcome::of(command.env("RAYON_NUM_THREADS", threads)).exits(0);
+        Finished::of(command.env("RAYON_NUM_THREADS", threads)).exits(0);
     }
     let audio = |out| fs::read(scratch.path(&format!("{out}/audio/r01.wav"))).unwrap();
     assert_eq!(scratch.read("a/corpus.json"), scratch.read("b/corpus.json"));
@@ -121,7 +121,7 @@ fn a_voice_that_cannot_be_had_is_never_replaced() {
     }
     let mut offline = scratch.command();
     offline.env("HF_HUB_CACHE", scratch.path("empty")).env("HF_HUB_OFFLINE", "1");
-    Outcome::of(offline.args(["corpus", "synth", "control-ru"])).refused(&["irina", "--voice"]);
+    Finished::of(offline.args(["corpus", "synth", "control-ru"])).refused(&["irina", "--voice"]);
     assert!(!scratch.path("control-ru").exists());
 }
 
@@ -130,7 +130,7 @@ fn a_missing_espeak_ng_says_how_to_install_it() {
     let scratch = Scratch::new();
     let mut command = scratch.command();
     command.args(["corpus", "synth", "control-en"]).env("PATH", scratch.path("nothing"));
-    Outcome::of(&mut command).refused(&["apt install espeak-ng"]);
+    Finished::of(&mut command).refused(&["apt install espeak-ng"]);
 }
 
 #[test]

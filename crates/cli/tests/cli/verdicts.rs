@@ -5,16 +5,16 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::{Outcome, Scratch, shared_data};
+use crate::support::{Finished, Scratch, shared_data};
 
-fn run(scratch: &Scratch, line: &str) -> Outcome {
+fn run(scratch: &Scratch, line: &str) -> Finished {
     scratch.run(line.split_whitespace())
 }
 
 #[track_caller]
-fn assert_says(outcome: &Outcome, words: &str) {
-    let text = Vec::from_iter(outcome.stdout.split_whitespace()).join(" ");
-    assert!(text.contains(words), "{words:?} is not in: {}", outcome.stdout);
+fn assert_says(finished: &Finished, words: &str) {
+    let text = Vec::from_iter(finished.stdout.split_whitespace()).join(" ");
+    assert!(text.contains(words), "{words:?} is not in: {}", finished.stdout);
 }
 
 const SCORE_TABLE: &str = "score --ref t.csv --hyp-column a --hyp-column b";
@@ -30,17 +30,17 @@ fn table(count: usize, row: impl Fn(usize) -> String) -> Scratch {
 #[test]
 fn the_headline_says_when_the_winner_differs_by_language() {
     let rows = ["ru,иди домой,иди домой,там тут", "fa,سلام دوست,سلام در,سلام دوست"];
-    let outcome = run(&table(20, |number| rows[number % 2].into()), SCORE_TABLE).exits(0);
-    assert_says(&outcome, "The winner differs by language: a is best in ru; b is best in fa.");
-    assert_says(&outcome, "language: fa 10 b (real lead)");
+    let finished = run(&table(20, |number| rows[number % 2].into()), SCORE_TABLE).exits(0);
+    assert_says(&finished, "The winner differs by language: a is best in ru; b is best in fa.");
+    assert_says(&finished, "language: fa 10 b (real lead)");
 }
 
 #[test]
 fn too_close_to_call_says_what_is_possible_and_what_would_settle_it() {
     let rows = ["en,go on,go on,go in", "en,go on,go on,go in", "en,go on,go in,go on"];
-    let outcome = run(&table(12, |number| rows[number % 3].into()), SCORE_TABLE).exits(0);
-    assert_says(&outcome, "b may still be up to 48.0 points worse than a, or up to 14.6 better.");
-    assert_says(&outcome, "more recordings like these would show it.");
+    let finished = run(&table(12, |number| rows[number % 3].into()), SCORE_TABLE).exits(0);
+    assert_says(&finished, "b may still be up to 48.0 points worse than a, or up to 14.6 better.");
+    assert_says(&finished, "more recordings like these would show it.");
 }
 
 #[test]
@@ -53,9 +53,9 @@ fn a_gap_leaves_no_winner_until_its_recording_is_left_out() {
     assert_says(&run(&scratch, score).exits(1), "No winner: good has no result for 1 recording");
 
     scratch.write("bad.txt", "\u{feff}u2\r\nu9\r\n");
-    let outcome = run(&scratch, &format!("{score} --exclude bad.txt --json")).exits(0);
-    assert!(outcome.stderr.contains("u9"), "{}", outcome.stderr);
-    let summary = outcome.json();
+    let finished = run(&scratch, &format!("{score} --exclude bad.txt --json")).exits(0);
+    assert!(finished.stderr.contains("u9"), "{}", finished.stderr);
+    let summary = finished.json();
     assert_eq!(
         (&summary["winner"], &summary["corpus"]["excluded"]),
         (&json!("good"), &json!(["u2"]))

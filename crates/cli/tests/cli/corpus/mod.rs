@@ -5,7 +5,7 @@ mod verify;
 use asrmark_core::audio::{Part, Pcm, decode_file};
 use serde_json::Value;
 
-use crate::support::{Outcome, Scratch};
+use crate::support::{Finished, Scratch};
 
 fn tone(hz: f32, amplitude: f32, seconds: f32) -> Pcm {
     let at = |n: u32| amplitude * (std::f32::consts::TAU * hz * n as f32 / 16_000.0).sin();
@@ -13,7 +13,7 @@ fn tone(hz: f32, amplitude: f32, seconds: f32) -> Pcm {
 }
 
 /// Runs `asrmark corpus` with space-separated arguments.
-fn corpus(scratch: &Scratch, arguments: &str) -> Outcome {
+fn corpus(scratch: &Scratch, arguments: &str) -> Finished {
     scratch.run(["corpus"].into_iter().chain(arguments.split(' ')))
 }
 

@@ -18,7 +18,7 @@ use std::time::Duration;
 use asrmark_core::audio::{Pcm, decode_bytes, sha256_hex};
 use serde_json::{Value, json};
 
-use crate::support::{Outcome, Scratch};
+use crate::support::{Finished, Scratch};
 
 pub const TEXT: &str = "open the gate";
 
@@ -40,7 +40,7 @@ fn scratch_with(lengths_ms: &[usize]) -> Scratch {
 }
 
 /// Runs `c/` into `out/`, with further flags that hold no spaces of their own.
-fn run(scratch: &Scratch, flags: &str) -> Outcome {
+fn run(scratch: &Scratch, flags: &str) -> Finished {
     scratch.run(arguments(flags))
 }
 
@@ -205,9 +205,9 @@ fn the_first_success_gives_the_text_and_repeats_stand_apart() {
 fn a_wrong_key_stops_that_engine_with_one_message_and_the_others_go_on() {
     let scratch = scratch_with(&[200; 6]);
     let locked = Worker::start(|_, _| (401, json!({"error": "who are you"})));
-    let outcome = run(&scratch, &(locked.flag("locked") + &Worker::right().flag("open"))).exits(0);
-    assert_eq!((outcome.stderr.matches("who are you").count(), locked.calls()), (1, 2));
-    assert_eq!(outcome.json()["winner"], "open");
+    let finished = run(&scratch, &(locked.flag("locked") + &Worker::right().flag("open"))).exits(0);
+    assert_eq!((finished.stderr.matches("who are you").count(), locked.calls()), (1, 2));
+    assert_eq!(finished.json()["winner"], "open");
     run(&scratch_with(&[200]), &locked.flag("locked")).exits(1);
 }
 

@@ -102,7 +102,7 @@ fn a_full_disk_stops_the_calls_and_the_same_command_resumes() {
         "sh",
     ]);
     limited.arg(scratch.command().get_program()).args(arguments(&flags));
-    Outcome::of(&mut limited).refused(&["cannot write the journal"]);
+    Finished::of(&mut limited).refused(&["cannot write the journal"]);
     assert_eq!(worker.calls(), results(&scratch).len() + 1);
     run(&scratch, &flags).exits(0);
     assert_eq!((results(&scratch).len(), worker.calls()), (100, 101 + 5));

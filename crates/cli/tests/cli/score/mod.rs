@@ -6,10 +6,10 @@ mod traps;
 
 use serde_json::Value;
 
-use crate::support::{Outcome, Scratch};
+use crate::support::{Finished, Scratch};
 
 /// Writes the files, and runs `score` with `flags`, which are split at spaces.
-fn score(files: &[(&str, &str)], flags: &str) -> Outcome {
+fn score(files: &[(&str, &str)], flags: &str) -> Finished {
     let scratch = Scratch::new();
     for (name, contents) in files {
         scratch.write(name, contents);

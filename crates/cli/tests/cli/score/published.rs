@@ -5,14 +5,14 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{counts, engine};
-use crate::support::{Outcome, Scratch, shared_data};
+use crate::support::{Finished, Scratch, shared_data};
 
 pub(super) fn read_json(path: &Path) -> Value {
     serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
 }
 
 pub(super) fn score_in(folder: &Path, flags: &str) -> Value {
-    Outcome::of(
+    Finished::of(
         Scratch::new()
             .command()
             .current_dir(folder)

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{counts, score};
-use crate::support::Outcome;
+use crate::support::Finished;
 
-fn kaldi(reference: &str, hypothesis: &str, flags: &str) -> Outcome {
+fn kaldi(reference: &str, hypothesis: &str, flags: &str) -> Finished {
     score(
         &[("ref.txt", reference), ("hyp.txt", hypothesis)],
         &format!("--ref ref.txt --hyp hyp.txt --format kaldi {flags}"),
@@ -28,15 +28,19 @@ fn an_empty_text_is_a_result_and_no_text_is_none() {
 
 #[test]
 fn a_gap_stays_in_the_denominator_and_is_named() {
-    let outcome =
+    let finished =
         kaldi("u1 red fox\nu2 old grey owl\n", "u1 red fox\nu7 stray\n", "--json").exits(1);
-    let engine = &outcome.json()["engines"][0];
+    let engine = &finished.json()["engines"][0];
     assert_eq!(counts(&engine["wer"]), [0, 3, 0, 5]);
     assert_eq!(
         json!([engine["rank"], engine["missing"], engine["extra"]]),
         json!([null, ["u2"], ["u7"]])
     );
-    assert!(outcome.stderr.contains("u2") && outcome.stderr.contains("u7"), "{}", outcome.stderr);
+    assert!(
+        finished.stderr.contains("u2") && finished.stderr.contains("u7"),
+        "{}",
+        finished.stderr
+    );
 }
 
 #[test]
