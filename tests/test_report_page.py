@@ -94,7 +94,7 @@ def measure(cli, tmp_path):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Engine)
     threading.Thread(target=server.serve_forever, daemon=True).start()
 
-    def run(*routes, suffix="", flags=("--warmup=0",)):
+    def run(*routes, suffix="", flags=("--warmup=0",), status=0):
         recordings = []
         for seconds, (name, text, _, voice) in RECORDINGS.items():
             write_tone(tmp_path / f"{name}.wav", seconds)
@@ -108,7 +108,8 @@ def measure(cli, tmp_path):
         (tmp_path / "corpus.json").write_text(json.dumps(corpus))
         base = f"http://127.0.0.1:{server.server_port}"
         engines = [f"--engine={route}=worker:{base}/{route}" for route in routes]
-        return cli("run", "--corpus=corpus.json", "--out=run", *flags, *engines, cwd=tmp_path)
+        command = "run", "--corpus=corpus.json", "--out=run", *flags, *engines
+        return cli(*command, status=status, cwd=tmp_path)
 
     yield run
     server.shutdown()
@@ -221,7 +222,8 @@ def test_only_the_audio_that_was_measured_is_held(measure, cli, visit, tmp_path)
 
 
 def test_hostile_text_stays_text(measure, visit, tmp_path):
-    measure("fair", "rude", suffix=HOSTILE)
+    # The references hold what `rude` writes, so it leads despite its gap and no winner is named.
+    measure("fair", "rude", suffix=HOSTILE, status=1)
     page = visit(tmp_path / "run/report.html")
     page.select_option("#view", label="As written")
     for place in ["h1", "#charts", "#recordings .words >> nth=2", ".recording h3 >> nth=0"]:

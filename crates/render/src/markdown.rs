@@ -1,6 +1,7 @@
 //! GitHub-flavoured Markdown, for a pull request or a job summary.
 
 use asrmark_summary::{Comparison, Report};
+use sha2::{Digest, Sha256};
 
 use crate::clean::clean_line;
 use crate::content::{self, Depth, Sections};
@@ -8,12 +9,28 @@ use crate::document::{Block, Column, Section, Table};
 use crate::layout;
 
 const WORST_RECORDINGS: usize = 3;
+const HASH_COMMENT: &str = "\n<!-- asrmark ";
 
 pub fn report(report: &Report) -> String {
-    draw(
-        &content::title(&report.summary),
-        &Sections::of(report, Depth::Full, WORST_RECORDINGS).in_order(),
-    )
+    let sections = Sections::of(report, Depth::Full, WORST_RECORDINGS).in_order();
+    with_hash(&draw(&content::title(&report.summary), &sections))
+}
+
+/// People write into a Markdown report, so it ends with a hash that shows whether they have.
+fn with_hash(markdown: &str) -> String {
+    format!("{markdown}{HASH_COMMENT}{} -->\n", hex::encode(&Sha256::digest(markdown)[..8]))
+}
+
+/// Whether `text` is a report that nobody has changed. One from 0.1.0 has only its headings to show.
+pub fn is_as_written(text: &str) -> bool {
+    match text.rsplit_once(HASH_COMMENT) {
+        Some((report, _)) => with_hash(report) == text,
+        None => {
+            text.starts_with("# Speech recognition")
+                && text.contains("\n### As it was run\n")
+                && text.contains("\n### What this does not show\n")
+        }
+    }
 }
 
 pub fn comparison(comparison: &Comparison) -> String {

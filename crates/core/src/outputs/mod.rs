@@ -126,7 +126,7 @@ impl Outputs {
         let anonymised = self.anonymised(report)?;
         let report = anonymised.as_ref().unwrap_or(report);
         save(&self.json, || Ok(serde_json::to_string_pretty(&report.summary)? + "\n"))?;
-        save(&self.markdown, || Ok(ours::sealed(&markdown::report(report))))?;
+        save(&self.markdown, || Ok(markdown::report(report)))?;
         save(&self.csv, || Ok(csv::report(report)?))?;
         let Some(path) = &self.html else { return Ok(()) };
         self.page.write(path, report, observer).map_err(|error| Error::output(path, error))
