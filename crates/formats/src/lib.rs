@@ -15,6 +15,7 @@
 
 pub mod column_names;
 mod error;
+pub mod file_names;
 mod id_list;
 mod join;
 mod keyed;

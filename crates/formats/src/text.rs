@@ -124,8 +124,3 @@ impl LineCounter {
         self.breaks + 1
     }
 }
-
-/// A path's extension in lower case, or nothing.
-pub(crate) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}

@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use asrmark_formats::file_names::{extension, is_audio};
 use asrmark_formats::keyed_lines;
 use walkdir::WalkDir;
 
-use super::paths::{extension, is_audio, stem};
+use super::paths::stem;
 use super::{ImportOptions, folder_of};
 use crate::error::{Error, Result};
 use crate::{Corpus, Recording};

@@ -12,6 +12,7 @@ use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use asrmark_formats::file_names::{extension, is_audio};
 use asrmark_formats::{TableKind, excerpt, read_text};
 use asrmark_types::message::short_list;
 
@@ -95,10 +96,10 @@ fn read_file(path: &Path, options: &ImportOptions) -> Result<Corpus> {
     if path.file_name().is_some_and(|name| kaldi::FILES.iter().any(|known| name == *known)) {
         return kaldi::read(folder_of(path), options);
     }
-    if paths::is_audio(path) {
+    if is_audio(path) {
         return folder::read_single(path, options);
     }
-    if paths::extension(path) == "json" {
+    if extension(path) == "json" {
         let text = options.read_text(path)?;
         if path.ends_with(MANIFEST_NAME) || manifest::is_one(&text) {
             return manifest::parse(path, &text, options);

@@ -3,27 +3,16 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use asrmark_formats::file_names::{AUDIO_EXTENSIONS, is_audio};
+
 use super::ImportOptions;
 
-/// With the forms that cannot be decoded, so that those are named rather than passed over.
-const AUDIO_EXTENSIONS: &[&str] = &[
-    "wav", "flac", "mp3", "m4a", "ogg", "opus", "webm", "oga", "mp4", "aac", "aiff", "aif", "mka",
-    "mkv", "sph", "amr", "wma",
-];
 /// Where data sets keep audio beside their table: Common Voice has `clips`.
 const USUAL_FOLDERS: &[&str] = &["clips", "wavs", "audio"];
 const NAMES_TRIED: usize = 50;
 
-pub(super) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
 pub(super) fn stem(path: &Path) -> Cow<'_, str> {
     path.file_stem().unwrap_or_default().to_string_lossy()
-}
-
-pub(super) fn is_audio(path: &Path) -> bool {
-    AUDIO_EXTENSIONS.contains(&extension(path).as_str())
 }
 
 /// One folder that all of a source's paths start from, so that no two rows are read differently.

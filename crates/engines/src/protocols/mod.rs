@@ -1,4 +1,4 @@
-//! The kinds of engine. A new one is a file with a `PROTOCOL`, named in both lists below.
+//! The kinds of engine. A new one is a module with a `PROTOCOL`, and its line in [`ALL`].
 
 mod assemblyai;
 mod azure;

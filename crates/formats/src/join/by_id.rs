@@ -5,13 +5,11 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashMapExt};
 
 use super::System;
+use crate::file_names::is_audio;
 use crate::keyed::repeated_id;
 use crate::notes::Notes;
 use crate::transcript::TranscriptFile;
 use crate::{Error, Result, Utterance, excerpt};
-
-const AUDIO_EXTENSIONS: [&str; 9] =
-    ["wav", "flac", "mp3", "m4a", "ogg", "opus", "webm", "sph", "mp4"];
 
 /// A form of an id that pairs are joined by.
 type Key = fn(&str) -> Cow<'_, str>;
@@ -98,9 +96,7 @@ fn without_case(id: &str) -> Cow<'_, str> {
 /// `a1` for `audio/a1.wav`.
 fn recording_name(id: &str) -> Cow<'_, str> {
     let name = id.rsplit(['/', '\\']).next().unwrap_or(id);
-    let audio = name
-        .rsplit_once('.')
-        .filter(|(_, ending)| AUDIO_EXTENSIONS.contains(&ending.to_lowercase().as_str()));
+    let audio = name.rsplit_once('.').filter(|_| is_audio(name.as_ref()));
     audio.map_or(name, |(stem, _)| stem).into()
 }
 

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 pub use self::header::same_name;
-use crate::text::extension;
+use crate::file_names::extension;
 use crate::{Error, Result, excerpt, number, read_text};
 
 /// The most columns, or distinct JSON fields, that a table may have.

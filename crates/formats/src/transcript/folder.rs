@@ -6,7 +6,7 @@ use walkdir::WalkDir;
 
 use super::reading::SourceReader;
 use super::{Format, Identity, TranscriptFile, Utterance};
-use crate::text::extension;
+use crate::file_names::extension;
 use crate::{Error, Result, read_text};
 
 /// Recognisers write one transcript in several forms side by side; the first of these that a folder has is read.

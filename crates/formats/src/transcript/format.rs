@@ -2,7 +2,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::text::extension;
+use crate::file_names::extension;
 use crate::{TableKind, excerpt};
 
 /// How a file of transcripts is written.
