@@ -7,6 +7,7 @@ mod counts;
 mod cuts;
 mod flexible;
 mod letters;
+mod neighbours;
 mod plain;
 mod reference;
 pub(crate) mod scan;

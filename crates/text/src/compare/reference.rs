@@ -2,6 +2,7 @@
 
 use asrmark_types::append_words;
 
+use super::neighbours::widen_alternatives;
 use crate::rules::Rules;
 
 /// A stretch of a reference.
@@ -61,25 +62,16 @@ impl Prepared {
 
     fn from_pieces(rules: &Rules, written: &[Piece]) -> Self {
         let mut prepared = Self::default();
-        let is_text = |piece: &Piece| matches!(piece, Piece::Text(_));
-        // Neighbouring texts are normalised as one, since a rule may span words.
-        for stretch in written.chunk_by(|a, b| is_text(a) && is_text(b)) {
-            match stretch {
-                [Piece::Either(readings)] => {
+        for piece in widen_alternatives(rules, written) {
+            match piece {
+                Piece::Either(readings) => {
                     prepared.push(distinct(readings.iter().map(|r| rules.normalize(r))));
                 }
-                [Piece::Unintelligible] => prepared.pieces.push(Piece::Unintelligible),
-                texts => {
-                    let mut whole = String::new();
-                    texts
-                        .iter()
-                        .flat_map(Piece::readings)
-                        .for_each(|t| append_words(&mut whole, t));
-                    prepared.push_written(rules, &whole);
-                }
+                Piece::Unintelligible => prepared.pieces.push(Piece::Unintelligible),
+                Piece::Text(text) => prepared.push_written(rules, &text),
             }
         }
-        if prepared.pieces.iter().all(is_text) {
+        if prepared.pieces.iter().all(|piece| matches!(piece, Piece::Text(_))) {
             prepared.pieces.clear();
         }
         prepared
