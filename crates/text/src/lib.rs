@@ -15,6 +15,7 @@
 pub mod compare;
 pub mod flags;
 pub mod languages;
+pub mod metrics;
 mod phrases;
 pub mod rules;
 pub mod stats;

@@ -9,6 +9,7 @@
 //! # Ok::<(), asrmark_types::UnknownLanguage>(())
 //! ```
 
+mod entity;
 mod language;
 pub mod message;
 mod model;
@@ -18,6 +19,7 @@ mod reply;
 mod term;
 mod transcript;
 
+pub use entity::Entity;
 pub use language::{Language, LanguageChoice, UnknownLanguage};
 pub use model::Model;
 pub use remote_job::RemoteJob;

@@ -50,3 +50,9 @@ pub fn diff(rules: &Rules, reference: Reference, hypothesis: &str) -> Vec<Edit> 
     });
     edits
 }
+
+impl Prepared {
+    pub(crate) fn has_alternatives(&self) -> bool {
+        !self.pieces.is_empty()
+    }
+}

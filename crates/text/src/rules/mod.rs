@@ -10,7 +10,7 @@ mod spacing;
 mod speakers;
 mod standard;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod whisper_en;
 
 use std::fmt;
@@ -27,6 +27,7 @@ use conventions::Conventions;
 use custom::Replacer;
 pub use custom::{CustomRules, CustomRulesError};
 use draft::Draft;
+pub(crate) use lenient::NumberWords;
 pub use spacing::is_space;
 pub use speakers::Speakers;
 pub use whisper_en::Spellings;
@@ -197,6 +198,11 @@ impl Rules {
             RuleSet::Lenient => lenient::has_number_rules(&self.conventions),
             RuleSet::WhisperEn => true,
         }
+    }
+
+    /// `None` unless these are `lenient` in a language that has number rules.
+    pub(crate) fn number_words(&self) -> Option<NumberWords> {
+        lenient::number_words(&self.conventions).filter(|_| self.rule_set == RuleSet::Lenient)
     }
 
     /// Whether markers and speakers' labels are no words.

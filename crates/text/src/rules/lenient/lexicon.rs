@@ -72,6 +72,8 @@ pub(super) struct Lexicon {
     pub reads_zero_minutes: bool,
     /// One, two and so on, where these are also articles or begin compounds, and so stay words.
     pub small_numbers: &'static [&'static str],
+    /// The abbreviations of the units of measure.
+    pub units: Vec<&'static str>,
     /// Words that are numbers only as part of a longer number or before a unit.
     pub other_words_alone: &'static [&'static str],
     /// The words after which the word for minus means "least".
@@ -168,6 +170,7 @@ impl Lexicon {
     /// Adds units, as `km kilometre kilometres, kg ...`, with each of `endings` on each name.
     pub fn add_units(&mut self, units: &'static str, endings: &[&str]) {
         for (short, names) in units.split(", ").filter_map(|unit| unit.split_once(' ')) {
+            self.units.push(short);
             for (name, ending) in
                 names.split(' ').flat_map(|name| endings.iter().map(move |end| (name, end)))
             {

@@ -26,6 +26,18 @@ pub(super) fn has_number_rules(conventions: &Conventions) -> bool {
     Lexicon::of(conventions.language()).is_some()
 }
 
+/// The words of numbers that `lenient` leaves as words.
+pub(crate) struct NumberWords {
+    /// One, two and so on, in the languages where they stay.
+    pub small: &'static [&'static str],
+    pub units: &'static [&'static str],
+}
+
+pub(super) fn number_words(conventions: &Conventions) -> Option<NumberWords> {
+    let lexicon = Lexicon::of(conventions.language())?;
+    Some(NumberWords { small: lexicon.small_numbers, units: &lexicon.units })
+}
+
 /// The few rules that need punctuation. Tells whether they changed the text, which is rare.
 pub(super) fn before_standard(draft: &mut Draft, conventions: &Conventions) -> bool {
     russian::drop_number_endings(draft)

@@ -1,5 +1,5 @@
 mod pairs;
-mod speller;
+pub(crate) mod speller;
 mod values;
 
 use proptest::prelude::*;

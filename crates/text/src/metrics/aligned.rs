@@ -1,0 +1,198 @@
+//! An alignment of normalised words that still point at their raw text.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use asrmark_align::{EditKind, ThreadAligner};
+use asrmark_types::append_words;
+
+use super::marks::Place;
+use crate::compare::scan::words;
+use crate::compare::{Comparer, Metrics, Prepared, Reference};
+use crate::rules::{HALF_SPACE, Normalized, Rules};
+
+/// Follows the edits of a comparison that is made anyway, at almost no cost.
+#[derive(Default)]
+pub struct Steps {
+    /// Each edit, with the bytes of its reference word and of its hypothesis words.
+    lengths: Vec<(EditKind, [u32; 2])>,
+    /// The reading that was chosen, where the reference has several.
+    chosen: Option<String>,
+}
+
+impl Steps {
+    pub fn start(&mut self, reference: &Prepared) {
+        self.lengths.clear();
+        self.chosen = reference.has_alternatives().then(String::new);
+    }
+
+    #[inline]
+    pub fn push(&mut self, kind: EditKind, said: &str, heard: &str) {
+        self.lengths.push((kind, [said.len() as u32, heard.len() as u32]));
+        if let Some(chosen) = &mut self.chosen {
+            append_words(chosen, said);
+        }
+    }
+
+    /// `texts` are what `rules` made of the `raw` reference and hypothesis.
+    pub fn aligned<'a>(
+        &self,
+        rules: &'a Rules,
+        raw: [&'a str; 2],
+        [said, heard]: [Cow<'a, str>; 2],
+    ) -> Aligned<'a> {
+        let side = |raw, text| {
+            let steps = Vec::with_capacity(self.lengths.len());
+            Side { rules, raw, text, steps, spans: OnceCell::new() }
+        };
+        let said = self.chosen.clone().map_or(said, Cow::Owned);
+        let (mut said, mut heard) = (side(raw[0], said), side(raw[1], heard));
+        let (mut kinds, mut ends) = (Vec::with_capacity(self.lengths.len()), [0, 0]);
+        for &(kind, lengths) in &self.lengths {
+            let own = take(&said.text, &mut ends[0], lengths[0]);
+            let other = take(&heard.text, &mut ends[1], lengths[1]);
+            match said.steps.last_mut() {
+                // The later words of a compound that the hypothesis joins.
+                Some(last) if kind == EditKind::Equal && other.is_empty() => last.end = own.end,
+                _ => {
+                    kinds.push(kind);
+                    said.steps.push(own);
+                    heard.steps.push(other);
+                }
+            }
+        }
+        Aligned { rules, kinds, said, heard }
+    }
+}
+
+/// The next `length` bytes of words after `end`, which moves past them.
+fn take(text: &str, end: &mut usize, length: u32) -> Range<usize> {
+    if length == 0 {
+        return *end..*end;
+    }
+    let start = text.len() - text[*end..].trim_start_matches([' ', HALF_SPACE]).len();
+    *end = text.floor_char_boundary(start + length as usize);
+    start..*end
+}
+
+/// A pair in steps. A step has a word of either side or of both, or several that spell one.
+pub struct Aligned<'a> {
+    pub(super) rules: &'a Rules,
+    pub(super) kinds: Vec<EditKind>,
+    pub(super) said: Side<'a>,
+    pub(super) heard: Side<'a>,
+}
+
+impl<'a> Aligned<'a> {
+    pub fn of(rules: &'a Rules, reference: &'a str, hypothesis: &'a str) -> Self {
+        let prepared = Prepared::new(rules, Reference::Plain(reference));
+        Self::of_normalized(rules, [reference, hypothesis], &prepared, rules.normalize(hypothesis))
+    }
+
+    pub fn of_normalized(
+        rules: &'a Rules,
+        raw: [&'a str; 2],
+        reference: &Prepared,
+        hypothesis: String,
+    ) -> Self {
+        let mut steps = Steps::default();
+        steps.start(reference);
+        let follow = |kind, said: &str, heard: &str| steps.push(kind, said, heard);
+        Comparer::new(rules).compare(reference, &hypothesis, Metrics::WER, follow);
+        steps.aligned(rules, raw, [reference.text().to_owned().into(), hypothesis.into()])
+    }
+
+    pub(super) fn steps(&self) -> Range<usize> {
+        0..self.kinds.len()
+    }
+
+    /// Whether this step is a word that was heard right.
+    pub(super) fn is_match(&self, step: usize) -> bool {
+        self.kinds[step] == EditKind::Equal && self.said.has(step)
+    }
+
+    /// Whether the hypothesis has no word at all, as where there is no result.
+    pub(super) fn is_unanswered(&self) -> bool {
+        self.heard.text.is_empty()
+    }
+}
+
+pub(super) struct Side<'a> {
+    rules: &'a Rules,
+    pub raw: &'a str,
+    pub text: Cow<'a, str>,
+    /// Each step's bytes in `text`.
+    pub steps: Vec<Range<usize>>,
+    /// Each step's bytes in `raw`. Finding them means normalising again, so it waits until asked.
+    spans: OnceCell<Vec<Range<usize>>>,
+}
+
+impl Side<'_> {
+    pub fn has(&self, step: usize) -> bool {
+        !self.steps[step].is_empty()
+    }
+
+    pub fn word(&self, step: usize) -> &str {
+        &self.text[self.steps[step].clone()]
+    }
+
+    pub fn span(&self, step: usize) -> Range<usize> {
+        self.spans.get_or_init(|| self.spans_in(self.raw))[step].clone()
+    }
+
+    pub fn written(&self, step: usize) -> &str {
+        &self.raw[self.span(step)]
+    }
+
+    /// The next step in which this side has a word.
+    pub fn next(&self, step: usize) -> Option<usize> {
+        (step + 1..self.steps.len()).find(|&next| self.has(next))
+    }
+
+    pub fn previous(&self, step: usize) -> Option<usize> {
+        (0..step).rfind(|&previous| self.has(previous))
+    }
+
+    /// What stands between this step's word and the next.
+    pub fn after(&self, step: usize) -> Place {
+        let end = self.next(step).map_or(self.raw.len(), |next| self.span(next).start);
+        Place::of(self.raw, self.span(step).end..end)
+    }
+
+    /// Each step's bytes in `raw`, which may be another reading of the text.
+    pub fn spans_in(&self, raw: &str) -> Vec<Range<usize>> {
+        let found = self.rules.normalize_with_spans(raw);
+        let spans = if found.text == self.text { found.spans } else { carried(&found, &self.text) };
+        let (mut done, mut word) = (0, 0);
+        let mut span_at = |byte: usize| {
+            word += self.text.as_bytes()[done..byte].iter().filter(|&&byte| byte == b' ').count();
+            done = byte;
+            spans.get(word).cloned().unwrap_or(raw.len()..raw.len())
+        };
+        let span = |step: &Range<usize>| match step.is_empty() {
+            true => 0..0,
+            false => span_at(step.start).start..span_at(step.end).end,
+        };
+        self.steps.iter().map(span).collect()
+    }
+}
+
+/// The spans of one reading's words, for the words of another.
+fn carried(from: &Normalized, to: &str) -> Vec<Range<usize>> {
+    let (mut aligner, mut spans) = (ThreadAligner::take(), Vec::new());
+    let mut runs = aligner.align_words_any(words(to), words(&from.text)).runs().peekable();
+    while let Some(run) = runs.next() {
+        match run.kind {
+            EditKind::Insert => {}
+            // A longer reading's further words go with the word that was read otherwise.
+            EditKind::Delete => {
+                let is_next = runs.peek().is_some_and(|next| next.kind == EditKind::Substitute);
+                let word = run.hypothesis.start.saturating_sub(usize::from(!is_next));
+                spans.extend(run.reference.filter_map(|_| from.spans.get(word).cloned()));
+            }
+            _ => spans.extend_from_slice(&from.spans[run.hypothesis]),
+        }
+    }
+    spans
+}

@@ -1,0 +1,100 @@
+//! The marks of punctuation in raw text.
+
+use std::ops::Range;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Abbreviations whose point ends no sentence.
+const TITLES: [&str; 6] = ["mr", "mrs", "ms", "dr", "prof", "vs"];
+
+/// A mark in any script: `،` and `，` are commas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Mark {
+    Comma,
+    FullStop,
+    Question,
+    Exclamation,
+    Colon,
+    Semicolon,
+}
+
+impl Mark {
+    pub const ALL: [Self; 6] = [
+        Self::Comma,
+        Self::FullStop,
+        Self::Question,
+        Self::Exclamation,
+        Self::Colon,
+        Self::Semicolon,
+    ];
+
+    pub(super) fn ends_sentence(self) -> bool {
+        matches!(self, Self::FullStop | Self::Question | Self::Exclamation)
+    }
+
+    /// The mark that starts at this byte. The signs inside `3.5`, `1,500` and `10:30` are none.
+    fn at(text: &str, at: usize) -> Option<Self> {
+        let (before, rest) = text.split_at_checked(at)?;
+        let mut rest = rest.chars();
+        let (sign, after) = (rest.next()?, rest.as_str());
+        let mark = match sign {
+            ',' | '،' | '，' | '、' => Self::Comma,
+            '.' if is_part_of_word(before, after) => return None,
+            '.' | '۔' | '。' | '．' | '।' | '…' => Self::FullStop,
+            '?' | '؟' | '？' => Self::Question,
+            '!' | '！' => Self::Exclamation,
+            ':' | '：' if !after.starts_with('/') => Self::Colon,
+            ';' | '؛' | '；' => Self::Semicolon,
+            _ => return None,
+        };
+        let is_in_number =
+            before.ends_with(char::is_numeric) && after.starts_with(char::is_numeric);
+        let is_in_marker = before.ends_with(['[', '(']);
+        (!is_in_number && !is_in_marker).then_some(mark)
+    }
+
+    pub(super) fn all_in(text: &str) -> impl Iterator<Item = Self> {
+        let may_start =
+            |byte| matches!(byte, b'!' | b',' | b'.' | b':' | b';' | b'?' | 0xD8 | 0xDB | 0xE0..);
+        let starts = text.bytes().enumerate().filter(move |&(_, byte)| may_start(byte));
+        starts.filter_map(|(at, _)| Self::at(text, at))
+    }
+}
+
+/// Whether a point belongs to an address or an abbreviation: `a.com`, `U.S.`, `Mr.`, `Inc.,`.
+fn is_part_of_word(before: &str, after: &str) -> bool {
+    let has_case = |c: char| c.is_lowercase() || c.is_uppercase();
+    if after.starts_with(|c: char| c == ',' || c.is_numeric() || has_case(c)) {
+        return true;
+    }
+    let rest = before.trim_end_matches(has_case);
+    let word = &before[rest.len()..];
+    let is_last_initial = word.chars().count() == 1 && rest.ends_with('.');
+    (is_last_initial || TITLES.iter().any(|title| word.eq_ignore_ascii_case(title)))
+        && !after.trim_start().is_empty()
+}
+
+/// What stands between two words.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Place {
+    /// Of several, the first that is no comma.
+    pub mark: Option<Mark>,
+    /// It holds something that the rules drop, such as a hesitation.
+    pub has_dropped_word: bool,
+}
+
+impl Place {
+    pub fn of(text: &str, between: Range<usize>) -> Self {
+        let (mut place, start) = (Self::default(), between.start);
+        for (at, c) in text.get(between).unwrap_or_default().char_indices().filter(|it| it.1 != ' ')
+        {
+            place.has_dropped_word |= c.is_alphanumeric();
+            if place.mark.is_none_or(|mark| mark == Mark::Comma) {
+                place.mark = Mark::at(text, start + at).or(place.mark);
+            }
+        }
+        place
+    }
+}

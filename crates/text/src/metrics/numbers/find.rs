@@ -1,0 +1,172 @@
+//! The numbers on one side of a pair, once `lenient` has written them in digits.
+
+use std::cell::LazyCell;
+use std::ops::Range;
+
+use super::dates::{self, LINKS, day, is_year};
+use crate::compare::scan::words;
+use crate::metrics::Mark;
+use crate::metrics::aligned::Side;
+use crate::rules::{NumberWords, Rules};
+
+/// What completes an amount or a time, beside the rules' own units.
+const ENDINGS: [&str; 6] = ["am", "pm", "a m", "p m", "تومان", "ریال"];
+/// Persian for nine, and for "no".
+const NINE_OR_NO: &str = "نه";
+
+pub(super) struct Number<'a> {
+    pub steps: Range<usize>,
+    /// The steps that are figures, as a month or a unit is not.
+    pub digits: Vec<usize>,
+    /// Its words. A date has its month as a number, where its language writes that in digits.
+    parts: Vec<&'a str>,
+    is_date: bool,
+}
+
+impl Number<'_> {
+    pub fn has_value_of(&self, other: &Self) -> bool {
+        let plain = |part: &&str| day(part).map_or_else(|| part.to_string(), |day| day.to_string());
+        match self.is_date || other.is_date {
+            true => self.parts.iter().map(plain).eq(other.parts.iter().map(plain)),
+            false => self.parts == other.parts,
+        }
+    }
+}
+
+pub(super) struct Vocabulary<'a> {
+    words: NumberWords,
+    language: &'a str,
+}
+
+impl<'r> Vocabulary<'r> {
+    pub fn of(rules: &'r Rules) -> Option<Self> {
+        let language = rules.language().and_then(|tag| tag.split('-').next()).unwrap_or("en");
+        Some(Self { words: rules.number_words()?, language })
+    }
+
+    pub fn is_any_in(&self, raw: &str, text: &str) -> bool {
+        let has_digits = LazyCell::new(|| raw.contains(char::is_numeric));
+        has_digit(text)
+            || !self.words.small.is_empty()
+                && words(text).any(|word| self.is_small(word, || *has_digits))
+    }
+
+    /// The rules leave some small numbers as words. One is an article too, so it counts only where
+    /// it was written as a digit.
+    fn is_small(&self, word: &str, was_digit: impl FnOnce() -> bool) -> bool {
+        let index = self.words.small.iter().position(|&small| small == word);
+        index.is_some_and(|index| index > 0 && word != NINE_OR_NO || was_digit())
+    }
+
+    pub fn find<'a>(&self, side: &'a Side) -> Vec<Number<'a>> {
+        let has_digits = LazyCell::new(|| side.raw.contains(char::is_numeric));
+        let is_figure = |step: usize| {
+            let was_digit = || *has_digits && side.written(step).contains(char::is_numeric);
+            has_digit(side.word(step)) || self.is_small(side.word(step), was_digit)
+        };
+        let (mut numbers, mut free) = (Vec::new(), 0);
+        while let Some(step) = (free..side.steps.len()).find(|&step| is_figure(step)) {
+            let number =
+                self.date(side, step, free).unwrap_or_else(|| self.amount(side, step, is_figure));
+            free = number.steps.end;
+            numbers.push(number);
+        }
+        numbers
+    }
+
+    /// The digits of a whole number, which may be a small one in words.
+    fn digits<'a>(&self, word: &'a str) -> &'a str {
+        let index = self.words.small.iter().position(|&small| small == word);
+        index.map_or(word, |index| dates::NUMBERS[index])
+    }
+
+    /// A figure, any more of a time or a string of digits, and a unit.
+    fn amount<'a>(
+        &self,
+        side: &'a Side,
+        first: usize,
+        is_figure: impl Fn(usize) -> bool,
+    ) -> Number<'a> {
+        let figure = |step| self.digits(side.word(step));
+        let is_bare = |step| figure(step).bytes().all(|byte| byte.is_ascii_digit() || byte == b' ');
+        let are_single = |steps: [usize; 2]| steps.iter().all(|&step| figure(step).len() == 1);
+        let (mut digits, mut last) = (vec![first], first);
+        while let Some(next) = side.next(last).filter(|&next| is_figure(next))
+            && is_bare(last)
+            && is_bare(next)
+            && side.after(last).mark.is_none_or(|it| it == Mark::Comma && are_single([last, next]))
+        {
+            digits.push(next);
+            last = next;
+        }
+        let mut parts = Vec::from_iter(digits.iter().flat_map(|&step| words(figure(step))));
+        if let Some((unit, end)) = self.unit(side, last) {
+            parts.push(unit);
+            last = end;
+        }
+        Number { steps: first..last + 1, digits, parts, is_date: false }
+    }
+
+    /// The unit after this step, and its last step.
+    fn unit<'a>(&self, side: &'a Side, figure: usize) -> Option<(&'a str, usize)> {
+        let next = side.next(figure)?;
+        let ends = side.next(next).into_iter().chain([next]);
+        let mut units =
+            ends.map(|end| (&side.text[side.steps[next].start..side.steps[end].end], end));
+        let (unit, end) = units.find(|(unit, _)| {
+            self.words.units.contains(unit)
+                // "Am" is a German word.
+                || ENDINGS.contains(unit) && matches!(self.language, "en" | "fa")
+        })?;
+        let unit = match unit {
+            "a m" => "am",
+            "p m" => "pm",
+            other => other,
+        };
+        side.after(figure).mark.is_none().then_some((unit, end))
+    }
+
+    /// A month with a day, a year or both, of which the first figure is at `first`. The steps
+    /// before `free` belong to other numbers.
+    fn date<'a>(&self, side: &'a Side, first: usize, free: usize) -> Option<Number<'a>> {
+        let figure = self.digits(side.word(first));
+        let is_day = day(figure).is_some();
+        if !is_day && !is_year(figure) {
+            return None;
+        }
+        let past_link = |step: usize, go: &dyn Fn(usize) -> Option<usize>| {
+            go(step).and_then(
+                |next| if LINKS.contains(&side.word(next)) { go(next) } else { Some(next) },
+            )
+        };
+        let (next, previous) = (|step| side.next(step), |step| side.previous(step));
+        let month_at = |step| Some((step, dates::month(self.language, side.word(step))?));
+        let is_unbroken = |&(month, _): &(usize, &str)| side.after(month.min(first)).mark.is_none();
+        let after =
+            past_link(first, &next).filter(|_| is_day).and_then(month_at).filter(is_unbroken);
+        let before = || {
+            past_link(first, &previous)
+                .filter(|&it| it >= free)
+                .and_then(month_at)
+                .filter(is_unbroken)
+        };
+        let (at, month) = after.or_else(before)?;
+
+        let is_month_first = self.language == "en" || !is_day;
+        let mut parts = if is_month_first { vec![month, figure] } else { vec![figure, month] };
+        let (mut digits, mut last) = (vec![first], at.max(first));
+        if let Some(year) = past_link(last, &next).filter(|&it| is_day && is_year(side.word(it)))
+            && side.after(last).mark.is_none_or(|mark| mark == Mark::Comma)
+        {
+            parts.push(side.word(year));
+            digits.push(year);
+            last = year;
+        }
+        Some(Number { steps: at.min(first)..last + 1, digits, parts, is_date: true })
+    }
+}
+
+/// It does not stop early, so that it compiles to vector instructions.
+fn has_digit(text: &str) -> bool {
+    text.bytes().fold(false, |any, byte| any | byte.is_ascii_digit())
+}

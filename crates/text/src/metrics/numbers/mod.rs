@@ -1,0 +1,132 @@
+//! Amounts, percentages, times, dates and strings of digits, each judged whole and by value.
+
+mod dates;
+mod find;
+
+use std::ops::Range;
+
+use asrmark_align::EditKind;
+
+use self::find::{Number, Vocabulary};
+use super::Aligned;
+use super::aligned::Side;
+use crate::compare::Counts;
+use crate::rules::Rules;
+
+/// Among misheard words, a number may stand this many steps from its place.
+const REACH: usize = 4;
+
+/// Whether `text`, which `rules` made of `raw`, holds a number. The rules are `lenient`.
+pub fn are_in(rules: &Rules, raw: &str, text: &str) -> bool {
+    Vocabulary::of(rules).is_some_and(|vocabulary| vocabulary.is_any_in(raw, text))
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Judged {
+    /// A substitution is another value, a deletion is none, and an insertion is invented.
+    pub counts: Counts,
+    /// In the order of the text.
+    pub misses: Vec<Miss>,
+}
+
+/// A number that is wrong, missing or invented, as the rules write it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Miss {
+    /// How many of the reference's words stand before it.
+    pub word: usize,
+    /// Empty for an invented number.
+    pub said: String,
+    pub written: String,
+}
+
+/// The pair's rules are `lenient`. In a language with no number rules, nothing is counted.
+pub fn judge(pair: &Aligned) -> Judged {
+    let Some(vocabulary) = Vocabulary::of(pair.rules) else { return Judged::default() };
+    let (said, heard) = (vocabulary.find(&pair.said), vocabulary.find(&pair.heard));
+    let mut counts = Counts { reference: said.len() as u64, ..Counts::default() };
+    let mut taken = vec![false; heard.len()];
+
+    // What the alignment calls right comes first, so that no other number takes its words.
+    let mut open = Vec::new();
+    for number in &said {
+        let own = overlapping(&heard, &number.steps);
+        let is_added = |&step: &usize| {
+            pair.kinds[step] != EditKind::Equal && overlapping(&said, &(step..step + 1)).is_empty()
+        };
+        let goes_on = |other: &Number| {
+            let near = number.steps.start.saturating_sub(1)..number.steps.end + 1;
+            let at = |step| other.digits.partition_point(|&own| own < step);
+            other.digits[at(near.start)..at(near.end)].iter().any(is_added)
+        };
+        if number.steps.clone().all(|step| pair.is_match(step))
+            && !heard[own.clone()].iter().any(goes_on)
+        {
+            taken[own].fill(true);
+        } else {
+            open.push(number);
+        }
+    }
+    open.retain(|number| {
+        let mut near = overlapping(&heard, &surroundings(pair, number));
+        let same = near.find(|&at| !taken[at] && number.has_value_of(&heard[at]));
+        same.inspect(|&at| taken[at] = true).is_none()
+    });
+
+    let mut misses = Vec::new();
+    for number in open {
+        let mut instead = overlapping(&heard, &number.steps);
+        if instead.is_empty() {
+            let near = overlapping(&heard, &surroundings(pair, number)).find(|&at| !taken[at]);
+            instead = near.map_or(0..0, |at| at..at + 1);
+        }
+        taken[instead.clone()].fill(true);
+        *if instead.is_empty() { &mut counts.deletions } else { &mut counts.substitutions } += 1;
+        let written = match &heard[instead] {
+            [] => number.steps.clone(),
+            [first, .., last] | [first @ last] => {
+                let around =
+                    number.steps.start.saturating_sub(2 * REACH)..number.steps.end + 2 * REACH;
+                first.steps.start.max(around.start)..last.steps.end.min(around.end)
+            }
+        };
+        misses.push((number.steps.start, text(&pair.said, &number.steps), written));
+    }
+    for (number, _) in heard.iter().zip(taken).filter(|(_, is_taken)| !is_taken) {
+        if number.digits.iter().any(|&step| pair.kinds[step] != EditKind::Equal) {
+            counts.insertions += 1;
+            misses.push((number.steps.start, "", number.steps.clone()));
+        }
+    }
+    Judged { counts, misses: placed(pair, misses) }
+}
+
+/// The indices of the numbers that have any of these steps.
+fn overlapping(numbers: &[Number], steps: &Range<usize>) -> Range<usize> {
+    numbers.partition_point(|number| number.steps.end <= steps.start)
+        ..numbers.partition_point(|number| number.steps.start < steps.end)
+}
+
+/// A number's steps, and the misheard ones on each side.
+fn surroundings(pair: &Aligned, Number { steps, .. }: &Number) -> Range<usize> {
+    let is_misheard = |&step: &usize| pair.kinds[step] != EditKind::Equal;
+    let before = (0..steps.start).rev().take(REACH).take_while(is_misheard).count();
+    let after = (steps.end..pair.steps().end).take(REACH).take_while(is_misheard).count();
+    steps.start - before..steps.end + after
+}
+
+fn text<'a>(side: &'a Side, steps: &Range<usize>) -> &'a str {
+    side.text[side.steps[steps.start].start..side.steps[steps.end - 1].end].trim()
+}
+
+/// Each miss is its first step, what was said, and the steps of what was written.
+fn placed(pair: &Aligned, mut misses: Vec<(usize, &str, Range<usize>)>) -> Vec<Miss> {
+    misses.sort_by_key(|(step, ..)| *step);
+    let (mut done, mut word) = (0, 0);
+    let place = |(step, said, written): (usize, &str, Range<usize>)| {
+        let end = pair.said.steps[step].start;
+        word += pair.said.text[done..end].split_ascii_whitespace().count();
+        done = end;
+        Miss { word, said: said.into(), written: text(&pair.heard, &written).into() }
+    };
+    misses.into_iter().map(place).collect()
+}
