@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::pcm::{SAMPLE_RATE, seconds};
 use crate::store::StoredAudio;
 
-const FRAME: usize = SAMPLE_RATE as usize / 50;
+pub(crate) const FRAME: usize = SAMPLE_RATE as usize / 50;
 /// A frame 40 dB or more below the loudest is silence.
 const ACTIVE_RANGE: f64 = 1e-4;
 /// So is room tone: a second or more that stays 20 dB below the loudest frame, and steady within
@@ -19,6 +19,7 @@ const SILENT_VARIANCE: f64 = 100.0;
 /// Fewer zeros than this (1 ms) at a frame's edge are part of the wave, not padding.
 const SHORTEST_PADDING: usize = 16;
 const SHORTEST_PAUSE_FRAMES: usize = 15;
+const MILLISECOND: usize = SAMPLE_RATE as usize / 1000;
 
 /// A gap between two stretches of speech.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,17 +102,17 @@ fn padding<'a>(samples: impl Iterator<Item = &'a i16>) -> usize {
     if zeros < SHORTEST_PADDING { 0 } else { zeros }
 }
 
-/// The numbers of the frames that stand out from the room's own noise.
-fn speech_frames(samples: &[i16]) -> Vec<usize> {
+/// The numbers of the frames that stand out from the room's own noise, and the energy that takes.
+pub(crate) fn speech_frames(samples: &[i16]) -> (Vec<usize>, f64) {
     if is_silent(samples) {
-        return Vec::new();
+        return (Vec::new(), 0.0);
     }
     let energies: Vec<f64> = samples.chunks(FRAME).map(energy).collect();
     let peak = energies.iter().copied().fold(0.0, f64::max);
     let room = *energies.clone().select_nth_unstable_by(energies.len() / 20, f64::total_cmp).1;
     // 8 dB over the room's noise, but always 15 dB under the peak, so a steady sound is not a pause.
     let threshold = (room * 6.0).clamp(peak * ACTIVE_RANGE, peak / 32.0);
-    (0..energies.len()).filter(|&frame| energies[frame] > threshold).collect()
+    ((0..energies.len()).filter(|&frame| energies[frame] > threshold).collect(), threshold)
 }
 
 fn frame_start_s(frame: usize) -> f64 {
@@ -119,13 +120,26 @@ fn frame_start_s(frame: usize) -> f64 {
 }
 
 pub(crate) fn speech_end_s(samples: &[i16]) -> f64 {
-    speech_frames(samples).last().map_or(0.0, |&frame| frame_start_s(frame + 1))
+    let (frames, threshold) = speech_frames(samples);
+    frames.last().map_or(0.0, |&frame| sound_end_s(samples, frame, threshold))
+}
+
+/// Where the sound stops within a frame of speech, to the millisecond.
+fn sound_end_s(samples: &[i16], frame: usize, threshold: f64) -> f64 {
+    let parts = samples[frame * FRAME..].chunks(MILLISECOND).take(FRAME / MILLISECOND);
+    let is_loud = |part: &[i16]| energy(part) * (FRAME / MILLISECOND) as f64 > threshold;
+    let loud = parts.enumerate().filter(|(_, part)| is_loud(part)).last();
+    seconds((frame * FRAME + loud.map_or(FRAME, |(at, _)| (at + 1) * MILLISECOND)) as u64)
 }
 
 pub(crate) fn pauses(samples: &[i16]) -> Vec<Pause> {
-    speech_frames(samples)
+    let (frames, threshold) = speech_frames(samples);
+    frames
         .windows(2)
         .filter(|pair| pair[1] - pair[0] > SHORTEST_PAUSE_FRAMES)
-        .map(|pair| Pause { start_s: frame_start_s(pair[0] + 1), end_s: frame_start_s(pair[1]) })
+        .map(|pair| Pause {
+            start_s: sound_end_s(samples, pair[0], threshold),
+            end_s: frame_start_s(pair[1]),
+        })
         .collect()
 }

@@ -24,6 +24,7 @@ mod g711;
 mod mix;
 mod noise;
 pub mod opus;
+mod pause;
 mod pcm;
 mod resample;
 mod store;
@@ -38,7 +39,8 @@ pub use decode::{
 pub use error::{Error, Result};
 pub use g711::{Law, telephone};
 pub use mix::{Mixer, noise_alone};
-pub use noise::{Noise, NoiseKind};
+pub use noise::{Noise, NoiseKind, line_noise};
+pub use pause::{Paused, with_pause};
 pub use pcm::{
     Pcm, PcmHasher, SAMPLE_RATE, TELEPHONE_RATE, le_bytes, seconds, sha256_hex, wav_header,
 };

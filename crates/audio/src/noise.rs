@@ -24,6 +24,15 @@ const RUMBLE_CORNER_HZ: f32 = 220.0;
 const RUMBLE_REVERSALS: usize = 32;
 const STRETCHES_TRIED: usize = 100;
 
+/// The peak of white noise at -67 dBFS, about what an idle telephone line has.
+const LINE_NOISE_PEAK: i16 = 24;
+
+/// The hiss of an open line on which nobody speaks. It is always the same.
+pub fn line_noise(samples: usize) -> Vec<i16> {
+    let mut random = crate::seeded(0);
+    (0..samples).map(|_| random.random_range(-LINE_NOISE_PEAK..=LINE_NOISE_PEAK)).collect()
+}
+
 /// The synthetic noises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoiseKind {

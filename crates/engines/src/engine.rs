@@ -120,16 +120,22 @@ impl Engine {
     }
 
     /// Connects and configures one live turn, whose samples are in [`Engine::live_format`] and at `rate`.
+    /// With `finds_end`, the engine is to find the end of the turn itself.
     pub async fn open_stream(
         &self,
         language: Option<Language>,
         rate: u32,
+        finds_end: bool,
     ) -> Result<Stream, Failure> {
         let Some(stream) = &self.stream else {
             return Err(Failure::new(Ends::Engine, "this engine takes whole files only"));
         };
         refuse_wrong_label(&self.spec, rate)?;
-        let halves = stream.connect(self.spec.language(language).as_deref(), rate).await;
+        let language = self.spec.language(language);
+        let halves = match finds_end {
+            true => stream.connect_finding_end(language.as_deref(), rate).await,
+            false => stream.connect(language.as_deref(), rate).await,
+        };
         let halves = halves.map_err(|failure| self.secrets.hide_in_failure(failure))?;
         Ok(Stream::new(halves, self.secrets.clone()))
     }

@@ -29,6 +29,16 @@ pub trait StreamEngine: Send + Sync {
     /// Connects and configures one stream, before the clock starts. `language` is in the
     /// protocol's own spelling, and `rate` is that of the samples, in Hz.
     async fn connect(&self, language: Option<&str>, rate: u32) -> Result<Halves, Failure>;
+
+    /// As [`Self::connect`], with the engine's own detection of a turn's end switched on. Most
+    /// protocols always have it on.
+    async fn connect_finding_end(
+        &self,
+        language: Option<&str>,
+        rate: u32,
+    ) -> Result<Halves, Failure> {
+        self.connect(language, rate).await
+    }
 }
 
 #[async_trait]
@@ -64,6 +74,12 @@ pub enum Event {
     Words {
         segment: u32,
         words: Vec<Word>,
+    },
+    /// The engine takes the speaker's turn to be over after this segment, whose final text may
+    /// still be to come. `audio_s` is where in the audio, if the protocol tells.
+    TurnEnded {
+        segment: u32,
+        audio_s: Option<f64>,
     },
     /// This message finishes the stream.
     Done,
@@ -108,15 +124,24 @@ pub struct Stream {
     halves: Halves,
     secrets: Arc<Secrets>,
     audio_ended: OnceLock<Instant>,
+    /// By segment.
+    finals: BTreeMap<u32, Transcript>,
 }
 
 impl Stream {
     pub(crate) fn new(halves: Halves, secrets: Arc<Secrets>) -> Self {
-        Stream { halves, secrets, audio_ended: OnceLock::new() }
+        Stream { halves, secrets, audio_ended: OnceLock::new(), finals: BTreeMap::new() }
     }
 
     pub fn has_sent_all(&self) -> bool {
         self.audio_ended.get().is_some()
+    }
+
+    /// Takes the final texts that have come so far.
+    pub fn final_text(&mut self) -> Transcript {
+        // A key may have come in pieces that were too short to be known.
+        let segments = std::mem::take(&mut self.finals).into_values();
+        self.secrets.hide_in_transcript(joined(segments.collect()))
     }
 
     /// Sends and receives at once. Returns the final text, and when the engine finished it.
@@ -125,8 +150,18 @@ impl Stream {
         pace: &mut impl Pace,
         listener: &mut impl Listener,
     ) -> Result<(Transcript, Instant), Failure> {
-        let Stream { halves: (sink, source), secrets, audio_ended } = self;
-        let mut receiving = pin!(receive_all(&mut **source, listener, secrets, audio_ended));
+        let at = self.exchange(pace, listener).await?;
+        Ok((self.final_text(), at))
+    }
+
+    async fn exchange(
+        &mut self,
+        pace: &mut impl Pace,
+        listener: &mut impl Listener,
+    ) -> Result<Instant, Failure> {
+        let Stream { halves: (sink, source), secrets, audio_ended, finals } = self;
+        let mut receiving =
+            pin!(receive_all(&mut **source, listener, secrets, audio_ended, finals));
         let result = tokio::select! {
             biased;
             // When a send fails, the other half usually learns why: an error or a close reason.
@@ -135,9 +170,7 @@ impl Stream {
             }
             received = &mut receiving => received,
         };
-        // A key may have come in pieces that were too short to be known.
-        let (transcript, at) = result.map_err(|failure| secrets.hide_in_failure(failure))?;
-        Ok((secrets.hide_in_transcript(transcript), at))
+        result.map_err(|failure| secrets.hide_in_failure(failure))
     }
 }
 
@@ -173,8 +206,9 @@ async fn receive_all(
     listener: &mut impl Listener,
     secrets: &Secrets,
     audio_ended: &OnceLock<Instant>,
-) -> Result<(Transcript, Instant), Failure> {
-    let (mut finals, mut last_at) = (BTreeMap::new(), None);
+    finals: &mut BTreeMap<u32, Transcript>,
+) -> Result<Instant, Failure> {
+    let mut last_at = None;
     loop {
         let message = source.receive().await?;
         let (now, audio_ended) = (Instant::now(), audio_ended.get().copied());
@@ -182,7 +216,7 @@ async fn receive_all(
         let mut finished_at = None;
         for event in &message.events {
             match event {
-                Event::Text(Update { is_final: false, .. }) => {}
+                Event::Text(Update { is_final: false, .. }) | Event::TurnEnded { .. } => {}
                 Event::Text(it) => _ = finals.insert(it.segment, Transcript::from(it.text.trim())),
                 Event::Words { segment, words } => {
                     finals.entry(*segment).and_modify(|it| it.words.clone_from(words));
@@ -197,9 +231,7 @@ async fn receive_all(
         match (finished_at, audio_ended) {
             (None, _) => last_at = Some(now),
             (Some(_), None) => return Err(finished_early()),
-            (Some(at), Some(_)) => {
-                return Ok((joined(finals.into_values().collect()), at));
-            }
+            (Some(at), Some(_)) => return Ok(at),
         }
     }
 }

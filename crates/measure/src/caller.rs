@@ -106,6 +106,27 @@ impl Caller {
         self.context.log.write(Record::Charge(charge)).await.map(|()| true)
     }
 
+    /// As [`Self::pay_for`], and sets aside the cost of the most line noise that may follow.
+    pub(crate) async fn pay_for_turn(&self, clip: &Clip) -> Result<bool> {
+        if let Some((longest, price)) = self.context.policy.longest_noise().zip(self.price())
+            && self.stopped().is_none()
+            && !self.context.spend(cost(longest.as_secs_f64(), price))
+        {
+            self.halt(Stop::OutOfFunds);
+        }
+        self.pay_for(clip).await
+    }
+
+    /// Journals the cost of the line noise that was `sent`, and frees the rest of what was set aside.
+    pub(crate) async fn pay_for_noise(&self, sent: Duration) -> Result<()> {
+        let Some((longest, price)) = self.context.policy.longest_noise().zip(self.price()) else {
+            return Ok(());
+        };
+        self.context.refund(cost((longest - sent).as_secs_f64(), price));
+        let charge = Charge { engine: self.engine.name().to_owned(), audio_s: sent.as_secs_f64() };
+        self.context.log.write(Record::Charge(charge)).await
+    }
+
     /// The timed call. One that runs out of time has really stopped when this returns.
     pub(crate) async fn call(
         &self,

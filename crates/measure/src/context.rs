@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use asrmark_journal::{Record, Writer};
+use asrmark_journal::{Endpointing, Record, Writer};
 use asrmark_types::RemoteJob;
 
 use crate::clock::Clock;
+use crate::live::LONGEST_LINE_NOISE;
 use crate::log::Log;
 
 const FIRST_BACK_OFF: Duration = Duration::from_millis(500);
@@ -22,6 +23,7 @@ pub struct CallPolicy {
     pub timeout: Option<Duration>,
     /// What may still be spent.
     pub funds: Option<f64>,
+    pub endpointing: Endpointing,
 }
 
 impl CallPolicy {
@@ -33,6 +35,12 @@ impl CallPolicy {
     /// How long after its audio a live turn may end.
     pub(crate) fn turn_limit(&self, audio_s: f64) -> Duration {
         self.timeout.unwrap_or(Duration::from_secs_f64(30.0 + 2.0 * audio_s))
+    }
+
+    /// The most line noise that follows a live turn; `None` where asrmark ends the turn.
+    pub fn longest_noise(&self) -> Option<Duration> {
+        let longest = self.timeout.unwrap_or(Duration::MAX).min(LONGEST_LINE_NOISE);
+        (self.endpointing == Endpointing::Server).then_some(longest)
     }
 }
 
@@ -81,6 +89,11 @@ impl RunContext {
             *spent += amount;
         }
         affordable
+    }
+
+    /// Gives back what was counted as spent, and was not.
+    pub(crate) fn refund(&self, amount: f64) {
+        *crate::lock(&self.spent) -= amount;
     }
 
     /// A number that no other turn or level has since the start.

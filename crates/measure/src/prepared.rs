@@ -42,6 +42,8 @@ pub struct Clip {
     pub samples: usize,
     /// What engines are told, unless they have their own.
     pub language: Option<Language>,
+    /// Where the speech ends, if that has been looked for.
+    pub speech_end_s: Option<f64>,
     pub preparation: Preparation,
     pub(crate) is_opus: bool,
     store: Arc<Store>,
@@ -77,6 +79,7 @@ impl Preparer {
             id: id.to_owned(),
             samples: stored.samples(),
             language: None,
+            speech_end_s: None,
             preparation: Preparation { pcm_sha256: sha256.to_owned(), prepare_ns, encode_ns: 0 },
             is_opus: self.codec == Codec::Opus,
             store: self.store.clone(),

@@ -91,6 +91,7 @@ impl Setup<'_> {
             let prepare_ns = checked.time.as_nanos() as u64;
             let mut clip = preparer.prepare(&source.id, audio, &checked.sha256, prepare_ns)?;
             clip.language = self.languages.of_recording(&source.id);
+            clip.speech_end_s = speech.as_ref().map(|(end_s, _)| *end_s);
             let now = &mut clip.preparation;
             if let Some(first) = self.history.first_clock(&source.id, &now.pcm_sha256)? {
                 (now.prepare_ns, now.encode_ns) = (first.prepare_ns, first.encode_ns);

@@ -98,6 +98,9 @@ impl<'a> Setup<'a> {
             retries: self.settings.retries,
             timeout: self.settings.timeout.map(Duration::from_secs_f64),
             funds: self.funds(),
+            endpointing: (self.run.conditions.live.as_ref())
+                .map(|live| live.endpointing)
+                .unwrap_or_default(),
         };
         let ready = Ready { executor, engines, warm_up, clips };
         let context = RunContext::new(journal, policy);

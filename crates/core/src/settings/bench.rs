@@ -8,7 +8,7 @@ use std::str::FromStr;
 use asrmark_audio::{SAMPLE_RATE, TELEPHONE_RATE};
 use asrmark_corpus::ImportOptions;
 use asrmark_engines::EngineSpec;
-use asrmark_journal::{Boundary, Codec, Phase, Shard};
+use asrmark_journal::{Boundary, Codec, Endpointing, Phase, Shard};
 use clap::Args;
 
 use super::Given;
@@ -140,6 +140,10 @@ pub struct LiveSettings {
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = whole(1..=10_000_u32))]
     pub chunk_ms: u32,
 
+    /// Who ends a turn: client, or server to send line noise until the engine does
+    #[arg(long, value_name = "WHO", default_value = "client", value_parser = endpointing)]
+    pub endpointing: Endpointing,
+
     /// Loop for this long, not once through the corpus; in a search, a level's length (60)
     #[arg(long, value_name = "SECONDS", value_parser = number(0.001..=WEEK_S))]
     pub duration: Option<f64>,
@@ -148,7 +152,8 @@ pub struct LiveSettings {
     #[arg(long)]
     pub find_capacity: bool,
 
-    /// How long after the audio the final text may come [default in a search: 1000]
+    /// How long after the audio the final text may come; with --endpointing server, how long after
+    /// the speech the turn may be ended [default in a search: 1000]
     #[arg(long, value_name = "N", value_parser = number(0.001..=1e9))]
     pub budget_ms: Option<f64>,
 
@@ -181,6 +186,16 @@ fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + 
 fn sample_rate(text: &str) -> Result<u32, &'static str> {
     let rate = text.trim().parse().ok().filter(|rate| [SAMPLE_RATE, TELEPHONE_RATE].contains(rate));
     rate.ok_or("give 16000, or 8000 for telephone audio")
+}
+
+fn endpointing(text: &str) -> Result<Endpointing, &'static str> {
+    match text.trim().to_lowercase().as_str() {
+        "client" => Ok(Endpointing::Client),
+        "server" => Ok(Endpointing::Server),
+        _ => Err(
+            "give client or server; a server's own endpointing= goes among its engine's options",
+        ),
+    }
 }
 
 fn shard(text: &str) -> Result<Shard, &'static str> {

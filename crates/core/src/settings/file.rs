@@ -105,6 +105,7 @@ fn is_never_an_option(key: &str) -> bool {
         "encoding",
         "channel",
         "tag",
+        "endpointing",
     ];
     (key == "engines" || Given::<Settings>::find(key, &[]).is_ok()) && !both.contains(&key)
 }

@@ -39,8 +39,11 @@ class Model:
     def callee(self) -> Function:
         return Function(self.transcribe, self.sync)
 
-    def stream(self, descriptor: int, language: str | None) -> None:
-        """Starts to serve the stream on this socket, and returns at once."""
+    def stream(self, descriptor: int, language: str | None, finds_end: bool) -> None:
+        """Starts to serve the stream on this socket, and returns at once.
+
+        With `finds_end` the audio never ends, and the runtime says `ends_turn` where a turn does.
+        """
         raise NotImplementedError
 
     def check(self) -> None:

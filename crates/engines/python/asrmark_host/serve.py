@@ -56,7 +56,7 @@ def serve(channel: Channel, model: Model) -> None:
     while True:
         request, descriptor = channel.request()
         if descriptor is not None:
-            model.stream(descriptor, request["language"])
+            model.stream(descriptor, request["language"], request["finds_end"])
         elif request.get("check"):
             model.check()
             channel.send({})

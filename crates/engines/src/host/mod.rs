@@ -166,6 +166,10 @@ impl FileEngine for Host {
 #[async_trait]
 impl StreamEngine for Host {
     async fn connect(&self, language: Option<&str>, _: u32) -> Result<Halves, Failure> {
-        stream::connect(&*self.running().await?, language).await
+        stream::connect(&*self.running().await?, language, false).await
+    }
+
+    async fn connect_finding_end(&self, language: Option<&str>, _: u32) -> Result<Halves, Failure> {
+        stream::connect(&*self.running().await?, language, true).await
     }
 }

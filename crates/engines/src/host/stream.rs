@@ -12,15 +12,21 @@ use super::{Running, stopped_meanwhile};
 use crate::json::number_in;
 use crate::{AudioSink, Ends, Event, Failure, Halves, Message, MessageSource};
 
-pub(super) async fn connect(host: &Running, language: Option<&str>) -> Result<Halves, Failure> {
+pub(super) async fn connect(
+    host: &Running,
+    language: Option<&str>,
+    finds_end: bool,
+) -> Result<Halves, Failure> {
     let (sender, receiver, theirs) = channel::pair().map_err(lost)?;
     {
         let mut idle = host.link.lock().await;
         let mut link = idle.take().ok_or_else(stopped_meanwhile)?;
-        link.send_with(json!({ "language": language }).to_string().as_bytes(), theirs).await?;
+        let request = json!({ "language": language, "finds_end": finds_end });
+        link.send_with(request.to_string().as_bytes(), theirs).await?;
         *idle = Some(link);
     }
-    let mut texts = Texts { receiver, output: host.output.clone(), segment: 0 };
+    let mut texts =
+        Texts { receiver, output: host.output.clone(), segment: 0, has_just_settled: false };
     // The first message says that the recogniser is ready for audio.
     texts.receive().await?;
     Ok((Box::new(sender), Box::new(texts)))
@@ -45,6 +51,8 @@ struct Texts {
     receiver: Receiver,
     output: Output,
     segment: u32,
+    /// The latest text is final, and no end of a turn has followed it.
+    has_just_settled: bool,
 }
 
 #[async_trait]
@@ -55,12 +63,19 @@ impl MessageSource for Texts {
             line.map_err(|error| Failure::new(Ends::Try, self.output.explain(lost(error))))?;
         let mut message = message_in(&line)?;
         let (mut events, is_final) = (Vec::new(), message["final"] == true);
+        let audio_s = number_in(&message["audio_s"]);
         if let Some(text) = message["text"].as_str() {
-            events.push(Event::text(self.segment, text, is_final, number_in(&message["audio_s"])));
+            events.push(Event::text(self.segment, text, is_final, audio_s));
+            self.has_just_settled = is_final;
         }
         let words = serde_json::from_value(message["words"].take()).unwrap_or_default();
         events.extend(Event::words(self.segment, words));
         self.segment += u32::from(is_final);
+        if message["ends_turn"] == true {
+            // Some plugins end the turn after its final text, and others before.
+            let segment = self.segment - u32::from(std::mem::take(&mut self.has_just_settled));
+            events.push(Event::TurnEnded { segment, audio_s });
+        }
         match message["end"].as_str() {
             Some("now") => events.push(Event::Done),
             Some(_) => return Ok(Message { raw: Bytes::new(), events: vec![Event::Closed] }),

@@ -102,6 +102,8 @@ struct Results {
     finals: u32,
     /// If the latest text is final, how far into the audio it reaches.
     settled_s: Option<f64>,
+    /// Final words have come since the last end of a turn.
+    is_in_turn: bool,
 }
 
 impl Dialect for Results {
@@ -124,6 +126,10 @@ impl Dialect for Results {
                     Ok(vec![Event::Done])
                 }
             }
+            Some("UtteranceEnd") => {
+                let audio_s = number_in(&message["last_word_end"]).filter(|&at_s| at_s >= 0.0);
+                Ok(Vec::from_iter(self.end_turn(audio_s)))
+            }
             Some("Error") => Err(reported_error(&message)),
             _ => Ok(Vec::new()),
         }
@@ -138,7 +144,13 @@ impl Dialect for Results {
 
 impl Results {
     fn new(rate: u32) -> Self {
-        Self { rate, finals: 0, settled_s: None }
+        Self { rate, finals: 0, settled_s: None, is_in_turn: false }
+    }
+
+    /// `speech_final` and `UtteranceEnd` may both mark one end, and the first also comes in silence.
+    fn end_turn(&mut self, audio_s: Option<f64>) -> Option<Event> {
+        let was_in_turn = std::mem::take(&mut self.is_in_turn);
+        was_in_turn.then(|| Event::TurnEnded { segment: self.finals - 1, audio_s })
     }
 
     fn result(&mut self, message: &Value, sent: &Progress) -> Result<Vec<Event>, Failure> {
@@ -159,6 +171,10 @@ impl Results {
             events.extend(Event::words(self.finals, WORDS.words_in(&best["words"])));
         }
         self.finals += u32::from(is_final);
+        self.is_in_turn |= is_final && !text.trim().is_empty();
+        if message["speech_final"] == true {
+            events.extend(self.end_turn(audio_s));
+        }
         Ok(events)
     }
 }

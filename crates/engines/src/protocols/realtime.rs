@@ -71,11 +71,30 @@ impl StreamEngine for Realtime {
     }
 
     async fn connect(&self, language: Option<&str>, rate: u32) -> Result<Halves, Failure> {
+        self.open(language, rate, false).await
+    }
+
+    async fn connect_finding_end(
+        &self,
+        language: Option<&str>,
+        rate: u32,
+    ) -> Result<Halves, Failure> {
+        self.open(language, rate, true).await
+    }
+}
+
+impl Realtime {
+    async fn open(
+        &self,
+        language: Option<&str>,
+        rate: u32,
+        finds_end: bool,
+    ) -> Result<Halves, Failure> {
         let socket = WebSocket::connect(&self.connector, &self.endpoint).await?;
         if rate != session::RATE {
             return vllm::start(socket, self.settings(language)).await;
         }
-        let session = Session::new(self.settings(language));
+        let session = Session::new(self.settings(language), finds_end);
         // A server that refuses the key says so and hangs up, which may fail this send first.
         let sent = socket.send(Frame::text(session.update().to_string())).await;
         let mut has_sent_beta = false;

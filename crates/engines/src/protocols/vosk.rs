@@ -100,8 +100,13 @@ impl Dialect for Replies {
             return Ok(vec![Event::text(number, text, false, audio_s)]);
         };
         self.segment += 1;
-        let mut events = vec![Event::text(number, text_in(text, "`text`")?, true, audio_s)];
+        let text = text_in(text, "`text`")?;
+        let mut events = vec![Event::text(number, text, true, audio_s)];
         events.extend(Event::words(number, words_in(&message)));
+        // A final text is the recogniser's endpoint, but an empty one only marks a long silence.
+        if !text.trim().is_empty() {
+            events.push(Event::TurnEnded { segment: number, audio_s });
+        }
         if self.answers_each_chunk && sent.finished && chunk_end.is_none() {
             events.push(Event::Done);
         }

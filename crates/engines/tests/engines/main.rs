@@ -10,6 +10,7 @@ mod own_thread;
 mod realtime;
 mod streams;
 mod telephone;
+mod turn_ends;
 mod uploads;
 mod worker;
 mod wyoming;

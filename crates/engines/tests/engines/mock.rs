@@ -55,14 +55,16 @@ pub async fn live_turn(spec: &str) -> (Vec<Message>, Option<Failure>) {
     let engine = engine(spec);
     let Payload { bytes: samples, rate, .. } = audio().payload(engine.live_format()).clone();
     let mut chunks = Chunks(vec![samples.slice(..3202), samples.slice(3202..)].into_iter());
-    let mut stream = engine.open_stream("ru".parse().ok(), rate).await.unwrap();
+    let mut stream = engine.open_stream("ru".parse().ok(), rate, false).await.unwrap();
     let mut messages = Messages(Vec::new());
     let failure = stream.run(&mut chunks, &mut messages).await.err();
     (messages.0, failure)
 }
 
+/// All but the ends of turns, which have tests of their own.
 pub fn events_in(messages: Vec<Message>) -> Vec<Event> {
-    messages.into_iter().flat_map(|message| message.events).collect()
+    let events = messages.into_iter().flat_map(|message| message.events);
+    events.filter(|event| !matches!(event, Event::TurnEnded { .. })).collect()
 }
 
 pub fn raw_text(failure: &Failure) -> String {

@@ -14,15 +14,33 @@ pub struct LiveConditions {
     pub find_capacity: bool,
     pub budget_ms: Option<f64>,
     pub first_text_budget_ms: Option<f64>,
+    #[serde(default)]
+    pub endpointing: Endpointing,
+}
+
+/// Who finds the end of a turn.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Endpointing {
+    /// asrmark tells the engine when the audio has ended.
+    #[default]
+    Client,
+    /// Line noise follows the recording, and the engine is told nothing.
+    Server,
 }
 
 impl fmt::Display for LiveConditions {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let load = if self.find_capacity { "a capacity search up to " } else { "" };
         write!(formatter, "live ({load}{} at once, {} ms chunks", self.calls, self.chunk_ms)?;
-        for (name, budget) in [("final", self.budget_ms), ("first", self.first_text_budget_ms)] {
+        let mut last = "final text";
+        if self.endpointing == Endpointing::Server {
+            formatter.write_str(", server endpointing")?;
+            last = "end of turn";
+        }
+        for (name, budget) in [(last, self.budget_ms), ("first text", self.first_text_budget_ms)] {
             if let Some(ms) = budget {
-                write!(formatter, ", {name} text within {ms} ms")?;
+                write!(formatter, ", {name} within {ms} ms")?;
             }
         }
         formatter.write_str(")")
@@ -44,6 +62,26 @@ pub struct Turn {
     /// For each chunk, how late asrmark itself was in offering it. Time spent waiting for the
     /// engine to read is not counted. Saturates at `u32::MAX`.
     pub lateness_ns: Vec<u32>,
+    /// Present where the engine was to find the end of the turn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub endpointed: Option<Endpointed>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Endpointed {
+    /// Each time that the engine took the turn to be over.
+    pub ends: Vec<TurnEnd>,
+    /// The last of those also finished the stream.
+    pub closed_by_engine: bool,
+    /// How much line noise followed the recording.
+    pub noise_ns: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct TurnEnd {
+    pub at_ns: u64,
+    /// The last segment of the text that it closes.
+    pub segment: u32,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -1,5 +1,6 @@
 //! Live calls: many at once, each playing recordings at the pace of speech.
 
+mod endpointing;
 mod memory;
 mod stream;
 mod turn;
@@ -12,6 +13,7 @@ use asrmark_journal::{Level, Record};
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 
+pub(crate) use self::endpointing::LONGEST_LINE_NOISE;
 use self::memory::MemoryWatch;
 pub use self::memory::process_exists;
 use crate::files::Ended;
@@ -147,7 +149,7 @@ impl Caller {
         clip: &Arc<Clip>,
         chunk_ms: u32,
     ) -> Result<Ended> {
-        if !self.pay_for(clip).await? {
+        if !self.pay_for_turn(clip).await? {
             return Ok(Ended::Skipped);
         }
         let stretch = Stretch { calls: 1, chunk_ms, until: Until::PlayedOnce };
@@ -188,7 +190,9 @@ impl Calls {
         let clip_at = |played: usize| &self.playlist.0[(first + played) % recordings];
         let mut played = 0;
         self.caller.context.clock.sleep_until(begin).await;
-        while self.goes_on(call, begin, played) && self.caller.pay_for(&clip_at(played).0).await? {
+        while self.goes_on(call, begin, played)
+            && self.caller.pay_for_turn(&clip_at(played).0).await?
+        {
             let (clip, plays) = clip_at(played);
             let began = Instant::now();
             let (attempt, failure) =

@@ -8,6 +8,7 @@ use bytes::Bytes;
 use tokio::time::{Instant, timeout_at};
 
 use super::Calls;
+use super::endpointing::Line;
 use super::turn::Timeline;
 use crate::RunContext;
 use crate::attempt::TimedTry;
@@ -26,21 +27,31 @@ impl Calls {
         limit: Duration,
     ) -> TimedTry {
         let (caller, due) = (&self.caller, timeline.start);
-        let connecting = caller.engine.open_stream(timeline.language, reader.rate);
+        let longest_noise = caller.context.policy.longest_noise().inspect(|_| Line::prepare());
+        let connecting =
+            caller.engine.open_stream(timeline.language, reader.rate, longest_noise.is_some());
         let mut stream = match connect_within(limit, connecting).await {
             Ok(stream) => stream,
             Err(failure) => return TimedTry::unsent(failure, due),
         };
         timeline.start = self.speaking_from(due);
-        let (sent, deadline) = (timeline.start, timeline.end() + limit);
+        let (sent, end) = (timeline.start, timeline.end() + longest_noise.unwrap_or_default());
 
         let context = &*caller.context;
-        let audio_s = timeline.samples as f64 / f64::from(timeline.rate);
+        let audio_s = (end - sent).as_secs_f64();
         let mut events = EventLog { context, turn: timeline.id, audio_s, messages: 0, bytes: 0 };
         let chunk = (self.stretch.chunk_ms * timeline.rate / 1000) as usize;
+        let line = longest_noise.map(|longest| {
+            let chunk = Duration::from_millis(self.stretch.chunk_ms.into());
+            Line::new(&context.clock, timeline, reader.rate, chunk, longest)
+        });
         let mut pace =
             RealTime { context, reader, timeline, chunk, sent: 0, blocked_until: Instant::now() };
-        let result = timeout_at(deadline, stream.run(&mut pace, &mut events)).await;
+        let result = match &line {
+            None => timeout_at(end + limit, stream.run(&mut pace, &mut events)).await,
+            Some(line) => timeout_at(end + limit, line.run(&mut stream, pace, events)).await,
+        };
+        timeline.endpointed = line.map(Line::into_record);
         let result = result.unwrap_or_else(|_| {
             let what = if stream.has_sent_all() { "never finished" } else { "stopped reading" };
             let message = format!("the engine {what} the turn: {}", timed_out(limit));

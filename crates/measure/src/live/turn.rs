@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use asrmark_engines::{Audio, Failure};
-use asrmark_journal::{Attempt, Event, Turn, Update};
+use asrmark_journal::{Attempt, Endpointed, Event, Turn, Update};
 use asrmark_types::Language;
 use tokio::time::Instant;
 
@@ -28,7 +28,9 @@ pub(super) struct Timeline {
     pub samples: usize,
     pub rate: u32,
     pub language: Option<Language>,
+    pub speech_end_s: f64,
     pub lateness_ns: Vec<u32>,
+    pub endpointed: Option<Endpointed>,
 }
 
 impl Timeline {
@@ -39,7 +41,9 @@ impl Timeline {
             samples: clip.samples,
             rate: clip.rate(),
             language: clip.language,
+            speech_end_s: clip.speech_end_s.unwrap_or(clip.duration_s()),
             lateness_ns: Vec::new(),
+            endpointed: None,
         }
     }
 
@@ -84,6 +88,8 @@ impl Calls {
             )
         };
         let failure = tried.result.as_ref().err().cloned();
+        let noise = Duration::from_nanos(timeline.endpointed.as_ref().map_or(0, |it| it.noise_ns));
+        self.caller.pay_for_noise(noise).await?;
         let live = Turn {
             turn: timeline.id,
             level: self.level,
@@ -91,8 +97,11 @@ impl Calls {
             audio_start_ns: context.clock.ns(timeline.start),
             audio_end_ns: context.clock.ns(timeline.end()),
             lateness_ns: timeline.lateness_ns,
+            endpointed: timeline.endpointed,
         };
-        let attempt = tried.into_attempt(engine.name(), clip, (format, &sha256), &context.clock);
+        let mut attempt =
+            tried.into_attempt(engine.name(), clip, (format, &sha256), &context.clock);
+        attempt.sent.audio_s += noise.as_secs_f64();
         let peak = attempt.reported.peak_memory_bytes.unwrap_or(0);
         self.peak_reported_bytes.fetch_max(peak, Ordering::Relaxed);
         let charged = self.caller.price().is_some();

@@ -1,5 +1,6 @@
 //! The schedules on scripted engines, in simulated time, so that every instant is exact.
 
+mod endpointing;
 mod files;
 mod live;
 

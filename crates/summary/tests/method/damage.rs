@@ -38,6 +38,7 @@ fn search() -> Journal {
     (journal.recordings[0].duration_s, journal.recordings[0].pauses_s) = (90.0, vec![30.0]);
     let (budget_ms, first_text_budget_ms) = (Some(500.0), None);
     journal.run.conditions.live = Some(LiveConditions {
+        endpointing: Default::default(),
         chunk_ms: 100,
         calls: 2,
         find_capacity: true,

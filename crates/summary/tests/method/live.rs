@@ -13,6 +13,7 @@ fn live(find_capacity: bool, duration_s: f64) -> Journal {
         calls: 1,
         find_capacity,
         budget_ms: Some(500.0),
+        endpointing: Default::default(),
         first_text_budget_ms: None,
     });
     journal

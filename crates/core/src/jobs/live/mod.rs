@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use asrmark_engines::Engine;
-use asrmark_journal::{Conditions, LiveConditions};
+use asrmark_journal::{Conditions, Endpointing, LiveConditions};
 use asrmark_measure::{self as measure, Caller, Playlist, Stretch, Until, select};
 use asrmark_summary::Report;
 
@@ -18,6 +18,8 @@ use crate::{Error, Observer, Result, Stage, Unit};
 const MAX_CALLS: u32 = 256;
 /// For the final text, in a search that was given no budget.
 const BUDGET_MS: f64 = 1000.0;
+/// What a plan expects to follow each recording until the engine has ended the turn.
+const USUAL_LINE_NOISE_S: f64 = 2.0;
 
 /// Runs, resumes or plans. `supplied` are engines that the caller made, such as Python functions.
 pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) -> Result<PlanOrRun> {
@@ -33,6 +35,11 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
     setup.require_prices()?;
     measure::reserve_descriptors(live.calls, setup.descriptors_per_call())?;
     check_watched_processes(&setup)?;
+    let mut noise_s = 0.0;
+    if live.endpointing == Endpointing::Server {
+        refuse_files_only(&setup)?;
+        noise_s = USUAL_LINE_NOISE_S;
+    }
     let search = live.find_capacity.then(|| Search::new(&settings.live, &live));
     if search.is_none() && settings.live.max_calls.is_some() {
         observer.warn("--max-calls bounds only --find-capacity; --calls sets a fixed load");
@@ -42,7 +49,7 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
     let stretch = Stretch { calls: live.calls, chunk_ms: live.chunk_ms, until };
     choose_recordings(&mut setup, search.as_ref(), live.calls)?;
 
-    let durations_s = durations_s(&setup);
+    let durations_s = Vec::from_iter(durations_s(&setup).iter().map(|each_s| each_s + noise_s));
     let left: Vec<_> =
         setup.specs.iter().map(|spec| left_to_play(&setup, &spec.name, stretch)).collect();
     let plan = setup.plan(left.iter().map(|left| match &search {
@@ -86,7 +93,20 @@ fn live_conditions(settings: &LiveSettings) -> LiveConditions {
         find_capacity,
         budget_ms: settings.budget_ms.or(unbudgeted.then_some(BUDGET_MS)),
         first_text_budget_ms: settings.first_text_budget_ms,
+        endpointing: settings.endpointing,
     }
+}
+
+fn refuse_files_only(setup: &Setup) -> Result<()> {
+    for spec in &setup.specs {
+        if !(spec.kind.live && Engine::remote(spec).map_or(true, |engine| engine.streams())) {
+            return Err(Error::usage(spec.error(
+                "it takes whole files only, so it cannot find the end of a turn; leave it out \
+                 with --only, or leave out --endpointing server",
+            )));
+        }
+    }
+    Ok(())
 }
 
 fn check_watched_processes(setup: &Setup) -> Result<()> {

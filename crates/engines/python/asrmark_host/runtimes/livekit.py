@@ -47,10 +47,10 @@ class Runtime(Model):
         threading.Thread(target=self.loop.run_forever, daemon=True).start()
 
     async def model_name(self) -> str | None:
-        async with self.make(None, None) as recogniser:
+        async with self.make(None, None, False) as recogniser:
             return None if recogniser.model == "unknown" else str(recogniser.model)
 
-    def make(self, language: str | None, session: Any) -> Any:
+    def make(self, language: str | None, session: Any, finds_end: bool) -> Any:
         # A language among the options, under any of its names, wins over the recording's.
         language = None if self.options.keys() & LANGUAGE_PARAMETERS else language
         arguments = self.options | told(language, self.parameters)
@@ -63,22 +63,27 @@ class Runtime(Model):
                 arguments[name] = table(**fields)
         if session and "http_session" in self.parameters:
             arguments["http_session"] = session
+        if finds_end and "server_vad" in self.parameters:
+            # ElevenLabs' plugin otherwise waits to be told where a turn ends.
+            arguments.setdefault("server_vad", {})
         try:
             return self.maker(**arguments)
         except ValueError as error:
             # As where a model for one language refuses the parameter itself.
             if any(repr(name) in str(error) for name in told(language, self.parameters)):
-                return self.make(None, session)
+                return self.make(None, session, finds_end)
             raise
 
-    def stream(self, descriptor: int, language: str | None) -> None:
+    def stream(self, descriptor: int, language: str | None, finds_end: bool) -> None:
         async def serve() -> None:
             reader, writer = await asyncio.open_connection(sock=socket.socket(fileno=descriptor))
             with contextlib.closing(writer):
-                turn = Turn(reader, writer, self.quiet_s, self.silence_s)
+                turn = Turn(reader, writer, self.quiet_s, self.silence_s, finds_end)
                 # As asrmark's own connections do, plain ones go past any proxy.
                 is_plain = str(self.options.get("base_url")).startswith(("ws:", "http:"))
-                await turn.serve(lambda session: self.make(language, session), not is_plain)
+                await turn.serve(
+                    lambda session: self.make(language, session, finds_end), not is_plain
+                )
 
         def start() -> None:
             task = self.loop.create_task(serve())

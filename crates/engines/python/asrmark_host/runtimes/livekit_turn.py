@@ -33,8 +33,10 @@ class Turn:
         writer: asyncio.StreamWriter,
         quiet_s: float,
         silence_s: float,
+        finds_end: bool,
     ) -> None:
         self.reader, self.writer, self.quiet_s, self.silence_s = reader, writer, quiet_s, silence_s
+        self.finds_end = finds_end
         self.connection = Connection(self.heard)
         self.audio_ended_at = self.input_ended_at = math.inf
         self.final_at = self.partial_at = 0.0
@@ -50,6 +52,8 @@ class Turn:
                 if recogniser.capabilities.streaming:
                     stream = recogniser.stream(conn_options=ONE_TRY)
                     await self.follow(await cleanup.enter_async_context(stream))
+                elif self.finds_end:
+                    raise Failure("engine", "this model takes whole files, so it ends no turn")
                 else:
                     await self.recognise_whole(recogniser)
                 self.send({"end": "before"})
@@ -111,6 +115,8 @@ class Turn:
         async for event in stream:
             if event.type in ("interim_transcript", "final_transcript"):
                 self.show(event, stream.start_time_offset)
+            elif event.type == "end_of_speech" and self.finds_end:
+                self.send({"ends_turn": True})
 
     def show(self, event: Any, offset_s: float) -> None:
         """`offset_s` is what the plugin has added to the service's times."""

@@ -6,7 +6,7 @@ import re
 import signal
 from typing import Any
 
-from pocketsphinx import Config, Decoder
+from pocketsphinx import Config, Decoder, Endpointer
 
 from ..channel import Channel, Failure, describe
 from ..function import Answer, transcript_of
@@ -18,6 +18,23 @@ FILLER = re.compile(r"<.*>|\[.*\]|\+\+.*\+\+|\(NULL\)")
 PRONUNCIATION_NUMBER = re.compile(r"\(\d+\)$")
 
 
+class Turns:
+    """PocketSphinx's own endpointer, which takes frames of one size."""
+
+    def __init__(self, window_s: float) -> None:
+        self.endpointer, self.rest = Endpointer(window=window_s), b""
+
+    def has_ended_in(self, pcm: bytes) -> bool:
+        pcm, size, has_ended = self.rest + pcm, self.endpointer.frame_bytes, False
+        whole = len(pcm) - len(pcm) % size
+        for start in range(0, whole, size):
+            was_in_speech = self.endpointer.in_speech
+            self.endpointer.process(pcm[start : start + size])
+            has_ended |= was_in_speech and not self.endpointer.in_speech
+        self.rest = pcm[whole:]
+        return has_ended
+
+
 class Runtime(Model):
     packages = ("pocketsphinx",)
     device = "cpu"
@@ -27,6 +44,7 @@ class Runtime(Model):
             why = "the target must be en-us; give another model's files as hmm=, lm= and dict="
             raise Failure("engine", why)
         self.pieces = Pieces(options, LONGEST_S)
+        self.endpoint_s = float(options.pop("endpoint_s", Endpointer.DEFAULT_WINDOW))
         refuse_unknown(options, [name for name in Config() if name != "samprate"])
         self.decoder = Decoder(**options)
         # Each stream has a process of its own, which needs no reaping.
@@ -53,14 +71,14 @@ class Runtime(Model):
         hypothesis = self.decoder.hyp()
         return hypothesis.hypstr if hypothesis else ""
 
-    def end(self) -> Answer:
+    def end(self, began_s: float = 0.0) -> Answer:
         self.decoder.end_utt()
         text, frames_per_s = self.text(), self.decoder.config["frate"]
         words = [
             {
                 "text": PRONUNCIATION_NUMBER.sub("", segment.word),
-                "start_s": segment.start_frame / frames_per_s,
-                "end_s": (segment.end_frame + 1) / frames_per_s,
+                "start_s": began_s + segment.start_frame / frames_per_s,
+                "end_s": began_s + (segment.end_frame + 1) / frames_per_s,
                 "confidence": min(segment.prob, 1.0),
             }
             for segment in self.decoder.seg() or ()
@@ -68,7 +86,7 @@ class Runtime(Model):
         ]
         return {"text": text, "words": words}
 
-    def stream(self, descriptor: int, language: str | None) -> None:
+    def stream(self, descriptor: int, language: str | None, finds_end: bool) -> None:
         """A decoder takes one stream and holds Python's lock, so each stream gets a fork."""
         if os.fork():
             return os.close(descriptor)
@@ -76,20 +94,26 @@ class Runtime(Model):
             channel = Channel(descriptor)
             with contextlib.suppress(EOFError, ConnectionError):
                 try:
-                    self.follow(channel)
-                except RuntimeError as error:
+                    self.follow(channel, Turns(self.endpoint_s) if finds_end else None)
+                except (RuntimeError, ValueError) as error:
                     channel.send(describe(error))
         finally:
             os._exit(0)
 
-    def follow(self, channel: Channel) -> None:
+    def follow(self, channel: Channel, turns: Turns | None) -> None:
         self.begin()
         channel.send({})
-        shown, heard_s = "", 0.0
+        shown, heard_s, began_s = "", 0.0, 0.0
         while pcm := channel.frame():
             self.decoder.process_raw(pcm)
             heard_s += len(pcm) / 2 / RATE
-            if (text := self.text()) != shown:
+            if turns and turns.has_ended_in(pcm):
+                more = {"final": True, "audio_s": round(heard_s, 6)}
+                answer = transcript_of(self.end(began_s))
+                channel.send(answer | more | {"ends_turn": bool(answer["text"])})
+                self.decoder.start_utt()
+                shown, began_s = "", heard_s
+            elif (text := self.text()) != shown:
                 channel.send({"text": (shown := text), "audio_s": round(heard_s, 6)})
         last = {"final": True, "audio_s": round(heard_s, 6), "end": "now"}
-        channel.send(transcript_of(self.end()) | last)
+        channel.send(transcript_of(self.end(began_s)) | last)

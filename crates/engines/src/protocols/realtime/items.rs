@@ -33,6 +33,15 @@ struct Item {
     completed: bool,
 }
 
+impl Item {
+    /// The first sign that the server's voice detection has closed it ends the speaker's turn.
+    fn detect(&mut self, message: &Value) -> Option<Event> {
+        let audio_s = message["audio_end_ms"].as_f64().map(|ms| ms / 1e3);
+        let is_first = !std::mem::replace(&mut self.detected, true);
+        is_first.then_some(Event::TurnEnded { segment: self.number, audio_s })
+    }
+}
+
 impl Items {
     /// Items are committed in the order of the speech, and so are numbered as they first appear.
     fn item(&mut self, message: &Value) -> Result<&mut Item, Failure> {
@@ -48,11 +57,13 @@ impl Items {
 
     fn event(&mut self, message: &Value, finished: bool) -> Result<Option<Event>, Failure> {
         match message["type"].as_str().unwrap_or_default() {
-            "input_audio_buffer.speech_stopped" => self.item(message)?.detected = true,
+            "input_audio_buffer.speech_stopped" => return Ok(self.item(message)?.detect(message)),
+            "input_audio_buffer.committed" if !finished => {
+                return Ok(self.item(message)?.detect(message));
+            }
             "input_audio_buffer.committed" => {
-                let item = self.item(message)?;
-                item.detected |= !finished;
-                self.flushed |= !item.detected;
+                let is_ours = !self.item(message)?.detected;
+                self.flushed |= is_ours;
             }
             "conversation.item.input_audio_transcription.delta" => {
                 let item = self.item(message)?;

@@ -9,12 +9,12 @@ pub(super) const RATE: u32 = 24_000;
 pub(super) struct Session(Value);
 
 impl Session {
-    pub fn new(settings: Map<String, Value>) -> Self {
-        // Without the server's voice detection, the engine hears the recording as one range.
+    /// Unless it `finds_end`, the server's voice detection is off and it hears one range.
+    pub fn new(settings: Map<String, Value>, finds_end: bool) -> Self {
         let mut session = json!({"type": "transcription", "audio": {"input": {
             "format": {"type": "audio/pcm", "rate": RATE},
             "transcription": {},
-            "turn_detection": null,
+            "turn_detection": finds_end.then(|| json!({"type": "server_vad"})),
         }}});
         for (name, value) in settings {
             let parent = match name.as_str() {

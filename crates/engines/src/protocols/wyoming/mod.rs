@@ -162,7 +162,9 @@ impl Events {
             }
             Some("transcript") => {
                 self.partials.learn_from(text()?);
-                Ok(vec![Event::text(0, text()?, true, None), Event::Done])
+                // A server that needs no external VAD ends the turn by sending this unasked.
+                let end = Event::TurnEnded { segment: 0, audio_s: None };
+                Ok(vec![Event::text(0, text()?, true, None), end, Event::Done])
             }
             Some("transcript-chunk") => {
                 let version = event["version"].as_str().unwrap_or_default();
