@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+pub(crate) use asrmark_answers::json::excerpt;
 use asrmark_types::{Model, Raw, Reported, Transcript};
 
 /// A transcript, with whatever else the engine said of its work.
@@ -55,24 +56,6 @@ impl Failure {
     pub fn with_raw(self, raw: Raw) -> Self {
         Failure { raw: Some(Box::new(raw)), ..self }
     }
-}
-
-/// The start of an engine's output, on one line and without control characters, for a message.
-pub(crate) fn excerpt(bytes: &[u8]) -> String {
-    const SHOWN_BYTES: usize = 400;
-    let mut end = bytes.len().min(SHOWN_BYTES);
-    let is_cut = end < bytes.len();
-    if is_cut {
-        // Between words only: a key cut in two would no longer be recognised and hidden.
-        end = bytes[..end].iter().rposition(|byte| b" \n\",<>".contains(byte)).unwrap_or(0);
-    }
-    let text = String::from_utf8_lossy(&bytes[..end]);
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    words
-        .filter(|word| !word.is_empty())
-        .chain(is_cut.then_some("..."))
-        .collect::<Vec<_>>()
-        .join(" ")
 }
 
 /// How much of what a program prints is kept.

@@ -1,17 +1,13 @@
 //! Reading a transcript, and the figures beside it, out of an engine's answer.
 
-mod readable;
-pub(crate) mod words;
-
+pub(crate) use asrmark_answers::json::{number_in, parse_text, refuse_error, string_in, text_in};
+pub(crate) use asrmark_answers::words::{self, WordKeys};
+use asrmark_answers::{BadAnswer, json};
 use asrmark_types::Model;
-use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json_path::JsonPath;
 
-use self::readable::{may_be_too_large, readable};
-pub(crate) use self::words::WordKeys;
 use crate::answer::excerpt;
-use crate::spec::as_text;
 use crate::{Answer, Ends, EngineSpec, Failure, SpecError};
 
 /// An answer that came whole and is no transcript.
@@ -19,44 +15,18 @@ pub(crate) fn bad_answer(problem: impl Into<String>) -> Failure {
     Failure::new(Ends::Recording, problem)
 }
 
-pub(crate) fn parse_text(bytes: &[u8]) -> Result<&str, Failure> {
-    let text = str::from_utf8(bytes).map_err(|_| bad_answer("the answer is not UTF-8"))?;
-    Ok(text.trim_start_matches('\u{feff}').trim())
+impl From<BadAnswer> for Failure {
+    fn from(BadAnswer(problem): BadAnswer) -> Self {
+        bad_answer(problem)
+    }
 }
 
 pub(crate) fn parse_json(bytes: &[u8]) -> Result<Value, Failure> {
-    let text = parse_text(bytes)?;
-    if !may_be_too_large(text)
-        && let Ok(json) = serde_json::from_str(text)
-    {
-        return Ok(json);
-    }
-    let text =
-        readable(text).ok_or_else(|| bad_answer("the answer holds over a million values"))?;
-    serde_json::from_str(&text).map_err(|_| match excerpt(bytes) {
-        said if said.is_empty() => bad_answer("the answer is empty"),
-        said => bad_answer(format!("the answer is not JSON: {said}")),
-    })
-}
-
-/// Fails if `answer` reports an error, even beside a text.
-pub(crate) fn refuse_error(answer: &Value) -> Result<(), Failure> {
-    let is_set =
-        |value: &Value| !["", "null", "false", "0", "[]", "{}"].contains(&&*as_text(value));
-    let failed =
-        ["error", "errors", "err_code"].iter().any(|&key| answer.get(key).is_some_and(is_set))
-            || matches!(answer["status"].as_str(), Some("error" | "failed"))
-            || answer["success"] == false;
-    if failed { Err(reported_error(answer)) } else { Ok(()) }
+    Ok(json::parse_json(bytes)?)
 }
 
 pub(crate) fn reported_error(error: &Value) -> Failure {
-    bad_answer(format!("the engine reports an error: {}", excerpt(as_text(error).as_bytes())))
-}
-
-/// The string that the protocol puts in `value`, which messages call `place`.
-pub(crate) fn text_in<'a>(value: &'a Value, place: &str) -> Result<&'a str, Failure> {
-    value.as_str().ok_or_else(|| bad_answer(format!("the answer has no text at {place}")))
+    json::reported_error(error).into()
 }
 
 /// Where a protocol's answer holds what.
@@ -135,9 +105,7 @@ fn plain_answer(body: &[u8]) -> Result<Answer, Failure> {
     if start.starts_with("<html") || start == "<!doctype" {
         return Err(bad_answer(format!("the answer is a web page: {}", excerpt(body))));
     }
-    if text.starts_with('{')
-        && readable(text).is_none_or(|json| serde_json::from_str::<IgnoredAny>(&json).is_ok())
-    {
+    if text.starts_with('{') && json::may_be_json(text) {
         let hint = "say where its transcript is with text=, such as text=$.text";
         return Err(bad_answer(format!("the answer is JSON; {hint}: {}", excerpt(body))));
     }
@@ -157,14 +125,4 @@ fn joined_text(answer: &Value, path: &JsonPath, written: &str) -> Result<String,
     }
     let pieces = pieces.into_iter().map(|piece| text_in(piece, written).map(str::trim));
     Ok(pieces.collect::<Result<Vec<_>, _>>()?.join(" "))
-}
-
-/// A count or a duration, which some servers write as a string.
-pub(crate) fn number_in(value: &Value) -> Option<f64> {
-    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
-    number.filter(|number| number.is_finite() && *number >= 0.0)
-}
-
-pub(crate) fn string_in(value: &Value) -> Option<String> {
-    Some(as_text(value)).filter(|text| !value.is_null() && !text.is_empty())
 }

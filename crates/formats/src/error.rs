@@ -16,6 +16,10 @@ pub struct Error {
 pub enum Cause {
     WrongEncoding,
     NoHeader,
+    /// An engine's saved answer reports an error, or is not whole.
+    FailedCall,
+    /// JSON that is no known engine's answer.
+    NoTranscript,
     Other,
 }
 

@@ -32,4 +32,7 @@ pub use keyed::{KeyedLine, keyed_lines};
 pub use number::{NumberError, parse_clock_time, parse_number};
 pub use table::{MAX_COLUMNS, Row, Table, TableKind, TableOptions, same_name};
 pub use text::{MAX_FILE_BYTES, filled_lines, read_text};
-pub use transcript::{Content, Format, NormJson, ReadOptions, Source, UnknownFormat, Utterance};
+pub use transcript::{
+    Content, Format, ReadOptions, Region, Source, UnknownFormat, Utterance, read_transcript,
+    read_uem,
+};

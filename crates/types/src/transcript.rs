@@ -26,6 +26,29 @@ pub struct Word {
     /// From 0 to 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub confidence: Option<f64>,
+    /// The times are those of a segment, such as a cue or a turn, even if it holds one word or none.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_segment: bool,
+}
+
+impl Transcript {
+    /// With the text that these words make.
+    pub fn of_words(words: Vec<Word>) -> Self {
+        let mut text = String::new();
+        words.iter().for_each(|word| append_words(&mut text, &word.text));
+        Self { text, words }
+    }
+}
+
+impl Word {
+    /// Whether a phrase before a colon begins a sentence far more often than it names a speaker.
+    pub fn is_heading(phrase: &str) -> bool {
+        const HEADINGS: &str = "note warning caution attention important remember reminder example \
+            tip step subject update error question answer внимание примечание важно пример например \
+            вопрос ответ توجه نکته مثال";
+        let first = phrase.split(' ').next().unwrap_or_default().to_lowercase();
+        HEADINGS.split(' ').any(|heading| heading == first)
+    }
 }
 
 impl<T: Into<String>> From<T> for Transcript {

@@ -108,7 +108,13 @@ impl Call<'_> {
         let text = self.model.vocabulary.text(tokens);
         self.transcript.text += &text;
         let [start_s, end_s] = [samples.start, samples.end].map(|at| Some(seconds(at as u64)));
-        let segment = Word { text: text.trim().to_owned(), start_s, end_s, ..Word::default() };
+        let segment = Word {
+            text: text.trim().to_owned(),
+            start_s,
+            end_s,
+            is_segment: true,
+            ..Word::default()
+        };
         self.transcript.segments.extend(Some(segment).filter(|it| !it.text.is_empty()));
     }
 }

@@ -15,7 +15,7 @@ pub(crate) use order::{Order, camel_case, merged};
 use serde_json::Value;
 pub(crate) use token::{Grant, token_url};
 
-use crate::json::{bad_answer, parse_json};
+use crate::json::{parse_json, words};
 use crate::net::HttpRequest;
 use crate::{EngineSpec, Failure, Payload, Protocol, SpecError};
 
@@ -83,11 +83,7 @@ impl Vendor {
     }
 
     fn transcript_in(&self, answer: &Value) -> Result<Transcript, Failure> {
-        let transcript = (self.read)(answer)?;
-        if transcript.text.is_empty() && transcript.words.iter().any(|word| !word.text.is_empty()) {
-            return Err(bad_answer("the answer lists words, but its text is empty"));
-        }
-        Ok(transcript)
+        Ok(words::with_text((self.read)(answer)?)?)
     }
 }
 

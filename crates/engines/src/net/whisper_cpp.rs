@@ -3,6 +3,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub(super) use asrmark_answers::whisper_cpp::unwrapped;
 use asrmark_types::{Language, LanguageChoice};
 use http::header::SERVER;
 use http::response::Parts;
@@ -77,12 +78,6 @@ fn own_code(given: &str) -> Option<&'static str> {
         let own = OWN_CODES.iter().find(|(code, _)| *code == language.code());
         listed(own.map_or(language.code(), |(_, own)| own))
     })
-}
-
-/// It ends each segment with a line break, and starts each word with a space. A break without a
-/// space after it is therefore inside a word.
-pub(super) fn unwrapped(text: &str) -> String {
-    text.replace('\n', "")
 }
 
 /// For a server behind a proxy, which hides its name: `text` is first a space and last a break.

@@ -1,11 +1,10 @@
 //! AssemblyAI's `/v2/transcript`.
 
-use asrmark_types::{Language, Transcript};
+use asrmark_answers::assemblyai;
+use asrmark_types::Language;
 use serde_json::{Value, json};
 
 use crate::hosted::{Jobs, Order, Status, UploadStep, Vendor, merged};
-use crate::json::words::{WordKeys, from_ms, transcript};
-use crate::json::{refuse_error, text_in};
 use crate::net::{HttpRequest, values_of};
 use crate::protocol::bare_code;
 use crate::{Failure, Protocol};
@@ -36,10 +35,8 @@ const VENDOR: Vendor = Vendor {
         otherwise: "no job was made of it, and AssemblyAI has no request that deletes an upload",
         ..Jobs::POLLED
     }),
-    ..Vendor::new(submit, read)
+    ..Vendor::new(submit, |answer| Ok(assemblyai::read(answer)?))
 };
-
-const WORDS: WordKeys = WordKeys { seconds: from_ms, ..WordKeys::USUAL };
 
 fn spelling(language: Language) -> String {
     match (language.code(), language.region()) {
@@ -65,15 +62,9 @@ fn submit(order: &Order) -> Result<HttpRequest, Failure> {
 
 fn status(answer: &Value) -> Status {
     match answer["status"].as_str() {
-        // It stays `completed`, with "Deleted by user." for its text.
-        _ if answer["audio_url"] == "http://deleted_by_user" => Status::Gone,
+        _ if assemblyai::is_deleted(answer) => Status::Gone,
         Some("queued" | "processing") => Status::Running,
         Some("completed") => Status::Done,
         _ => Status::Failed(answer.get("error").unwrap_or(answer).clone()),
     }
-}
-
-fn read(answer: &Value) -> Result<Transcript, Failure> {
-    refuse_error(answer)?;
-    Ok(transcript(text_in(&answer["text"], "text")?, WORDS.words_in(&answer["words"])))
 }

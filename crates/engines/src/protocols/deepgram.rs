@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use asrmark_answers::deepgram::{self, WORDS};
 use async_trait::async_trait;
 use serde_json::Value;
 
 use crate::audio::seconds_in;
-use crate::json::{Fields, WordKeys, number_in, refuse_error, reported_error, text_in};
+use crate::json::{Fields, number_in, refuse_error, reported_error, text_in};
 use crate::net::{Connector, Dialect, Endpoint, Progress, Upload, WebSocket};
 use crate::protocol::{Adapters, bare_code};
 use crate::stream::finished_early;
@@ -32,8 +33,6 @@ fn live_audio(rate: &str) -> [(&str, &str); 3] {
     [("encoding", "linear16"), ("sample_rate", rate), ("channels", "1")]
 }
 
-const WORDS: WordKeys = WordKeys { text: &["punctuated_word", "word"], ..WordKeys::USUAL };
-
 /// Leeway for a position in the audio that the server has rounded.
 const ROUNDING_S: f64 = 0.02;
 /// Leeway for a last piece of audio that the closing `Metadata` leaves out of its duration.
@@ -51,8 +50,9 @@ fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
         let detects = spec.option("language") != Some("none") && !endpoint.has("detect_language");
         let mut fields = Fields::text_at("$.results.channels[0].alternatives[0].transcript");
         fields.read_rest = |json, answer| {
-            let best = &json["results"]["channels"][0]["alternatives"][0];
-            answer.transcript.words = WORDS.words_in(&best["words"]);
+            if let Ok(transcript) = deepgram::read(json) {
+                answer.transcript = transcript;
+            }
         };
         let mut upload = Upload::raw(endpoint, fields);
         upload.detection = detects.then_some(("detect_language", "true"));

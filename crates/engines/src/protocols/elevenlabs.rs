@@ -1,11 +1,8 @@
 //! ElevenLabs Scribe's `/v1/speech-to-text`.
 
-use asrmark_types::{Transcript, Word};
-use serde_json::Value;
+use asrmark_answers::elevenlabs;
 
 use crate::hosted::{Jobs, Order, Vendor, escaped};
-use crate::json::words::{WordKeys, all_or_none, items, joined, transcript};
-use crate::json::{refuse_error, text_in};
 use crate::net::{HttpRequest, values_of};
 use crate::{Failure, Protocol};
 
@@ -29,7 +26,7 @@ const VENDOR: Vendor = Vendor {
         delete: &[STORED],
         ..Jobs::POLLED
     }),
-    ..Vendor::new(submit, read)
+    ..Vendor::new(submit, |answer| Ok(elevenlabs::read(answer)?))
 };
 
 const STORED: &str = "/v1/speech-to-text/transcripts/{id}";
@@ -53,22 +50,4 @@ fn submit(order: &Order) -> Result<HttpRequest, Failure> {
         }
     }
     Ok(HttpRequest::form(&route, "file", order.audio, &fields))
-}
-
-fn read(answer: &Value) -> Result<Transcript, Failure> {
-    refuse_error(answer)?;
-    match answer["transcripts"].as_array().filter(|channels| !channels.is_empty()) {
-        Some(channels) => Ok(joined(channels.iter().map(channel).collect::<Result<_, _>>()?)),
-        None => channel(answer),
-    }
-}
-
-fn channel(answer: &Value) -> Result<Transcript, Failure> {
-    let word = |word: &Value| {
-        let confidence = word["logprob"].as_f64().filter(|&it| it <= 0.0).map(f64::exp);
-        Some(Word { confidence, ..WordKeys::USUAL.word_in(word)? })
-    };
-    let is_word = |word: &&Value| word["type"] != "spacing" && word["type"] != "audio_event";
-    let words = items(&answer["words"]).iter().filter(is_word).map(word);
-    Ok(transcript(text_in(&answer["text"], "text")?, all_or_none(words)))
 }

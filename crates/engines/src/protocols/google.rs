@@ -1,13 +1,10 @@
 //! Google Cloud Speech-to-Text v2's `recognize`.
 
-use asrmark_types::{Language, LanguageChoice, Transcript, Word};
-use serde_json::{Value, json};
+use asrmark_answers::google;
+use asrmark_types::{Language, LanguageChoice};
+use serde_json::json;
 
 use crate::hosted::{Grant, Order, Vendor, camel_case, escaped, google_credentials, merged};
-use crate::json::words::{
-    WordKeys, all_or_none, from_duration, items, joined, list_in, transcript,
-};
-use crate::json::{refuse_error, text_in};
 use crate::net::HttpRequest;
 use crate::{Ends, EngineSpec, Failure, Protocol, SpecError};
 
@@ -19,15 +16,12 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     language: |_, language| language.map(spelling),
     takes_regions: true,
     max_mb: &[("", 10.0)],
-    vendor: Some(&Vendor { max_s: Some(60.0), set_up, ..Vendor::new(submit, read) }),
+    vendor: Some(&Vendor {
+        max_s: Some(60.0),
+        set_up,
+        ..Vendor::new(submit, |answer| Ok(google::read(answer)?))
+    }),
     ..Protocol::HOSTED
-};
-
-const WORDS: WordKeys = WordKeys {
-    text: &["word"],
-    times: ["startOffset", "endOffset"],
-    seconds: from_duration,
-    ..WordKeys::USUAL
 };
 
 fn spelling(language: Language) -> String {
@@ -79,25 +73,4 @@ fn submit(order: &Order) -> Result<HttpRequest, Failure> {
     });
     let config = merged(defaults, camel_case(order.options()));
     Ok(HttpRequest::json(&route, &json!({"config": config, "content": order.audio_in_base64()})))
-}
-
-/// Protocol Buffers leave out what is empty or zero: silence has `metadata` and no `results`.
-fn read(answer: &Value) -> Result<Transcript, Failure> {
-    refuse_error(answer)?;
-    if answer.get("results").is_none() && answer["metadata"].is_object() {
-        return Ok(Transcript::default());
-    }
-    let word = |word: &Value| {
-        let word = WORDS.word_in(word)?;
-        let start_s = word.start_s.or(word.end_s.and(Some(0.0)));
-        Some(Word { start_s, confidence: word.confidence.filter(|&it| it > 0.0), ..word })
-    };
-    let segment = |result: &Value| {
-        let best = &result["alternatives"][0];
-        let place = "results[].alternatives[0].transcript";
-        let text = best.get("transcript").map_or(Ok(""), |text| text_in(text, place))?;
-        Ok(transcript(text, all_or_none(items(&best["words"]).iter().map(word))))
-    };
-    let results = list_in(&answer["results"], "results")?;
-    Ok(joined(results.iter().map(segment).collect::<Result<_, Failure>>()?))
 }

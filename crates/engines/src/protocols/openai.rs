@@ -1,7 +1,6 @@
 //! OpenAI's `/audio/transcriptions`, and the servers that imitate it.
 
-mod words;
-
+use asrmark_answers::whisper;
 use asrmark_types::LanguageChoice;
 
 use crate::json::Fields;
@@ -56,7 +55,7 @@ fn build(spec: &EngineSpec) -> Result<Adapters, SpecError> {
         (None, _) => endpoint.routed("/audio/transcriptions"),
     };
     let mut fields = Fields::text_at("$.text");
-    fields.read_rest = |json, answer| answer.transcript.words = words::words_in(json);
+    fields.read_rest = |json, answer| answer.transcript.words = whisper::words_in(json);
     let mut upload = Upload::form(endpoint, fields);
     let name = if takes_language_list(model) { "languages[]" } else { "language" };
     upload.language_name = upload.language_name.and(Some(name)).filter(|_| !has_languages);

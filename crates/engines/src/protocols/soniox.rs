@@ -1,11 +1,9 @@
 //! Soniox's `/v1/transcriptions`.
 
-use asrmark_types::{Transcript, Word};
+use asrmark_answers::soniox;
 use serde_json::{Value, json};
 
 use crate::hosted::{Jobs, Order, Status, UploadStep, Vendor, merged};
-use crate::json::words::{WordKeys, from_ms, items, transcript};
-use crate::json::{refuse_error, text_in};
 use crate::net::HttpRequest;
 use crate::protocol::bare_code;
 use crate::{Failure, Protocol};
@@ -32,11 +30,8 @@ const VENDOR: Vendor = Vendor {
         delete: &["/v1/transcriptions/{id}", "/v1/files/{file}"],
         ..Jobs::POLLED
     }),
-    ..Vendor::new(submit, read)
+    ..Vendor::new(submit, |answer| Ok(soniox::read(answer)?))
 };
-
-const TOKENS: WordKeys =
-    WordKeys { times: ["start_ms", "end_ms"], seconds: from_ms, ..WordKeys::USUAL };
 
 fn submit(order: &Order) -> Result<HttpRequest, Failure> {
     let body = json!({
@@ -53,32 +48,4 @@ fn status(answer: &Value) -> Status {
         Some("completed") => Status::Fetch("/v1/transcriptions/{id}/transcript".into()),
         _ => Status::Failed(answer.get("error_message").unwrap_or(answer).clone()),
     }
-}
-
-fn read(answer: &Value) -> Result<Transcript, Failure> {
-    refuse_error(answer)?;
-    let words = words(items(&answer["tokens"])).unwrap_or_default();
-    Ok(transcript(text_in(&answer["text"], "text")?, words))
-}
-
-/// Tokens are pieces of words. A word is as sure as its least sure piece.
-fn words(tokens: &[Value]) -> Option<Vec<Word>> {
-    let (mut words, mut follows_space) = (Vec::<Word>::new(), true);
-    for token in tokens.iter().filter(|token| token["translation_status"] != "translation") {
-        let text = token["text"].as_str()?;
-        let begins_word = follows_space || text.starts_with(char::is_whitespace);
-        follows_space = text.ends_with(char::is_whitespace);
-        let piece = TOKENS.word_in(token)?;
-        match words.last_mut() {
-            _ if piece.text.is_empty() => {}
-            Some(word) if !begins_word && word.speaker == piece.speaker => {
-                word.text += &piece.text;
-                word.end_s = piece.end_s.or(word.end_s);
-                word.confidence =
-                    word.confidence.into_iter().chain(piece.confidence).reduce(f64::min);
-            }
-            _ => words.push(piece),
-        }
-    }
-    Some(words)
 }

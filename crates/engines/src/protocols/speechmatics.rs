@@ -1,11 +1,10 @@
 //! Speechmatics' `/v2/jobs`.
 
-use asrmark_types::{Language, LanguageChoice, Transcript, Word};
+use asrmark_answers::speechmatics;
+use asrmark_types::{Language, LanguageChoice};
 use serde_json::{Value, json};
 
 use crate::hosted::{Jobs, Order, Status, Vendor, merged};
-use crate::json::words::{confidence_in, list_in};
-use crate::json::{number_in, refuse_error, string_in, text_in};
 use crate::net::HttpRequest;
 use crate::protocol::bare_code;
 use crate::{Failure, Protocol};
@@ -27,10 +26,8 @@ const VENDOR: Vendor = Vendor {
         delete: &["/v2/jobs/{id}?force=true"],
         ..Jobs::POLLED
     }),
-    ..Vendor::new(submit, read)
+    ..Vendor::new(submit, |answer| Ok(speechmatics::read(answer)?))
 };
-
-const UNKNOWN_SPEAKER: &str = "UU";
 
 fn spelling(language: Language) -> String {
     match language.code() {
@@ -59,40 +56,4 @@ fn status(answer: &Value) -> Status {
         Some("deleted" | "expired") => Status::Gone,
         _ => Status::Failed(answer["job"].get("errors").unwrap_or(answer).clone()),
     }
-}
-
-/// The answer has no running text: it is made of the words and the punctuation between them.
-fn read(answer: &Value) -> Result<Transcript, Failure> {
-    refuse_error(answer)?;
-    let pack = &answer["metadata"]["language_pack_info"];
-    let (mut whole, mut follows_opening) = (Transcript::default(), false);
-    for result in list_in(&answer["results"], "results")? {
-        if result["type"] == "speaker_change" {
-            continue;
-        }
-        let best = &result["alternatives"][0];
-        let content = text_in(&best["content"], "results[].alternatives[0].content")?;
-        let is_mark = result["type"] == "punctuation";
-        let side = result["attaches_to"].as_str().unwrap_or(if is_mark { "previous" } else { "" });
-        let is_attached = follows_opening || matches!(side, "previous" | "both");
-        if !is_attached && !whole.text.is_empty() {
-            let language = best["language"].as_str().unwrap_or_default();
-            let own = pack["per_language_word_delimiters"][language].as_str();
-            whole.text += own.or(pack["word_delimiter"].as_str()).unwrap_or(" ");
-        }
-        whole.text += content;
-        follows_opening = matches!(side, "next" | "both");
-        match whole.words.last_mut() {
-            Some(last) if is_mark && is_attached => last.text += content,
-            _ if is_mark => {}
-            _ => whole.words.push(Word {
-                text: content.to_owned(),
-                start_s: number_in(&result["start_time"]),
-                end_s: number_in(&result["end_time"]),
-                speaker: string_in(&best["speaker"]).filter(|it| it != UNKNOWN_SPEAKER),
-                confidence: confidence_in(&best["confidence"]),
-            }),
-        }
-    }
-    Ok(whole)
 }

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+pub(crate) use asrmark_answers::json::as_text;
 use asrmark_types::message::closest_name;
 use serde_json::Value;
 
@@ -141,9 +142,4 @@ fn flatten(key: &str, value: &Value, options: &mut Vec<(String, String)>) {
         }
         _ => options.push((key.to_owned(), as_text(value))),
     }
-}
-
-/// A string without its quotes, and anything else as JSON.
-pub(crate) fn as_text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

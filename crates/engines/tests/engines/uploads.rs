@@ -301,7 +301,11 @@ async fn words_are_kept_in_each_protocols_form() {
     let deepgram = json!({"channels": [{"alternatives": [{"transcript": "a", "words": [word]}]}]});
     for (kind, mut body, words) in [
         ("openai", json!({"words": [word]}), json!([a])),
-        ("openai", json!({"segments": [turn]}), with("speaker", json!("A"))),
+        (
+            "openai",
+            json!({"segments": [turn]}),
+            json!([{"text": "a", "start_s": 1.0, "end_s": 2.0, "speaker": "A", "is_segment": true}]),
+        ),
         ("openai", json!({"words": [word], "segments": [turn]}), with("speaker", json!("A"))),
         ("openai", json!({"segments": [{"text": "A.", "words": [word]}]}), json!([a])),
         (

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashMapExt};
 
 use super::System;
-use crate::file_names::is_audio;
+use super::ids::{bare, bare_name, composed, recording_name, without_case};
 use crate::keyed::repeated_id;
 use crate::notes::Notes;
 use crate::transcript::TranscriptFile;
@@ -17,12 +17,12 @@ type Key = fn(&str) -> Cow<'_, str>;
 /// The references' places, by id.
 pub(super) struct Index<'a> {
     reference: &'a TranscriptFile,
-    exact: HashMap<Cow<'a, str>, usize>,
+    exact: HashMap<&'a str, usize>,
 }
 
 impl<'a> Index<'a> {
     pub(super) fn new(reference: &'a TranscriptFile) -> Result<Self> {
-        Ok(Self { reference, exact: places(reference, as_written)? })
+        Ok(Self { reference, exact: places(reference)? })
     }
 
     pub(super) fn join(&self, hypothesis: TranscriptFile, notes: &mut Notes) -> Result<System> {
@@ -31,27 +31,33 @@ impl<'a> Index<'a> {
         {
             return Ok(System::in_order(hypothesis));
         }
-        places(&hypothesis, as_written)?;
-        let mut found: Vec<_> = hypothesis
-            .utterances
-            .iter()
-            .map(|row| self.exact.get(row.id.as_str()).copied())
-            .collect();
-        if found.contains(&None) && (self.reference.format.is_nist() || hypothesis.format.is_nist())
-        {
-            found = self.find_by(&hypothesis, without_case).unwrap_or(found);
+        places(&hypothesis)?;
+        let exact = |row: &Utterance| self.exact.get(row.id.as_str()).copied();
+        let mut found: Vec<_> = hypothesis.utterances.iter().map(exact).collect();
+        self.find_more(&hypothesis, [composed, composed], &mut found);
+        if self.reference.format.is_nist() || hypothesis.format.is_nist() {
+            self.find_more(&hypothesis, [without_case, without_case], &mut found);
+        }
+        // One side stays whole, since `a.en` and `a.ru` are not the same text.
+        let mut is_by_name = self.find_more(&hypothesis, [composed, bare], &mut found)
+            | self.find_more(&hypothesis, [bare, composed], &mut found);
+        if found.iter().all(Option::is_none) {
+            let name: Key = recording_name;
+            for keys in [[name, name], [name, bare_name], [bare_name, name]] {
+                is_by_name |= self.find_more(&hypothesis, keys, &mut found);
+            }
         }
         if found.iter().all(Option::is_none) {
             let (its_first, first) = (&references[0].id, &hypothesis.utterances[0].id);
-            found = (self.find_by(&hypothesis, recording_name))
-                .ok_or_else(|| no_ids_in_common(self.reference, its_first, &hypothesis, first))?;
-            notes.add(
-                &hypothesis.path,
-                "its ids were joined by file name, without folders and audio extensions",
-            );
+            return Err(no_ids_in_common(self.reference, its_first, &hypothesis, first));
+        }
+        if is_by_name {
+            let note =
+                "its ids were joined by file name, without folders, audio extensions or languages";
+            notes.add(&hypothesis.path, note);
         }
         let mut system =
-            System { hypotheses: vec![None; self.reference.utterances.len()], extra: Vec::new() };
+            System { hypotheses: vec![None; self.reference.utterances.len()], ..System::default() };
         for (Utterance { id, content, .. }, place) in hypothesis.utterances.into_iter().zip(found) {
             match place {
                 Some(place) => system.hypotheses[place] = content,
@@ -61,43 +67,49 @@ impl<'a> Index<'a> {
         Ok(system)
     }
 
-    /// Joins by a looser form of the ids, if it keeps each file's ids apart and finds any pair.
-    fn find_by(&self, hypothesis: &TranscriptFile, key: Key) -> Option<Vec<Option<usize>>> {
-        let references = places(self.reference, key).ok()?;
-        places(hypothesis, key).ok()?;
-        let found: Vec<_> = hypothesis
-            .utterances
-            .iter()
-            .map(|row| references.get(key(&row.id).as_ref()).copied())
-            .collect();
-        found.iter().any(Option::is_some).then_some(found)
+    /// Pairs rows that are left by a looser form of each side's ids, where only one row on each
+    /// side has that form. Returns whether it paired any.
+    fn find_more(
+        &self,
+        hypothesis: &TranscriptFile,
+        [ours, theirs]: [Key; 2],
+        found: &mut [Option<usize>],
+    ) -> bool {
+        let paired = found.iter().flatten().count();
+        if paired == found.len().min(self.reference.utterances.len()) {
+            return false;
+        }
+        let mut is_taken = vec![false; self.reference.utterances.len()];
+        found.iter().flatten().for_each(|&place| is_taken[place] = true);
+        let references = lone_places(self.reference, ours);
+        for (key, row) in lone_places(hypothesis, theirs) {
+            let place = references.get(&key).copied().flatten().filter(|&place| !is_taken[place]);
+            if let Some(row) = row {
+                found[row] = found[row].or(place);
+            }
+        }
+        found.iter().flatten().count() > paired
     }
 }
 
-fn places(transcript: &TranscriptFile, key: Key) -> Result<HashMap<Cow<'_, str>, usize>> {
+/// The place of each key, or `None` where several rows have it.
+fn lone_places(transcript: &TranscriptFile, key: Key) -> HashMap<Cow<'_, str>, Option<usize>> {
+    let mut places = HashMap::with_capacity(transcript.utterances.len());
+    for (place, row) in transcript.utterances.iter().enumerate() {
+        places.entry(key(&row.id)).and_modify(|only| *only = None).or_insert(Some(place));
+    }
+    places
+}
+
+fn places(transcript: &TranscriptFile) -> Result<HashMap<&str, usize>> {
     let rows = &transcript.utterances;
     let mut places = HashMap::with_capacity(rows.len());
     for (place, row) in rows.iter().enumerate() {
-        if let Some(first) = places.insert(key(&row.id), place) {
+        if let Some(first) = places.insert(row.id.as_str(), place) {
             return Err(repeated_id(&transcript.path, &row.id, rows[first].line, row.line));
         }
     }
     Ok(places)
-}
-
-fn as_written(id: &str) -> Cow<'_, str> {
-    id.into()
-}
-
-fn without_case(id: &str) -> Cow<'_, str> {
-    id.to_lowercase().into()
-}
-
-/// `a1` for `audio/a1.wav`.
-fn recording_name(id: &str) -> Cow<'_, str> {
-    let name = id.rsplit(['/', '\\']).next().unwrap_or(id);
-    let audio = name.rsplit_once('.').filter(|_| is_audio(name.as_ref()));
-    audio.map_or(name, |(stem, _)| stem).into()
 }
 
 pub(super) fn no_ids_in_common(

@@ -15,7 +15,7 @@ type Channels<T> = BTreeMap<String, BTreeMap<String, Vec<T>>>;
 pub(super) fn join(reference: &TranscriptFile, hypothesis: &TranscriptFile) -> Result<System> {
     let mut segments = by_channel(&reference.segments, |segment| (&segment.file, &segment.channel));
     let mut system =
-        System { hypotheses: vec![None; reference.utterances.len()], extra: Vec::new() };
+        System { hypotheses: vec![None; reference.utterances.len()], ..System::default() };
     for (file, channels) in by_channel(&hypothesis.tracks, |track| (&track.file, &track.channel)) {
         let mut sides = segments.remove(&file).unwrap_or_default();
         // Tools call a file's only channel `1`, `A` or `0`.

@@ -1,5 +1,6 @@
 //! Tables with named columns: separated text, spreadsheets and JSON Lines.
 
+mod cell_text;
 mod header;
 mod json;
 mod separated;
@@ -68,6 +69,8 @@ pub struct Table {
     text: String,
     cells: Vec<Cell>,
     rows: Vec<RowStart>,
+    /// By line and column, the cells that a workbook shows otherwise than it stores them.
+    shown: foldhash::HashMap<(u32, usize), Box<str>>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -207,6 +210,11 @@ impl<'a> Row<'a> {
     /// A cell's text, which may be empty. `None` is a JSON field that is absent or `null`.
     pub fn get(&self, column: usize) -> Option<&'a str> {
         self.cell(column).map(|cell| self.text_of(cell)).or((!self.table.sparse).then_some(""))
+    }
+
+    /// As [`Row::get`], but as a workbook shows it: `50%` rather than `0.5`. For transcripts.
+    pub fn shown(&self, column: usize) -> Option<&'a str> {
+        self.table.shown.get(&(self.line, column)).map(AsRef::as_ref).or_else(|| self.get(column))
     }
 
     /// A cell's text, unless there is none.

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Sheets};
 
+use super::cell_text::{self, CellFormats};
 use super::header::{self, Header, ROWS_SEARCHED, TopRow};
 use super::{MAX_COLUMNS, Table, TableOptions};
 use crate::text::read_bytes;
@@ -15,6 +16,8 @@ struct Filled {
     row: u32,
     column: usize,
     text: String,
+    /// Where the sheet shows it otherwise.
+    shown: Option<Box<str>>,
 }
 
 /// Reads the one visible sheet that holds the table; sheets of notes or totals may stand beside it.
@@ -63,6 +66,11 @@ pub(super) fn read(path: &Path, options: &TableOptions) -> Result<Table> {
             for (line, row) in rows(cells, header.names.len()) {
                 table.push_grid_row(line, row.into_iter());
             }
+            let left = leftmost(cells);
+            let shown = |cell: &Filled| {
+                Some(((cell.row.saturating_add(1), cell.column - left), cell.shown.clone()?))
+            };
+            table.shown = cells.iter().filter_map(shown).collect();
             Ok(table)
         }
     }
@@ -73,10 +81,10 @@ fn filled_cells(
     sheet: &str,
 ) -> std::result::Result<Vec<Filled>, calamine::Error> {
     let (mut cells, mut size) = (Vec::new(), 0);
-    let mut keep = |row: u32, column: usize, data: &Data| {
-        let text = cell_text(data);
-        size += (text.len() + size_of::<Filled>()) as u64;
-        cells.push(Filled { row, column, text });
+    let mut keep = |row: u32, column: usize, data: &Data, shown: Option<String>| {
+        let (text, shown) = cell_text::exact_and_shown(data, shown);
+        size += (text.len() + shown.as_deref().map_or(0, str::len) + size_of::<Filled>()) as u64;
+        cells.push(Filled { row, column, text, shown });
         if size > MAX_FILE_BYTES {
             Err(calamine::Error::Msg("a sheet is over the limit of 1 GiB"))
         } else {
@@ -85,18 +93,21 @@ fn filled_cells(
     };
     if let Sheets::Xlsx(xlsx) = workbook {
         // Cell by cell, since a range is dense: one stray cell far out would cost gigabytes.
+        let is_1904 = xlsx.has_1904_epoch();
         let mut reader = xlsx.worksheet_cells_reader(sheet)?;
-        while let Some(cell) = reader.next_cell()? {
+        let formats = CellFormats::new(reader.styles(), is_1904);
+        while let Some((cell, style)) = reader.next_cell_with_style_id()? {
             if *cell.get_value() != DataRef::Empty {
                 let (row, column) = cell.get_position();
-                keep(row, column as usize, &cell.get_value().clone().into())?;
+                let data = cell.get_value().clone().into();
+                keep(row, column as usize, &data, formats.show(&data, style))?;
             }
         }
     } else {
         let range = workbook.worksheet_range(sheet)?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, data) in range.used_cells() {
-            keep(top + row as u32, left as usize + column, data)?;
+            keep(top + row as u32, left as usize + column, data, None)?;
         }
     }
     Ok(cells)
@@ -104,7 +115,7 @@ fn filled_cells(
 
 /// Each row's number and cells, from the sheet's leftmost filled column and at most `width` wide.
 fn rows(cells: &[Filled], width: usize) -> impl Iterator<Item = (u32, Vec<&str>)> {
-    let left = cells.iter().map(|cell| cell.column).min().unwrap_or(0);
+    let left = leftmost(cells);
     cells.chunk_by(|a, b| a.row == b.row).map(move |filled| {
         let mut row = Vec::new();
         for cell in filled.iter().filter(|cell| cell.column - left < width) {
@@ -115,24 +126,6 @@ fn rows(cells: &[Filled], width: usize) -> impl Iterator<Item = (u32, Vec<&str>)
     })
 }
 
-fn cell_text(cell: &Data) -> String {
-    match cell {
-        // A time's stored value counts days, and would pass for a number of seconds.
-        Data::DateTime(time) if time.is_duration() || time.as_f64() < 1.0 => {
-            let ms = (time.as_f64() * 86_400_000.0).round() as u64;
-            format!(
-                "{}:{:02}:{:06.3}",
-                ms / 3_600_000,
-                ms / 60_000 % 60,
-                (ms % 60_000) as f64 / 1000.0
-            )
-        }
-        Data::DateTime(time) => match time.to_ymd_hms_milli() {
-            (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
-            (year, month, day, hour, minute, second, _) => {
-                format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
-            }
-        },
-        other => other.to_string(),
-    }
+fn leftmost(cells: &[Filled]) -> usize {
+    cells.iter().map(|cell| cell.column).min().unwrap_or(0)
 }

@@ -1,6 +1,6 @@
 //! What a file says of one recording: a transcript, and the places where it has other readings.
 
-use asrmark_types::{Transcript, Word, append_words};
+use asrmark_types::{Entity, Transcript, Word, append_words};
 
 /// The most readings that one place may have.
 pub const MAX_READINGS: usize = 1000;
@@ -21,11 +21,20 @@ struct Details {
     stretches: Vec<Vec<String>>,
     /// For each stretch with alternatives: its index, that of its word, and its byte in that word.
     places: Vec<[usize; 3]>,
+    entities: Vec<Entity>,
 }
 
 impl From<String> for Content {
     fn from(text: String) -> Self {
         Self { text, details: None }
+    }
+}
+
+impl From<Transcript> for Content {
+    fn from(Transcript { text, words }: Transcript) -> Self {
+        let has_words = !words.is_empty();
+        let details = Details { words, covered: text.len(), ..Details::default() };
+        Self { text, details: has_words.then(|| details.into()) }
     }
 }
 
@@ -40,6 +49,11 @@ impl Content {
         self.details.as_ref().map_or(&[], |details| &details.stretches)
     }
 
+    /// What the file tags in [`Content::text`], in order of their starts. They may overlap.
+    pub fn entities(&self) -> &[Entity] {
+        self.details.as_ref().map_or(&[], |details| &details.entities)
+    }
+
     /// The text with the `chosen` reading of each stretch.
     pub fn reading(&self, chosen: &[usize]) -> String {
         joined(self.stretches().iter().zip(chosen).map(|(readings, &at)| readings[at].as_str()))
@@ -50,6 +64,7 @@ impl Content {
         let text = if chosen.is_empty() { self.text } else { self.reading(chosen) };
         let Some(details) = self.details else { return text.into() };
         let Details { mut words, stretches, places, .. } = *details;
+        let has_readings = !places.is_empty();
         for [stretch, word, byte] in places.into_iter().rev() {
             if let Some((word, &reading)) = words.get_mut(word).zip(chosen.get(stretch)) {
                 let (readings, (before, rest)) = (&stretches[stretch], word.text.split_at(byte));
@@ -57,7 +72,7 @@ impl Content {
                 word.text = joined([before.trim_end(), &readings[reading], after.trim_start()]);
             }
         }
-        words.retain(|word| !word.text.is_empty());
+        words.retain(|word| !has_readings || !word.text.is_empty());
         Transcript { text, words }
     }
 
@@ -84,7 +99,7 @@ impl Content {
         if readings.len() <= 1 {
             return readings.iter().for_each(|only| self.push_words(only));
         }
-        let Details { words, covered, stretches, places } =
+        let Details { words, covered, stretches, places, .. } =
             &mut **self.details.get_or_insert_default();
         if stretches.is_empty() && !self.text.is_empty() {
             stretches.push(vec![self.text.clone()]);
@@ -97,8 +112,38 @@ impl Content {
     /// Adds the times, speaker and confidence of text that has just been pushed.
     pub(crate) fn describe(&mut self, word: Word) {
         let details = self.details.get_or_insert_default();
-        details.words.push(word);
+        let has_readings =
+            details.places.last().is_some_and(|[_, at, _]| *at == details.words.len());
+        details.words.extend((has_readings || !word.text.is_empty()).then_some(word));
         details.covered = self.text.len();
+    }
+
+    pub(crate) fn tag(&mut self, entities: Vec<Entity>) {
+        self.details.get_or_insert_default().entities = entities;
+    }
+
+    /// Adds an stm's segment.
+    pub(crate) fn push_segment(&mut self, segment: Self) {
+        let Details { words, stretches, .. } = *segment.details.unwrap_or_default();
+        if stretches.is_empty() {
+            self.push_words(&segment.text);
+        }
+        stretches.into_iter().for_each(|readings| self.push_readings(readings));
+        words.into_iter().for_each(|word| self.describe(word));
+    }
+
+    /// Drops words by the time of their middles. Returns false if the text has no times.
+    pub(crate) fn drop_words_at(&mut self, is_dropped: impl Fn(f64) -> bool) -> bool {
+        let words = self.details.as_ref().map_or(&[][..], |details| &details.words);
+        let middle_s = |word: &Word| Some(word.start_s?.midpoint(word.end_s?));
+        if words.iter().all(|word| middle_s(word).is_none()) {
+            return self.text.is_empty();
+        }
+        let is_kept = |word: &&Word| !middle_s(word).is_some_and(&is_dropped);
+        if !words.iter().all(|word| is_kept(&word)) {
+            *self = Transcript::of_words(words.iter().filter(is_kept).cloned().collect()).into();
+        }
+        true
     }
 
     /// Every way to read the whole, unless there are over [`MAX_READINGS`].

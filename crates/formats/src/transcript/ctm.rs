@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::content::{Content, MAX_READINGS};
 use super::markup::without_tags;
-use super::{Utterance, confidence, nist_lines, seconds};
+use super::{BadTimes, Utterance, confidence, nist_lines, seconds};
 use crate::{Error, Result, excerpt};
 
 const MARKERS: [&str; 3] = ["<ALT_BEGIN>", "<ALT>", "<ALT_END>"];
@@ -57,7 +57,7 @@ impl TimedWord {
     }
 }
 
-pub(super) fn parse(path: &Path, text: &str) -> Result<Vec<Track>> {
+pub(super) fn parse(path: &Path, text: &str, bad_times: &mut BadTimes) -> Result<Vec<Track>> {
     let mut tracks: Vec<Track> = Vec::new();
     let mut places = HashMap::default();
     let mut open: Option<(u32, TimedWord)> = None;
@@ -71,7 +71,11 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Vec<Track>> {
         };
         let [file, channel, start, duration, word, sixth] =
             split_fields(content).ok_or_else(malformed)?;
-        let times = || seconds(start).zip(seconds(duration)).ok_or_else(malformed);
+        let mut times = || {
+            let (start, duration) = seconds(start).zip(seconds(duration)).ok_or_else(malformed)?;
+            bad_times.end(path, line, [start, start + duration].map(Some));
+            Ok((start, duration))
+        };
         let marker = MARKERS.into_iter().find(|marker| marker.eq_ignore_ascii_case(word));
         let finished = match (marker, &mut open) {
             (Some("<ALT_BEGIN>"), None) => open.replace((line, TimedWord::default())),
@@ -122,7 +126,12 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Vec<Track>> {
             "this <ALT_BEGIN> is never closed; add its <ALT_END>",
         ));
     }
+    let mut channels = HashMap::<String, usize>::default();
+    places.keys().for_each(|(file, _)| *channels.entry((*file).to_owned()).or_default() += 1);
     for track in &mut tracks {
+        // Each side of a call is a speaker.
+        let speaker = (channels[&track.file] > 1).then(|| track.channel.clone());
+        track.words.iter_mut().for_each(|timed| timed.word.speaker.clone_from(&speaker));
         track.words.sort_by(|a, b| a.start().total_cmp(&b.start()));
     }
     Ok(tracks)

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::{Format, Identity, OtherSide, TranscriptFile, nist_lines, trn};
+use super::{Format, Identity, OtherSide, TranscriptFile, nist_lines, timed_lines, trn};
 use crate::keyed::split_keyed;
 use crate::{TableKind, filled_lines};
 
@@ -22,6 +22,9 @@ pub(super) fn detect(
     text: &str,
     other_side: OtherSide,
 ) -> Option<(Format, &'static str)> {
+    if timed_lines::parse(path, text).is_some() {
+        return Some((Format::Whole, "its lines start with times"));
+    }
     if let Some(found) = by_syntax(text) {
         return Some(found);
     }
@@ -52,20 +55,18 @@ pub(super) fn detect(
 }
 
 fn by_syntax(text: &str) -> Option<(Format, &'static str)> {
-    let mut lines = filled_lines(text).map(|(_, line)| line);
+    let lines = filled_lines(text).map(|(_, line)| line);
     let is_trn = |(_, line)| {
         trn::split_id(line).is_some_and(|(_, id)| {
             has_digit(id) && id.contains(|c: char| !c.is_ascii_digit()) && !id.contains(' ')
         })
     };
-    if lines.clone().all(|line| line.starts_with("{\"") && line.ends_with('}')) {
-        Some((Format::Table(TableKind::Json), "every line is a JSON object"))
-    } else if nist_lines(text).all(is_trn) {
+    if nist_lines(text).all(is_trn) {
         Some((Format::Trn, "every line ends in an id in parentheses"))
-    } else if text.contains(' ') && has_columns(lines.clone()) {
+    } else if text.contains(' ') && has_columns(lines) {
         Some((Format::Table(TableKind::Separated), "tabs divide every line into the same columns"))
     } else {
-        lines.next()?.starts_with("WEBVTT").then_some((Format::Vtt, "it starts with WEBVTT"))
+        None
     }
 }
 

@@ -2,22 +2,34 @@
 
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use foldhash::HashSet;
 
-use super::reading::SourceReader;
-use super::{Format, Identity, TranscriptFile, Utterance};
-use crate::file_names::extension;
-use crate::{Error, Result, read_text};
+use super::reading::{Side, SourceReader};
+use super::{Format, Identity, TranscriptFile, Utterance, answer, stm};
+use crate::file_names::{extension, list_files, without_suffixes};
+use crate::{Cause, Error, Result};
 
-/// Recognisers write one transcript in several forms side by side; the first of these that a folder has is read.
-const KINDS: [(&str, Format); 6] = [
+/// Recognisers write one transcript in several forms side by side; of each recording, the first of
+/// these is read. The text comes first, since that is the one that people correct.
+const KINDS: [(&str, Format); 10] = [
     ("txt", Format::Whole),
     ("lab", Format::Whole),
     ("nlp", Format::Nlp),
     ("srt", Format::Srt),
     ("vtt", Format::Vtt),
     ("ctm", Format::Ctm),
+    ("stm", Format::Stm),
+    ("textgrid", Format::TextGrid),
+    ("json", Format::Json),
+    ("rttm", Format::Rttm),
 ];
+const DEEPEST: usize = 64;
+
+struct Chosen {
+    path: PathBuf,
+    id: String,
+    format: Format,
+}
 
 impl SourceReader<'_> {
     /// An id is a file's path inside the folder, without its extension.
@@ -30,54 +42,107 @@ impl SourceReader<'_> {
                  name the Kaldi text itself, or join the files into one",
             ));
         }
-        let files = list(root)?;
-        let mut present = KINDS.to_vec();
-        present.retain(|(ending, _)| files.iter().any(|file| extension(file) == *ending));
-        let asked = present.iter().find(|(_, format)| Some(*format) == self.source.format);
-        let &(ending, format) = asked.or(present.first()).ok_or_else(|| {
-            let endings = KINDS.map(|(ending, _)| ending).join(", .");
-            Error::in_file(
-                root,
-                format!(
-                    "the folder has no transcripts (.{endings}); name a folder that has, or a file"
-                ),
-            )
-        })?;
-        if asked.is_none() && present.len() > 1 {
+        let files = self.choose(root)?;
+        if files[0].format == Format::Stm {
+            return self.as_one_stm(&files);
+        }
+        let (mut utterances, mut unread) = (Vec::new(), Vec::new());
+        for Chosen { path, id, format } in &files {
+            // Beside transcripts of another kind, JSON may be anything.
+            let may_be_other = *format != files[0].format;
+            match self.recordings(path, id, &answer::text_of(path, self.encoding())?, *format) {
+                Ok(recordings) => utterances.extend(recordings),
+                Err(error) if error.cause == Cause::NoTranscript && may_be_other => {
+                    unread.push(error)
+                }
+                Err(error)
+                    if matches!(error.cause, Cause::NoTranscript | Cause::FailedCall)
+                        && self.side != Side::Reference =>
+                {
+                    utterances.push(Utterance::missing(id));
+                    unread.push(error);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        if let Some(first) = unread.first() {
+            if unread.len() == files.len() {
+                return Err(first.clone());
+            }
             self.note(format!(
-                "only its .{ending} files were read; {}-format chooses another kind",
-                self.side.flag()
+                "no transcript is in {} of its files, such as {first}",
+                unread.len()
             ));
         }
-        let read = |file: &PathBuf| {
-            let id = file.strip_prefix(root).unwrap_or(file).with_extension("");
-            let content = self.document(file, &read_text(file, self.encoding())?, format)?;
-            Ok(Utterance::new(
-                1,
-                &id.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
-                content,
-            ))
-        };
-        let utterances = files
-            .iter()
-            .filter(|file| extension(file) == ending)
-            .map(read)
-            .collect::<Result<_>>()?;
-        Ok(self.file_of(utterances, format, Identity::Ids))
+        utterances.sort_by(|a, b| a.id.split('/').cmp(b.id.split('/')));
+        Ok(self.file_of(utterances, files[0].format, Identity::Ids))
     }
-}
 
-fn list(root: &Path) -> Result<Vec<PathBuf>> {
-    let walk = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
-    let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
-    {
-        let entry =
-            entry.map_err(|error| Error::in_file(root, format!("cannot be listed: {error}")))?;
-        if entry.file_type().is_file() {
-            files.push(entry.path().to_owned());
+    /// An stm names its own recordings, whatever its file is called.
+    fn as_one_stm(&self, files: &[Chosen]) -> Result<TranscriptFile> {
+        let mut all = self.file_of(Vec::new(), Format::Stm, Identity::Ids);
+        for Chosen { path, .. } in files {
+            let text = answer::text_of(path, self.encoding())?;
+            let (utterances, mut segments) = stm::parse(path, &text, self.has_optional_words())?;
+            let places = segments.iter_mut().filter_map(|segment| segment.utterance.as_mut());
+            places.for_each(|place| *place += all.utterances.len());
+            all.utterances.extend(utterances);
+            all.segments.extend(segments);
         }
+        Ok(all)
     }
-    files.sort();
-    Ok(files)
+
+    /// A file for each recording, and at least one. Those of the first kind come first.
+    fn choose(&mut self, root: &Path) -> Result<Vec<Chosen>> {
+        let mut files = list_files(root, DEEPEST)?;
+        let is_companion =
+            |name: &str| name.ends_with(".norm.json") || name.ends_with(".wer_tag.json");
+        files.retain(|file| !is_companion(&file.to_string_lossy()));
+        let mut kinds = KINDS.to_vec();
+        kinds.retain(|(ending, _)| files.iter().any(|file| extension(file) == *ending));
+        let has_kinds = kinds.len() > 1;
+        if self.options.needs_times {
+            kinds.sort_by_key(|(_, format)| (*format == Format::Whole, *format != Format::Json));
+        }
+        let asked =
+            self.source.format.map(|it| if it == Format::SegLst { Format::Json } else { it });
+        if let Some(&kind) = kinds.iter().find(|(_, format)| Some(*format) == asked) {
+            kinds = vec![kind];
+        } else if let Some(&first) = kinds.first() {
+            // These two name their own recordings, so they cannot fill in for another kind.
+            let stands_alone = |(_, format): &(_, _)| matches!(format, Format::Stm | Format::Rttm);
+            kinds.retain(|kind| *kind == first || !stands_alone(kind) && !stands_alone(&first));
+        }
+        let (mut chosen, mut endings) = (Vec::<Chosen>::new(), Vec::new());
+        for (ending, format) in kinds {
+            let taken: HashSet<_> =
+                chosen.iter().map(|it| without_suffixes(&it.id).to_owned()).collect();
+            let before = chosen.len();
+            for file in files.iter().filter(|file| extension(file) == ending) {
+                let id = file
+                    .with_extension("")
+                    .to_string_lossy()
+                    .replace(std::path::MAIN_SEPARATOR, "/");
+                // yt-dlp writes this beside the subtitles.
+                if !taken.contains(without_suffixes(id.trim_end_matches(".info"))) {
+                    chosen.push(Chosen { path: root.join(file), id, format });
+                }
+            }
+            endings.extend((chosen.len() > before).then_some(ending));
+        }
+        if chosen.is_empty() {
+            let endings = KINDS.map(|(ending, _)| ending).join(", .");
+            let message = format!(
+                "the folder has no transcripts (.{endings}); name a folder that has, or a file"
+            );
+            return Err(Error::in_file(root, message));
+        }
+        if has_kinds && asked != Some(chosen[0].format) {
+            let (endings, side) = (endings.join(", else its ."), self.side.flag());
+            self.note(format!(
+                "of each recording only its .{endings} was read; {side}-format chooses another kind"
+            ));
+        }
+        Ok(chosen)
+    }
 }

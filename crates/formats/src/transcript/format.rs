@@ -18,11 +18,17 @@ pub enum Format {
     Nlp,
     Srt,
     Vtt,
+    TextGrid,
+    /// An engine's own output.
+    Json,
+    SegLst,
+    /// Speakers' turns, with no words.
+    Rttm,
     /// The whole file is one transcript.
     Whole,
 }
 
-const NAMES: [(&str, Format); 14] = [
+const NAMES: [(&str, Format); 18] = [
     ("lines", Format::Lines),
     ("kaldi", Format::Kaldi),
     ("trn", Format::Trn),
@@ -36,6 +42,10 @@ const NAMES: [(&str, Format); 14] = [
     ("srt", Format::Srt),
     ("vtt", Format::Vtt),
     ("webvtt", Format::Vtt),
+    ("textgrid", Format::TextGrid),
+    ("json", Format::Json),
+    ("seglst", Format::SegLst),
+    ("rttm", Format::Rttm),
     ("whole", Format::Whole),
 ];
 

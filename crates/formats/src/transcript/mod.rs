@@ -1,18 +1,30 @@
 //! One file or folder of transcripts, in any format, as utterances.
 
+mod answer;
 mod content;
 pub(crate) mod ctm;
+mod cues;
 mod detect;
+mod entities;
 mod folder;
 mod format;
 mod kaldi;
 mod markup;
 mod nlp;
+mod options;
 mod reading;
+mod recording;
+mod seglst;
+mod sessions;
 pub(crate) mod stm;
 mod subtitles;
+mod syntax;
 mod tabular;
+mod textgrid;
+mod timed_lines;
+mod times;
 mod trn;
+mod turns;
 
 use std::path::PathBuf;
 
@@ -20,7 +32,12 @@ use serde_json::Value;
 
 pub use self::content::Content;
 pub use self::format::{Format, UnknownFormat};
+pub use self::options::ReadOptions;
 pub(crate) use self::reading::read;
+pub use self::recording::read_transcript;
+use self::times::{BadTimes, backwards};
+pub use self::turns::{Region, read_uem};
+use crate::file_names::extension;
 use crate::{Error, Table, filled_lines, parse_number};
 
 /// A file or folder of transcripts.
@@ -29,16 +46,26 @@ pub struct Source {
     pub path: PathBuf,
     /// By default the extension decides, or else conclusive evidence in the file.
     pub format: Option<Format>,
-    /// In a table, the column that holds the text.
+    /// In a table, the column that holds the text; in a TextGrid, the tier.
     pub column: Option<String>,
 }
 
 impl Source {
     /// Whether this is known to be one recording's file.
     pub(crate) fn is_document(&self) -> bool {
-        let format = self.format.or(Format::of(&self.path));
-        matches!(format, Some(Format::Nlp | Format::Srt | Format::Vtt | Format::Whole))
-            && !self.path.is_dir()
+        let is_answer = |is_expected| {
+            answer::text_of(&self.path, None)
+                .is_ok_and(|text| answer::is_answer(&text, is_expected, false))
+        };
+        match self.format.or(Format::of(&self.path)) {
+            _ if self.path.is_dir() => false,
+            Some(Format::Nlp | Format::Srt | Format::Vtt | Format::TextGrid | Format::Whole) => {
+                true
+            }
+            // A pipe, which can be read only once, has no extension.
+            format if extension(&self.path) == "json" => is_answer(format == Some(Format::Json)),
+            format => format == Some(Format::Json),
+        }
     }
 }
 
@@ -65,29 +92,6 @@ impl<'a> OtherSide<'a> {
     }
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct ReadOptions {
-    /// The encoding of each side that has none of its own.
-    pub encoding: Option<String>,
-    pub reference_encoding: Option<String>,
-    pub hypothesis_encoding: Option<String>,
-    pub id_column: Option<String>,
-    pub norm_json: NormJson,
-    /// In trn and stm, `(word)` is text rather than an optional word, as in sclite without `-D`.
-    pub literal_parentheses: bool,
-}
-
-/// Where an nlp reference's spoken forms are.
-#[derive(Debug, Clone, Default)]
-pub enum NormJson {
-    /// In `NAME.norm.json` beside `NAME.nlp`, if there is one.
-    #[default]
-    Beside,
-    /// In this file, or in this folder under that name.
-    At(PathBuf),
-    Unused,
-}
-
 #[derive(Debug, Clone, PartialEq)]
 pub struct Utterance {
     pub id: String,
@@ -100,8 +104,12 @@ pub struct Utterance {
 }
 
 impl Utterance {
-    fn new(line: u32, id: &str, content: Content) -> Self {
+    pub(crate) fn new(line: u32, id: &str, content: Content) -> Self {
         Self { id: id.to_owned(), line, content: Some(content), speaker: None, tags: Vec::new() }
+    }
+
+    fn missing(id: &str) -> Self {
+        Self { content: None, ..Self::plain(1, id, "") }
     }
 
     fn plain(line: u32, id: &str, text: &str) -> Self {
@@ -132,6 +140,8 @@ pub(crate) struct TranscriptFile {
     pub table: Option<Table>,
     /// These are hypotheses from the rows of the references' own table.
     pub shares_rows: bool,
+    /// It has speakers' turns and no words, as RTTM does.
+    pub is_wordless: bool,
 }
 
 impl TranscriptFile {

@@ -7,7 +7,8 @@ use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::content::{Content, MAX_READINGS, joined};
-use super::{confidence, seconds};
+use super::entities::{Classes, Entities};
+use super::{BadTimes, confidence, seconds};
 use crate::{Error, Result, excerpt, filled_lines, read_text};
 
 /// A `norm.json`: for each tagged span, the ways to say it.
@@ -26,14 +27,15 @@ struct Candidate {
     verbalization: Vec<String>,
 }
 
+/// The file in `folder` that belongs to an nlp file: `call.ENDING` for `call.nlp` or `call.ref.nlp`.
+pub(super) fn companion(nlp: &Path, folder: &Path, ending: &str) -> Option<PathBuf> {
+    let names = [nlp.file_stem()?, nlp.file_prefix()?];
+    names.iter().map(|name| folder.join(name).with_added_extension(ending)).find(|it| it.is_file())
+}
+
 impl SpokenForms {
-    /// The `norm.json` in `folder` that belongs to an nlp file: `call.norm.json` for `call.nlp` or `call.ref.nlp`.
     pub(super) fn locate(nlp: &Path, folder: &Path) -> Option<PathBuf> {
-        let names = [nlp.file_stem()?, nlp.file_prefix()?];
-        names
-            .iter()
-            .map(|name| folder.join(name).with_added_extension("norm.json"))
-            .find(|path| path.is_file())
+        companion(nlp, folder, "norm.json")
     }
 
     pub(super) fn read(path: &Path, encoding: Option<&str>) -> Result<Self> {
@@ -76,11 +78,20 @@ struct Token<'a> {
     punctuation: &'a str,
     /// The `12` of a tag such as `['12:YEAR']`.
     span: Option<&'a str>,
+    /// Its `tags` and `wer_tags`, as they are written.
+    tags: [&'a str; 2],
 }
 
-pub(super) fn parse(path: &Path, text: &str, spoken: Option<&SpokenForms>) -> Result<Content> {
-    let mut content = Content::default();
-    for span in tokens(path, text)?.chunk_by(|a, b| a.span.is_some() && a.span == b.span) {
+/// Entities are kept where `classes` are given.
+pub(super) fn parse(
+    path: &Path,
+    text: &str,
+    spoken: Option<&SpokenForms>,
+    classes: Option<&Classes>,
+    bad_times: &mut BadTimes,
+) -> Result<Content> {
+    let (mut content, tokens) = (Content::default(), tokens(path, text, bad_times)?);
+    for span in tokens.chunk_by(|a, b| a.span.is_some() && a.span == b.span) {
         let written = joined(span.iter().map(|token| token.word.text.as_str()));
         let last = &span[span.len() - 1];
         match spoken.zip(last.span) {
@@ -91,10 +102,22 @@ pub(super) fn parse(path: &Path, text: &str, spoken: Option<&SpokenForms>) -> Re
         }
         span.iter().for_each(|token| content.describe(token.word.clone()));
     }
+    if let Some(classes) = classes {
+        let (mut entities, mut start) = (Entities::default(), 0);
+        for Token { word, punctuation, tags, .. } in
+            tokens.iter().filter(|it| !it.word.text.is_empty())
+        {
+            let end = start + word.text.len();
+            tags.iter()
+                .for_each(|tags| entities.add(tags, start..end - punctuation.len(), classes));
+            start = end + 1;
+        }
+        content.tag(entities.found);
+    }
     Ok(content)
 }
 
-fn tokens<'a>(path: &Path, text: &'a str) -> Result<Vec<Token<'a>>> {
+fn tokens<'a>(path: &Path, text: &'a str, bad_times: &mut BadTimes) -> Result<Vec<Token<'a>>> {
     let mut lines = filled_lines(text);
     let Some((header_line, header)) = lines.next() else { return Ok(Vec::new()) };
     let column =
@@ -103,8 +126,8 @@ fn tokens<'a>(path: &Path, text: &'a str) -> Result<Vec<Token<'a>>> {
         Error::at_line(path, header_line, "an nlp file starts with a header such as `token|speaker|ts|endTs|punctuation|case|tags`; \
              add it, or name another --format")
     })?;
-    let [speaker, start, end, score, punctuation, tags] =
-        ["speaker", "ts", "endTs", "confidence", "punctuation", "tags"].map(column);
+    let [speaker, start, end, score, punctuation, tags, wer_tags] =
+        ["speaker", "ts", "endTs", "confidence", "punctuation", "tags", "wer_tags"].map(column);
     let width = header.split('|').count();
     let read = |(line, content): (u32, &'a str)| {
         let cells: Vec<&str> = content.split('|').map(str::trim).collect();
@@ -123,11 +146,12 @@ fn tokens<'a>(path: &Path, text: &'a str) -> Result<Vec<Token<'a>>> {
         let word = Word {
             text: [cells[word], cell(punctuation)].concat(),
             start_s: seconds(cell(start)),
-            end_s: seconds(cell(end)),
+            end_s: bad_times.end(path, line, [start, end].map(|column| seconds(cell(column)))),
             speaker: Some(cell(speaker)).filter(|name| !name.is_empty()).map(str::to_owned),
             confidence: confidence(cell(score)),
+            is_segment: false,
         };
-        Ok(Token { word, punctuation: cell(punctuation), span })
+        Ok(Token { word, punctuation: cell(punctuation), span, tags: [tags, wer_tags].map(cell) })
     };
     lines.map(read).collect()
 }

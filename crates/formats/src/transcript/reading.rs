@@ -3,16 +3,14 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use super::content::joined;
-use super::nlp::SpokenForms;
 use super::{
-    Content, Format, Identity, NormJson, OtherSide, ReadOptions, Source, TranscriptFile, Utterance,
+    BadTimes, Format, Identity, OtherSide, ReadOptions, Source, TranscriptFile, Utterance,
 };
-use super::{ctm, detect, kaldi, nlp, stm, subtitles, trn};
+use super::{answer, ctm, detect, kaldi, seglst, stm, syntax, timed_lines, trn};
 use crate::notes::Notes;
 use crate::table::no_rows;
 use crate::text::trim;
-use crate::{Error, Result, TableKind, excerpt, filled_lines, read_text};
+use crate::{Error, Result, TableKind, excerpt, filled_lines};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Side {
@@ -36,7 +34,10 @@ pub(super) struct SourceReader<'a> {
     pub source: &'a Source,
     pub options: &'a ReadOptions,
     pub side: Side,
-    notes: &'a mut Notes,
+    pub notes: &'a mut Notes,
+    /// Whether an RTTM was read.
+    pub is_wordless: bool,
+    pub bad_times: BadTimes,
 }
 
 /// Reads references or, given those, hypotheses. What is decided on the way is added to `notes`.
@@ -55,24 +56,44 @@ pub(crate) fn read(
         (_, None) => Side::Hypothesis,
         (_, Some(_)) => Side::HypothesisBesideReference,
     };
-    let mut reading = SourceReader { source, options, side, notes };
+    let mut reading = SourceReader::new(source, options, side, notes);
     let transcript = match own_table {
         Some((table, format)) => reading.rows_of(table, format)?,
         None => reading.source(other_side)?,
     };
+    if let Some(first) = reading.bad_times.first.take() {
+        if options.needs_times {
+            return Err(first);
+        }
+        let count = reading.bad_times.count;
+        reading.note(format!("{count} of its words or cues were given no length, such as {first}"));
+    }
     match transcript.utterances.is_empty() {
         true => Err(no_rows(&source.path, 1)),
         false => Ok(transcript),
     }
 }
 
-impl SourceReader<'_> {
+impl<'a> SourceReader<'a> {
+    pub(super) fn new(
+        source: &'a Source,
+        options: &'a ReadOptions,
+        side: Side,
+        notes: &'a mut Notes,
+    ) -> Self {
+        Self { source, options, side, notes, is_wordless: false, bad_times: BadTimes::default() }
+    }
+
     pub(super) fn encoding(&self) -> Option<&str> {
         let own = match self.side {
-            Side::Hypothesis => &self.options.hypothesis_encoding,
-            _ => &self.options.reference_encoding,
+            Side::Hypothesis => &self.options.hyp_encoding,
+            _ => &self.options.ref_encoding,
         };
         own.as_deref().or(self.options.encoding.as_deref())
+    }
+
+    pub(super) fn has_optional_words(&self) -> bool {
+        self.side == Side::Reference && !self.options.no_optional_words
     }
 
     fn source(&mut self, other_side: OtherSide) -> Result<TranscriptFile> {
@@ -81,19 +102,19 @@ impl SourceReader<'_> {
             _ if path.is_dir() => self.folder(),
             Some(Format::Table(TableKind::Sheet)) => self.table(TableKind::Sheet, None),
             stated => {
-                let text = read_text(path, self.encoding())?;
+                let text = answer::text_of(path, self.encoding())?;
                 let format = self.choose_format(stated, &text, other_side)?;
-                self.text(&text, format)
+                self.text(&text, self.kind_of_json(format, &text, other_side))
             }
         }
     }
 
     fn text(&mut self, text: &str, format: Format) -> Result<TranscriptFile> {
         let path = &self.source.path;
-        let optional_words = self.side == Side::Reference && !self.options.literal_parentheses;
+        let optional_words = self.has_optional_words();
         let keyed = |utterances| self.file_of(utterances, format, Identity::Ids);
         Ok(match format {
-            Format::Lines => self.file_of(plain_lines(text), format, Identity::Position),
+            Format::Lines => self.file_of(plain_lines(path, text), format, Identity::Position),
             Format::Kaldi => keyed(kaldi::parse(path, text)?),
             Format::Trn => keyed(trn::parse(path, text, optional_words)?),
             Format::Stm => {
@@ -101,15 +122,18 @@ impl SourceReader<'_> {
                 TranscriptFile { segments, ..keyed(utterances) }
             }
             Format::Ctm => {
-                let tracks = ctm::parse(path, text)?;
-                let files = keyed(ctm::whole_files(&tracks));
+                let tracks = ctm::parse(path, text, &mut self.bad_times)?;
+                let files = self.file_of(ctm::whole_files(&tracks), format, Identity::Ids);
                 TranscriptFile { tracks, ..files }
             }
             Format::Table(kind) => self.table(kind, Some(text))?,
-            Format::Nlp | Format::Srt | Format::Vtt | Format::Whole => {
+            _ => {
                 let id = path.file_prefix().unwrap_or_default().to_string_lossy();
-                let only = Utterance::new(1, &id, self.document(path, text, format)?);
-                self.file_of(vec![only], format, Identity::Document)
+                let recordings = self.recordings(path, &id, text, format)?;
+                let is_document = !matches!(format, Format::SegLst | Format::Rttm)
+                    && matches!(&recordings[..], [only] if only.id == id);
+                let identity = if is_document { Identity::Document } else { Identity::Ids };
+                self.file_of(recordings, format, identity)
             }
         })
     }
@@ -130,6 +154,20 @@ impl SourceReader<'_> {
             tracks: Vec::new(),
             table: None,
             shares_rows: self.side == Side::HypothesisBesideReference,
+            is_wordless: self.is_wordless,
+        }
+    }
+
+    /// Tables, SegLST and engines' answers are all called `.json`.
+    fn kind_of_json(&self, format: Format, text: &str, other_side: OtherSide) -> Format {
+        let table = Format::Table(TableKind::Json);
+        let names_columns = self.source.column.is_some() || self.options.id_column.is_some();
+        let is_expected = format == Format::Json || other_side.is_one_recording();
+        match format {
+            _ if format != table && format != Format::Json => format,
+            _ if seglst::is_seglst(text) && self.source.column.is_none() => Format::SegLst,
+            _ if answer::is_answer(text, is_expected, names_columns) => Format::Json,
+            _ => table,
         }
     }
 
@@ -144,9 +182,16 @@ impl SourceReader<'_> {
             // Only among plain lines is an empty line a transcript.
             let format = stated.or(other_side.references().map(|reference| reference.format));
             return format
-                .filter(|format| *format == Format::Lines)
+                .filter(|format| *format == Format::Lines || stated == Some(Format::Rttm))
                 .ok_or_else(|| no_rows(path, 1));
         };
+        if matches!(stated, None | Some(Format::Whole | Format::Lines | Format::Kaldi))
+            && let Some((format, evidence)) = syntax::shown_by(path, text)?
+        {
+            let way_out = if stated.is_none() { "; --format says otherwise" } else { "" };
+            self.note(format!("read as {format}, since {evidence}{way_out}"));
+            return Ok(format);
+        }
         if let Some(format) = stated {
             return Ok(format);
         }
@@ -160,57 +205,18 @@ impl SourceReader<'_> {
         Ok(format)
     }
 
-    /// A file that is one recording's transcript.
-    pub(super) fn document(&mut self, path: &Path, text: &str, format: Format) -> Result<Content> {
-        Ok(match format {
-            Format::Nlp => nlp::parse(path, text, self.spoken_forms(path)?.as_ref())?,
-            Format::Srt | Format::Vtt => subtitles::parse(path, text, format)?,
-            Format::Ctm => match &mut ctm::whole_files(&ctm::parse(path, text)?)[..] {
-                [] => Content::default(),
-                [only] => only.content.take().unwrap_or_default(),
-                [_, other, ..] => {
-                    return Err(Error::at_line(
-                        path,
-                        other.line,
-                        "a file in a folder holds one recording; join the files into one ctm",
-                    ));
-                }
-            },
-            _ => joined(filled_lines(text).map(|(_, line)| line)).into(),
-        })
-    }
-
-    fn spoken_forms(&mut self, nlp: &Path) -> Result<Option<SpokenForms>> {
-        let path = match &self.options.norm_json {
-            _ if self.side != Side::Reference => None,
-            NormJson::Unused => None,
-            NormJson::Beside => nlp.parent().and_then(|folder| SpokenForms::locate(nlp, folder)),
-            NormJson::At(folder) if self.source.path.is_dir() || folder.is_dir() => {
-                let lacking = || {
-                    Error::in_file(
-                        folder,
-                        format!(
-                            "this is not a folder with the norm.json of {}; add it",
-                            nlp.display()
-                        ),
-                    )
-                };
-                Some(SpokenForms::locate(nlp, folder).ok_or_else(lacking)?)
-            }
-            NormJson::At(file) => Some(file.clone()),
-        };
-        if path.is_some() {
-            self.note("the spoken forms in its norm.json count as right; --no-alternatives leaves them out");
-        }
-        path.map(|path| SpokenForms::read(&path, self.encoding())).transpose()
-    }
-
     pub(super) fn note(&mut self, note: impl Display) {
         self.notes.add(&self.source.path, note);
     }
 }
 
-fn plain_lines(text: &str) -> Vec<Utterance> {
+fn plain_lines(path: &Path, text: &str) -> Vec<Utterance> {
+    if let Some(timed) = timed_lines::parse(path, text) {
+        let row = |(number, cue): (u32, _)| {
+            Utterance::new(number, &number.to_string(), super::cues::content(vec![cue]))
+        };
+        return (1..).zip(timed.cues).map(row).collect();
+    }
     (1..)
         .zip(text.lines())
         .map(|(line, text): (u32, _)| Utterance::plain(line, &line.to_string(), trim(text)))

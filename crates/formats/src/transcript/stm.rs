@@ -70,6 +70,7 @@ pub(super) fn parse(
                 end_s,
                 speaker: speaker.clone(),
                 confidence: None,
+                is_segment: true,
             });
             let tags = [("file", Some(file)), ("labels", labels)];
             utterances.push(Utterance {

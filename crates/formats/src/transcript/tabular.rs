@@ -156,7 +156,7 @@ impl Columns {
         if let Some(offset) = offset.filter(|offset| *offset != 0.0) {
             id = format!("{id}@{offset}");
         }
-        let text = row.get(self.text);
+        let text = row.shown(self.text);
         if row.is_nested(self.text) || (text.is_none() && side == Side::Reference) {
             return Err(lacks(self.text, "write it as a string, which is \"\" for silence"));
         }

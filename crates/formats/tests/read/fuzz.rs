@@ -9,7 +9,28 @@ use crate::support::Folder;
 const NLP: &str = "token|speaker|punctuation|tags\nin|0||[]\n2020|0|.|['0:YEAR']\n";
 const STM: &str = ";; c\nu1 a ann 0 1.5 <o> { a / b c / @ } (d) e;t\nu1 a bob 2 3 IGNORE_TIME_SEGMENT_IN_SCORING\n";
 const CTM: &str = "u1 a 0 1 да 0.5\nu1 a * * <ALT_BEGIN>\nu1 a 1 1 b\nu1 a * * <ALT>\nu1 a 1 1 @\nu1 a * * <ALT_END>\n";
-const SAMPLES: [(&str, &str); 11] = [
+const SAMPLES: [(&str, &str); 17] = [
+    (
+        "f.rttm",
+        "SPEAKER u1 1 0.5 1 <NA> <NA> я <NA> <NA>\nSPEAKER u1 1 1 2 <NA> <NA> b <NA> <NA>\n",
+    ),
+    (
+        "f.seglst",
+        "[{\"session_id\": \"u1\", \"speaker\": 1,\n\"start_time\": \"0\", \"end_time\": 2, \"words\": \"да\"}]",
+    ),
+    (
+        "f.json",
+        "{\"text\": \"да\",\n\"segments\": [{\"start\": 0, \"end\": 1, \"text\": \" да\", \"speaker\": \"A\"}]}",
+    ),
+    (
+        "f.TextGrid",
+        "\"ooTextFile\"\n\"TextGrid\"\n0 2 <exists> 1\n\"IntervalTier\" \"Аня\" 0 2 1\n0 2 \"да\"\n",
+    ),
+    ("f.log", "[00:00.000 --> 00:02.000]  Ann: да\n[00:02.000 --> 00:03.000]  Bob: b\n"),
+    (
+        "f.webvtt",
+        "WEBVTT\n\n00:01.000 --> 00:02.000\nАня: <u>да</u> b\n\n00:02.000 --> 00:03.000\nАня: да <u>b</u>\n",
+    ),
     ("f.txt", "u1 да нет\nu2\n"),
     ("f.lines", "да нет\n\nb\n"),
     ("f.trn", "{ a / { b / c } } (d) e\\;f (u1)\n (u-2)\n"),

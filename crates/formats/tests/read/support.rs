@@ -66,3 +66,22 @@ pub fn refused<T: std::fmt::Debug>(result: Result<T>, line: u32, words: &str) {
     let error = result.unwrap_err();
     assert!(error.line == Some(line) && error.to_string().contains(words), "{error}");
 }
+
+/// Each word as `text start-end speaker`, and a segment likewise in brackets.
+pub fn timed(content: &Option<Content>) -> Vec<String> {
+    let show = |word: asrmark_types::Word| {
+        let [start, end] =
+            [word.start_s, word.end_s].map(|it| it.map_or("_".into(), |it| it.to_string()));
+        let shown = format!("{} {start}-{end} {}", word.text, word.speaker.unwrap_or("_".into()));
+        if word.is_segment { format!("[{}]", shown.trim()) } else { shown }
+    };
+    content.clone().unwrap().into_transcript(&[]).words.into_iter().map(show).collect()
+}
+
+/// The text and the [`timed`] words of a file that holds one recording's hypothesis.
+#[track_caller]
+pub fn heard(name: &str, contents: &str) -> (String, Vec<String>) {
+    let joined = join(("whole:ref.txt", "yes"), (name, contents)).unwrap();
+    let content = &joined.systems[0].hypotheses[0];
+    (content.as_ref().unwrap().text().to_owned(), timed(content))
+}

@@ -131,3 +131,16 @@ fn a_workbook_gives_its_one_visible_table() {
     assert!(two.unwrap_err().message.contains("`Calls` and `Old`"));
     assert!(read("t.xlsx", &calls[..900]).unwrap_err().message.contains("as a workbook"));
 }
+
+#[test]
+fn a_workbooks_texts_are_as_it_shows_them_and_its_numbers_are_exact() {
+    let folder = Folder::with(&[]);
+    let path = folder.write("t.xlsx", include_bytes!("../workbooks/shown.xlsx"));
+    let texts = ["50%", "10:30", "$1,250.50", "3 May", "6:00 PM", "2.5", "1/2"];
+    let joined = folder.join("t.xlsx", "t.xlsx");
+    assert_eq!(joined.as_ref().unwrap().references[0].id, "001");
+    assert_eq!(crate::support::shown(joined), texts.map(|text| format!("{text} => {text}")));
+    let table =
+        Table::read(&path, &TableOptions { known: &["id"], ..TableOptions::default() }).unwrap();
+    assert_eq!(table.numbers(table.column(&["start"]).unwrap()).unwrap()[0], Some(1.2345));
+}

@@ -57,13 +57,7 @@ fn subtitles_keep_their_times_and_voices() {
         again <v Bob>yes\n\n00:04.000 --> 00:05.000\nbye\n";
     assert_eq!(
         words_of("a.vtt", vtt),
-        [
-            "so 1-2 Ann Lee _",
-            "late 2-3 Ann Lee _",
-            "again 2-3 Ann Lee _",
-            "yes 2-3 Bob _",
-            "bye 4-5 _ _"
-        ]
+        ["so 1-2 Ann Lee _", "late again 2-3 Ann Lee _", "yes 2-3 Bob _", "bye 4-5 _ _"]
     );
 }
 
@@ -71,4 +65,23 @@ fn subtitles_keep_their_times_and_voices() {
 fn plain_text_has_no_words_and_pays_nothing_for_them() {
     assert!(words_of("a.trn", "a { b / c } (u-1)\n").is_empty());
     assert_eq!(size_of::<Option<Content>>(), size_of::<String>() + size_of::<usize>());
+}
+
+#[test]
+fn nlp_tags_become_entities_of_the_text() {
+    let nlp = "token|speaker|punctuation|tags|wer_tags\nЗа|0||[]|[]\nMay|0||[]|['4']\n\
+        2020|0|.|['0:YEAR']|['0', '4']\nok|0||[]|['9']\n";
+    let classes = r#"{"0": {"entity_type": "YEAR"}, "4": {"entity_type": "DATE"}}"#;
+    let folder = crate::support::Folder::with(&[("nlp/a.nlp", nlp)]);
+    let entities = || {
+        let content =
+            folder.join("nlp/a.nlp", "nlp/a.nlp").unwrap().references.remove(0).content.unwrap();
+        let entities = content.entities().iter();
+        Vec::from_iter(
+            entities.map(|it| format!("{} {}", it.class, &content.text()[it.bytes.clone()])),
+        )
+    };
+    assert_eq!(entities(), ["YEAR 2020"]);
+    folder.write("wer_tags/a.wer_tag.json", classes);
+    assert_eq!(entities(), ["DATE May 2020", "YEAR 2020"]);
 }

@@ -49,7 +49,7 @@ pub enum RuleSet {
     /// Also forgive style: numbers in words, hesitations, split compounds, ё.
     #[default]
     Lenient,
-    /// Whisper's English normaliser, as leaderboards use it.
+    /// Whisper's English normaliser.
     WhisperEn,
 }
 

@@ -18,10 +18,6 @@ const ROLES: &str = "speaker spk agent customer client caller operator interview
     moderator host guest doctor patient channel advisor representative agente cliente kunde 客服 客户 \
     спикер диктор говорящий оператор клиент абонент менеджер \
     ведущий گوینده اپراتور مشتری کارشناس مجری";
-/// These begin a sentence far more often than they name its speaker.
-const HEADINGS: &str = "note warning caution attention important remember reminder example tip \
-    step subject update error question answer внимание примечание важно пример например вопрос \
-    ответ توجه نکته مثال";
 
 /// The names that are labels in some texts.
 #[derive(Clone, Debug, Default)]
@@ -249,13 +245,12 @@ fn candidate(before: &str) -> Option<(String, usize)> {
 /// One word, or a few of which none begins with a small letter.
 fn is_name(phrase: &str) -> bool {
     let lower = phrase.to_lowercase();
-    let first = lower.split(' ').next().unwrap_or_default();
     let is_written_as_name = match phrase.split(' ').count() {
         1 => !phrase.is_empty(),
         2..=MOST_WORDS => !phrase.split(' ').any(|word| word.starts_with(char::is_lowercase)),
         _ => false,
     };
-    is_role(&lower) || is_written_as_name && !HEADINGS.split(' ').any(|heading| heading == first)
+    is_role(&lower) || is_written_as_name && !Word::is_heading(phrase)
 }
 
 /// Whether this is a role with a number, such as `Speaker 2`.

@@ -44,7 +44,7 @@ fn under_sclites_weights_the_pairs_cost_what_it_found() {
     for (name, case) in expected["cases"].as_object().unwrap() {
         let [reference, hypothesis] = in_lower_case(&folder, case, &scratch)
             .map(|name| Source { path: scratch.path(name), ..Source::default() });
-        let options = ReadOptions { literal_parentheses: true, ..ReadOptions::default() };
+        let options = ReadOptions { no_optional_words: true, ..ReadOptions::default() };
         let joined = read_pairs(&reference, &[hypothesis], &options).unwrap();
         let units = |content| stretches(content, name.ends_with("chars"));
         let pairs = joined.references.iter().zip(&joined.systems[0].hypotheses);

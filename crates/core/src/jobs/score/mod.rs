@@ -12,7 +12,7 @@ use asrmark_formats::{self as formats, Utterance, column_names};
 use asrmark_summary::{self as summary, Item, Report, Transcripts, WordsByItem};
 use asrmark_text::languages::LANGUAGE_TAG;
 
-pub use self::settings::{Reading, ScoreSettings};
+pub use self::settings::ScoreSettings;
 pub use self::systems::Hypotheses;
 use crate::{Error, Observer, Result};
 
@@ -27,13 +27,16 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
     settings.outputs.check(&inputs.cloned().collect::<Vec<_>>())?;
 
     let reference = settings.reference_source();
-    let mut joined = formats::read_pairs(&reference, &sources, &settings.reading.options())
-        .map_err(Error::input)?;
+    let mut joined =
+        formats::read_pairs(&reference, &sources, &settings.reading).map_err(Error::input)?;
     joined.notes.iter().for_each(|note| observer.note(note));
+    if joined.is_wordless || joined.systems.iter().any(|system| system.is_wordless) {
+        return Err(Error::usage("an RTTM has no words to score; give a form that has them"));
+    }
 
     let encoding = settings.reading.encoding.as_deref();
     let excluded = leave_out(&mut joined, settings, observer)?;
-    private::keep_named_tags(&mut joined.references, settings, observer)?;
+    private::keep_named_tags(&mut joined, settings, observer)?;
     let mut reference_words = WordsByItem::default();
     let item = |(index, utterance)| item(index, utterance, &mut reference_words);
     let mut items: Vec<_> = joined.references.into_iter().enumerate().map(item).collect();

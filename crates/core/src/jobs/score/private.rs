@@ -1,7 +1,7 @@
 //! What a report keeps of the user's files: the columns that were named, and no folder's name.
 
 use asrmark_formats::column_names::LANGUAGE;
-use asrmark_formats::{Format, Utterance, same_name};
+use asrmark_formats::{Format, Joined, same_name};
 use asrmark_summary::Transcripts;
 use asrmark_types::private;
 use foldhash::HashMap;
@@ -12,16 +12,16 @@ use crate::settings::hint;
 use crate::{Error, Observer, Result};
 
 pub(super) fn keep_named_tags(
-    references: &mut [Utterance],
+    joined: &mut Joined,
     settings: &ScoreSettings,
     observer: &dyn Observer,
 ) -> Result<()> {
     // An stm has no columns: its tags are our own.
-    let is_stm = settings.reference_source().format == Some(Format::Stm);
+    let is_stm = joined.format == Format::Stm;
     let named = settings.reading.tag.iter().chain(&settings.options.group_by).map(String::as_str);
     let named = Vec::from_iter(named.chain(LANGUAGE.iter().copied()));
     let (mut kept, mut left_out) = (HashMap::<String, bool>::default(), Vec::new());
-    for reference in references {
+    for reference in &mut joined.references {
         reference.tags.retain_mut(|(column, value)| {
             let is_kept = kept.get(column).copied().unwrap_or_else(|| {
                 let is_kept = is_stm || named.iter().any(|name| same_name(name, column));

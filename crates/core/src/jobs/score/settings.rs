@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use asrmark_formats::{Format, NormJson, ReadOptions, Source};
+use asrmark_formats::{Format, ReadOptions, Source, TableKind};
 use asrmark_summary as summary;
 
 use super::Hypotheses;
@@ -32,7 +32,7 @@ pub struct ScoreSettings {
     pub exclusion: Exclusion,
 
     #[command(flatten)]
-    pub reading: Reading,
+    pub reading: ReadOptions,
 
     #[command(flatten)]
     pub text: TextSettings,
@@ -44,83 +44,11 @@ pub struct ScoreSettings {
     pub outputs: Outputs,
 }
 
-#[derive(Debug, Clone, Default, clap::Args)]
-#[command(next_help_heading = "Reading the files")]
-pub struct Reading {
-    /// lines, kaldi, trn, stm, ctm, jsonl, csv, tsv, xlsx, nlp, srt, vtt or whole [default: by the extension]
-    #[arg(long)]
-    pub format: Option<Format>,
-
-    /// The format of the references alone
-    #[arg(long, value_name = "FORMAT")]
-    pub ref_format: Option<Format>,
-
-    /// The format of the hypotheses alone
-    #[arg(long, value_name = "FORMAT")]
-    pub hyp_format: Option<Format>,
-
-    /// The encoding of files without a byte-order mark, such as windows-1251 [default: utf-8]
-    #[arg(long, value_name = "NAME")]
-    pub encoding: Option<String>,
-
-    /// The encoding of the references alone
-    #[arg(long, value_name = "NAME")]
-    pub ref_encoding: Option<String>,
-
-    /// The encoding of the hypotheses alone
-    #[arg(long, value_name = "NAME")]
-    pub hyp_encoding: Option<String>,
-
-    /// In a table, the column of ids
-    #[arg(long, value_name = "NAME")]
-    pub id_column: Option<String>,
-
-    /// In a table, the column of references
-    #[arg(long, value_name = "NAME")]
-    pub ref_column: Option<String>,
-
-    /// In a table, a column of hypotheses (repeatable; each is a system)
-    #[arg(long, value_name = "NAME")]
-    pub hyp_column: Vec<String>,
-
-    /// In a table, a column to keep as a tag (repeatable); columns that nothing names are left out
-    #[arg(long, value_name = "COLUMN")]
-    pub tag: Vec<String>,
-
-    /// Rev's norm.json for an nlp reference, or a folder of them [default: NAME.norm.json beside it]
-    #[arg(long, value_name = "PATH")]
-    pub alternatives: Option<PathBuf>,
-
-    /// Use no norm.json
-    #[arg(long, conflicts_with = "alternatives")]
-    pub no_alternatives: bool,
-
-    /// In trn and stm, require a (word) in parentheses, as sclite does without -D
-    #[arg(long)]
-    pub no_optional_words: bool,
-}
-
-impl Reading {
-    pub(super) fn options(&self) -> ReadOptions {
-        ReadOptions {
-            encoding: self.encoding.clone(),
-            reference_encoding: self.ref_encoding.clone(),
-            hypothesis_encoding: self.hyp_encoding.clone(),
-            id_column: self.id_column.clone(),
-            norm_json: match &self.alternatives {
-                Some(path) => NormJson::At(path.clone()),
-                None if self.no_alternatives => NormJson::Unused,
-                None => NormJson::Beside,
-            },
-            literal_parentheses: self.no_optional_words,
-        }
-    }
-}
-
 impl ScoreSettings {
     /// What `--format` says of one file. Where some files' extensions name no format, it is meant
     /// for those alone; `kaldi` is for files rather than folders; and since stm and ctm go
-    /// together, either name stands for both.
+    /// together, either name stands for both. A format with an extension of its own is for the
+    /// files that have it, and for folders.
     pub(super) fn format_for(&self, path: &Path) -> Option<Format> {
         let mut paths = self.hypotheses.iter().map(|file| &file.path).chain([&self.reference]);
         match (self.reading.format, Format::of(path)) {
@@ -128,6 +56,18 @@ impl ScoreSettings {
                 if path.is_dir() && paths.clone().any(|path| !path.is_dir()) =>
             {
                 None
+            }
+            (
+                Some(named @ (Format::Json | Format::SegLst | Format::TextGrid | Format::Rttm)),
+                own,
+            ) => {
+                let fits = |path: &Path| match Format::of(path) {
+                    Some(Format::Table(TableKind::Json)) => {
+                        matches!(named, Format::Json | Format::SegLst)
+                    }
+                    own => own == Some(named) || path.is_dir(),
+                };
+                if !fits(path) && paths.any(|other| fits(other)) { own } else { Some(named) }
             }
             (Some(Format::Stm | Format::Ctm), own @ Some(Format::Stm | Format::Ctm)) => own,
             (_, own @ Some(_)) if paths.any(|path| Format::of(path).is_none()) => own,

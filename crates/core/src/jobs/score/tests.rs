@@ -27,7 +27,8 @@ fn times_speakers_and_confidences_reach_the_scorer() {
     let ctm = "f a 0 1 hello\nf a * * <ALT_BEGIN>\nf a 1 2 its\nf a * * <ALT>\nf a 1 1 it\n\
         f a 2 1 is\nf a * * <ALT_END>\nf a 3 0.5 late 0.75\n";
     let Transcripts { reference_words, systems, .. } = scored([("r.stm", stm), ("h.ctm", ctm)]);
-    let said = Word { speaker: Some("bob".into()), ..timed("it is late", 1.0, 4.0) };
+    let said =
+        Word { speaker: Some("bob".into()), is_segment: true, ..timed("it is late", 1.0, 4.0) };
     assert_eq!(reference_words.of(1), [said]);
     let late = Word { confidence: Some(0.75), ..timed("late", 3.0, 3.5) };
     assert_eq!(systems[0].words.of(1), [timed("it is", 1.0, 3.0), late]);

@@ -3,13 +3,13 @@
 use asrmark_types::{Transcript, Word, append_words};
 use serde_json::Value;
 
-use super::{bad_answer, number_in, string_in};
-use crate::Failure;
+use crate::json::{number_in, string_in};
+use crate::{BadAnswer, Result};
 
 const SPEAKER_KEYS: [&str; 3] = ["speaker", "speaker_id", "speakerLabel"];
 
 /// The keys under which a protocol gives a word's parts. Of several, the first present counts.
-pub(crate) struct WordKeys {
+pub struct WordKeys {
     pub text: &'static [&'static str],
     pub times: [&'static str; 2],
     /// Reads a time.
@@ -34,6 +34,7 @@ impl WordKeys {
             end_s: (self.seconds)(&word[self.times[1]]),
             speaker: SPEAKER_KEYS.iter().find_map(|&key| string_in(&word[key])),
             confidence: confidence_in(&word[self.confidence]),
+            is_segment: word["is_segment"] == true,
         })
     }
 
@@ -43,40 +44,40 @@ impl WordKeys {
 }
 
 /// A list of another shape is left out whole, since part of one would pass for lost words.
-pub(crate) fn all_or_none(words: impl Iterator<Item = Option<Word>>) -> Vec<Word> {
+pub fn all_or_none(words: impl Iterator<Item = Option<Word>>) -> Vec<Word> {
     words.collect::<Option<_>>().unwrap_or_default()
 }
 
-pub(crate) fn from_ms(value: &Value) -> Option<f64> {
+pub fn from_ms(value: &Value) -> Option<f64> {
     Some(number_in(value)? / 1e3)
 }
 
 /// Protocol Buffers write a duration as `"1.500s"`.
-pub(crate) fn from_duration(value: &Value) -> Option<f64> {
+pub fn from_duration(value: &Value) -> Option<f64> {
     number_in(&value.as_str()?.strip_suffix('s')?.into())
 }
 
-pub(crate) fn confidence_in(value: &Value) -> Option<f64> {
+pub fn confidence_in(value: &Value) -> Option<f64> {
     number_in(value).filter(|&confidence| confidence <= 1.0)
 }
 
 /// The items of a list that may be left out.
-pub(crate) fn items(list: &Value) -> &[Value] {
+pub fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// The items of a list that an answer must have.
-pub(crate) fn list_in<'a>(list: &'a Value, place: &str) -> Result<&'a [Value], Failure> {
+pub fn list_in<'a>(list: &'a Value, place: &str) -> Result<&'a [Value]> {
     let list = list.as_array().map(Vec::as_slice);
-    list.ok_or_else(|| bad_answer(format!("the answer has no list at {place}")))
+    list.ok_or_else(|| BadAnswer(format!("the answer has no list at {place}")))
 }
 
-pub(crate) fn transcript(text: &str, words: Vec<Word>) -> Transcript {
+pub fn transcript(text: &str, words: Vec<Word>) -> Transcript {
     Transcript { text: text.trim().to_owned(), words }
 }
 
-/// Segments or channels, one after another. One that lists no words stands as a single stretch.
-pub(crate) fn joined(parts: Vec<Transcript>) -> Transcript {
+/// Segments, one after another. One that lists no words stands as a single stretch.
+pub fn joined(parts: Vec<Transcript>) -> Transcript {
     let has_words = parts.iter().any(|part| !part.words.is_empty());
     let mut whole = Transcript::default();
     for Transcript { text, mut words } in parts {
@@ -87,4 +88,12 @@ pub(crate) fn joined(parts: Vec<Transcript>) -> Transcript {
         whole.words.append(&mut words);
     }
     whole
+}
+
+/// Refuses a transcript whose text has lost its words.
+pub fn with_text(transcript: Transcript) -> Result<Transcript> {
+    if transcript.text.is_empty() && transcript.words.iter().any(|word| !word.text.is_empty()) {
+        return Err(BadAnswer("the answer lists words, but its text is empty".into()));
+    }
+    Ok(transcript)
 }

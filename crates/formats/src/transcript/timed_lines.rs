@@ -1,0 +1,103 @@
+//! Text whose lines begin with times: saved console output, TIMIT, and HTK's or Audacity's labels.
+
+use std::path::Path;
+
+use super::cues::{Cue, Line};
+use crate::file_names::extension;
+use crate::keyed::split_field;
+use crate::{filled_lines, parse_clock_time};
+
+/// How the lines begin that whisper.cpp and Whisper print beside a transcript.
+const LOG_STARTS: [&str; 10] = [
+    "whisper_",
+    "ggml_",
+    "system_info:",
+    "main:",
+    "output_",
+    "load_backend:",
+    "Detecting language",
+    "Detected language",
+    "warnings.warn(",
+    ">>Performing ",
+];
+/// No recording is shorter, in samples, whereas speech may begin with two smaller numbers.
+const FEWEST_SAMPLES: f64 = 4000.0;
+
+pub(super) struct TimedLines {
+    pub cues: Vec<Cue>,
+    /// Whether lines were left out as a program's log.
+    pub has_log: bool,
+}
+
+/// `None` for any other text.
+pub(super) fn parse(path: &Path, text: &str) -> Option<TimedLines> {
+    console(text).or_else(|| Some(TimedLines { cues: labels(path, text)?, has_log: false }))
+}
+
+fn console(text: &str) -> Option<TimedLines> {
+    let lines = || filled_lines(text).map(|(_, line)| line);
+    let has_times = lines().any(|line| split_times(line).is_some());
+    if !has_times && !lines().any(|line| line.starts_with("whisper_init_")) {
+        return None;
+    }
+    let mut cues = Vec::from_iter((!has_times).then(Cue::default));
+    let mut has_log = false;
+    for line in lines() {
+        let is_log = LOG_STARTS.iter().any(|start| line.starts_with(start))
+            || line.contains("Warning: ") && line.contains(".py:")
+            || line.contains("%|");
+        match (split_times(line), cues.last_mut()) {
+            (Some((mut cue, said)), _) => {
+                cue.push(Line::plain(said));
+                cues.push(cue);
+            }
+            (None, Some(cue)) if !is_log => cue.push(Line::plain(line)),
+            (None, _) => has_log = true,
+        }
+    }
+    Some(TimedLines { cues, has_log })
+}
+
+/// `[00:00.000 --> 00:02.000] text`, or faster-whisper's `[0.00s -> 2.00s] text`.
+fn split_times(line: &str) -> Option<(Cue, &str)> {
+    let line = line.strip_prefix("Transcript: ").unwrap_or(line);
+    let (times, said) = line.strip_prefix('[')?.split_once(']')?;
+    let (start, end) = times.split_once("->")?;
+    let seconds = |time: &str| {
+        let time = time.trim_matches([' ', '-', 's']);
+        parse_clock_time(time).or_else(|| super::seconds(time))
+    };
+    let (start_s, end_s) = (seconds(start)?, seconds(end)?);
+    let end_s = Some(end_s).filter(|end_s| *end_s >= start_s);
+    Some((Cue { start_s: Some(start_s), end_s, ..Cue::default() }, said))
+}
+
+/// `start end text` on every line: in seconds between tabs, or as whole numbers, which are TIMIT's
+/// samples at 16 kHz or, in a `.lab`, HTK's units of 100 ns.
+fn labels(path: &Path, text: &str) -> Option<Vec<Cue>> {
+    let per_second = if extension(path) == "lab" { 1e7 } else { 16_000.0 };
+    let cue = |(_, line): (u32, &str)| {
+        let (start, rest) = split_field(line);
+        let (end, said) = split_field(rest);
+        let is_whole = |field: &str| field.bytes().all(|byte| byte.is_ascii_digit());
+        let [from, to] = [super::seconds(start)?, super::seconds(end)?];
+        let unit = match is_whole(start) && is_whole(end) {
+            true if said.contains(char::is_alphabetic) && (to >= FEWEST_SAMPLES || from > 0.0) => {
+                per_second
+            }
+            false if line[start.len()..].starts_with('\t') && !is_whole(start) => 1.0,
+            _ => return None,
+        };
+        let (start_s, end_s) = (Some(from / unit), Some(to / unit));
+        let mut cue = Cue { start_s, end_s, ..Cue::default() };
+        cue.push(Line::plain(said));
+        (from <= to).then_some((cue, from, to, unit))
+    };
+    let rows: Vec<_> = filled_lines(text).map(cue).collect::<Option<_>>()?;
+    let (&(_, first, _, unit), &(_, _, last, _)) = rows.first().zip(rows.last())?;
+    let are_times = unit == 1.0
+        || last >= FEWEST_SAMPLES
+            && (first == 0.0 || rows.len() > 1 && rows.is_sorted_by_key(|row| row.1));
+    let is_word = rows.len() > 1 && unit != 1.0;
+    are_times.then(|| rows.into_iter().map(|(cue, ..)| Cue { is_word, ..cue }).collect())
+}
