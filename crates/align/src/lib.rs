@@ -13,7 +13,9 @@
 //! assert_eq!(alignment.counts(), [1, 0, 1]); // Substitutions, deletions, insertions.
 //! ```
 
+pub mod all_pairs;
 mod alignment;
+pub mod assignment;
 mod band;
 mod checkpoints;
 mod column;
@@ -27,6 +29,7 @@ mod symbols;
 mod tests;
 mod thread_aligner;
 pub mod threads;
+pub mod timed;
 mod trace;
 
 pub use alignment::{Alignment, EditKind, Run};

@@ -51,13 +51,33 @@ impl Prepared {
         }
     }
 
-    pub(super) fn plain(text: String) -> Self {
+    pub(crate) fn plain(text: String) -> Self {
         Self { text, pieces: Vec::new() }
     }
 
     /// The normalised text, with the first of any alternatives.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Adds a text that was normalised on its own.
+    pub(crate) fn append(&mut self, next: Self) {
+        if self.pieces.is_empty() && next.pieces.is_empty() {
+            return append_words(&mut self.text, &next.text);
+        }
+        if self.pieces.is_empty() {
+            self.pieces.push(Piece::Text(self.text.clone()));
+        }
+        if next.pieces.is_empty() {
+            return self.push(vec![next.text]);
+        }
+        for piece in next.pieces {
+            match piece {
+                Piece::Text(text) => self.push(vec![text]),
+                Piece::Either(readings) => self.push(readings),
+                Piece::Unintelligible => self.pieces.push(piece),
+            }
+        }
     }
 
     fn from_pieces(rules: &Rules, written: &[Piece]) -> Self {

@@ -19,6 +19,7 @@ pub mod classes;
 mod marks;
 pub mod numbers;
 pub mod punctuation;
+pub mod speakers;
 #[cfg(test)]
 mod tests;
 pub mod times;
