@@ -13,8 +13,8 @@
 //! assert_eq!(alignment.counts(), [1, 0, 1]); // Substitutions, deletions, insertions.
 //! ```
 
-pub mod all_pairs;
 mod alignment;
+pub mod all_pairs;
 pub mod assignment;
 mod band;
 mod checkpoints;

@@ -103,11 +103,12 @@ function drawHeader(r) {
   return header;
 }
 
-function drawRecording(r, { reference, results }) {
+function drawRecording(r, { reference, results, speakers }) {
   const dir = directionOf(reference || results.map((result) => result?.text ?? "").join(" "));
   const lines = chosenEngines().map((engine) => drawResult(engine, r, results[index.engines.indexOf(engine)], dir));
   const referenceLine = drawLine("Reference", [], drawText(reference, dir));
-  return element("article", { className: "recording" }, drawHeader(r), referenceLine, ...lines);
+  const timeline = speakers ? [drawSpeakers(speakers, r, chosenEngines())] : [];
+  return element("article", { className: "recording" }, drawHeader(r), ...timeline, referenceLine, ...lines);
 }
 
 async function drawPage(first) {

@@ -66,6 +66,8 @@ struct Texts<'a> {
     reference: &'a str,
     /// By engine.
     results: Vec<Option<Heard<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speakers: Option<super::speakers::Speakers>,
 }
 
 #[derive(Serialize)]
@@ -159,7 +161,12 @@ fn texts(details: &Details, recording: usize) -> Texts<'_> {
             time: details.scores[engine][recording].time_ms.map(time),
         })
     });
-    Texts { reference: &details.transcripts.items[recording].text, results: results.collect() }
+    let speakers = super::speakers::of(&details.transcripts, recording);
+    Texts {
+        reference: &details.transcripts.items[recording].text,
+        results: results.collect(),
+        speakers,
+    }
 }
 
 fn parts(edits: Vec<Edit>) -> Vec<DiffPart> {

@@ -4,6 +4,7 @@ mod chart;
 mod charts;
 mod data;
 mod live_charts;
+mod speakers;
 
 use askama::Template;
 use asrmark_summary::Report;
@@ -21,11 +22,13 @@ const STYLE: &str = concat!(
     include_str!("../../assets/page.css"),
     include_str!("../../assets/charts.css"),
     include_str!("../../assets/recordings.css"),
+    include_str!("../../assets/speakers.css"),
 );
 const SCRIPT: &str = concat!(
     "\"use strict\";\n",
     include_str!("../../assets/diff.js"),
     include_str!("../../assets/store.js"),
+    include_str!("../../assets/speakers.js"),
     include_str!("../../assets/recordings.js"),
 );
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');

@@ -21,7 +21,8 @@ pub(super) fn by_word(pieces: &[Piece], words: &[Word]) -> Option<Vec<Vec<Piece>
     for piece in pieces {
         match piece {
             Piece::Text(text) => {
-                text.split_whitespace().try_for_each(|it| deal(Piece::Text(it.into()), it.len()))?;
+                text.split_whitespace()
+                    .try_for_each(|it| deal(Piece::Text(it.into()), it.len()))?;
             }
             Piece::Either(readings) => deal(piece.clone(), letters(readings.first()?))?,
             Piece::Unintelligible => deal(Piece::Unintelligible, 0)?,

@@ -10,7 +10,12 @@ use crate::compare::{Comparer, Counts, Metrics};
 
 /// The reading of `said` that is closest to `heard`, and `heard` spaced as that reading is, with
 /// their errors where time does not matter.
-pub(super) fn respell(comparer: &mut Comparer, unit: Unit, said: &Stream, heard: &Stream) -> ([Stream; 2], Counts) {
+pub(super) fn respell(
+    comparer: &mut Comparer,
+    unit: Unit,
+    said: &Stream,
+    heard: &Stream,
+) -> ([Stream; 2], Counts) {
     let letters = |text: &str| words(text).flat_map(pieces).map(str::len).sum::<usize>();
     let ends = Vec::from_iter(words(&heard.text).scan(0, |end, word| {
         *end += letters(word);

@@ -120,9 +120,12 @@ impl Side<'_> {
         }));
         let source = |byte| turn[ends.partition_point(|&end| end <= byte).min(turn.len() - 1)];
         let normalized = self.rules.normalize_with_spans(raw);
-        let sources = Vec::from_iter(normalized.spans.iter().map(|span| {
-            [source(span.start), source(span.end.max(span.start + 1) - 1)]
-        }));
+        let sources = Vec::from_iter(
+            normalized
+                .spans
+                .iter()
+                .map(|span| [source(span.start), source(span.end.max(span.start + 1) - 1)]),
+        );
         let mut rest = words(&normalized.text);
         for group in sources.chunk_by(|a, b| a[0] == b[0]) {
             let [first, last] = group[group.len() - 1].map(|at| self.times_s[at]);
@@ -136,7 +139,8 @@ impl Side<'_> {
     }
 
     fn add_readings(&self, stream: &mut Stream, turn: &[usize], raw: &str, text: &str) {
-        let own = |pieces: &Vec<Vec<Piece>>| readings::joined(turn.iter().flat_map(|&at| &pieces[at]));
+        let own =
+            |pieces: &Vec<Vec<Piece>>| readings::joined(turn.iter().flat_map(|&at| &pieces[at]));
         let prepared = match self.pieces.as_ref().map(own) {
             Some(pieces) => Prepared::new(self.rules, Reference::Pieces(&pieces)),
             None if self.rules.unintelligible(raw).next().is_some() => {

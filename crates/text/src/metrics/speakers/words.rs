@@ -29,7 +29,8 @@ pub enum Unit {
 pub fn cpwer(rules: &Rules, unit: Unit, reference: &Streams, hypothesis: &Streams) -> Attributed {
     let mut coder = Coder::new(rules, unit);
     let [said, heard] = [reference, hypothesis].map(|side| coder.side(side));
-    let [rows, columns] = [&said, &heard].map(|side| Vec::from_iter(side.iter().map(Vec::as_slice)));
+    let [rows, columns] =
+        [&said, &heard].map(|side| Vec::from_iter(side.iter().map(Vec::as_slice)));
     let errors = distances(&rows, &columns, coder.interner.count());
     let (mut aligner, mut comparer) = (ThreadAligner::take(), Comparer::new(rules));
     let call = Call { rules, unit, reference, hypothesis, said: &said, heard: &heard };
@@ -72,7 +73,8 @@ pub fn tcpwer(
         if !call.is_flexible(row) {
             return plain;
         }
-        let ([own, other], untimed) = respell(&mut comparer, unit, &reference.0[row], &hypothesis.0[column]);
+        let ([own, other], untimed) =
+            respell(&mut comparer, unit, &reference.0[row], &hypothesis.0[column]);
         let [left, right] = [&own, &other].map(|stream| coder.symbols(&stream.text));
         let timed = coder.timed(&other, &right, Some(collar_s));
         let respelt = counts(coder.timed(&own, &left, None).counts(&timed), left.len());
@@ -111,12 +113,16 @@ impl Call<'_> {
         let mut gain = |row: usize, column: usize| {
             let (said, heard) = (self.said[row].len(), self.heard[column].len());
             match self.is_flexible(row) && said.max(heard) <= MOST_WORDS_PAIRED_IN_FULL {
-                true => (by_row[row].errors() + heard as u64) as i64 - count(row, column).errors() as i64,
+                true => {
+                    (by_row[row].errors() + heard as u64) as i64
+                        - count(row, column).errors() as i64
+                }
                 false => (said + heard - errors[row][column]) as i64,
             }
         };
         let columns = 0..self.hypothesis.0.len();
-        let gains = (0..self.said.len()).map(|row| columns.clone().map(|it| gain(row, it)).collect());
+        let gains =
+            (0..self.said.len()).map(|row| columns.clone().map(|it| gain(row, it)).collect());
         let gains: Vec<Vec<i64>> = gains.collect();
         let mut pairs = best_pairs(&gains);
         let mut inserted: usize = self.heard.iter().map(Vec::len).sum();
@@ -169,7 +175,12 @@ impl Coder {
     }
 
     /// With a collar, each symbol is its middle, widened by that on each side.
-    fn timed<'a>(&self, stream: &Stream, symbols: &'a [Symbol], collar_s: Option<f64>) -> Timed<'a> {
+    fn timed<'a>(
+        &self,
+        stream: &Stream,
+        symbols: &'a [Symbol],
+        collar_s: Option<f64>,
+    ) -> Timed<'a> {
         let mut times_s = match self.unit {
             Unit::Word => stream.times_s.clone(),
             Unit::Character => self.times_of_characters(stream),
@@ -187,11 +198,14 @@ impl Coder {
 
     fn times_of_characters(&self, stream: &Stream) -> Vec<[f64; 2]> {
         let is_counted = |&letter: &char| !(self.drops_half_spaces && letter == HALF_SPACE);
-        let shares = words(&stream.text).zip(&stream.times_s).flat_map(|(word, &[start_s, end_s])| {
-            let letters = word.chars().filter(is_counted).count();
-            let at = move |letter: usize| start_s + (end_s - start_s) * letter as f64 / letters as f64;
-            (0..letters).map(move |letter| [at(letter), at(letter + 1)])
-        });
+        let shares =
+            words(&stream.text).zip(&stream.times_s).flat_map(|(word, &[start_s, end_s])| {
+                let letters = word.chars().filter(is_counted).count();
+                let at = move |letter: usize| {
+                    start_s + (end_s - start_s) * letter as f64 / letters as f64
+                };
+                (0..letters).map(move |letter| [at(letter), at(letter + 1)])
+            });
         shares.collect()
     }
 }

@@ -48,7 +48,8 @@ fn an_unspaced_script_is_counted_in_characters() {
 #[test]
 fn alternatives_and_unintelligible_speech_cost_nothing() {
     let rules = rules(RuleSet::Standard, "en");
-    let said = [segment("A", 0.0, 2.0, "in 2020 uh"), segment("B", 2.0, 4.0, "so [inaudible] then")];
+    let said =
+        [segment("A", 0.0, 2.0, "in 2020 uh"), segment("B", 2.0, 4.0, "so [inaudible] then")];
     let either = |readings: [&str; 2]| Piece::Either(readings.map(Into::into).into());
     let pieces = [
         Piece::Text("in".into()),
@@ -56,7 +57,8 @@ fn alternatives_and_unintelligible_speech_cost_nothing() {
         either(["uh", ""]),
         Piece::Text("so [inaudible] then".into()),
     ];
-    let heard = [segment("1", 0.0, 2.0, "in twenty twenty"), segment("2", 2.0, 4.0, "so be it then")];
+    let heard =
+        [segment("1", 0.0, 2.0, "in twenty twenty"), segment("2", 2.0, 4.0, "so be it then")];
     let said = Streams::timed(&rules, &said, Some(&pieces));
     let heard = Streams::timed(&rules, &heard, None);
     let timed = tcpwer(&rules, Unit::Word, &said, &heard, 1.0);

@@ -91,8 +91,11 @@ fn what_the_rules_forgive_is_forgiven_for_each_speaker() {
             _ => (rules(RuleSet::Standard, "fa"), &persian[..]),
         };
         let [said, heard] = [(); 2].map(|()| side(&mut random, vocabulary, 4));
-        let (unit, metrics) =
-            if round % 8 == 1 { (Unit::Character, Metrics::CER) } else { (Unit::Word, Metrics::WER) };
+        let (unit, metrics) = if round % 8 == 1 {
+            (Unit::Character, Metrics::CER)
+        } else {
+            (Unit::Word, Metrics::WER)
+        };
         let text = |side, speaker: &str| {
             Vec::from_iter(timed_words(side, speaker).iter().map(|word| word.0)).join(" ")
         };
@@ -125,9 +128,11 @@ fn der_is_that_of_counting_each_half_second() {
                 edges.any(|edge_s| (edge_s - at_s).abs() < collar_s)
             })
         };
-        let is_in_region = |at_s| regions.is_none_or(|all| all.iter().any(|it| it[0] < at_s && at_s < it[1]));
+        let is_in_region =
+            |at_s| regions.is_none_or(|all| all.iter().any(|it| it[0] < at_s && at_s < it[1]));
         let instants = (0..80).map(|step| 0.25 + 0.5 * f64::from(step));
-        let instants = Vec::from_iter(instants.filter(|&at_s| is_in_region(at_s) && !is_in_collar(at_s)));
+        let instants =
+            Vec::from_iter(instants.filter(|&at_s| is_in_region(at_s) && !is_in_collar(at_s)));
         let mut halves = [0; 4];
         for &at_s in &instants {
             let [r, h] = [&said, &heard]
