@@ -4,6 +4,7 @@ use crate::error::{Error, Result};
 
 const SIGNATURES: &[(&[u8], &str)] = &[
     (b"NIST_1A", "NIST SPHERE"),
+    (b"\x1f\x8b\x08", "gzip"),
     (b"#!AMR", "AMR"),
     (b".snd", "Sun AU"),
     (b"caff", "Core Audio (CAF)"),

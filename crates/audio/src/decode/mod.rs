@@ -7,6 +7,7 @@ mod part;
 mod prepare;
 mod stream;
 mod wav;
+mod wav_size;
 mod whole;
 
 use std::fs::File;
@@ -60,6 +61,8 @@ pub struct Streamed {
     pub rate: u32,
     /// Channels that carry different sound, as two sides of a call do, were mixed into one.
     pub mixed_different_channels: bool,
+    /// The header misstates how much audio there is, and all that is there was taken.
+    pub has_wrong_size: bool,
 }
 
 impl Streamed {
@@ -78,6 +81,10 @@ trait Frames {
     /// The length in frames, for a form that can start anywhere and give the same samples.
     fn seekable_length(&self) -> Option<u64> {
         None
+    }
+
+    fn has_wrong_size(&self) -> bool {
+        false
     }
 
     /// Called only before the first block, and within [`Self::seekable_length`].
@@ -176,7 +183,8 @@ impl AudioFile {
             }
             sink(window.cut(track.push(block))?);
         }
-        window.finish(comparison.differ())
+        let has_wrong_size = self.frames.has_wrong_size();
+        window.finish(comparison.differ()).map(|found| Streamed { has_wrong_size, ..found })
     }
 }
 

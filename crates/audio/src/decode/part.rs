@@ -75,7 +75,12 @@ impl Window {
         }
         match self.held_of(self.position) {
             0 => Err(Error::Empty),
-            samples => Ok(Streamed { samples, rate: self.rate, mixed_different_channels }),
+            samples => Ok(Streamed {
+                samples,
+                rate: self.rate,
+                mixed_different_channels,
+                has_wrong_size: false,
+            }),
         }
     }
 }

@@ -7,6 +7,7 @@ use std::io::{Read, Seek, SeekFrom};
 
 use symphonia::core::io::MediaSource;
 
+use super::wav_size::{self, Size};
 use super::{Frames, Layout, forms};
 use crate::error::{Error, Result};
 use crate::g711::Law;
@@ -120,6 +121,7 @@ pub(super) struct Header {
     format: Format,
     data_start: u64,
     frames: u64,
+    has_wrong_size: bool,
 }
 
 impl Header {
@@ -149,8 +151,13 @@ impl Header {
                     let Some(format) = format else { break };
                     let closed = order.number(&start[4..8]) + 8 == file_bytes;
                     let present = file_bytes.saturating_sub(position);
-                    let frames = count_frames(&format, long_size.unwrap_or(size), present, closed)?;
-                    return Ok(Some(Self { format, data_start: position, frames }));
+                    let (declared, frame_bytes) = (long_size.unwrap_or(size), format.frame_bytes());
+                    let size = Size { start: position, declared, present, closed, frame_bytes };
+                    let (bytes, has_wrong_size) =
+                        wav_size::measure(source, &size, format.layout.rate)?;
+                    source.seek(SeekFrom::Start(position))?;
+                    let frames = bytes / frame_bytes;
+                    return Ok(Some(Self { format, data_start: position, frames, has_wrong_size }));
                 }
                 _ => {}
             }
@@ -164,25 +171,6 @@ fn read_padded(source: &mut impl Read, size: u64) -> Result<[u8; 40]> {
     let mut chunk = [0; 40];
     source.read_exact(&mut chunk[..size.min(40) as usize])?;
     Ok(chunk)
-}
-
-/// `closed` says that the writer went back and put the file's true size in its header.
-fn count_frames(format: &Format, declared: u64, present: u64, closed: bool) -> Result<u64> {
-    // Writers to a pipe leave 0, or a number at or just under 2^31 or 2^32.
-    let unknown = match declared {
-        0 => !closed,
-        0x7FFF_0000..=0x8000_0000 | 0xFFFF_0000..=0xFFFF_FFFF | u64::MAX => {
-            declared > present || !closed
-        }
-        _ => false,
-    };
-    let frames = |bytes| bytes / format.frame_bytes();
-    if !unknown && frames(declared) > frames(present) {
-        return Err(Error::Truncated {
-            found_s: frames(present) as f64 / f64::from(format.layout.rate),
-        });
-    }
-    Ok(frames(if unknown { present } else { declared }))
 }
 
 pub(super) struct Reader {
@@ -229,6 +217,10 @@ impl Frames for Reader {
 
     fn seekable_length(&self) -> Option<u64> {
         Some(self.header.frames)
+    }
+
+    fn has_wrong_size(&self) -> bool {
+        self.header.has_wrong_size
     }
 
     fn seek(&mut self, frame: u64) -> Result<()> {

@@ -55,6 +55,25 @@ fn a_chunk_after_the_samples_is_not_audio() {
 }
 
 #[test]
+fn a_header_with_a_wrong_size_gives_the_audio_that_is_there_and_says_so() {
+    let pcm = Pcm::from_samples((0..48_000).map(|n| (n * 7919) as i16).collect());
+    let tags = [&b"LIST\x54\0\0\0INFO"[..], &[b' '; 80]].concat();
+    let sizes = [(3200_u32, true), (2_000_000_000, true), (96_000, false)];
+    for ((size, is_wrong), after) in sizes.into_iter().flat_map(|it| [(it, &[][..]), (it, &tags)]) {
+        for whole_size in [size + 36, 96_036 + after.len() as u32] {
+            let mut bytes = [&pcm.to_wav(), after].concat();
+            bytes[4..8].copy_from_slice(&whole_size.to_le_bytes());
+            bytes[40..44].copy_from_slice(&size.to_le_bytes());
+            let (found, streamed) =
+                collect(|sink| open(&bytes)?.stream(&Part::default(), sink)).unwrap();
+            assert!(found == pcm && streamed.has_wrong_size == is_wrong, "{size} {whole_size}");
+        }
+    }
+    let joined = decode(&[pcm.to_wav(), pcm.to_wav()].concat());
+    assert!(joined.unwrap_err().to_string().contains("several WAV files"));
+}
+
+#[test]
 fn bad_files_are_refused_for_what_they_are() {
     let whole = Pcm::from_samples(vec![7; 16_000]).to_wav();
     let cases = [
