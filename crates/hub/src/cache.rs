@@ -1,4 +1,4 @@
-//! One model's folder in the hub cache: `refs/REVISION` names a commit, and
+//! One repository's folder in the hub cache: `refs/REVISION` names a commit, and
 //! `snapshots/COMMIT/FILE` links to `blobs/ETAG`.
 
 use std::fs;
@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use crate::Kind;
 use crate::name::{RepoName, is_commit};
 
 pub struct Cache {
@@ -15,12 +16,13 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn new(root: &Path, name: &RepoName) -> Self {
-        let folder = root.join(format!("models--{}", name.id.replace('/', "--")));
+    pub fn new(root: &Path, kind: Kind, name: &RepoName) -> Self {
+        let kind = if kind == Kind::Model { "models" } else { "datasets" };
+        let folder = root.join(format!("{kind}--{}", name.id.replace('/', "--")));
         Self { folder, revision: name.revision.clone() }
     }
 
-    /// The commit that the revision stood for when it was first fetched.
+    /// The commit that the revision stood for when it was fetched.
     pub fn commit(&self) -> Option<String> {
         if is_commit(&self.revision) {
             return Some(self.revision.clone());
@@ -66,9 +68,15 @@ impl Cache {
             .make_in(parent(&path), |link| std::os::unix::fs::symlink(&target, link))?
             .persist(&path)?;
         if self.commit().is_none() {
-            write_whole(&self.ref_file(), commit.as_bytes())?;
+            self.remember_commit(commit)?;
         }
         Ok(path)
+    }
+
+    pub fn remember_commit(&self, commit: &str) -> io::Result<()> {
+        // Other clients take a folder with no `snapshots` for damaged.
+        fs::create_dir_all(self.folder.join("snapshots").join(commit))?;
+        write_whole(&self.ref_file(), commit.as_bytes())
     }
 
     fn ref_file(&self) -> PathBuf {
@@ -92,7 +100,7 @@ fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
         .make_in(folder, |path| fs::File::create_new(path))
 }
 
-fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
+pub fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
     let mut file = temporary_in(parent(path))?;
     file.write_all(contents)?;
     file.persist(path)?;

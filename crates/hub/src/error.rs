@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// Why a file of a model could not be had.
+/// Why a file could not be had.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("{0:?} is not a hub name; write it as OWNER/NAME or OWNER/NAME@REVISION")]
@@ -25,16 +25,23 @@ impl Error {
 /// What went wrong with one download, and the way out.
 #[derive(Debug, thiserror::Error)]
 pub enum Cause {
-    #[error("the hub has no such model, revision or file; check the name, or give a local copy")]
+    #[error("the hub has no such name, revision or file; check the name, or give a local copy")]
     NotFound {
         /// The commit that lacks the file, where the hub itself says so and not a proxy.
         absent_from: Option<String>,
     },
     #[error(
-        "the hub refused it (HTTP {0}); check the name, set HF_TOKEN if the model is private or \
+        "the hub refused it (HTTP {0}); check the name, set HF_TOKEN if it is private or \
          gated, or give a local copy"
     )]
     Refused(u16),
+    #[error(
+        "it is gated; accept its terms on its page at the hub, and set HF_TOKEN to a token of \
+         that account"
+    )]
+    Gated,
+    #[error("it has over two million files; download the part that you need, and give its folder")]
+    TooManyFiles,
     #[error("the hub answered HTTP {status}; try again later, or give a local copy")]
     Status { status: u16, retry_after: Option<Duration> },
     #[error("the download failed again and again ({0}); try again later, or give a local copy")]
@@ -52,7 +59,7 @@ pub enum Cause {
     NotAHub(&'static str),
     #[error("the download does not match its SHA-256; try again")]
     Damaged,
-    #[error("that name leads outside the model's folder")]
+    #[error("that name leads outside the repository's folder")]
     BadFileName,
     #[error("cannot write to {}: {source}; free some space, or set HF_HOME", .cache.display())]
     Unwritable { cache: PathBuf, source: std::io::Error },

@@ -18,6 +18,8 @@
 //! ```
 
 mod cache;
+mod client;
+mod dataset;
 mod download;
 mod error;
 mod name;
@@ -29,6 +31,8 @@ mod tests;
 use std::path::PathBuf;
 
 use cache::Cache;
+use client::Client;
+pub use dataset::Dataset;
 pub use error::{Cause, Error};
 use name::RepoName;
 use settings::Settings;
@@ -49,10 +53,18 @@ pub fn fetch(repo: &str, file: &str, progress: Progress) -> Result<Fetched, Erro
     Repo::new(repo)?.fetch(file, progress)
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Model,
+    Dataset,
+}
+
 /// A model on the hub. All its files come from one commit.
 pub struct Repo {
+    kind: Kind,
     name: RepoName,
     cache: Cache,
+    client: Client,
     settings: Settings,
 }
 
@@ -64,14 +76,15 @@ impl Repo {
 
     fn with_settings(name: &str, settings: Settings) -> Result<Self, Error> {
         let name = RepoName::parse(name).ok_or_else(|| Error::BadName(name.to_owned()))?;
-        Ok(Self { cache: Cache::new(&settings.cache, &name), name, settings })
+        let cache = Cache::new(&settings.cache, Kind::Model, &name);
+        Ok(Self { kind: Kind::Model, name, cache, client: Client::new(&settings), settings })
     }
 
     /// The file, if it is in the cache already.
     pub fn cached(&self, file: &str) -> Option<Fetched> {
         let revision = self.cache.commit()?;
         let path = self.cache.snapshot_file(&revision, file);
-        (name::is_inner_path(file) && path.is_file()).then_some(Fetched { path, revision })
+        (name::is_inner_file(file) && path.is_file()).then_some(Fetched { path, revision })
     }
 
     /// The file, downloaded if need be.
@@ -97,20 +110,26 @@ impl Repo {
     }
 
     fn download(&self, file: &str, progress: Progress) -> Result<Fetched, Cause> {
-        if !name::is_inner_path(file) {
+        if !name::is_inner_file(file) {
             return Err(Cause::BadFileName);
         }
         if self.settings.offline {
             return Err(Cause::Offline);
         }
         let revision = self.cache.commit().unwrap_or_else(|| self.name.revision.clone());
-        let remote = download::open(&self.settings, &self.name.id, &revision, file, progress)?;
+        let remote = download::open(self, &revision, file, progress)?;
         let unwritable = |source| Cause::Unwritable { cache: self.cache.folder.clone(), source };
         let mut partial = self.cache.partial_blob().map_err(unwritable)?;
         remote.copy_to(partial.as_file_mut(), progress, unwritable)?;
         let path =
             self.cache.store(partial, &remote.etag, &remote.commit, file).map_err(unwritable)?;
         Ok(Fetched { path, revision: remote.commit })
+    }
+
+    fn url_of(&self, revision: &str, file: &str) -> Result<url::Url, Cause> {
+        let kind = (self.kind == Kind::Dataset).then_some("datasets");
+        let repo = kind.into_iter().chain(self.name.id.split('/'));
+        client::url_of(&self.settings, repo.chain(["resolve", revision]).chain(file.split('/')))
     }
 
     fn error(&self, file: &str, cause: Cause) -> Error {

@@ -32,6 +32,12 @@ pub fn is_inner_path(path: &str) -> bool {
     path.split('/').all(is_plain_name)
 }
 
+/// As [`is_inner_path`], for a repository's files, whose names may hold nearly anything.
+pub fn is_inner_file(path: &str) -> bool {
+    let forbidden: &[char] = if cfg!(windows) { &['\0', '\\', ':'] } else { &['\0'] };
+    !path.contains(forbidden) && path.split('/').all(|name| !matches!(name, "" | "." | ".."))
+}
+
 pub fn is_plain_name(name: &str) -> bool {
     !matches!(name, "" | "." | "..")
         && name.chars().all(|c| c.is_alphanumeric() || "-_.+".contains(c))

@@ -40,3 +40,17 @@ impl Retries {
         Ok(())
     }
 }
+
+/// `ask`'s answer, after as many tries as its failures allow.
+pub fn with_retries<T>(
+    ask: impl Fn() -> Result<T, Cause>,
+    go_on: impl Fn() -> bool,
+) -> Result<T, Cause> {
+    let mut retries = Retries::default();
+    loop {
+        match ask() {
+            Ok(answer) => return Ok(answer),
+            Err(cause) => retries.wait(cause, &go_on)?,
+        }
+    }
+}

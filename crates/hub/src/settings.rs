@@ -20,7 +20,7 @@ impl Settings {
         let home = path("HF_HOME").unwrap_or_else(|| {
             path("XDG_CACHE_HOME").unwrap_or_else(|| user_home.join(".cache")).join("huggingface")
         });
-        let saved = || fs::read_to_string(home.join("token")).ok();
+        let saved = || fs::read_to_string(path("HF_TOKEN_PATH").unwrap_or(home.join("token"))).ok();
         // As in huggingface_hub, the switch holds back `HF_TOKEN` too.
         let token = match is_on("HF_HUB_DISABLE_IMPLICIT_TOKEN") {
             true => None,
