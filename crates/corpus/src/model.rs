@@ -8,7 +8,7 @@ use std::{fmt, io};
 use asrmark_audio::{AudioFile, Part};
 use asrmark_text::languages::LANGUAGE_TAG;
 use asrmark_text::rules::RuleSet;
-use asrmark_types::{Language, Term};
+use asrmark_types::{Language, Segment, Term};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -75,6 +75,9 @@ pub struct Recording {
     pub audio: PathBuf,
     /// The reference; empty where nothing is said.
     pub text: String,
+    /// Who speaks when, in order of time.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub segments: Vec<Segment>,
     /// A code such as `ru`, in place of the corpus's.
     #[serde(default, deserialize_with = "language_code", skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,

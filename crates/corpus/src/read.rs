@@ -67,10 +67,13 @@ impl Corpus {
 
     /// What the user should know of the audio, given what decoding each recording found.
     pub fn audio_warnings(&self, found: impl IntoIterator<Item = Streamed>) -> Vec<String> {
-        let (mut mixed, mut misstated) = (Vec::new(), Vec::new());
+        let (mut mixed, mut misstated, mut wrong_size) = (Vec::new(), Vec::new(), Vec::new());
         for (Recording { id, duration_s, .. }, found) in self.recordings.iter().zip(found) {
             if found.mixed_different_channels {
                 mixed.push(id);
+            }
+            if found.has_wrong_size {
+                wrong_size.push(id);
             }
             if duration_s
                 .is_some_and(|stated| (stated - found.duration_s()).abs() > DURATION_SLACK_S)
@@ -92,7 +95,13 @@ impl Corpus {
                 short_list(&misstated)
             )
         });
-        mixed.into_iter().chain(misstated).collect()
+        let wrong_size = (!wrong_size.is_empty()).then(|| {
+            format!(
+                "the WAV header misstates how much audio there is in: {}. All that is there is used",
+                short_list(&wrong_size)
+            )
+        });
+        mixed.into_iter().chain(misstated).chain(wrong_size).collect()
     }
 
     /// `work`'s result for each recording, in order. After a recording's fault the work would be

@@ -9,12 +9,21 @@ use crate::{Error, Result};
 /// With the forms that cannot be decoded, so that those are named rather than passed over.
 pub const AUDIO_EXTENSIONS: &[&str] = &[
     "wav", "flac", "mp3", "m4a", "ogg", "opus", "webm", "oga", "mp4", "aac", "aiff", "aif", "mka",
-    "mkv", "sph", "amr", "wma",
+    "mkv", "sph", "amr", "wma", "mov", "mpga", "mpeg", "mpg", "mp2", "m4b", "m4v", "3gp", "3gpp",
+    "weba", "wave", "aifc", "caf", "au", "avi", "wmv", "flv", "ac3", "ape", "wv", "spx", "gsm",
+    "w64",
 ];
 
-/// A path's extension in lower case, or nothing.
+/// `a.csv` for `a.csv.gz`. Any other path stays as it is.
+pub fn without_gz(path: &Path) -> std::borrow::Cow<'_, Path> {
+    let is_gz =
+        |it: &std::ffi::OsStr| it.eq_ignore_ascii_case("gz") || it.eq_ignore_ascii_case("gzip");
+    if path.extension().is_some_and(is_gz) { path.with_extension("").into() } else { path.into() }
+}
+
+/// A path's extension in lower case, or nothing. That of `a.csv.gz` is `csv`.
 pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    without_gz(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 pub fn is_audio(path: &Path) -> bool {

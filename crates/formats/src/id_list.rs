@@ -24,7 +24,7 @@ pub fn read_ids(
         let ids = table.rows().filter_map(|row| row.get(column)).filter(|id| !id.is_empty());
         Ok(ids.map(str::to_owned).collect())
     };
-    if matches!(TableKind::of(path), Some(TableKind::Sheet | TableKind::Json)) {
+    if TableKind::of(path).is_some_and(|kind| kind != TableKind::Separated) {
         return column(Table::read(path, &options)?);
     }
     let text = read_text(path, encoding)?;

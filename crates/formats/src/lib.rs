@@ -1,7 +1,7 @@
 //! Users' transcripts, tables and manifests, read as people really save them.
 //!
 //! [`read_pairs`] joins references to hypotheses, in any [`Format`]. [`Table`] reads CSV,
-//! spreadsheets and JSON Lines. Every [`Error`] names the file, the line and a way out.
+//! spreadsheets, JSON Lines and Parquet. Every [`Error`] names the file, the line and a way out.
 //!
 //! ```
 //! use asrmark_formats::{Table, TableOptions, column_names::TEXT};
@@ -16,11 +16,13 @@
 pub mod column_names;
 mod error;
 pub mod file_names;
+mod gzip;
 mod id_list;
 mod join;
 mod keyed;
 mod notes;
 mod number;
+mod parquet_file;
 mod table;
 mod text;
 mod transcript;
@@ -30,8 +32,9 @@ pub use id_list::read_ids;
 pub use join::{Joined, System, read_pairs};
 pub use keyed::{KeyedLine, keyed_lines};
 pub use number::{NumberError, parse_clock_time, parse_number};
+pub use parquet_file::{ByteSource, EmbeddedColumn, LocalFile, PagesInUse, ParquetFile};
 pub use table::{MAX_COLUMNS, Row, Table, TableKind, TableOptions, same_name};
-pub use text::{MAX_FILE_BYTES, filled_lines, read_text};
+pub use text::{MAX_FILE_BYTES, filled_lines, read_bytes, read_text};
 pub use transcript::{
     Content, Format, ReadOptions, Region, Source, UnknownFormat, Utterance, read_transcript,
     read_uem,

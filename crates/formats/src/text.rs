@@ -7,7 +7,7 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::{Cause, Error, Result, excerpt};
+use crate::{Cause, Error, Result, excerpt, gzip};
 
 /// The largest file that is read. Decoded, it still fits the 32-bit offsets that rows are kept by.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -50,7 +50,8 @@ pub fn read_text(path: &Path, encoding: Option<&str>) -> Result<String> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+/// A file's bytes, unpacked if they are gzip.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let unreadable =
         |error| Error::in_file(path, format!("cannot be read: {error}; check the path"));
     let check_size = |size| match size > MAX_FILE_BYTES {
@@ -64,7 +65,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     // A pipe states no size.
     file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     check_size(bytes.len() as u64)?;
-    Ok(bytes)
+    gzip::unpacked(path, bytes)
 }
 
 /// The text, or the first line that is not text in the encoding tried.

@@ -16,6 +16,8 @@ mod model;
 pub mod private;
 mod remote_job;
 mod reply;
+mod segment;
+mod speaker_names;
 mod term;
 mod transcript;
 
@@ -24,5 +26,7 @@ pub use language::{Language, LanguageChoice, UnknownLanguage};
 pub use model::Model;
 pub use remote_job::RemoteJob;
 pub use reply::{Raw, Reported, Update};
+pub use segment::Segment;
+pub use speaker_names::SpeakerNames;
 pub use term::Term;
 pub use transcript::{Transcript, Word, append_words};

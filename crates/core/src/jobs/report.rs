@@ -187,6 +187,10 @@ impl Corrections {
         for measured in &mut run.recordings {
             let corrected = self.by_id[&measured.id].clone();
             let tags = corrected.tags_with_language();
+            // The run's segments would still hold the words that were corrected.
+            if !corrected.segments.is_empty() || measured.text != corrected.text {
+                measured.segments = corrected.segments;
+            }
             measured.text = corrected.text;
             measured.tags.extend(tags);
             if lists_terms {

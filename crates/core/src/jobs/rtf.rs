@@ -114,7 +114,7 @@ fn read_file(
         unnamed: &[AUDIO[0], PROCESSING[0]],
         ..TableOptions::default()
     };
-    let table = if TableKind::of(path) == Some(TableKind::Sheet) {
+    let table = if TableKind::of(path).is_some_and(TableKind::is_binary) {
         Table::read(path, &options)?
     } else {
         let text = formats::read_text(path, settings.encoding.as_deref())?;

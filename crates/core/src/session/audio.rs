@@ -53,6 +53,7 @@ impl Setup<'_> {
                 id: source.id.clone(),
                 text: source.text.clone(),
                 terms: source.terms.clone(),
+                segments: source.segments.clone(),
                 tags: source.tags_with_language(),
                 duration_s: checked.streamed.duration_s(),
                 pcm_sha256: checked.sha256,

@@ -6,6 +6,7 @@ mod kaldi;
 mod manifest;
 mod paths;
 mod private;
+mod speakers;
 mod table;
 
 use std::collections::HashMap;
@@ -83,6 +84,7 @@ impl Corpus {
             ));
         }
         refuse_bad_recordings(path, &corpus.recordings)?;
+        speakers::complete(path, &mut corpus.recordings)?;
         private::require_tags(path, &corpus, options)?;
         corpus.warnings.extend(empty_references(&corpus.recordings));
         if corpus.name.is_empty() {

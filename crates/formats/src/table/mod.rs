@@ -1,10 +1,13 @@
-//! Tables with named columns: separated text, spreadsheets and JSON Lines.
+//! Tables with named columns: separated text, spreadsheets, JSON Lines and Parquet.
 
 mod cell_text;
+mod fields;
 mod header;
+mod headerless;
 mod json;
 mod separated;
 mod sheet;
+mod swallowed;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -13,7 +16,7 @@ use serde_json::Value;
 
 pub use self::header::same_name;
 use crate::file_names::extension;
-use crate::{Error, Result, excerpt, number, read_text};
+use crate::{Error, Result, excerpt, number, parquet_file, read_text};
 
 /// The most columns, or distinct JSON fields, that a table may have.
 pub const MAX_COLUMNS: usize = 1000;
@@ -26,15 +29,22 @@ pub enum TableKind {
     Sheet,
     /// A JSON object a line, or one array of objects.
     Json,
+    Parquet,
 }
 
 impl TableKind {
+    /// Whether its files are no text, so that only [`Table::read`] takes them.
+    pub fn is_binary(self) -> bool {
+        matches!(self, Self::Sheet | Self::Parquet)
+    }
+
     /// The kind that a file's extension names, if any.
     pub fn of(path: &Path) -> Option<Self> {
         match extension(path).as_str() {
             "csv" | "tsv" | "psv" | "tab" => Some(Self::Separated),
             "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => Some(Self::Sheet),
             "jsonl" | "ndjson" | "json" | "manifest" => Some(Self::Json),
+            "parquet" | "pq" | "parq" => Some(Self::Parquet),
             _ => None,
         }
     }
@@ -92,6 +102,7 @@ impl Table {
     pub fn read(path: &Path, options: &TableOptions) -> Result<Self> {
         match options.kind_of(path) {
             TableKind::Sheet => sheet::read(path, options)?.with_rows(),
+            TableKind::Parquet => parquet_file::read_table(path)?.with_rows(),
             _ => Self::parse(path, &read_text(path, options.encoding)?, options),
         }
     }

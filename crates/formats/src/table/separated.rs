@@ -5,7 +5,7 @@ use std::path::Path;
 use csv::{ReaderBuilder, StringRecord};
 
 use super::header::{self, Header, ROWS_SEARCHED, TopRow};
-use super::{Table, TableOptions};
+use super::{Table, TableOptions, headerless, swallowed};
 use crate::text::trim;
 use crate::{Error, Result, excerpt, filled_lines};
 
@@ -22,6 +22,9 @@ struct Dialect {
 }
 
 pub(super) fn parse(path: &Path, text: &str, options: &TableOptions) -> Result<Table> {
+    if let Some(table) = headerless::parse(path, text, options)? {
+        return Ok(table);
+    }
     let found = SEPARATORS
         .iter()
         .rev()
@@ -114,6 +117,9 @@ fn fill(table: &mut Table, body: &str, lines_before: u32, dialect: Dialect) -> R
         };
         if dialect.quoted && !quotes_close(raw, dialect.separator) {
             return fault("has a cell that opens with a quote and does not end with one; close it, and double any quote inside it".into());
+        }
+        if swallowed::is_several_rows(raw, &record, separator) {
+            return fault("has a quote that is closed only in a later row, which would make one text of all the rows between; remove both quotes, or write each as \"\" inside a quoted cell".into());
         }
         if record.iter().skip(width).any(|cell| !trim(cell).is_empty()) {
             return fault(format!(

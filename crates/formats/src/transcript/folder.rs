@@ -119,7 +119,7 @@ impl SourceReader<'_> {
                 chosen.iter().map(|it| without_suffixes(&it.id).to_owned()).collect();
             let before = chosen.len();
             for file in files.iter().filter(|file| extension(file) == ending) {
-                let id = file
+                let id = crate::file_names::without_gz(file)
                     .with_extension("")
                     .to_string_lossy()
                     .replace(std::path::MAIN_SEPARATOR, "/");

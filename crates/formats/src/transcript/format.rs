@@ -28,7 +28,7 @@ pub enum Format {
     Whole,
 }
 
-const NAMES: [(&str, Format); 18] = [
+const NAMES: [(&str, Format); 19] = [
     ("lines", Format::Lines),
     ("kaldi", Format::Kaldi),
     ("trn", Format::Trn),
@@ -38,6 +38,7 @@ const NAMES: [(&str, Format); 18] = [
     ("csv", Format::Table(TableKind::Separated)),
     ("tsv", Format::Table(TableKind::Separated)),
     ("xlsx", Format::Table(TableKind::Sheet)),
+    ("parquet", Format::Table(TableKind::Parquet)),
     ("nlp", Format::Nlp),
     ("srt", Format::Srt),
     ("vtt", Format::Vtt),

@@ -7,7 +7,7 @@ use super::Format;
 #[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Reading the files")]
 pub struct ReadOptions {
-    /// lines, kaldi, trn, stm, ctm, jsonl, csv, tsv, xlsx, nlp, srt, vtt, textgrid, seglst, rttm, json (an engine's own output) or whole [default: by the extension]
+    /// lines, kaldi, trn, stm, ctm, jsonl, csv, tsv, xlsx, parquet, nlp, srt, vtt, textgrid, seglst, rttm, json (an engine's own output) or whole [default: by the extension]
     #[arg(long)]
     pub format: Option<Format>,
 

@@ -100,7 +100,7 @@ impl<'a> SourceReader<'a> {
         let path = &self.source.path;
         match self.source.format.or(Format::of(path)) {
             _ if path.is_dir() => self.folder(),
-            Some(Format::Table(TableKind::Sheet)) => self.table(TableKind::Sheet, None),
+            Some(Format::Table(kind)) if kind.is_binary() => self.table(kind, None),
             stated => {
                 let text = answer::text_of(path, self.encoding())?;
                 let format = self.choose_format(stated, &text, other_side)?;

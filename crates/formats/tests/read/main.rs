@@ -3,10 +3,13 @@
 mod answers;
 mod cues;
 mod fuzz;
+mod gzip;
+mod headerless;
 mod ids;
 mod nist;
 mod pairs;
 mod speakers;
+mod stray_quotes;
 mod support;
 mod tables;
 mod whole_files;

@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use asrmark_types::private::{HIDDEN, Place};
-use asrmark_types::{Language, Model, Term};
+use asrmark_types::{Language, Model, Segment, Term};
 use schemars::JsonSchema;
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
@@ -279,6 +279,9 @@ pub struct Recording {
     pub text: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub terms: Vec<Term>,
+    /// Who speaks when, in order of time.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub segments: Vec<Segment>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub tags: BTreeMap<String, serde_json::Value>,
     pub duration_s: f64,

@@ -1,5 +1,6 @@
 mod degrade;
 mod import;
+mod segments;
 mod verify;
 
 use asrmark_core::audio::{Part, Pcm, decode_file};

@@ -14,6 +14,7 @@ pub(super) struct Columns {
     pub speaker: Option<usize>,
     pub terms: Option<usize>,
     pub language: Option<usize>,
+    pub segments: Option<usize>,
 }
 
 /// The names by which the header row is found.
@@ -55,6 +56,7 @@ impl Columns {
             speaker: optional(&options.speaker_column, SPEAKER)?,
             terms: table.column(&["terms"]),
             language: table.column(LANGUAGE),
+            segments: super::segments::column(table),
         })
     }
 
@@ -76,7 +78,7 @@ impl Columns {
         }
         kept.extend(options.wanted_tags.iter().filter_map(|name| table.column(&[name])));
         let mut used = [&[self.audio], &self.texts[..], also_used, &kept].concat();
-        used.extend([self.id, self.speaker, self.terms].into_iter().flatten());
+        used.extend([self.id, self.speaker, self.terms, self.segments].into_iter().flatten());
         let unused = table.columns().iter().enumerate().filter(|(at, _)| !used.contains(at));
         Ok((kept, unused.map(|(_, name)| name.clone()).filter(|name| !name.is_empty()).collect()))
     }

@@ -3,6 +3,7 @@
 mod columns;
 mod ids;
 mod parts;
+mod segments;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -54,6 +55,7 @@ pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Corpus> {
     let (tag_columns, left_out) = columns.tags(&table, &part_columns, options)?;
     let mut described = Vec::with_capacity(recordings.len());
     for (row, mut recording) in table.rows().zip(recordings) {
+        recording.segments = segments::of_row(&row, columns.segments)?;
         recording.tags = tags(&table, &row, &tag_columns, columns.speaker);
         if let Some(column) = columns.language {
             recording.language = row
