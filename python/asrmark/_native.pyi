@@ -35,7 +35,7 @@ def score(
     hypotheses: _Texts,
     groups: list[str] | None,
     text: _Text,
-    metrics: str,
+    metrics: str | None,
 ) -> Scores: ...
 def rank(
     references: _Texts,
@@ -44,7 +44,7 @@ def rank(
     groups: list[str] | None,
     terms: str,
     text: _Text,
-    metrics: str,
+    metrics: str | None,
 ) -> Report: ...
 def excluded(path: _Path, ids: list[str]) -> list[str]: ...
 def normalize(texts: _Texts, text: _Text) -> list[str | None]: ...

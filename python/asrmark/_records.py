@@ -63,6 +63,20 @@ class AsWritten(Record):
     cer: Errors
 
 
+class Numbers(Errors):
+    """Numbers judged whole and by value. The errors are the wrong, missing and invented ones."""
+
+    right: int
+    total: int
+    invented: int
+
+
+class Punctuation(Errors):
+    """The punctuation error rate, with each mark's `precision` and `recall`."""
+
+    marks: list[Record]
+
+
 class Statistics(Record):
     """How the intervals and tests were made."""
 
@@ -99,6 +113,9 @@ class Engine(Record):
     wer: Errors
     cer: Errors
     as_written: AsWritten
+    numbers: Numbers
+    punctuation: Punctuation
+    case: Errors
     versus_winner: Difference | None
 
 
@@ -124,9 +141,12 @@ _TYPES: dict[str, type[Record]] = {
     "as_written": AsWritten,
     "as_written_cer": Errors,
     "as_written_wer": Errors,
+    "case": Errors,
     "cer": Errors,
     "engines": Engine,
+    "numbers": Numbers,
     "pairs": Pair,
+    "punctuation": Punctuation,
     "statistics": Statistics,
     "versus_winner": Difference,
     "wer": Errors,

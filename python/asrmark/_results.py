@@ -9,7 +9,18 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 from . import _native
 from ._collector import without_collector
-from ._records import AsWritten, Edit, Engine, Errors, Pair, Record, Statistics, Utterance
+from ._records import (
+    AsWritten,
+    Edit,
+    Engine,
+    Errors,
+    Numbers,
+    Pair,
+    Punctuation,
+    Record,
+    Statistics,
+    Utterance,
+)
 from ._settings import keywords
 from ._tables import Columns, columns_of, rows_of, table
 from .errors import UsageError
@@ -18,6 +29,9 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 AnyPath = str | PathLike[str]
+
+# The further metrics that plain texts can support.
+_FURTHER = {"numbers": "Numbers", "punctuation": "Punctuation", "case": "Case"}
 
 
 class _Detailed(Record):
@@ -44,14 +58,30 @@ class Score(_Detailed):
     wer: Errors
     cer: Errors
     as_written: AsWritten
+    numbers: Numbers
+    punctuation: Punctuation
+    case: Errors
+    notes: list[str]
     statistics: Statistics
     missing: list[Any]
     excluded: list[str]
 
     _scores: _native.Scores | None = None
 
-    def __init__(self, scores: _native.Scores, ids: Sequence[Any], excluded: list[str]) -> None:
+    def __init__(
+        self,
+        scores: _native.Scores,
+        ids: Sequence[Any],
+        excluded: list[str],
+        further: Report | None,
+    ) -> None:
+        """`further` is a ranking of this system alone, where more than WER and CER is asked for."""
         fields = scores.totals()
+        engine = further._fields["engines"][0] if further else {}
+        fields |= {name: engine.get(name) for name in _FURTHER}
+        unranked = engine.get("lacks") and engine["unranked_because"]
+        fields["notes"] = further.notes if further else []
+        fields["notes"] += [f"There is no figure: {unranked}."] if unranked else []
         fields["excluded"] = excluded
         super().__init__(fields | {"missing": [ids[at] for at in fields["missing"]]})
         self._scores, self._ids = scores, ids
@@ -82,7 +112,8 @@ class Score(_Detailed):
         lines = [
             _describe(name, self[name.lower()]) for name in ("WER", "CER") if self[name.lower()]
         ]
-        if self.rules.startswith("lenient"):
+        lines += [_describe(title, self[name]) for name, title in _FURTHER.items() if self[name]]
+        if self.rules.startswith("lenient") and self.as_written:
             rates = [(name, self.as_written[name.lower()]) for name in ("WER", "CER")]
             shown = [f"{name} {each.rate:.2%}" for name, each in rates if each and each.reference]
             lines += [f"As written: {', '.join(shown)}"] * bool(shown)
@@ -93,7 +124,7 @@ class Score(_Detailed):
             method += f". Missing, and counted as deleted: {len(self.missing)}"
         if self.excluded:
             method += f". Left out: {len(self.excluded)}"
-        return "\n".join([*lines, method])
+        return "\n".join([*lines, *self.notes, method])
 
 
 def _utterances(columns: Columns) -> list[Utterance]:

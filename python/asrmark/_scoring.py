@@ -24,7 +24,7 @@ def score(
     *,
     language: Languages = None,
     normalize: RuleSet = "lenient",
-    metrics: str | Iterable[str] = ("wer", "cer"),
+    metrics: str | Iterable[str] | None = None,
     groups: Iterable[Any] | None = None,
     rules: AnyPath | None = None,
     exclude: AnyPath | None = None,
@@ -36,7 +36,7 @@ def score(  # type: ignore[overload-overlap]
     *,
     language: Languages = None,
     normalize: RuleSet = "lenient",
-    metrics: str | Iterable[str] = ("wer", "cer"),
+    metrics: str | Iterable[str] | None = None,
     groups: Iterable[Any] | None = None,
     rules: AnyPath | None = None,
     exclude: AnyPath | None = None,
@@ -49,7 +49,7 @@ def score(
     *,
     language: Languages = None,
     normalize: RuleSet = "lenient",
-    metrics: str | Iterable[str] = ("wer", "cer"),
+    metrics: str | Iterable[str] | None = None,
     groups: Iterable[Any] | None = None,
     rules: AnyPath | None = None,
     exclude: AnyPath | None = None,
@@ -60,7 +60,7 @@ def score(
     *,
     language: Languages = None,
     normalize: RuleSet = "lenient",
-    metrics: str | Iterable[str] = ("wer", "cer"),
+    metrics: str | Iterable[str] | None = None,
     groups: Iterable[Any] | None = None,
     rules: AnyPath | None = None,
     exclude: AnyPath | None = None,
@@ -73,23 +73,29 @@ def score(
 
     language: a code such as `ru`, or one for each utterance. Without one, the text tells it.
     normalize: the text rules. `rules` is a file of your own replacements and fillers.
+    metrics: names as for `--metrics`. By default a ranking has all that the texts support, and one
+        system WER and CER.
     groups: each utterance's speaker or other group, over which intervals and tests are made.
     exclude: a file of ids to leave out, one a line. Without ids, it lists positions from 0.
     terms: for a ranking, strings or `{"written": "JSON", "spoken": ["jason"]}`.
     """
     said = References(references, exclude)
     text, wanted = _text(said, language, normalize, rules), _metrics(metrics)
-    if said.names_systems(hypotheses):
-        systems = [
-            (str(name), said.hypotheses(texts, f"hypotheses of {name!r}"))
-            for name, texts in hypotheses.items()
-        ]
+    grouped = said.groups(groups)
+
+    def rank(systems: list[tuple[str, tuple[Any, ...]]]) -> Report:
         ids = None if said.ids is None else [str(id) for id in said.ids]
         listed = _terms_json(() if terms is None else terms)
-        report = Report(
-            _native.rank(
-                said.texts, systems, (ids, said.excluded), said.groups(groups), listed, text, wanted
-            )
+        return Report(
+            _native.rank(said.texts, systems, (ids, said.excluded), grouped, listed, text, wanted)
+        )
+
+    if said.names_systems(hypotheses):
+        report = rank(
+            [
+                (str(name), said.hypotheses(texts, f"hypotheses of {name!r}"))
+                for name, texts in hypotheses.items()
+            ]
         )
         for engine in report.engines:
             _warn_of_gaps(f"hypotheses of {engine.name!r}", engine.missing)
@@ -97,8 +103,10 @@ def score(
     if terms is not None:
         raise UsageError("terms are part of a ranking; give the hypotheses as {name: hypotheses}")
     heard = said.hypotheses(hypotheses, "hypotheses")
-    scores = _native.score(said.texts, heard, said.groups(groups), text, wanted)
-    result = Score(scores, said.ids or range(len(heard)), said.excluded)
+    scores = _native.score(said.texts, heard, grouped, text, wanted)
+    names = {name.strip().lower() for name in (wanted or "wer").split(",")}
+    further = rank([("the system", heard)]) if names - {"wer", "cer"} else None
+    result = Score(scores, said.ids or range(len(heard)), said.excluded, further)
     _warn_of_gaps("hypotheses", result.missing)
     return result
 
@@ -154,8 +162,8 @@ def _rule_set(name: object) -> str:
     return name
 
 
-def _metrics(metrics: str | Iterable[str]) -> str:
-    return metrics if isinstance(metrics, str) else ",".join(map(str, metrics))
+def _metrics(metrics: str | Iterable[str] | None) -> str | None:
+    return metrics if metrics is None or isinstance(metrics, str) else ",".join(map(str, metrics))
 
 
 def _terms_json(terms: Terms) -> str:

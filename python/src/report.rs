@@ -67,6 +67,15 @@ impl Report {
         columns.set_item("as_written_wer", convert::error_columns(py, words)?)?;
         let chars = written().filter_map(|each| each.chars);
         columns.set_item("as_written_cer", convert::error_columns(py, chars)?)?;
+        for counted in &self.0.details.metrics {
+            let all = (0..systems.len()).flat_map(|engine| {
+                (0..items.len()).map(move |item| counted.of(engine).map(|counts| counts[item]))
+            });
+            let [rate, errors, reference] = counted.metric.columns();
+            columns.set_item(rate, Vec::from_iter(all.clone().map(|it| it?.rate())))?;
+            columns.set_item(errors, Vec::from_iter(all.clone().map(|it| Some(it?.errors()))))?;
+            columns.set_item(reference, Vec::from_iter(all.map(|it| Some(it?.reference))))?;
+        }
         columns.set_item("invented", Vec::from_iter(scores().map(|each| each.invented)))?;
         columns.set_item("loop", Vec::from_iter(scores().map(|each| each.looped)))?;
         columns

@@ -7,7 +7,7 @@ use asrmark_align::threads::map_pairs;
 use asrmark_core::jobs::exclude::Exclusion;
 use asrmark_core::jobs::texts::{self, BATCH_PAIRS, Counted, References, Totals};
 use asrmark_core::settings::ValueEnum;
-use asrmark_core::summary::{Metric, Options};
+use asrmark_core::summary::{Metric, MetricChoice, Options};
 use asrmark_core::text::compare::{Reference, diff};
 use asrmark_core::text::languages::sampled_places;
 use asrmark_core::text::rules::Rules;
@@ -73,22 +73,23 @@ fn score(
     hypotheses: Bound<PyTuple>,
     groups: Option<Vec<String>>,
     text: Text,
-    metrics: &str,
+    metrics: Option<&str>,
 ) -> PyResult<Scores> {
     let references = Texts::new("references", references);
     let hypotheses = Texts::new("hypotheses", hypotheses);
     let (rules, languages) = rules(py, text, &references)?;
     let bytes = size(py, &references)?.saturating_add(size(py, &hypotheses)?);
     let pairs = TextPairs { references, hypotheses };
-    let metrics = Metric::to_count(&parse_metrics(metrics)?);
+    let metrics = parse_metrics(metrics)?.to_count();
     let work = || texts::score(&pairs, groups.as_deref(), &languages, &rules, metrics);
     let (totals, counted) = threads::run(py, bytes, work)?.map_err(|raised| raised.0)?;
     Ok(Scores { totals, counted, pairs })
 }
 
-fn parse_metrics(list: &str) -> PyResult<Vec<Metric>> {
+fn parse_metrics(list: Option<&str>) -> PyResult<MetricChoice> {
+    let Some(list) = list else { return Ok(MetricChoice::default()) };
     let metrics = list.split(',').map(|name| Metric::from_str(name.trim(), true));
-    metrics.collect::<Result<_, _>>().map_err(|_| {
+    metrics.collect::<Result<Vec<_>, _>>().map(MetricChoice::from).map_err(|_| {
         let known = Metric::value_variants().iter().filter_map(Metric::to_possible_value);
         let known: Vec<_> = known.map(|value| value.get_name().to_owned()).collect();
         UsageError::new_err(format!("metrics is {list:?}; choose from {}", known.join(", ")))
@@ -111,7 +112,7 @@ fn rank(
     groups: Option<Vec<String>>,
     terms: &str,
     text: Text,
-    metrics: &str,
+    metrics: Option<&str>,
 ) -> PyResult<Report> {
     let py = references.py();
     let system = |(name, texts)| (Texts::new(format!("hypotheses of {name:?}"), texts), name);
@@ -131,7 +132,7 @@ fn rank(
         groups: groups.as_deref(),
         excluded,
     };
-    let options = Options { metrics: parse_metrics(metrics)?, ..Options::default() };
+    let options = Options { choice: parse_metrics(metrics)?, ..Options::default() };
     let terms = convert::from_json(terms)?;
     job::run(py, |_| texts::rank(&given, &named, terms, &rules, &options)).map(Report)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use asrmark_summary::{Details, RecordingScore, Report, Summary};
+use asrmark_summary::{Details, Metric, RecordingScore, Report, Summary};
 use asrmark_text::compare::Counts;
 use serde_json::Value;
 
@@ -46,6 +46,9 @@ pub fn report(report: &Report) -> Result<Vec<u8>, csv::Error> {
             false => texts.map(|text| split(text).len()).max().unwrap_or(1),
         },
         time: time_column(summary),
+        metrics: (runs.clone().flat_map(|(summary, _)| &summary.metrics))
+            .map(|verdict| verdict.metric)
+            .collect(),
         has_apart: !summary.apart.is_empty(),
     };
     let mut writer = csv::WriterBuilder::new()
@@ -62,6 +65,7 @@ struct Columns<'a> {
     tags: BTreeSet<&'a String>,
     cells_for_a_text: usize,
     time: String,
+    metrics: BTreeSet<Metric>,
     has_apart: bool,
 }
 
@@ -74,8 +78,9 @@ fn write_rows(
     let (transcripts, tags) = (&details.transcripts, &columns.tags);
     // Times at two boundaries never share a column.
     let shares_boundary = time_column(summary) == columns.time;
-    for (system, scores) in transcripts.systems.iter().zip(&details.scores) {
-        for ((item, text), score) in transcripts.items.iter().zip(&system.texts).zip(scores) {
+    for (engine, (system, scores)) in transcripts.systems.iter().zip(&details.scores).enumerate() {
+        let rows = transcripts.items.iter().zip(&system.texts).zip(scores);
+        for (recording, ((item, text), score)) in rows.enumerate() {
             let mut row = vec![
                 without_formulas(&system.name),
                 without_formulas(&item.id),
@@ -95,11 +100,12 @@ fn write_rows(
                 );
             }
             for counts in [score.as_written.words, score.as_written.chars] {
-                row.push(shown(counts.and_then(|counts| counts.rate())));
-                row.push(shown(counts.map(|counts| counts.errors())));
-                row.push(shown(counts.map(|counts| counts.reference)));
+                row.extend(rate_and_counts(counts));
             }
             row.push(shown(score.words.map(|_| score.dropped.words)));
+            for &metric in &columns.metrics {
+                row.extend(rate_and_counts(details.further(metric, engine, recording)));
+            }
             let why_apart = summary.apart_because.as_deref().unwrap_or_default();
             row.extend(columns.has_apart.then(|| without_formulas(why_apart)));
             writer.write_record(row)?;
@@ -117,7 +123,7 @@ fn time_column(summary: &Summary) -> String {
 }
 
 fn header(columns: &Columns) -> Vec<String> {
-    let &Columns { ref tags, cells_for_a_text, ref time, has_apart } = columns;
+    let &Columns { ref tags, cells_for_a_text, ref time, ref metrics, has_apart } = columns;
     let fixed =
         ["engine", "recording", "ok"].into_iter().chain(FIGURES).chain(["audio_s", time, "rules"]);
     let mut header: Vec<String> = fixed.map(String::from).collect();
@@ -129,6 +135,7 @@ fn header(columns: &Columns) -> Vec<String> {
     );
     header.extend(AS_WRITTEN.map(|name| format!("as_written_{name}")));
     header.push("dropped_words".into());
+    header.extend(metrics.iter().flat_map(|metric| metric.columns()));
     header.extend(has_apart.then(|| "apart_because".into()));
     debug_assert!(header.iter().all(|name| is_column(name)));
     header
@@ -153,6 +160,7 @@ fn is_column(name: &str) -> bool {
     OTHERS.contains(&name)
         || FIGURES.contains(&name.strip_prefix("as_written_").unwrap_or(name))
         || ["reference", "hypothesis", "reference_", "hypothesis_"].contains(&unnumbered)
+        || Metric::FURTHER.iter().flat_map(|metric| metric.columns()).any(|own| own == name)
         || name.starts_with("tag_")
         || name.ends_with("_ms")
 }
@@ -172,6 +180,14 @@ fn error_figures(score: &RecordingScore) -> [String; FIGURES.len()] {
         chars(|counts| counts.reference),
         score.invented.to_string(),
         score.looped.to_string(),
+    ]
+}
+
+fn rate_and_counts(counts: Option<Counts>) -> [String; 3] {
+    [
+        shown(counts.and_then(|counts| counts.rate())),
+        shown(counts.map(|counts| counts.errors())),
+        shown(counts.map(|counts| counts.reference)),
     ]
 }
 

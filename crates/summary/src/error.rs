@@ -14,6 +14,14 @@ pub enum Error {
     })]
     UnknownTag { tag: String, known: Vec<String> },
 
+    #[error(
+        "nothing can be ranked by {}: the references have no {}. Name another metric, or leave \
+         --metrics out",
+        .0.key(),
+        .0.needs()
+    )]
+    Unsupported(crate::Metric),
+
     #[error("--anonymise names no engine {name:?}; choose from {}", known.join(", "))]
     UnknownEngine { name: String, known: Vec<String> },
 

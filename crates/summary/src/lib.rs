@@ -26,6 +26,7 @@ mod gate;
 mod judge;
 mod live;
 mod measured;
+mod metrics;
 mod model;
 pub mod speed;
 mod spread;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use asrmark_summary::{Comparison, Thresholds};
+use asrmark_summary::{Comparison, MetricChoice, Thresholds};
 
 use super::exclude::Exclusion;
 use super::report::{read, rules_for};
@@ -22,6 +22,9 @@ pub struct CompareSettings {
     pub thresholds: Thresholds,
 
     #[command(flatten)]
+    pub choice: MetricChoice,
+
+    #[command(flatten)]
     pub exclusion: Exclusion,
 
     #[command(flatten)]
@@ -35,7 +38,8 @@ pub fn run(settings: &CompareSettings, observer: &dyn Observer) -> Result<Compar
     settings.exclusion.apply(&mut runs, observer)?;
     let [base, new] = runs;
     let rules = rules_for(&new, &settings.text.choice(&new.text_choice())?, observer)?;
-    asrmark_summary::compare(base, new, &rules, settings.thresholds).map_err(Error::journal)
+    asrmark_summary::compare(base, new, &rules, settings.thresholds, &settings.choice)
+        .map_err(Error::journal)
 }
 
 fn check(thresholds: Thresholds, observer: &dyn Observer) -> Result<()> {

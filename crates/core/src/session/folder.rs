@@ -71,7 +71,10 @@ impl Setup<'_> {
         ReportSettings {
             dirs: vec![self.out.clone()],
             out: Some(self.out.clone()),
-            options: Options { group_by: self.settings.group_by.clone(), ..Options::default() },
+            options: Options {
+                group_by: self.settings.group_by.clone(),
+                choice: self.settings.choice.clone(),
+            },
             outputs: Outputs { page: self.settings.page.clone(), ..Outputs::default() },
             ..ReportSettings::default()
         }

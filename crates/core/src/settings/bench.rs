@@ -82,6 +82,9 @@ pub struct Settings<Run: Args = RunSettings, Live: Args = LiveSettings> {
     pub group_by: Vec<String>,
 
     #[command(flatten)]
+    pub choice: asrmark_summary::MetricChoice,
+
+    #[command(flatten)]
     pub reading: ImportOptions,
 
     #[command(flatten)]

@@ -1,20 +1,23 @@
 //! The regression gate's result: whether it passed, and what changed for each engine.
 
-use asrmark_summary::{Comparison, DEFAULT_MAX_INCREASE, EngineChange, Side, language_name};
+use asrmark_summary::{
+    Comparison, DEFAULT_MAX_INCREASE, EngineChange, MetricChange, Side, language_name,
+};
 
-use super::{groups, rate, why_untested};
+use super::{capitalised, groups, metrics, rate, why_untested};
 use crate::clean::shorten;
-use crate::document::{Block, NOT_MEASURED, Section, Table};
+use crate::document::{Block, Entry, NOT_MEASURED, Section, Table};
 use crate::figures::{count, p_value, percent, points, points_interval, round, short_list, time};
 
 pub fn comparison(comparison: &Comparison) -> [Section; 2] {
     let mut blocks = verdict(comparison);
     blocks.extend(accuracy(comparison));
     blocks.extend(languages(comparison));
+    blocks.extend(further(comparison));
     blocks.extend(terms(comparison));
     blocks.extend(speed(comparison));
     blocks.extend(models(comparison));
-    let unit = comparison.ranked_by.pick("word", "character");
+    let unit = comparison.ranked_by.pick_any("word", "character", comparison.ranked_by.key());
     let changed = comparison.engines.iter().flat_map(|engine| changed(engine, unit)).collect();
     [
         Section { title: "Verdict", blocks },
@@ -70,16 +73,17 @@ fn accuracy(comparison: &Comparison) -> Vec<Block> {
     let mut note = "Each figure is base → new.".to_owned();
     if engines.iter().any(|engine| engine.p.is_some()) {
         note += &format!(" Paired over {}; p is Holm-adjusted.", groups(statistics));
-    } else if engines.iter().any(|engine| engine.wer_change.is_some()) {
+    } else if engines.iter().any(|engine| engine.change(*ranked_by).is_some()) {
         note += &format!(" No change can be tested: {}.", why_untested(corpus, statistics));
     }
     Table::of(&comparison.engines)
         .text("Engine", |e| e.name.clone())
-        .figures(ranked_by.name(), "", |e| both(e, |side| rate(ranked_by.pick(side.wer, side.cer))))
-        .figures("Change", "points", |e| ranked_by.pick(e.wer_change, e.cer_change).map(points))
-        .figures("95% interval", "", |e| {
-            ranked_by.pick(e.wer_change_ci95, e.cer_change_ci95).map(points_interval)
+        .figures(&capitalised(ranked_by.name()), "", |e| match e.of(*ranked_by) {
+            Some(change) => Some(further_rates(change)),
+            None => both(e, |side| rate(ranked_by.pick(side.wer, side.cer))),
         })
+        .figures("Change", "points", |e| e.change(*ranked_by).map(points))
+        .figures("95% interval", "", |e| e.change_ci95(*ranked_by).map(points_interval))
         .figures("p", "", |e| e.p.map(p_value))
         .figures("Covered", &format!("of {}", corpus.recordings), |e| {
             both(e, |side| Some(side.covered.to_string()))
@@ -104,6 +108,30 @@ fn languages(Comparison { engines, ranked_by, .. }: &Comparison) -> Vec<Block> {
         .figures("95% interval", "", |(_, part)| part.change_ci95.map(points_interval))
         .figures("p", "", |(_, part)| part.p.map(p_value))
         .titled("By language", "")
+}
+
+fn further(Comparison { engines, ranked_by, .. }: &Comparison) -> Vec<Block> {
+    let rows = engines.iter().flat_map(|e| e.metrics.iter().map(move |change| (e, change)));
+    Table::of(rows.filter(|(_, change)| change.metric != *ranked_by))
+        .text("Engine", |(engine, _)| engine.name.clone())
+        .text("Metric", |(_, change)| {
+            let [title, qualifier] = metrics::title(change.metric, change.collar_s);
+            Entry::new(title, qualifier)
+        })
+        .figures("Rate", "", |(_, change)| further_rates(change))
+        .figures("Change", "points", |(_, change)| change.change.map(points))
+        .figures("95% interval", "", |(_, change)| change.change_ci95.map(points_interval))
+        .figures("p", "", |(_, change)| change.p.map(p_value))
+        .titled("Beyond WER", "These do not decide the gate, unless --metrics names one alone.")
+}
+
+fn further_rates(change: &MetricChange) -> String {
+    let [base, new] = [(change.base_rate, change.base_lacks), (change.new_rate, change.new_lacks)]
+        .map(|(rate, lack)| {
+            let lack = lack.map(|lack| metrics::lack(change.metric, lack).into());
+            rate.map(percent).or(lack).unwrap_or(NOT_MEASURED.into())
+        });
+    format!("{base} → {new}")
 }
 
 fn terms(Comparison { engines, .. }: &Comparison) -> Vec<Block> {

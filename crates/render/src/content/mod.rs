@@ -5,6 +5,7 @@ mod comparison;
 mod doubts;
 mod live;
 mod method;
+mod metrics;
 mod ranking;
 mod speed;
 mod tags;
@@ -36,6 +37,7 @@ pub enum Depth {
 pub struct Sections {
     pub verdict: Section,
     pub ranking: Section,
+    pub metrics: Section,
     pub more_figures: Section,
     pub by_tag: Section,
     pub terms: Section,
@@ -51,6 +53,7 @@ impl Sections {
         Sections {
             verdict: section("Verdict", verdict::blocks(summary, depth)),
             ranking: section("Ranking", ranking::blocks(summary, depth)),
+            metrics: section("Beyond WER", metrics::blocks(summary, depth)),
             more_figures: section("More figures", ranking::more_figures(summary, depth)),
             by_tag: section("Rates on parts of the corpus", tags::blocks(summary)),
             terms: section("Terms", terms::blocks(summary, &details.terms, depth)),
@@ -59,10 +62,11 @@ impl Sections {
         }
     }
 
-    pub fn in_order(self) -> [Section; 7] {
+    pub fn in_order(self) -> [Section; 8] {
         [
             self.verdict,
             self.ranking,
+            self.metrics,
             self.more_figures,
             self.by_tag,
             self.terms,
@@ -98,11 +102,12 @@ pub fn headline_rate(engine: &Engine) -> Option<f64> {
 
 /// The rate to read on part of the corpus, and its name.
 pub fn part_metric(summary: &Summary) -> (&'static str, fn(&Rates) -> Option<f64>) {
-    if summary.ranked_by == Metric::Cer {
-        ("CER", |rates| rates.cer?.rate)
-    } else {
-        ("WER", |rates| rates.wer?.rate)
-    }
+    let rate: fn(&Rates) -> Option<f64> = match summary.ranked_by {
+        Metric::Wer => |rates| rates.wer?.rate,
+        Metric::Cer => |rates| rates.cer?.rate,
+        _ => |rates| rates.further?.rate,
+    };
+    (metric(summary), rate)
 }
 
 fn rate(errors: Option<Errors>) -> Option<String> {
@@ -139,6 +144,14 @@ fn why_untested(corpus: &Corpus, statistics: &Statistics) -> String {
         )
     } else {
         format!("too few of the {} have words to compare", groups(statistics))
+    }
+}
+
+/// A metric's name at the start of a title. Abbreviations such as cpWER keep their spelling.
+pub fn capitalised(name: &str) -> String {
+    match name.contains(' ') {
+        true => name[..1].to_uppercase() + &name[1..],
+        false => name.into(),
     }
 }
 

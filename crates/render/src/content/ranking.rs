@@ -2,7 +2,7 @@
 
 use asrmark_summary::{Engine, Errors, InputCheck, Metric, Summary};
 
-use super::{Depth, by_engine, cautions, groups, live, metric, rate, speed, why_untested};
+use super::{Depth, by_engine, cautions, groups, live, metric, metrics, rate, speed, why_untested};
 use crate::document::{Block, NOT_MEASURED, Table};
 use crate::figures::{count, interval, number, p_value, points, points_interval, time};
 
@@ -35,9 +35,13 @@ pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
     let ci95 = |errors: Option<Errors>| errors?.ci95.map(interval);
     let by_characters = summary.ranked_by == Metric::Cer;
     let as_written = |engine: &Engine| engine.as_written.filter(|_| summary.forgives_style());
+    let further = |engine: &Engine| engine.further.get(&summary.ranked_by).copied();
+    let [title, qualifier] = metrics::ranking_title(summary);
     let table = Table::of(&summary.engines)
         .figures("#", "", |e| e.rank.map_or(NOT_MEASURED.into(), |rank| rank.to_string()))
         .text("Engine", |e| e.name.clone())
+        .figures(&title, &qualifier, |e| rate(further(e)))
+        .figures(&title, "95% interval", |e| ci95(further(e)))
         .figures("WER", "", |e| rate(e.wer))
         .figures("WER", "95% interval", |e| ci95(e.wer).filter(|_| !by_characters))
         .figures("CER", "", |e| rate(e.cer))
@@ -75,6 +79,7 @@ pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
 fn errors_note(summary: &Summary) -> String {
     let any = |has: fn(&Engine) -> bool| summary.engines.iter().any(has);
     let meaning = match (any(|e| rate(e.wer).is_some()), any(|e| rate(e.cer).is_some())) {
+        _ if summary.ranked_by.is_further() => metrics::meaning(summary.ranked_by),
         (true, true) => "WER and CER are errors per word and per character, pooled",
         (true, false) => "WER is errors per word, pooled",
         (false, true) => "CER is errors per character, pooled",
@@ -118,6 +123,7 @@ fn common(summary: &Summary) -> Vec<Block> {
     };
     Table::of(&common.engines)
         .text("Engine", |rates| rates.name.clone())
+        .figures(&metrics::ranking_title(summary)[0], "", |rates| rate(rates.further))
         .figures("WER", "", |rates| rate(rates.wer))
         .figures("CER", "", |rates| rate(rates.cer))
         .titled(&format!("On the {recordings} that {all} completed (not a ranking)"), "")
@@ -125,7 +131,7 @@ fn common(summary: &Summary) -> Vec<Block> {
 
 fn error_kinds(summary: &Summary) -> Vec<Block> {
     let unit = summary.ranked_by.pick("Word", "Character");
-    by_engine(summary, Engine::headline)
+    by_engine(summary, |engine| engine.headline().filter(|_| !summary.ranked_by.is_further()))
         .figures("Errors", "", |(_, errors)| errors.errors.to_string())
         .figures("Substitutions", "", |(_, errors)| errors.substitutions.to_string())
         .figures("Deletions", "", |(_, errors)| errors.deletions.to_string())
@@ -156,7 +162,9 @@ fn pairs(summary: &Summary, depth: Depth) -> Vec<Block> {
     Table::of(tested.iter().filter(|pair| !winner_only || pair.better == summary.engines[0].name))
         .text("Ahead", |pair| pair.better.clone())
         .text("Behind", |pair| pair.worse.clone())
-        .figures(&format!("{} gap", metric(summary)), "points", |pair| pair.test.gap().map(points))
+        .figures(&format!("{} gap", super::capitalised(metric(summary))), "points", |pair| {
+            pair.test.gap().map(points)
+        })
         .figures("95% interval", "", |pair| pair.test.gap_ci95().map(points_interval))
         .figures("p", "", |pair| pair.test.p.map(p_value))
         .text("Real?", |pair| {

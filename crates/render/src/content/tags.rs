@@ -2,7 +2,7 @@
 
 use asrmark_summary::{Summary, TagRow};
 
-use super::metric;
+use super::{capitalised, metric};
 use crate::document::{Block, Entry, Table};
 use crate::figures::{interval, percent, tag_value};
 
@@ -24,16 +24,19 @@ pub fn blocks(summary: &Summary) -> Vec<Block> {
          five {}s.",
         summary.statistics.grouped_by
     );
-    table.titled(&format!("{} by tag", metric(summary)), &note)
+    table.titled(&format!("{} by tag", capitalised(metric(summary))), &note)
 }
 
 /// Who is first on a row's recordings and how surely, where several engines are ranked.
 pub fn first_on(summary: &Summary, row: &TagRow) -> Option<Entry> {
     summary.engines.get(1)?.rank?;
-    let certainty = match row.significant {
+    Some(Entry::new(row.winner.as_ref()?, certainty(row.significant)))
+}
+
+pub fn certainty(significant: Option<bool>) -> &'static str {
+    match significant {
         Some(true) => "real lead",
         Some(false) => "unproven",
         None => "untested",
-    };
-    Some(Entry::new(row.winner.as_ref()?, certainty))
+    }
 }

@@ -32,10 +32,11 @@ pub fn worst_first(details: &Details) -> Vec<usize> {
     order
 }
 
-/// Word errors, or character errors where only those were scored.
+/// Those of a further metric that ranks, else word errors, or character errors where only those
+/// were scored.
 pub fn counts(details: &Details, engine: usize, recording: usize) -> Option<Counts> {
     let score = details.scores[engine][recording];
-    score.words.or(score.chars)
+    score.further.or(score.words).or(score.chars)
 }
 
 pub fn blocks(report: &Report, depth: Depth, recordings: usize) -> Vec<Block> {
@@ -58,11 +59,10 @@ fn diff(Report { summary, details }: &Report, engine: usize, recording: usize) -
     details.transcripts.systems[engine].texts[recording].as_ref()?;
     let counts = counts(details, engine, recording).filter(|counts| counts.errors() > 0)?;
     let id = shorten(&details.transcripts.items[recording].id, 80);
-    let mut title = format!(
-        "Recording {id}, {}: {}",
-        summary.engines[engine].name,
-        count(counts.errors() as usize, "error")
-    );
+    let mut title = format!("Recording {id}, {}", summary.engines[engine].name);
+    if !summary.ranked_by.is_further() {
+        title += &format!(": {}", count(counts.errors() as usize, "error"));
+    }
     if let Some(rate) = counts.rate() {
         title += &format!(", {} {}", metric(summary), percent(rate));
     }
@@ -82,18 +82,19 @@ fn worst_stretch(edits: &[Edit]) -> usize {
     stretches.min_by_key(|(_, stretch)| correct(stretch)).map_or(0, |(start, _)| start)
 }
 
+/// "said → written", where ∅ stands for nothing.
+pub fn replacement(reference: &str, hypothesis: &str) -> String {
+    let sides = [reference, hypothesis];
+    // Left-to-right marks keep the arrow's meaning between two Persian words.
+    let mark = if sides.iter().any(|text| has_right_to_left(text)) { "\u{200e}" } else { "" };
+    let [said, written] =
+        sides.map(|text| if text.is_empty() { "∅".into() } else { shorten(text, 40) });
+    format!("{mark}{said}{mark} → {written}{mark}")
+}
+
 pub fn confusions(summary: &Summary) -> Vec<Block> {
-    let word =
-        |text: &str| if text.is_empty() { "∅".into() } else { shorten(text, 40).into_owned() };
-    let item = |confusion: &Confusion| {
-        // Left-to-right marks keep the arrow's meaning between two Persian words.
-        let sides = [&confusion.reference, &confusion.hypothesis];
-        let mark = if sides.iter().any(|text| has_right_to_left(text)) { "\u{200e}" } else { "" };
-        let (reference, hypothesis) = (word(&confusion.reference), word(&confusion.hypothesis));
-        Entry::new(
-            format!("{mark}{reference}{mark} → {hypothesis}{mark}"),
-            format!("×{}", confusion.count),
-        )
+    let item = |Confusion { reference, hypothesis, count }: &Confusion| {
+        Entry::new(replacement(reference, hypothesis), format!("×{count}"))
     };
     by_engine(summary, |engine| Some(&engine.confusions).filter(|all| !all.is_empty()))
         .text("Reference → written (∅ is no word)", |(_, all)| {

@@ -73,7 +73,10 @@ fn summary(full: &Summary, details: &Details, names: &Names, kept: &[String]) ->
     }
     for (engine, own) in shown.engines.iter_mut().zip(&full.engines) {
         engine.ranked_by = own.ranked_by;
+        engine.further.clone_from(&own.further);
         engine.confusions.clear();
+        engine.wer_by_class.clear();
+        engine.numbers.iter_mut().for_each(|numbers| numbers.examples.clear());
         engine.unranked_because = sentences::why_unranked(own, full.corpus.recordings);
         let is_named = kept.contains(&own.name);
         // A list price names its vendor.
@@ -122,6 +125,7 @@ fn details(full: &Details, names: &Names) -> Details {
     };
     Details {
         is_anonymous: true,
+        metrics: full.metrics.clone(),
         apart: full.apart.iter().map(|other| details(other, names)).collect(),
         ..Details::new(
             full.rules.clone(),

@@ -57,7 +57,10 @@ pub(super) fn why_unranked(engine: &Engine, recordings: usize) -> Option<Unranke
         _ if engine.input_check == Some(InputCheck::Mismatch) => {
             Unranked::Fault("input mismatch: its model saw other audio".into())
         }
-        _ => Unranked::Fault("its results break a rule of the method".into()),
+        _ => Unranked::Fault(match engine.lack(engine.ranked_by) {
+            Some(lacking) => format!("it {lacking}"),
+            None => "its results break a rule of the method".into(),
+        }),
     })
 }
 

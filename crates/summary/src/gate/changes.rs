@@ -41,6 +41,8 @@ struct Untested {
     overall: Tallies,
     /// One for each of `change.by_language`.
     by_language: Vec<Tallies>,
+    /// One for each of `change.metrics`.
+    by_metric: Vec<Tallies>,
 }
 
 impl<'a> Gate<'a> {
@@ -63,12 +65,16 @@ impl<'a> Gate<'a> {
         let untested: Vec<_> = (0..before.len()).map(|base| self.change(base, &added)).collect();
         let overall = tests(untested.iter().map(|engine| &engine.overall));
         let by_language = tests(untested.iter().flat_map(|engine| &engine.by_language));
+        let by_metric = tests(untested.iter().flat_map(|engine| &engine.by_metric));
 
         let mut changes: Vec<_> = untested.into_iter().map(|engine| engine.change).collect();
         for (change, p) in changes.iter_mut().zip(overall) {
             (change.p, change.significant) = (p, p.map(|p| p < LEVEL));
         }
         for (part, p) in changes.iter_mut().flat_map(|it| &mut it.by_language).zip(by_language) {
+            (part.p, part.significant) = (p, p.map(|p| p < LEVEL));
+        }
+        for (part, p) in changes.iter_mut().flat_map(|it| &mut it.metrics).zip(by_metric) {
             (part.p, part.significant) = (p, p.map(|p| p < LEVEL));
         }
         changes.extend(added.iter().map(|engine| EngineChange {
@@ -109,7 +115,14 @@ impl<'a> Gate<'a> {
             .map(|metric| self.tallies(&both, &all, |score| metric.pick(score.words, score.chars)));
         (change.wer_change, change.wer_change_ci95) = (ratio_change(&words), interval(&words));
         (change.cer_change, change.cer_change_ci95) = (ratio_change(&chars), interval(&chars));
-        let overall = new.ranked_by.pick(words, chars);
+        let overall = self.tallies(&both, &all, RecordingScore::ranking);
+        let by_metric;
+        (change.metrics, by_metric) = (self.new.summary.metrics.iter())
+            .map(|verdict| self.metric_change(verdict, &both, [base_number, new_number]))
+            .unzip();
+        if let Some(lacking) = base.lack(new.ranked_by) {
+            change.regressions.push(format!("It cannot be gated: in the base run it {lacking}."));
+        }
         change.regressions.extend(more_invented(&overall));
 
         let mut unchecked = self.unchecked(&both, &all, new_number, "");
@@ -145,7 +158,41 @@ impl<'a> Gate<'a> {
         }));
         (change.slowdown, change.slowdown_ci95) = (ratio(&times), rate_interval(&times));
         change.changed = self.changed_most(&both);
-        Untested { change, overall, by_language }
+        Untested { change, overall, by_language, by_metric }
+    }
+
+    fn metric_change(
+        &self,
+        &MetricVerdict { metric, collar_s, .. }: &MetricVerdict,
+        both: &[Option<Both>],
+        engines: [usize; 2],
+    ) -> (MetricChange, Tallies) {
+        let runs = [0, 1].map(|run| {
+            let all = &[self.base, self.new][run].details.metrics;
+            all.iter().find(|it| it.metric == metric).map(|it| &it.by_engine[engines[run]])
+        });
+        let tallies = [0, 1].map(|run| {
+            let counts = runs[run].and_then(|counts| counts.as_ref().ok());
+            self.groups.tally((0..both.len()).map(|at| {
+                both[at].as_ref()?;
+                Some(counts?[[at, self.in_new[at]?][run]])
+            }))
+        });
+        let [base_lacks, new_lacks] = runs.map(|counts| counts?.as_ref().err().copied());
+        let [base_rate, new_rate] = tallies.each_ref().map(|run| ratio(run));
+        let change = MetricChange {
+            metric,
+            collar_s,
+            base_rate,
+            new_rate,
+            base_lacks,
+            new_lacks,
+            change: ratio_change(&tallies),
+            change_ci95: interval(&tallies),
+            p: None,
+            significant: None,
+        };
+        (change, tallies)
     }
 
     fn tallies(
@@ -250,17 +297,23 @@ fn lost_engine(added: &[&Engine]) -> String {
 /// Over silence alone there is no rate that could rise.
 fn more_invented(tallies: &Tallies) -> Option<String> {
     let [base, new] = tallies.each_ref().map(|run| run.iter().map(|it| it.errors).sum::<f64>());
-    (ratio(&tallies[1]).is_none() && new > base)
+    (ratio(&tallies[1]).is_none() && !tallies[0].is_empty() && new > base)
         .then(|| format!("The errors on silence rose from {base} to {new}."))
 }
 
 /// Each change's `p`, Holm-adjusted for all of them.
 fn tests<'a>(changes: impl Iterator<Item = &'a Tallies>) -> Vec<Option<f64>> {
-    let sides: Vec<_> = changes.map(|[base, new]| (&new[..], &base[..])).collect();
+    let sides: Vec<_> = changes.map(sides).collect();
     paired_tests(&sides).into_iter().map(|test| Some(test?.p)).collect()
 }
 
-fn interval([base, new]: &Tallies) -> Option<[f64; 2]> {
+/// The new run first. There is nothing to pair where only one run has the metric.
+fn sides([base, new]: &Tallies) -> (&[Tally], &[Tally]) {
+    if base.len() == new.len() { (new, base) } else { (&[], &[]) }
+}
+
+fn interval(tallies: &Tallies) -> Option<[f64; 2]> {
+    let (new, base) = sides(tallies);
     paired(new, base).map(|Paired { ci95, .. }| ci95)
 }
 

@@ -18,7 +18,7 @@ pub fn apply(
 ) -> Result<(), Error> {
     let (Some(base), Some(new)) = (&change.base, &change.new) else { return Ok(()) };
     let (most, name) = (thresholds.max_wer_increase, metric.name());
-    let overall = excess(most, metric.pick(change.wer_change, change.cer_change), change.p);
+    let overall = excess(most, change.change(metric), change.p);
     change.regressions.extend(overall.map(|rise| format!("{name} {rise}.")));
     change.regressions.extend(change.by_language.iter().filter_map(|part| {
         let language = language_name(part.language.as_deref());

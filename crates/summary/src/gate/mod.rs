@@ -19,10 +19,12 @@ pub fn compare(
     new: Measured,
     rules: &Rules,
     thresholds: Thresholds,
+    choice: &MetricChoice,
 ) -> Result<Comparison, Error> {
     let mut notes = reconcile(&mut base, &new)?;
     let (boundary, live) = (new.conditions.boundary, new.conditions.live.is_some());
-    let (options, source) = (Options::default(), base.source.clone());
+    let options = Options { choice: choice.clone(), ..Options::default() };
+    let source = base.source.clone();
     let (base, new) = rayon::join(|| base.judge(rules, &options), || new.judge(rules, &options));
     let (base, new) = (base?, new?);
     if base.summary.engines.iter().all(|engine| engine.covered == 0) {

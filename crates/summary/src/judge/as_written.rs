@@ -34,6 +34,7 @@ pub fn add(
     };
     let mut ranked: Vec<_> = engines.iter().filter(|engine| engine.rank.is_some()).collect();
     ranked.sort_by(|a, b| key(a).partial_cmp(&key(b)).expect("rates are never NaN"));
-    let differs = !ranked.is_sorted_by_key(|engine| engine.rank);
+    let differs = !ranked.iter().any(|engine| engine.ranked_by.is_further())
+        && !ranked.is_sorted_by_key(|engine| engine.rank);
     differs.then(|| ranked.iter().map(|engine| engine.name.clone()).collect())
 }

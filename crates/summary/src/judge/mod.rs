@@ -19,12 +19,14 @@ use asrmark_text::compare::{BothRules, Counts, MAX_TEXT_BYTES};
 use asrmark_text::rules::Rules;
 
 pub use self::notes::on_excluded;
-pub use self::significance::{LEVEL, paired_tests};
+pub use self::ranking::sort_key;
+pub use self::significance::{LEVEL, all_pairs, difference, paired_tests};
 
 use self::groups::Groups;
 use self::parts::Parts;
 use self::scoring::Scores;
 use self::units::Units;
+use crate::metrics::{self, Inputs, Plan};
 use crate::*;
 use asrmark_types::message::{count, short_list};
 
@@ -54,8 +56,20 @@ pub(crate) fn judge(
     }
     let (rules, overruled) = languages::settle(&mut transcripts, rules, &options.group_by);
     let shown_tags = tags::choose(&transcripts.items, &options.group_by)?;
-    let units = Units::of_items(&transcripts.items, Metric::to_count(&options.metrics));
-    let scored = count_errors(&transcripts, &mut engines, &rules, &units);
+    let units = Units::of_items(&transcripts.items, options.choice.to_count());
+    let (groups, choice) = (Groups::of(&transcripts.items), &options.choice);
+    let inputs = Inputs {
+        transcripts: &transcripts,
+        rules: &rules.ranking,
+        units: &units,
+        groups: &groups,
+        choice,
+    };
+    let plan = Plan::of(&inputs);
+    let mut scored = count_errors(&transcripts, &mut engines, &rules, &units, &plan);
+    let mut further = metrics::judge(&inputs, &plan, scored.found, &mut engines);
+    let ranked_by =
+        metrics::choose_ranking(&inputs, &further, &mut engines, &mut scored.by_system)?;
 
     let order = ranking::order(&engines, boundary);
     let mut engines = reorder(engines, &order);
@@ -65,9 +79,11 @@ pub(crate) fn judge(
     for term in &mut terms {
         term.results = reorder(std::mem::take(&mut term.results), &order);
     }
+    for counts in &mut further {
+        counts.by_engine = reorder(std::mem::take(&mut counts.by_engine), &order);
+    }
     let mut verdict = ranking::rank(&mut engines, boundary);
 
-    let groups = Groups::of(&transcripts.items);
     let pairs = significance::test(&mut engines, &scores, &groups, &mut verdict);
     verdict.order_as_written = as_written::add(&mut engines, &scores, &groups);
     let parts =
@@ -78,7 +94,7 @@ pub(crate) fn judge(
         format: SUMMARY_FORMAT,
         boundary,
         rules: rules.ranking.label(),
-        ranked_by: units.ranked_by,
+        ranked_by,
         corpus: Corpus {
             name: transcripts.name.clone(),
             recordings: transcripts.items.len(),
@@ -94,18 +110,21 @@ pub(crate) fn judge(
         verdict,
         statistics: groups.statistics(),
         pairs,
-        common: common(&transcripts, &scores, units.ranked_by),
+        metrics: further.iter().map(|it| metrics::verdict(it, &engines, &groups, choice)).collect(),
+        common: common(&transcripts, &scores, ranked_by),
         by_tag,
         engines,
         ..Summary::default()
     };
-    summary.notes = notes::on_texts(&units, &transcripts);
+    summary.notes = notes::on_texts(&units, ranked_by, &transcripts);
+    summary.notes.extend(metrics::notes(choice, &summary));
     summary.notes.extend(overruled.into_iter().chain(notes::on_numbers(
         &rules.ranking,
         &transcripts,
         &scores,
     )));
-    let details = Details { terms, ..Details::new(rules.ranking, transcripts, scores) };
+    let details =
+        Details { terms, metrics: further, ..Details::new(rules.ranking, transcripts, scores) };
     Ok(Report { summary, details })
 }
 
@@ -128,8 +147,9 @@ fn count_errors(
     engines: &mut [Engine],
     rules: &BothRules,
     units: &Units,
+    plan: &Plan,
 ) -> Scores {
-    let scored = scoring::score(transcripts, engines, rules, units);
+    let scored = scoring::score(transcripts, engines, rules, units, plan);
     let items = &transcripts.items;
     for ((engine, system), scores) in
         engines.iter_mut().zip(&transcripts.systems).zip(&scored.by_system)
@@ -176,7 +196,9 @@ fn rates_on(
 ) -> Vec<Rates> {
     let rates = |(system, scores): (&System, &Vec<RecordingScore>)| {
         let (wer, cer) = pool(indices.iter().map(|&index| &scores[index]));
-        Rates { name: system.name.clone(), wer, cer }
+        let further = indices.iter().filter_map(|&index| scores[index].further);
+        let further = further.reduce(|sum, next| sum + next).map(Errors::from);
+        Rates { name: system.name.clone(), wer, cer, further }
     };
     transcripts.systems.iter().zip(scores).map(rates).collect()
 }
@@ -211,6 +233,7 @@ fn common(
     }
     let mut engines = rates_on(&completed, transcripts, scores);
     engines.retain(|rates| systems.iter().any(|system| system.name == rates.name));
+    engines.retain(|rates| rates.of(ranked_by).is_some());
     let key = |rates: &Rates| [rates.of(ranked_by), rates.cer].map(ranking::sort_key);
     engines.sort_by(|a, b| key(a).partial_cmp(&key(b)).expect("rates are never NaN"));
     Some(Common { recordings: completed.len(), engines })

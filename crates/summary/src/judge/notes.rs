@@ -6,9 +6,9 @@ use super::units::Units;
 use crate::*;
 use asrmark_types::message::{count, short_list};
 
-pub fn on_texts(units: &Units, transcripts: &Transcripts) -> Vec<String> {
+pub fn on_texts(units: &Units, ranked_by: Metric, transcripts: &Transcripts) -> Vec<String> {
     let mut notes = Vec::from_iter(on_excluded(&transcripts.excluded));
-    if units.is_mostly_unspaced {
+    if units.is_mostly_unspaced && ranked_by == Metric::Cer {
         notes.push("This script does not mark words with spaces, so CER ranks.".into());
     } else if units.are_mixed() {
         notes.push(format!(

@@ -44,16 +44,19 @@ impl Parts<'_> {
                 counts(&scores[indices[0]]).map(|_| groups.pool(all)).unzip()
             };
             let ((wer, words), (cer, chars)) = (of(|it| it.words), of(|it| it.chars));
-            let tallies = engine.ranked_by.pick(words, chars).unwrap_or_default();
-            (Rates { name: engine.name.clone(), wer, cer }, tallies)
+            let (further, others) = of(|it| it.further);
+            let tallies = engine.ranked_by.pick_any(words, chars, others).unwrap_or_default();
+            (Rates { name: engine.name.clone(), wer, cer, further }, tallies)
         };
         let (rates, tallies): (Vec<_>, Vec<_>) =
             self.engines.iter().zip(self.scores).map(pool).unzip();
 
-        let keys = |at: usize| error_keys(self.engines[at].ranked_by, rates[at].wer, rates[at].cer);
+        let keys = |at: usize| error_keys(rates[at].of(self.engines[at].ranked_by), rates[at].cer);
         let ranked = self.engines.iter().filter(|engine| engine.rank.is_some()).count();
         let best = (0..ranked)
             .min_by(|&a, &b| keys(a).partial_cmp(&keys(b)).expect("no key is NaN"))
+            // A part may hold nothing that a further metric judges.
+            .filter(|&best| rates[best].further.is_none_or(|it| it.rate.is_some()))
             .filter(|&best| beats_despite_gaps(self.engines, best, keys).is_none());
 
         let places = all_pairs(ranked);

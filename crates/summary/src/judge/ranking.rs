@@ -13,12 +13,12 @@ pub fn sort_key(errors: Option<Errors>) -> f64 {
 /// The keys in the order in which they decide. No time at the boundary loses that tie.
 fn keys(engine: &Engine, boundary: Option<Boundary>) -> [f64; 3] {
     let median_ms = boundary.and_then(|boundary| engine.median_ms(boundary));
-    let [wer, cer] = error_keys(engine.ranked_by, engine.wer, engine.cer);
-    [wer, cer, median_ms.unwrap_or(f64::INFINITY)]
+    let [headline, cer] = error_keys(engine.headline().copied(), engine.cer);
+    [headline, cer, median_ms.unwrap_or(f64::INFINITY)]
 }
 
-pub fn error_keys(ranked_by: Metric, wer: Option<Errors>, cer: Option<Errors>) -> [f64; 2] {
-    [wer.filter(|_| ranked_by == Metric::Wer), cer].map(sort_key)
+pub fn error_keys(headline: Option<Errors>, cer: Option<Errors>) -> [f64; 2] {
+    [headline, cer].map(sort_key)
 }
 
 /// An engine that only gaps keep from a rank, and that still has fewer errors than engine `best`.
@@ -48,7 +48,7 @@ pub fn order(engines: &[Engine], boundary: Option<Boundary>) -> Vec<usize> {
 /// Numbers engines that are already in order.
 pub fn rank(engines: &mut [Engine], boundary: Option<Boundary>) -> Verdict {
     let count = engines.iter().take_while(|engine| engine.unranked_because.is_none()).count();
-    let keys = |at: usize| error_keys(engines[at].ranked_by, engines[at].wer, engines[at].cer);
+    let keys = |at: usize| error_keys(engines[at].headline().copied(), engines[at].cer);
     let better = beats_despite_gaps(engines, 0, keys).filter(|_| count > 0);
     let better_despite_gaps = better.map(|engine| engine.name.clone());
     let ranked = &mut engines[..count];
@@ -73,8 +73,10 @@ fn decided_by(ranked: &[Engine], boundary: Option<Boundary>) -> Option<DecidedBy
         [] => None,
         [_] => Some(DecidedBy::Alone),
         [first, second, ..] => {
+            let headline =
+                first.ranked_by.pick_any(DecidedBy::Wer, DecidedBy::Cer, DecidedBy::Metric);
             let (first, second) = (keys(first, boundary), keys(second, boundary));
-            let rules = [DecidedBy::Wer, DecidedBy::Cer, DecidedBy::Time];
+            let rules = [headline, DecidedBy::Cer, DecidedBy::Time];
             let deciding = (0..rules.len()).find(|&key| first[key] != second[key]);
             Some(deciding.map_or(DecidedBy::Tie, |key| rules[key]))
         }

@@ -2,6 +2,7 @@
 
 use asrmark_text::compare::{BothPrepared, BothRules, EditKind, Scorer, diff};
 use asrmark_text::flags::is_loop;
+use asrmark_text::metrics::Steps;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
@@ -9,6 +10,7 @@ use super::dropped::Passages;
 use super::numbers::{self, SpeltOut};
 use super::terms::{TermTally, Vocabulary};
 use super::units::Units;
+use crate::metrics::{Found, Plan};
 use crate::*;
 
 const CONFUSIONS_KEPT: usize = 20;
@@ -16,6 +18,8 @@ const CONFUSIONS_KEPT: usize = 20;
 pub struct Scores {
     /// By system, then by item.
     pub by_system: Vec<Vec<RecordingScore>>,
+    /// By system.
+    pub found: Vec<Found>,
     pub terms: Vec<TermDetail>,
     pub empty_references: usize,
 }
@@ -26,6 +30,7 @@ struct Findings {
     /// Keyed by the reference word, a line end and the hypothesis word: one look-up, no allocation.
     confusions: HashMap<Box<str>, u64>,
     terms: TermTally,
+    further: Found,
 }
 
 /// Also gives each engine its terms and confusions.
@@ -34,6 +39,7 @@ pub fn score(
     engines: &mut [Engine],
     rules: &BothRules,
     units: &Units,
+    plan: &Plan,
 ) -> Scores {
     let prepare = |scorer: &mut Scorer, (index, item): (usize, &Item)| {
         scorer.prepare(index, item.reference())
@@ -45,16 +51,19 @@ pub fn score(
         vocabulary: Vocabulary::of(transcripts, &rules.spelling),
         rules,
         units,
+        plan,
     };
     let (by_system, findings): (Vec<_>, Vec<_>) =
-        transcripts.systems.par_iter().map(|system| pass.score_system(system)).unzip();
+        transcripts.systems.par_iter().enumerate().map(|system| pass.score_system(system)).unzip();
     for (engine, found) in engines.iter_mut().zip(&findings) {
         engine.terms = pass.vocabulary.is_some().then(|| found.terms.total());
         engine.confusions = commonest(&found.confusions);
     }
-    let tallies: Vec<_> = findings.into_iter().map(|found| found.terms).collect();
+    let (tallies, found): (Vec<_>, _) =
+        findings.into_iter().map(|found| (found.terms, found.further)).unzip();
     Scores {
         by_system,
+        found,
         empty_references: pass.prepared.iter().filter(|it| it.ranked().text().is_empty()).count(),
         terms: pass.vocabulary.map(|known| known.details(&tallies)).unwrap_or_default(),
     }
@@ -66,10 +75,11 @@ struct Pass<'a> {
     vocabulary: Option<Vocabulary<'a>>,
     rules: &'a BothRules,
     units: &'a Units,
+    plan: &'a Plan<'a>,
 }
 
 impl Pass<'_> {
-    fn score_system(&self, system: &System) -> (Vec<RecordingScore>, Findings) {
+    fn score_system(&self, system: (usize, &System)) -> (Vec<RecordingScore>, Findings) {
         let mut scores = vec![RecordingScore::default(); self.items.len()];
         // Few, large shares: each has a table of confusions to be merged.
         let share = self.items.len().div_ceil(4 * rayon::current_num_threads()).max(1);
@@ -80,6 +90,7 @@ impl Pass<'_> {
                     *all.confusions.entry(words).or_default() += count;
                 }
                 all.terms.absorb(next.terms);
+                all.further.absorb(next.further);
                 all
             });
         (scores, findings.unwrap_or_default())
@@ -87,12 +98,13 @@ impl Pass<'_> {
 
     fn score_share(
         &self,
-        system: &System,
+        (number, system): (usize, &System),
         first: usize,
         scores: &mut [RecordingScore],
     ) -> Findings {
         let mut found = Findings::default();
         let (mut scorer, mut key) = (Scorer::new(self.rules), String::new());
+        let mut steps = self.plan.has_work().then(Steps::default);
         for (index, score) in (first..).zip(scores) {
             let (reference, text) = (&self.prepared[index], system.texts[index].as_deref());
             let (raw, hypothesis) = (&self.items[index].text, text.unwrap_or_default());
@@ -102,10 +114,12 @@ impl Pass<'_> {
             let mut metrics = self.units.to_count(raw);
             metrics.wer |= spelt_out.is_some();
             let mut passages = Passages::default();
+            steps.iter_mut().for_each(|steps| steps.start(reference.ranked()));
             let counted =
                 scorer.compare(index, reference, hypothesis, metrics, |kind, said, wrote| {
                     spelt_out.iter_mut().for_each(|so_far| so_far.push(kind, said, wrote));
                     passages.push(kind);
+                    steps.iter_mut().for_each(|steps| steps.push(kind, said, wrote));
                     // A missing result is left out, or its deletions would outnumber real confusions.
                     if kind != EditKind::Equal && text.is_some() {
                         key.clear();
@@ -118,6 +132,10 @@ impl Pass<'_> {
                 });
             let [scored, as_written] = counted.map(|counted| self.units.shown(raw, counted));
             let (reference, heard) = (reference.ranked(), scorer.heard());
+            if let Some(steps) = &steps {
+                let aligned = (steps, [reference.text(), heard]);
+                self.plan.judge([number, index], text, aligned, &mut found.further);
+            }
             // Where a reference is only unintelligible, words are no errors, and not invented.
             let invented = (scored.words.or(scored.chars))
                 .is_some_and(|counts| counts.reference == 0 && counts.errors() > 0);
@@ -125,6 +143,7 @@ impl Pass<'_> {
                 words: scored.words,
                 chars: scored.chars,
                 as_written,
+                further: None,
                 ranked_by: self.units.ranked_by,
                 invented,
                 looped: is_loop(reference.text(), heard),

@@ -38,7 +38,9 @@ pub fn test(
                 engine.wer.map(|_| groups.pool(scores.iter().filter_map(|it| it.words))).unzip();
             (engine.cer, chars) =
                 engine.cer.map(|_| groups.pool(scores.iter().filter_map(|it| it.chars))).unzip();
-            engine.ranked_by.pick(words, chars).unwrap_or_default()
+            let further = engine.ranked_by.is_further();
+            let further = further.then(|| groups.pool(scores.iter().filter_map(|it| it.further)).1);
+            engine.ranked_by.pick_any(words, chars, further).unwrap_or_default()
         })
         .collect();
 
@@ -50,7 +52,7 @@ pub fn test(
         .map(|(&(better, worse), test)| Pair {
             better: engines[better].name.clone(),
             worse: engines[worse].name.clone(),
-            test: difference(&engines[better], &engines[worse], test),
+            test: difference(engines[0].ranked_by, &engines[better], &engines[worse], test),
         })
         .collect();
     let explained = numbers::could_explain(&places, |engine| scores[engine].iter(), groups);
@@ -90,13 +92,19 @@ fn needed_to_settle(
     needed(*hardest, LEVEL / sharing as f64)
 }
 
-fn difference(better: &Engine, worse: &Engine, test: Option<Paired>) -> Difference {
-    let rate = |engine: &Engine| engine.headline()?.rate;
+pub fn difference(
+    metric: Metric,
+    better: &Engine,
+    worse: &Engine,
+    test: Option<Paired>,
+) -> Difference {
+    let rate = |engine: &Engine| engine.errors(metric)?.rate;
     let gap = rate(worse).zip(rate(better)).map(|(worse, better)| worse - better);
     let (ci95, p) = test.map(|test| (test.ci95, test.p)).unzip();
     let tested = Difference { p, significant: p.map(|p| p < LEVEL), ..Difference::default() };
-    match better.ranked_by {
+    match metric {
         Metric::Wer => Difference { wer_difference: gap, wer_difference_ci95: ci95, ..tested },
         Metric::Cer => Difference { cer_difference: gap, cer_difference_ci95: ci95, ..tested },
+        _ => Difference { difference: gap, difference_ci95: ci95, ..tested },
     }
 }

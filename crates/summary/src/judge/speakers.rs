@@ -15,7 +15,12 @@ pub(super) fn assign(transcripts: &mut Transcripts) {
     let (in_references, in_systems) =
         Speakers::of_sides(references.clone(), &Vec::from_iter(pairs));
     for (at, item) in transcripts.items.iter_mut().enumerate() {
+        let length = item.text.len();
         assign_one(&in_references, &mut item.text, &mut transcripts.reference_words, at);
+        if item.text.len() != length {
+            // Their places in the text no longer hold.
+            item.entities = Box::default();
+        }
         for piece in item.pieces.iter_mut().flatten() {
             if let Piece::Text(text) = piece {
                 *text = in_references.remove(text).into_owned();

@@ -24,7 +24,11 @@ impl Units {
         }
         let is_mostly_unspaced = 2 * unspaced > all;
         Self {
-            ranked_by: if is_mostly_unspaced || !asked.wer { Metric::Cer } else { Metric::Wer },
+            ranked_by: if is_mostly_unspaced || asked == Metrics::CER {
+                Metric::Cer
+            } else {
+                Metric::Wer
+            },
             unspaced,
             is_mostly_unspaced,
             shown: Metrics { cer: asked.cer || is_mostly_unspaced, ..asked },

@@ -169,6 +169,9 @@ fn withhold_ranks(summary: &mut Summary) {
     for row in summary.by_tag.iter_mut().flat_map(|table| &mut table.values) {
         (row.winner, row.significant) = (None, None);
     }
+    for verdict in &mut summary.metrics {
+        (verdict.best, verdict.significant) = (None, None);
+    }
     for engine in &mut summary.engines {
         (engine.rank, engine.versus_winner) = (None, None);
         engine.unranked_because.get_or_insert(Unranked::Preliminary);

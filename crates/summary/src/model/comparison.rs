@@ -4,7 +4,7 @@ use asrmark_journal::Boundary;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Corpus, Errors, Metric, Statistics, Terms};
+use super::{Corpus, Errors, Lack, Metric, Statistics, Terms};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Comparison {
@@ -53,6 +53,8 @@ pub struct EngineChange {
     pub significant: Option<bool>,
     /// Empty unless there are several languages.
     pub by_language: Vec<LanguageChange>,
+    /// The metrics beyond WER and CER. They gate only where one is named alone.
+    pub metrics: Vec<MetricChange>,
     /// In the share of terms written exactly.
     pub exact_terms_change: Option<f64>,
     pub exact_terms_change_ci95: Option<[f64; 2]>,
@@ -76,6 +78,39 @@ pub struct LanguageChange {
     /// Holm-adjusted for all the engines' languages.
     pub p: Option<f64>,
     pub significant: Option<bool>,
+}
+
+/// A further metric, on the recordings that both runs completed.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct MetricChange {
+    pub metric: Metric,
+    /// On each side.
+    pub collar_s: Option<f64>,
+    pub base_rate: Option<f64>,
+    pub new_rate: Option<f64>,
+    /// Why a run has no rate.
+    pub base_lacks: Option<Lack>,
+    pub new_lacks: Option<Lack>,
+    pub change: Option<f64>,
+    pub change_ci95: Option<[f64; 2]>,
+    /// Holm-adjusted for all the engines' further metrics.
+    pub p: Option<f64>,
+    pub significant: Option<bool>,
+}
+
+impl EngineChange {
+    pub fn of(&self, metric: Metric) -> Option<&MetricChange> {
+        self.metrics.iter().find(|change| change.metric == metric)
+    }
+
+    pub fn change(&self, metric: Metric) -> Option<f64> {
+        metric.pick_any(self.wer_change, self.cer_change, self.of(metric).and_then(|it| it.change))
+    }
+
+    pub fn change_ci95(&self, metric: Metric) -> Option<[f64; 2]> {
+        let further = self.of(metric).and_then(|it| it.change_ci95);
+        metric.pick_any(self.wer_change_ci95, self.cer_change_ci95, further)
+    }
 }
 
 /// How a sentence names a language that may not be known.

@@ -6,7 +6,7 @@ use asrmark_journal::{Raw, Update};
 use asrmark_text::compare::{Counts, Edit, Scored, diff};
 use asrmark_text::languages::RulesByText;
 
-use super::{Metric, Terms, Transcripts};
+use super::{Metric, MetricCounts, Terms, Transcripts};
 
 /// Engines are numbered as in the summary, and recordings as in `transcripts.items`.
 pub struct Details {
@@ -14,6 +14,7 @@ pub struct Details {
     pub transcripts: Transcripts,
     /// By engine, then by recording.
     pub scores: Vec<Vec<RecordingScore>>,
+    pub metrics: Vec<MetricCounts>,
     pub terms: Vec<TermDetail>,
     pub failures: Vec<Failure>,
     /// The same live turn for each engine that played it.
@@ -44,6 +45,7 @@ impl Details {
             rules,
             transcripts,
             scores,
+            metrics: Vec::new(),
             terms: Vec::new(),
             failures: Vec::new(),
             timelines: Vec::new(),
@@ -51,6 +53,11 @@ impl Details {
             apart: Vec::new(),
             is_anonymous: false,
         }
+    }
+
+    /// A further metric's counts, where the engine has them.
+    pub fn further(&self, metric: Metric, engine: usize, recording: usize) -> Option<Counts> {
+        Some(self.metrics.iter().find(|it| it.metric == metric)?.of(engine)?[recording])
     }
 
     /// The alignment behind `scores[engine][recording].words`.
@@ -71,6 +78,8 @@ pub struct RecordingScore {
     pub chars: Option<Counts>,
     /// Under `standard`; empty where `none` or `whisper-en` ranks.
     pub as_written: Scored,
+    /// Where a further metric ranks, its counts.
+    pub further: Option<Counts>,
     pub ranked_by: Metric,
     /// The terms written exactly, and those said.
     pub exact_terms: (u32, u32),
@@ -86,7 +95,7 @@ pub struct RecordingScore {
 impl RecordingScore {
     /// The counts that rank, test and gate.
     pub fn ranking(&self) -> Option<Counts> {
-        self.ranked_by.pick(self.words, self.chars)
+        self.ranked_by.pick_any(self.words, self.chars, self.further)
     }
 }
 

@@ -8,6 +8,7 @@ use asrmark_types::Model;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::{ClassErrors, Lacking, Numbers, Punctuation, WordTimes};
 use super::{Cold, Difference, Live, Metric, Repeats, Throughput, TimeParts, Times, Timing};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -30,6 +31,17 @@ pub struct Engine {
     #[serde(skip)]
     pub ranked_by: Metric,
     pub terms: Option<Terms>,
+    pub numbers: Option<Numbers>,
+    pub punctuation: Option<Punctuation>,
+    /// Words heard right with any letter in another case, over those that have case.
+    pub case: Option<Errors>,
+    pub word_times: Option<WordTimes>,
+    /// Empty unless the references tag entities.
+    pub wer_by_class: Vec<ClassErrors>,
+    pub lacks: Vec<Lacking>,
+    /// The further metrics' counts in one form. JSON has each in its own field.
+    #[serde(skip)]
+    pub further: BTreeMap<Metric, Errors>,
     pub versus_winner: Option<Difference>,
     pub timing: Option<Timing>,
     pub time_parts: Option<TimeParts>,
@@ -58,7 +70,15 @@ pub struct Engine {
 impl Engine {
     /// The errors that rank.
     pub fn headline(&self) -> Option<&Errors> {
-        self.ranked_by.pick(&self.wer, &self.cer).as_ref()
+        self.errors(self.ranked_by)
+    }
+
+    pub fn errors(&self, metric: Metric) -> Option<&Errors> {
+        metric.pick_any(self.wer.as_ref(), self.cer.as_ref(), self.further.get(&metric))
+    }
+
+    pub fn lack(&self, metric: Metric) -> Option<Lacking> {
+        self.lacks.iter().find(|lacking| lacking.metric == metric).copied()
     }
 
     pub fn times(&self, boundary: Boundary) -> Option<&Times> {

@@ -7,7 +7,7 @@ use asrmark_text::rules::RuleSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Engine, Errors, Metric};
+use super::{Engine, Errors, Metric, MetricVerdict};
 
 pub const SUMMARY_FORMAT: u32 = 1;
 
@@ -17,7 +17,7 @@ pub struct Summary {
     pub boundary: Option<Boundary>,
     /// The text rules' name, language and version.
     pub rules: String,
-    /// The rate that ranks and is tested: CER in unspaced scripts, and where WER is not scored.
+    /// The rate that ranks and is tested: WER, CER in unspaced scripts, or the one that is named.
     pub ranked_by: Metric,
     pub corpus: Corpus,
     pub winner: Option<String>,
@@ -27,6 +27,8 @@ pub struct Summary {
     pub statistics: Statistics,
     /// Every pair of ranked engines, the better ranked first.
     pub pairs: Vec<Pair>,
+    /// The metrics beyond WER and CER that the references support.
+    pub metrics: Vec<MetricVerdict>,
     /// Where gaps leave an engine unranked: all engines on the recordings that all completed.
     pub common: Option<Common>,
     pub by_tag: Vec<TagTable>,
@@ -110,6 +112,8 @@ pub enum DecidedBy {
     Alone,
     Wer,
     Cer,
+    /// The further metric that ranks.
+    Metric,
     Time,
     /// Nothing tells them apart, so the first by name leads.
     Tie,
@@ -139,6 +143,11 @@ pub struct Difference {
     /// In their place where CER ranks.
     pub cer_difference: Option<f64>,
     pub cer_difference_ci95: Option<[f64; 2]>,
+    /// In their place for any other metric.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub difference: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub difference_ci95: Option<[f64; 2]>,
     /// Holm-adjusted for all the pairs compared.
     pub p: Option<f64>,
     /// `null` where there are too few groups to test.
@@ -151,11 +160,11 @@ pub struct Difference {
 impl Difference {
     /// The difference in whichever rate was tested.
     pub fn gap(&self) -> Option<f64> {
-        self.wer_difference.or(self.cer_difference)
+        self.wer_difference.or(self.cer_difference).or(self.difference)
     }
 
     pub fn gap_ci95(&self) -> Option<[f64; 2]> {
-        self.wer_difference_ci95.or(self.cer_difference_ci95)
+        self.wer_difference_ci95.or(self.cer_difference_ci95).or(self.difference_ci95)
     }
 }
 
@@ -172,11 +181,14 @@ pub struct Rates {
     pub name: String,
     pub wer: Option<Errors>,
     pub cer: Option<Errors>,
+    /// Where a further metric ranks, its counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub further: Option<Errors>,
 }
 
 impl Rates {
     pub fn of(&self, metric: Metric) -> Option<Errors> {
-        metric.pick(self.wer, self.cer)
+        metric.pick_any(self.wer, self.cer, self.further)
     }
 }
 

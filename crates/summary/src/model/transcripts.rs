@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use asrmark_text::compare::{Metrics, Piece, Reference};
-use asrmark_types::{Language, Term, Transcript, Word};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use asrmark_text::compare::{Piece, Reference};
+use asrmark_types::{Entity, Language, Term, Transcript, Word};
+
+use super::MetricChoice;
 
 #[derive(Debug, Clone, Default)]
 pub struct Transcripts {
@@ -49,6 +49,8 @@ pub struct Item {
     /// Where the reference has alternatives, these are scored in place of `text`.
     pub pieces: Option<Vec<Piece>>,
     pub terms: Vec<Term>,
+    /// What the reference tags in `text`.
+    pub entities: Box<[Entity]>,
     /// `speaker`, else a `phrase` or `source` that joins copies, groups recordings for intervals and tests.
     pub tags: BTreeMap<String, serde_json::Value>,
     /// A group that the user named, which takes the place of those tags.
@@ -74,53 +76,13 @@ pub struct System {
 }
 
 /// What to work out, beside the ranking.
-#[derive(Debug, Clone, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "What to show")]
 pub struct Options {
-    /// The error rates to count
-    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
-    #[arg(default_value = "wer,cer")]
-    pub metrics: Vec<Metric>,
+    #[command(flatten)]
+    pub choice: MetricChoice,
 
     /// Give rates by this tag (repeatable) [default: each tag with a few values]
     #[arg(long, value_name = "TAG", value_delimiter = ',')]
     pub group_by: Vec<String>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { metrics: vec![Metric::Wer, Metric::Cer], group_by: Vec::new() }
-    }
-}
-
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Metric {
-    #[default]
-    Wer,
-    Cer,
-}
-
-impl Metric {
-    /// Whichever of the two belongs to this metric.
-    pub fn pick<T>(self, words: T, characters: T) -> T {
-        match self {
-            Self::Wer => words,
-            Self::Cer => characters,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Wer => "WER",
-            Self::Cer => "CER",
-        }
-    }
-
-    /// What the aligner has to count for `metrics`.
-    pub fn to_count(metrics: &[Self]) -> Metrics {
-        Metrics { wer: metrics.contains(&Self::Wer), cer: metrics.contains(&Self::Cer) }
-    }
 }

@@ -60,8 +60,10 @@ fn a_cut_is_found_where_characters_rank() {
         let systems =
             vec![System { name: "e".into(), texts: vec![Some(heard)], ..System::default() }];
         let transcripts = Transcripts { items, systems, ..Transcripts::default() };
-        let (rules, options) =
-            (Rules::new(RuleSet::Lenient, None), Options { metrics, ..Options::default() });
+        let (rules, options) = (
+            Rules::new(RuleSet::Lenient, None),
+            Options { choice: metrics.into(), ..Options::default() },
+        );
         let engine =
             from_transcripts(transcripts, &rules, &options).unwrap().summary.engines.remove(0);
         assert_eq!(engine.dropped.words, lost.or(Some(0)));

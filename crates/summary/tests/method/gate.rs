@@ -1,5 +1,5 @@
 use asrmark_journal::{Codec, Phase};
-use asrmark_summary::{Comparison, Error, Thresholds, compare};
+use asrmark_summary::{Comparison, Error, Lack, Metric, Thresholds, compare};
 use asrmark_types::Term;
 use serde_json::json;
 
@@ -15,7 +15,7 @@ fn run(wrong: usize, ms: u64) -> Journal {
 }
 
 fn gate(base: &Journal, new: &Journal, thresholds: Thresholds) -> Result<Comparison, Error> {
-    compare(base.measured(), new.measured(), &rules(), thresholds)
+    compare(base.measured(), new.measured(), &rules(), thresholds, &Default::default())
 }
 
 fn passes(base: &Journal, new: &Journal, thresholds: Thresholds) -> bool {
@@ -68,6 +68,26 @@ fn the_change_in_terms_has_an_interval() {
     let [low, high] = change.exact_terms_change_ci95.unwrap();
     assert_near(change.exact_terms_change.unwrap(), -0.5);
     assert!(low < -0.5 && -0.5 < high && high < 0.0);
+}
+
+#[test]
+fn a_further_metric_is_tested_and_gates_only_when_it_is_named_alone() {
+    let run = |text| Journal::of(&["Yes, pay 15 now."; 20]).answers("e", &[text; 20], 10);
+    let (base, wrong, bare) =
+        (run("Yes, pay 15 now."), run("Yes pay 15 now."), run("yes pay 15 now"));
+    let by = |new: &Journal, metrics: &[Metric]| {
+        let choice = metrics.to_vec().into();
+        compare(base.measured(), new.measured(), &rules(), Thresholds::default(), &choice).unwrap()
+    };
+    let shown = by(&wrong, &[]);
+    let change = shown.engines[0].of(Metric::Punctuation).unwrap();
+    assert_eq!((shown.passed, change.change, change.significant), (true, Some(0.5), Some(true)));
+    let shown = by(&bare, &[]);
+    assert_eq!(shown.engines[0].of(Metric::Case).unwrap().new_lacks, Some(Lack::Absent));
+    assert!(by(&wrong, &[Metric::Numbers]).passed);
+    assert!(
+        !by(&wrong, &[Metric::Punctuation]).passed && !by(&bare, &[Metric::Punctuation]).passed
+    );
 }
 
 #[test]

@@ -136,7 +136,8 @@ fn a_term_in_the_alternative_that_was_scored_is_no_false_alarm() {
 #[test]
 fn a_difference_in_cer_never_stands_in_for_one_in_wer() {
     let texts = transcripts(&["ab cd"; 6], &[("good", &["ab cd"; 6]), ("bad", &["ab ce"; 6])]);
-    let options = Options { metrics: vec![asrmark_summary::Metric::Cer], ..Options::default() };
+    let options =
+        Options { choice: vec![asrmark_summary::Metric::Cer].into(), ..Options::default() };
     let test = from_transcripts(texts, &rules(), &options).unwrap().summary.pairs[0].test;
     assert_eq!((test.wer_difference, test.wer_difference_ci95), (None, None));
     assert_eq!((test.cer_difference, test.significant), (Some(0.25), Some(true)));

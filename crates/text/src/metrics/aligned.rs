@@ -103,6 +103,11 @@ impl<'a> Aligned<'a> {
         steps.aligned(rules, raw, [reference.text().to_owned().into(), hypothesis.into()])
     }
 
+    /// How many words were heard right.
+    pub fn matches(&self) -> u64 {
+        self.steps().filter(|&step| self.is_match(step)).count() as u64
+    }
+
     pub(super) fn steps(&self) -> Range<usize> {
         0..self.kinds.len()
     }

@@ -7,14 +7,27 @@ use crate::compare::Counts;
 
 /// Whether a text has both capitals and small letters, outside markers such as `<UNK>`.
 pub fn is_in(text: &str) -> bool {
+    let has = |is: fn(&u8) -> bool| text.as_bytes().iter().fold(false, |any, byte| any | is(byte));
+    if text.is_ascii() && !(has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase)) {
+        return false;
+    }
     let (mut capital, mut small) = (false, false);
-    let words = text.split_ascii_whitespace().filter(|word| !word.starts_with(['<', '[']));
-    // The scripts from Hebrew to Khmer have no case, and looking a letter up is slow.
-    let mut letters = words.flat_map(str::chars).filter(|c| !('\u{590}'..'\u{1E00}').contains(c));
-    letters.any(|c| {
+    cased_letters(text).any(|c| {
         (capital, small) = (capital || c.is_uppercase(), small || c.is_lowercase());
         capital && small
     })
+}
+
+/// How many letters of each case a text has.
+pub fn capitals_and_small(text: &str) -> [usize; 2] {
+    [char::is_uppercase, char::is_lowercase]
+        .map(|is| cased_letters(text).filter(|&c| is(c)).count())
+}
+
+fn cased_letters(text: &str) -> impl Iterator<Item = char> {
+    let words = text.split_ascii_whitespace().filter(|word| !word.starts_with(['<', '[']));
+    // The scripts from Hebrew to Khmer have no case, and looking a letter up is slow.
+    words.flat_map(str::chars).filter(|c| !('\u{590}'..'\u{1E00}').contains(c))
 }
 
 /// A word with any letter in another case is one substitution. With no hypothesis, every word that

@@ -15,8 +15,8 @@ pub fn is_in_reference(text: &str) -> bool {
         && !text.chars().filter(|c| c.is_alphabetic()).all(char::is_uppercase)
 }
 
-pub fn is_in_hypothesis(text: &str) -> bool {
-    Mark::all_in(text).next().is_some()
+pub fn marks_in(text: &str) -> usize {
+    Mark::all_in(text).count()
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

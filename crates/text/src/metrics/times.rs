@@ -10,8 +10,8 @@ use crate::compare::Counts;
 use crate::languages::is_unspaced;
 use crate::rules::Rules;
 
-/// A word is mistimed if its start or its end is further off than this.
-pub const TOLERANCE_MS: u32 = 200;
+/// The most that a start or an end counts, so that a few words matched far away decide nothing.
+pub const MOST_MS: u64 = 1000;
 /// In a script without spaces, anything longer is a phrase.
 const MOST_UNSPACED_LETTERS: usize = 6;
 
@@ -35,7 +35,8 @@ fn times(word: &Word) -> Option<[f64; 2]> {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Judged {
-    /// Of the matched words: a substitution is mistimed, and a deletion has no times.
+    /// In milliseconds, with [`MOST_MS`] in `reference` for each start and end of a matched word.
+    /// Substitutions are the errors, and deletions the times that are missing.
     pub counts: Counts,
     /// How far off each match's start and end are.
     pub errors_ms: Vec<[u32; 2]>,
@@ -50,18 +51,22 @@ pub fn judge(rules: &Rules, reference: &[Word], hypothesis: &[Word]) -> Judged {
     let words = spoken.iter().filter(|&&word| times(&reference[word]).is_some()).count() as u64;
     let mut judged = Judged { words, ..Judged::default() };
     if hypothesis.is_empty() {
-        judged.counts = Counts { deletions: words, reference: words, ..Counts::default() };
+        judged.counts = Counts {
+            deletions: 2 * MOST_MS * words,
+            reference: 2 * MOST_MS * words,
+            ..Counts::default()
+        };
     }
     let extent = |words: &[Word]| Some([times(words.first()?)?[0], times(words.last()?)?[1]]);
     for [said, heard] in matches {
         let Some(truth) = extent(&reference[said.clone()]) else { continue };
-        judged.counts.reference += 1;
+        judged.counts.reference += 2 * MOST_MS;
         let Some(given) = extent(&hypothesis[heard]) else {
-            judged.counts.deletions += 1;
+            judged.counts.deletions += 2 * MOST_MS;
             continue;
         };
         let errors = [0, 1].map(|end| (1000.0 * (given[end] - truth[end]).abs()).round() as u32);
-        judged.counts.substitutions += u64::from(errors.iter().any(|&ms| ms > TOLERANCE_MS));
+        judged.counts.substitutions += errors.iter().map(|&ms| MOST_MS.min(ms.into())).sum::<u64>();
         judged.errors_ms.push(errors);
         let is_counted = |word: &usize| spoken.binary_search(word).is_ok();
         judged.matched +=

@@ -134,13 +134,14 @@ struct Pooled {
 }
 
 impl Pooled {
-    /// `None` for too few groups, or where one group holds all the words.
+    /// `None` for too few groups with anything to judge, or where one group holds all the words.
     fn new(groups: &[Tally]) -> Option<Self> {
         let reference: f64 = groups.iter().map(|group| group.reference).sum();
         let errors: f64 = groups.iter().map(|group| group.errors).sum();
         let is_spread = groups.iter().all(|group| group.reference < reference);
         let pooled = Self { rate: errors / reference, reference };
-        (groups.len() >= FEWEST_GROUPS && is_spread).then_some(pooled)
+        let informative = groups.iter().filter(|group| group.reference > 0.0).count();
+        (informative >= FEWEST_GROUPS && is_spread).then_some(pooled)
     }
 
     fn share(&self, group: &Tally) -> f64 {

@@ -1,5 +1,6 @@
 mod flags;
 mod languages;
+mod metrics;
 mod published;
 mod sclite;
 mod traps;

@@ -16,9 +16,17 @@ use crate::rules::Rules;
 /// Among misheard words, a number may stand this many steps from its place.
 const REACH: usize = 4;
 
-/// Whether `text`, which `rules` made of `raw`, holds a number. The rules are `lenient`.
-pub fn are_in(rules: &Rules, raw: &str, text: &str) -> bool {
-    Vocabulary::of(rules).is_some_and(|vocabulary| vocabulary.is_any_in(raw, text))
+/// Whether either of the `texts`, which `rules` made of the `raw` reference and hypothesis, holds a
+/// number that can be judged. The rules are `lenient`.
+pub fn are_in(rules: &Rules, raw: [&str; 2], texts: [&str; 2]) -> bool {
+    // An unknown language's numbers are read as English ones, which suits no other script.
+    let is_known = || rules.language().is_some() || !raw.concat().contains(is_foreign_letter);
+    let holds = |it: Vocabulary| (0..2).any(|side| it.is_any_in(raw[side], texts[side]));
+    Vocabulary::of(rules).is_some_and(holds) && is_known()
+}
+
+fn is_foreign_letter(c: char) -> bool {
+    !c.is_ascii() && c.is_alphabetic()
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

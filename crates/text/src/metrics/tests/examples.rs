@@ -163,7 +163,7 @@ fn times_are_compared_across_other_spellings_and_not_in_segments() {
         (&judged.errors_ms[..], judged.matched, judged.words),
         (&[[100, 0], [0, 300]][..], 3, 4)
     );
-    assert_eq!(parts(judged.counts), [1, 0, 0, 2]);
-    assert_eq!(parts(times::judge(&lenient("en"), &said, &[]).counts), [0, 4, 0, 4]);
+    assert_eq!(parts(judged.counts), [400, 0, 0, 4000]);
+    assert_eq!(parts(times::judge(&lenient("en"), &said, &[]).counts), [0, 8000, 0, 8000]);
     assert_eq!(times::timed_words(&words(&[("a whole cue", 0.0, 2.0), ("yes", 2.0, 3.0)])), [1, 4]);
 }

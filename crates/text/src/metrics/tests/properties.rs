@@ -117,9 +117,9 @@ fn time_errors_are_those_of_the_right_words() {
             }
         }
         let judged = times::judge(&lenient("en"), &sides[0], &sides[1]);
-        let mistimed = expected.iter().filter(|[start, end]| *start.max(end) > 200).count() as u64;
+        let all_ms = expected.iter().flatten().map(|&ms| u64::from(ms)).sum();
         let matched = expected.len() as u64;
-        assert_eq!(parts(judged.counts), [mistimed, 0, 0, matched]);
+        assert_eq!(parts(judged.counts), [all_ms, 0, 0, 2000 * matched]);
         assert_eq!((judged.matched, judged.words), (matched, sides[0].len() as u64));
         assert_eq!(judged.errors_ms, expected);
     });
