@@ -123,7 +123,7 @@ class Utterance(Record):
     """One pair of texts, as they were given, with its counts."""
 
     id: Any
-    reference: str
+    reference: str | None
     hypothesis: str | None
     wer: Errors
     cer: Errors

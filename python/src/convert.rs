@@ -59,18 +59,18 @@ pub fn to_python<'py>(py: Python<'py>, data: &impl Serialize) -> PyResult<Bound<
 /// Each field of `Errors` as a column, or `None` for no counts. There may be millions of rows.
 pub fn error_columns(
     py: Python<'_>,
-    counts: impl Iterator<Item = Counts>,
+    counts: impl Iterator<Item = impl Into<Option<Counts>>>,
 ) -> PyResult<Option<Bound<'_, PyDict>>> {
-    let (counts, columns) = (Vec::from_iter(counts), PyDict::new(py));
+    let (counts, columns) = (Vec::from_iter(counts.map(Into::into)), PyDict::new(py));
     let column = |name, field: fn(&Counts) -> u64| {
-        columns.set_item(name, PyList::new(py, counts.iter().map(field))?)
+        columns.set_item(name, PyList::new(py, counts.iter().map(|it| it.as_ref().map(field)))?)
     };
-    columns.set_item("rate", PyList::new(py, counts.iter().map(Counts::rate))?)?;
+    columns.set_item("rate", PyList::new(py, counts.iter().map(|it| it.as_ref()?.rate()))?)?;
     column("errors", Counts::errors)?;
     column("reference", |counts| counts.reference)?;
     column("substitutions", |counts| counts.substitutions)?;
     column("deletions", |counts| counts.deletions)?;
     column("insertions", |counts| counts.insertions)?;
     columns.set_item("ci95", py.None())?;
-    Ok((!counts.is_empty()).then_some(columns))
+    Ok(counts.iter().any(Option::is_some).then_some(columns))
 }

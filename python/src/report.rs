@@ -53,19 +53,19 @@ impl Report {
             Vec::from_iter(names.flat_map(|name| repeat_n(name, items.len()))),
         )?;
         of_items("id", &|item| item.id.as_str().into_bound_py_any(py))?;
-        of_items("reference", &|item| item.text.as_str().into_bound_py_any(py))?;
+        of_items("reference", &|item| {
+            (!item.untranscribed).then_some(&item.text).into_bound_py_any(py)
+        })?;
         columns.set_item(
             "hypothesis",
             Vec::from_iter(systems.iter().flat_map(|system| &system.texts)),
         )?;
-        columns
-            .set_item("wer", convert::error_columns(py, scores().filter_map(|each| each.words))?)?;
-        columns
-            .set_item("cer", convert::error_columns(py, scores().filter_map(|each| each.chars))?)?;
+        columns.set_item("wer", convert::error_columns(py, scores().map(|each| each.words))?)?;
+        columns.set_item("cer", convert::error_columns(py, scores().map(|each| each.chars))?)?;
         let written = || scores().map(|each| each.as_written);
-        let words = written().filter_map(|each| each.words);
+        let words = written().map(|each| each.words);
         columns.set_item("as_written_wer", convert::error_columns(py, words)?)?;
-        let chars = written().filter_map(|each| each.chars);
+        let chars = written().map(|each| each.chars);
         columns.set_item("as_written_cer", convert::error_columns(py, chars)?)?;
         for counted in &self.0.details.metrics {
             let all = (0..systems.len()).flat_map(|engine| {

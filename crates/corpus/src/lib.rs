@@ -13,7 +13,7 @@
 //! std::fs::write(folder.path().join("call.txt"), "good morning")?;
 //!
 //! let corpus = Corpus::load(folder.path(), &ImportOptions::default())?;
-//! assert_eq!(corpus.recordings[0].text, "good morning");
+//! assert_eq!(corpus.recordings[0].text.as_deref(), Some("good morning"));
 //! assert_eq!(corpus.check(&|_, _| true)?[0].sha256, audio.sha256());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

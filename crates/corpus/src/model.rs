@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// The version of `corpus.json` that is written, and the newest that is read.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 pub const MANIFEST_NAME: &str = "corpus.json";
 
 /// Labels by which reports slice and group recordings.
@@ -73,8 +73,9 @@ pub struct Recording {
     pub id: String,
     /// Relative to `corpus.json`, or absolute.
     pub audio: PathBuf,
-    /// The reference; empty where nothing is said.
-    pub text: String,
+    /// The reference; empty where nothing is said, and absent or `null` if it is not transcribed.
+    #[serde(default)]
+    pub text: Option<String>,
     /// Who speaks when, in order of time.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub segments: Vec<Segment>,

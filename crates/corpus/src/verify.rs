@@ -124,7 +124,7 @@ fn inspect(reader: &RecordingReader) -> Result<Inspected> {
         clipping.add(block);
     })?;
     let mut findings = Vec::new();
-    if silent && !recording.text.trim().is_empty() {
+    if silent && recording.text.as_ref().is_some_and(|text| !text.trim().is_empty()) {
         findings.push(Finding::new(
             recording,
             FindingKind::Silent,
@@ -173,10 +173,10 @@ impl Clipping {
 }
 
 fn absent_terms(recording: &Recording, rules: &Rules) -> Vec<Finding> {
-    if recording.terms.is_empty() {
+    let Some(text) = recording.text.as_ref().filter(|_| !recording.terms.is_empty()) else {
         return Vec::new();
-    }
-    let text = rules.normalize(&recording.text);
+    };
+    let text = rules.normalize(text);
     let absent = recording.terms.iter().filter(|term| {
         let outcomes = TermSet::new(rules, std::slice::from_ref(term)).judge(&text, "");
         outcomes.iter().all(|outcome| outcome.total == 0)

@@ -37,7 +37,7 @@ pub use writer::Writer;
 pub const FILE_NAME: &str = "raw.jsonl";
 
 /// The format that this release writes, and the newest that it reads.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 
 /// The longest line that is written or read.
 pub const MAX_LINE_BYTES: usize = 256 << 20;

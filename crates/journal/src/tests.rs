@@ -152,7 +152,7 @@ fn what_is_added_to_a_journal_of_format_1_follows_one_line_that_raises_it() {
             History::open(dir.path(), false).unwrap().1.unwrap().append(&charge).unwrap();
         }
         let charges = "{\"type\":\"charge\",\"engine\":\"mock\",\"audio_s\":1.0}\n".repeat(2);
-        let expected = format!("{stored}{{\"type\":\"upgrade\",\"format\":2}}\n{charges}");
+        let expected = format!("{stored}{{\"type\":\"upgrade\",\"format\":{FORMAT}}}\n{charges}");
         assert_eq!(fs::read_to_string(&path).unwrap(), expected);
     }
 }

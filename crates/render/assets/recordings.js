@@ -12,7 +12,8 @@ const naturally = new Intl.Collator(undefined, { numeric: true }).compare;
 const FILTERS = {
   all: ["All recordings", () => true],
   errors: ["With errors", (r, engines) => errorsOf(r, engines) > 0],
-  right: ["Without errors", (r, engines) => errorsOf(r, engines) === 0],
+  right: ["Without errors", (r, engines) => !untranscribed.has(r) && errorsOf(r, engines) === 0],
+  untranscribed: ["Not transcribed", (r) => untranscribed.has(r)],
   missing: ["With no result", (r, engines) => engines.some((engine) => engine.missing.has(r))],
   looped: ["With a loop", (r, engines) => engines.some((engine) => engine.looped.has(r))],
   dropped: ["With a dropped passage", (r, engines) => engines.some((engine) => engine.dropped.has(r))],
@@ -54,6 +55,7 @@ function chosenEngines() {
 }
 
 function figuresOf(engine, r, result) {
+  if (untranscribed.has(r)) return result?.time ?? "";
   const [errors, length] = [engine.errors[r], engine.length[r]];
   const rate = length ? `${index.metric} ${((100 * errors) / length).toFixed(1)}%` : `${errors} inserted`;
   return result?.time ? `${rate} · ${result.time}` : rate;
@@ -106,7 +108,8 @@ function drawHeader(r) {
 function drawRecording(r, { reference, results, speakers }) {
   const dir = directionOf(reference || results.map((result) => result?.text ?? "").join(" "));
   const lines = chosenEngines().map((engine) => drawResult(engine, r, results[index.engines.indexOf(engine)], dir));
-  const referenceLine = drawLine("Reference", [], drawText(reference, dir));
+  const said = reference === null ? element("div", { className: "note" }, "Not transcribed") : drawText(reference, dir);
+  const referenceLine = drawLine("Reference", [], said);
   const timeline = speakers ? [drawSpeakers(speakers, r, chosenEngines())] : [];
   return element("article", { className: "recording" }, drawHeader(r), ...timeline, referenceLine, ...lines);
 }

@@ -2,6 +2,7 @@
 
 const index = JSON.parse(document.getElementById("index").textContent);
 const everyRecording = index.ids.map((_, recording) => recording);
+const untranscribed = new Set(index.untranscribed);
 const batchCount = Math.ceil(index.ids.length / index.batchSize);
 
 for (const engine of index.engines) {

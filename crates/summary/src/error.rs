@@ -35,6 +35,12 @@ pub enum Error {
     NoBaseResults(String),
 
     #[error(
+        "nothing is transcribed, so no rise in errors could fail the gate. Add references, or give \
+         --max-slowdown to gate on speed and coverage alone"
+    )]
+    NothingToGate,
+
+    #[error(
         "--max-slowdown cannot be checked: {0} has no times at the declared boundary in the base \
          run. Leave the flag out, or measure at the request boundary"
     )]

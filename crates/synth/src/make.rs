@@ -87,7 +87,7 @@ impl Synthesis {
             condition.tag(&mut tags);
             let recording = Recording {
                 id: format!("r{number:0digits$}", digits = total.max(10).ilog10() as usize + 1),
-                text: phrase.text.clone(),
+                text: Some(phrase.text.clone()),
                 terms: phrase.terms.clone(),
                 tags,
                 ..Recording::default()

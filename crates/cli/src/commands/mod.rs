@@ -8,6 +8,7 @@ mod rtf;
 mod run;
 
 use std::mem::ManuallyDrop;
+use std::path::Path;
 
 use asrmark_core::render::{markdown, terminal};
 use asrmark_core::summary::Report;
@@ -51,7 +52,10 @@ impl Command {
                 print_report(&report, view.worst, console)
             }
             Self::Report { settings, view } => {
-                print_report(&jobs::report::run(&settings, console)?, view.worst, console)
+                let report = jobs::report::run(&settings, console)?;
+                let verdict = print_report(&report, view.worst, console)?;
+                suggest_review(&report, &settings.dirs[0], console);
+                Ok(verdict)
             }
             Self::Compare { markdown, settings } => {
                 let comparison = jobs::compare::run(&settings, console)?;
@@ -88,6 +92,16 @@ impl Command {
             }
             Self::Loopback(args) => loopback::run(args, console),
         }
+    }
+}
+
+fn suggest_review(report: &Report, run: &Path, console: &Console) {
+    let summary = &report.summary;
+    if summary.corpus.untranscribed > 0 && summary.is_good() {
+        console.note(&format!(
+            "Next, check a few short clips by ear: asrmark review {}",
+            run.display()
+        ));
     }
 }
 

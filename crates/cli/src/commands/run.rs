@@ -44,6 +44,7 @@ impl<Flags: clap::Args> BenchArgs<Flags> {
             PlanOrRun::Run(run) => {
                 print_report(&run.report, self.worst, console)?;
                 console.note(&format!("The journal and reports are in {}", run.out.display()));
+                super::suggest_review(&run.report, &run.out, console);
                 Ok(Verdict::good_if(run.good))
             }
         }

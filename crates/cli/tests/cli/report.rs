@@ -41,7 +41,7 @@ fn assert_holds(now: &Value, then: &Value, path: &str) {
 
 #[test]
 fn stored_journals_give_the_figures_that_they_gave() {
-    for run in ["files", "live"] {
+    for run in ["files", "live", "../format-2/files"] {
         let figures = fs::read_to_string(stored(&format!("{run}/figures.json"))).unwrap();
         let summary = Scratch::new()
             .run(["report", &stored(run), "--normalize=standard", "--json"])

@@ -98,7 +98,7 @@ pub fn degrade(
 }
 
 pub fn verify(corpus: &Corpus, observer: &dyn Observer) -> Result<Verification> {
-    let texts = corpus.recordings.iter().map(|recording| recording.text.as_str());
+    let texts = corpus.recordings.iter().filter_map(|recording| recording.text.as_deref());
     let settings = text_settings(corpus)?;
     let language = settings.language.and_then(LanguageChoice::given);
     let rules = settings

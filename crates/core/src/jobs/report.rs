@@ -136,7 +136,7 @@ pub(crate) fn rules_for(
     choice: &TextChoice,
     observer: &dyn Observer,
 ) -> Result<Rules> {
-    let references = run.recordings.iter().map(|recording| recording.text.as_str());
+    let references = run.recordings.iter().filter_map(|recording| recording.text.as_deref());
     rules_of(&with_control_rules(choice, &run.corpus), references, observer)
 }
 
@@ -217,7 +217,10 @@ mod tests {
         let by_id = [("r".into(), from_value(corrected).unwrap())].into();
         Corrections { path: "fixed.csv".into(), by_id }.apply(&mut run).unwrap();
         let after = &run.recordings[0];
-        assert_eq!((&*after.text, after.terms.len(), after.tags.len()), ("new", 1, 1));
+        assert_eq!(
+            (after.text.as_deref(), after.terms.len(), after.tags.len()),
+            (Some("new"), 1, 1)
+        );
         assert!(run.references_note.unwrap().contains("fixed.csv"));
     }
 }

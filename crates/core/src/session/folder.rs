@@ -52,7 +52,7 @@ fn refuse_shared_references(corpus: &Corpus, options: &ImportOptions) -> Result<
             && one.channel != other.channel
             && one.text == other.text
             && other.id.ends_with("-ch1")
-            && !one.text.is_empty()
+            && one.text.as_ref().is_some_and(|text| !text.is_empty())
     };
     match corpus.recordings.windows(2).find(shares) {
         Some(sides) if options.channel == ChannelChoice::Split && names_one_text => {

@@ -21,13 +21,14 @@ impl Told {
     pub fn of(given: Option<&str>, corpus: &Corpus, observer: &dyn Observer) -> Self {
         let choice = |written: Option<&str>| written?.parse::<LanguageChoice>().ok();
         let (given, shared) = (choice(given), choice(corpus.language.as_deref()));
-        let detector = Detector::of(corpus.recordings.iter().map(|each| each.text.as_str()));
+        let detector =
+            Detector::of(corpus.recordings.iter().filter_map(|each| each.text.as_deref()));
         let (mut told, mut detected) = (Self::default(), BTreeSet::new());
         for recording in &corpus.recordings {
             let own = Recording::named_language(recording).map(LanguageChoice::Given);
             let language = match given.or(own).or(shared) {
                 Some(named) => named.given(),
-                None => (detector.find(&recording.text))
+                None => (recording.text.as_ref().and_then(|text| detector.find(text)))
                     .filter(|&(_, certainty)| certainty == Certainty::Sure)
                     .map(|(language, _)| language)
                     .inspect(|language| _ = detected.insert(language.to_string())),

@@ -19,7 +19,8 @@ impl Setup<'_> {
     pub(super) fn to_check(&self, engine: &str) -> Vec<Answered<'_>> {
         let answered = self.recordings.iter().enumerate().filter_map(|(index, recording)| {
             let answer = &self.history.first_answer(engine, &recording.id)?.text;
-            let (duration_s, reference) = (recording.duration_s, &recording.text);
+            let (duration_s, reference) =
+                (recording.duration_s, recording.text.as_deref().unwrap_or_default());
             Some(Answered { index, duration_s, reference, answer })
         });
         drift::choose(answered.collect())

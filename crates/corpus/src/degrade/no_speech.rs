@@ -58,5 +58,5 @@ fn describe(name: &str, noise: Option<&NamedNoise>, line: &Line) -> Recording {
     ]);
     line.tag(&mut tags);
     let id = line.labels().fold(name.to_owned(), |id, label| format!("{id}_{label}"));
-    Recording { id, tags, ..Recording::default() }
+    Recording { id, text: Some(String::new()), tags, ..Recording::default() }
 }

@@ -59,7 +59,7 @@ impl ChannelChoice {
                     corpus
                         .recordings
                         .extend((0..count).map(|channel| side_of(&recording, channel)));
-                    sharing_text.push(recording.id);
+                    sharing_text.extend(recording.text.map(|_| recording.id));
                 }
                 _ => corpus.recordings.push(recording),
             }

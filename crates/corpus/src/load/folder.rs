@@ -1,10 +1,11 @@
-//! LibriSpeech folders, and folders of audio with a `.txt` beside each file.
+//! LibriSpeech folders, and folders of audio with a `.txt` beside each file that is transcribed.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use asrmark_formats::file_names::{extension, is_audio};
 use asrmark_formats::keyed_lines;
+use asrmark_types::message::short_list;
 use walkdir::WalkDir;
 
 use super::paths::stem;
@@ -34,7 +35,7 @@ pub(super) fn list(folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// `None` where no audio has a transcript beside it.
+/// `None` where there is no audio.
 pub(super) fn read(folder: &Path, options: &ImportOptions) -> Result<Option<Corpus>> {
     let files = list(folder, DEEPEST)?;
     let chapters: Vec<_> =
@@ -55,20 +56,34 @@ pub(super) fn read(folder: &Path, options: &ImportOptions) -> Result<Option<Corp
         .collect();
     if !left.is_empty() {
         let message = format!(
-            "this audio has no transcript; put a .txt beside each (empty if nothing is said), \
-             or move it away:{}",
+            "no {CHAPTER_ENDING} file lists this audio; add a line for each, or move it away:{}",
             left.concat()
         );
         return Err(Error::in_file(folder, message));
     }
     let mut corpus = Corpus::new("", recordings);
     corpus.root = folder.to_owned();
+    corpus.warnings.extend(unpaired_texts(&files, &corpus.recordings));
     Ok(Some(corpus))
 }
 
-/// One audio file and the `.txt` beside it.
+/// Beside untranscribed audio, these may be its references under other names.
+fn unpaired_texts(files: &[PathBuf], recordings: &[Recording]) -> Option<String> {
+    recordings.iter().find(|recording| recording.text.is_none())?;
+    let names = |each: &Recording| [each.audio.clone(), each.audio.with_extension("")];
+    let paired: HashSet<_> = recordings.iter().flat_map(names).collect();
+    let texts = files.iter().filter(|path| extension(path) == "txt");
+    let unpaired = texts.filter(|path| !paired.contains(&path.with_extension("")));
+    let unpaired = Vec::from_iter(unpaired.map(|path| path.to_string_lossy()));
+    (!unpaired.is_empty()).then(|| {
+        format!("not read, since no audio beside them has their names: {}", short_list(&unpaired))
+    })
+}
+
+/// One audio file and any `.txt` beside it.
 pub(super) fn read_single(path: &Path, options: &ImportOptions) -> Result<Corpus> {
-    let text = one_line(&options.read_text(&path.with_extension("txt"))?);
+    let beside = [path.with_added_extension("txt"), path.with_extension("txt")];
+    let text = beside.iter().find(|it| it.exists()).map(|it| reference(it, options)).transpose()?;
     let audio = path.file_name().unwrap_or_default().into();
     let mut corpus = Corpus::new(
         "",
@@ -78,8 +93,8 @@ pub(super) fn read_single(path: &Path, options: &ImportOptions) -> Result<Corpus
     Ok(corpus)
 }
 
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+fn reference(path: &Path, options: &ImportOptions) -> Result<String> {
+    Ok(options.read_text(path)?.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 fn with_text_beside(
@@ -99,11 +114,11 @@ fn with_text_beside(
     for &path in audio {
         let bare = path.with_extension("");
         // `a.wav.txt` or `a.txt`.
-        let Some(transcript) = texts.get(path).or(texts.get(&bare)) else { continue };
+        let transcript = texts.get(path).or(texts.get(&bare));
         recordings.push(Recording {
             id: if uses[&bare] == 1 { &bare } else { path }.to_string_lossy().replace('\\', "/"),
             audio: path.clone(),
-            text: one_line(&options.read_text(&folder.join(transcript))?),
+            text: transcript.map(|path| reference(&folder.join(path), options)).transpose()?,
             ..Recording::default()
         });
     }
@@ -130,7 +145,7 @@ fn librispeech(
                 audio: by_name
                     .get(&bare)
                     .map_or_else(|| bare.with_added_extension("flac"), |&path| path.clone()),
-                text: entry.value.into(),
+                text: Some(entry.value.into()),
                 tags: [("speaker".into(), speaker.into())].into(),
                 ..Recording::default()
             });

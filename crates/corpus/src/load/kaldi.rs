@@ -1,6 +1,6 @@
-//! Kaldi data folders: `wav.scp` and `text`, with `segments` and `utt2spk` if they are there.
+//! Kaldi data folders: `wav.scp`, with `text`, `segments` and `utt2spk` if they are there.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use asrmark_formats::{KeyedLine, excerpt, keyed_lines, parse_number};
@@ -40,11 +40,26 @@ impl List {
 
 pub(super) fn read(folder: &Path, options: &ImportOptions) -> Result<Corpus> {
     let (root, files) = read_files(&List::read(folder, "wav.scp", options)?, folder, options)?;
-    let (mut parts, listed_in) = match List::optional(folder, "segments", options)? {
+    let (parts, listed_in) = match List::optional(folder, "segments", options)? {
         Some(segments) => (read_segments(&segments, &files)?, "segments"),
         None => (files, "wav.scp"),
     };
-    let texts = List::read(folder, "text", options)?;
+    let mut recordings = match List::optional(folder, "text", options)? {
+        Some(texts) => with_texts(&texts, parts, listed_in)?,
+        None => {
+            let by_id = BTreeMap::from_iter(parts).into_iter();
+            by_id.map(|(id, part)| Recording { id, ..part }).collect()
+        }
+    };
+    if let Some(speakers) = List::optional(folder, "utt2spk", options)? {
+        tag_speakers(&speakers, &mut recordings)?;
+    }
+    let mut corpus = Corpus::new("", recordings);
+    corpus.root = root;
+    Ok(corpus)
+}
+
+fn with_texts(texts: &List, mut parts: Parts, listed_in: &str) -> Result<Vec<Recording>> {
     let mut recordings = Vec::new();
     for entry in texts.lines()? {
         let part = parts.remove(entry.id).ok_or_else(|| {
@@ -56,7 +71,7 @@ pub(super) fn read(folder: &Path, options: &ImportOptions) -> Result<Corpus> {
                 ),
             )
         })?;
-        recordings.push(Recording { id: entry.id.into(), text: entry.value.into(), ..part });
+        recordings.push(Recording { id: entry.id.into(), text: Some(entry.value.into()), ..part });
     }
     if !parts.is_empty() {
         let mut ids: Vec<_> = parts.into_keys().collect();
@@ -67,12 +82,7 @@ pub(super) fn read(folder: &Path, options: &ImportOptions) -> Result<Corpus> {
         );
         return Err(Error::in_file(&texts.path, message));
     }
-    if let Some(speakers) = List::optional(folder, "utt2spk", options)? {
-        tag_speakers(&speakers, &mut recordings)?;
-    }
-    let mut corpus = Corpus::new("", recordings);
-    corpus.root = root;
-    Ok(corpus)
+    Ok(recordings)
 }
 
 /// Recordings with only their audio filled in, by id.

@@ -20,11 +20,11 @@ pub(super) fn parse(path: &Path, text: &str, options: &ImportOptions) -> Result<
     }
     // Asked first, since a newer format's fields would only look misspelt.
     if let Ok(Version { format }) = serde_json::from_str(text)
-        && format != u64::from(FORMAT)
+        && !(1..=u64::from(FORMAT)).contains(&format)
     {
         let way_out = if format == 0 { "correct it" } else { "install a newer asrmark" };
         let message =
-            format!("it is in format {format}, and this asrmark reads format {FORMAT}; {way_out}");
+            format!("it is in format {format}, and this asrmark reads up to {FORMAT}; {way_out}");
         return Err(Error::in_file(path, message));
     }
     let mut corpus: Corpus = serde_json::from_str(text)
@@ -43,9 +43,7 @@ fn explain(error: &serde_json::Error) -> String {
         );
     }
     if cause.starts_with("missing field") {
-        return format!(
-            "{cause}; a corpus needs `recordings`, and each of those `id`, `audio` and `text`"
-        );
+        return format!("{cause}; a corpus needs `recordings`, and each of those `id` and `audio`");
     }
     let mut names = cause.split('`').skip(1).step_by(2);
     let Some(unknown) = names.next().filter(|_| cause.starts_with("unknown field")) else {

@@ -87,6 +87,7 @@ impl Corpus {
         speakers::complete(path, &mut corpus.recordings)?;
         private::require_tags(path, &corpus, options)?;
         corpus.warnings.extend(empty_references(&corpus.recordings));
+        corpus.warnings.extend(untranscribed(&corpus.recordings));
         if corpus.name.is_empty() {
             corpus.name = default_name(path);
         }
@@ -125,16 +126,14 @@ fn read_folder(folder: &Path, options: &ImportOptions) -> Result<Corpus> {
     if let [table] = usual[..] {
         return read_file(&folder.join(table), options);
     }
-    if let Some(corpus) = folder::read(folder, options)? {
+    let is_transcribed = |corpus: &Corpus| corpus.recordings.iter().any(|each| each.text.is_some());
+    let beside = folder::read(folder, options)?;
+    if let Some(corpus) = beside.filter(|corpus| tables.is_empty() || is_transcribed(corpus)) {
         return Ok(corpus);
     }
     let message = match &tables[..] {
         [table] => return read_file(&folder.join(table), options),
-        [] => {
-            "no corpus is here: no corpus.json, manifest, table, wav.scp, LibriSpeech transcripts, \
-               or audio with .txt files beside it"
-                .to_owned()
-        }
+        [] => "no corpus is here: no corpus.json, manifest, table, wav.scp or audio".to_owned(),
         _ => {
             let names: Vec<_> = tables.iter().map(|path| path.to_string_lossy()).collect();
             format!("it holds several tables ({}); give the path of one", short_list(&names))
@@ -161,10 +160,23 @@ fn default_name(path: &Path) -> String {
     name.unwrap_or(OsStr::new("corpus")).to_string_lossy().into_owned()
 }
 
-/// A row that nobody has transcribed yet looks just like a recording of silence.
+fn untranscribed(recordings: &[Recording]) -> Option<String> {
+    let ids = recordings.iter().filter(|each| each.text.is_none()).map(|each| &each.id);
+    let (ids, all) = (Vec::from_iter(ids), recordings.len());
+    (!ids.is_empty()).then(|| {
+        format!(
+            "not transcribed, and so not scored, are {} of {all}: {}",
+            ids.len(),
+            short_list(&ids)
+        )
+    })
+}
+
+/// An empty text may also be one that nobody has filled in yet.
 fn empty_references(recordings: &[Recording]) -> Option<String> {
     let unexplained = |recording: &&Recording| {
-        recording.text.trim().is_empty() && !recording.tags.contains_key("no_speech")
+        recording.text.as_ref().is_some_and(|text| text.trim().is_empty())
+            && !recording.tags.contains_key("no_speech")
     };
     let ids: Vec<_> =
         recordings.iter().filter(unexplained).map(|recording| &recording.id).collect();

@@ -14,7 +14,7 @@ use crate::{Content, Format, ReadOptions, Result, Source, Utterance};
 
 #[derive(Debug)]
 pub struct Joined {
-    /// Each has its content.
+    /// One with no content is not transcribed.
     pub references: Vec<Utterance>,
     /// One for each source of hypotheses, in order.
     pub systems: Vec<System>,

@@ -233,6 +233,13 @@ impl<'a> Row<'a> {
         self.get(column).filter(|text| !text.is_empty())
     }
 
+    /// A cell as a reference. A blank one is not transcribed; `[silence]`, and in JSON `""`, are
+    /// an empty reference.
+    pub fn reference(&self, column: usize) -> Option<&'a str> {
+        let text = self.shown(column).filter(|text| self.table.sparse || !text.is_empty())?;
+        Some(if text.eq_ignore_ascii_case("[silence]") { "" } else { text })
+    }
+
     /// A filled cell as JSON: a field keeps its type, and any other cell is a string.
     pub fn value(&self, column: usize) -> Option<Value> {
         let text = self.filled(column)?;

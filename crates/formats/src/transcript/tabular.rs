@@ -156,8 +156,9 @@ impl Columns {
         if let Some(offset) = offset.filter(|offset| *offset != 0.0) {
             id = format!("{id}@{offset}");
         }
-        let text = row.shown(self.text);
-        if row.is_nested(self.text) || (text.is_none() && side == Side::Reference) {
+        let text =
+            if side == Side::Reference { row.reference(self.text) } else { row.shown(self.text) };
+        if row.is_nested(self.text) {
             return Err(lacks(self.text, "write it as a string, which is \"\" for silence"));
         }
         let tag = |&column: &usize| {

@@ -275,8 +275,8 @@ pub struct TextChoice {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Recording {
     pub id: String,
-    /// The reference, as written.
-    pub text: String,
+    /// The reference, as written; `null` if it is not transcribed.
+    pub text: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub terms: Vec<Term>,
     /// Who speaks when, in order of time.

@@ -7,6 +7,7 @@ mod live;
 mod method;
 mod metrics;
 mod ranking;
+mod review;
 mod speed;
 mod tags;
 mod terms;
@@ -134,7 +135,7 @@ fn groups(statistics: &Statistics) -> String {
 
 /// Why there is no interval and no test, as a clause.
 fn why_untested(corpus: &Corpus, statistics: &Statistics) -> String {
-    if corpus.empty_references == corpus.recordings {
+    if corpus.empty_references == corpus.recordings - corpus.untranscribed {
         "every reference is empty".into()
     } else if statistics.groups < FEWEST_GROUPS {
         format!(

@@ -53,6 +53,9 @@ pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
         .figures("Errors", "", |e| {
             e.headline().filter(|all| all.rate.is_none()).map(|all| all.errors.to_string())
         })
+        .figures("Disagreement", "", |e| {
+            e.disagreement.filter(|_| summary.is_unscored()).map(crate::figures::percent)
+        })
         .figures("Covered", "", |e| format!("{}/{}", e.covered, summary.corpus.recordings))
         .figures("Failed", "attempts", |e| e.failed_attempts.map(|failed| failed.to_string()))
         .text("Input", |e| e.input_check.map(input_check))
@@ -77,6 +80,11 @@ pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
 }
 
 fn errors_note(summary: &Summary) -> String {
+    if summary.is_unscored() {
+        let is_shown = summary.engines.iter().any(|engine| engine.disagreement.is_some());
+        return if is_shown { super::review::DISAGREEMENT } else { "Errors need references." }
+            .into();
+    }
     let any = |has: fn(&Engine) -> bool| summary.engines.iter().any(has);
     let meaning = match (any(|e| rate(e.wer).is_some()), any(|e| rate(e.cer).is_some())) {
         _ if summary.ranked_by.is_further() => metrics::meaning(summary.ranked_by),

@@ -15,24 +15,27 @@ use crate::figures::{
 pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
     let ranked: Vec<&Engine> =
         summary.engines.iter().filter(|engine| engine.rank.is_some()).collect();
-    let mut blocks = doubts::no_winner(summary).unwrap_or_else(|| match ranked[..] {
-        [] if is_preliminary(summary) => {
-            vec![Block::Lead("A preliminary run names no winner.".into())]
-        }
-        [] => vec![Block::Lead("No engine could be ranked.".into())],
-        [only] => vec![Block::Lead(alone(summary, only))],
-        [winner, runner_up, ..] => {
-            let support = [
-                Some(significance(summary, winner, runner_up)),
-                doubts::still_open(summary, winner),
-                as_written(summary, winner),
-            ];
-            let support: Vec<String> = support.into_iter().flatten().collect();
-            let headline = [Some(lead(summary, winner, runner_up)), doubts::by_language(summary)];
-            let headline: Vec<String> = headline.into_iter().flatten().collect();
-            vec![Block::Lead(headline.join(" ")), Block::Paragraph(support.join(" "))]
-        }
-    });
+    let mut blocks = super::review::verdict(summary)
+        .or_else(|| doubts::no_winner(summary))
+        .unwrap_or_else(|| match ranked[..] {
+            [] if is_preliminary(summary) => {
+                vec![Block::Lead("A preliminary run names no winner.".into())]
+            }
+            [] => vec![Block::Lead("No engine could be ranked.".into())],
+            [only] => vec![Block::Lead(alone(summary, only))],
+            [winner, runner_up, ..] => {
+                let support = [
+                    Some(significance(summary, winner, runner_up)),
+                    doubts::still_open(summary, winner),
+                    as_written(summary, winner),
+                ];
+                let support: Vec<String> = support.into_iter().flatten().collect();
+                let headline =
+                    [Some(lead(summary, winner, runner_up)), doubts::by_language(summary)];
+                let headline: Vec<String> = headline.into_iter().flatten().collect();
+                vec![Block::Lead(headline.join(" ")), Block::Paragraph(support.join(" "))]
+            }
+        });
     let mut highlights = Vec::new();
     if ranked.len() > 1 && summary.winner.is_some() {
         highlights.extend(best_at_terms(summary));

@@ -37,6 +37,7 @@ struct Index<'a> {
     language: Option<&'a str>,
     ids: Vec<std::borrow::Cow<'a, str>>,
     seconds: Vec<Option<f32>>,
+    untranscribed: Vec<usize>,
     tags: Vec<Tag>,
     engines: Vec<EngineIndex>,
 }
@@ -63,7 +64,8 @@ struct EngineIndex {
 
 #[derive(Serialize)]
 struct Texts<'a> {
-    reference: &'a str,
+    /// `None` if it is not transcribed.
+    reference: Option<&'a str>,
     /// By engine.
     results: Vec<Option<Heard<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -94,6 +96,7 @@ pub fn index(Report { summary, details }: &Report, order: &[usize]) -> serde_jso
         language: details.rules.main().language(),
         ids: items.iter().map(|item| clean_line(&item.id)).collect(),
         seconds: items.iter().map(|item| item.duration_s.map(|seconds| seconds as f32)).collect(),
+        untranscribed: (0..items.len()).filter(|&place| items[place].untranscribed).collect(),
         tags: tags.into_iter().map(|name| tag(name, &items)).collect(),
         engines: (0..summary.engines.len())
             .map(|engine| engine_index(details, engine, order))
@@ -162,11 +165,9 @@ fn texts(details: &Details, recording: usize) -> Texts<'_> {
         })
     });
     let speakers = super::speakers::of(&details.transcripts, recording);
-    Texts {
-        reference: &details.transcripts.items[recording].text,
-        results: results.collect(),
-        speakers,
-    }
+    let item = &details.transcripts.items[recording];
+    let reference = (!item.untranscribed).then_some(item.text.as_str());
+    Texts { reference, results: results.collect(), speakers }
 }
 
 fn parts(edits: Vec<Edit>) -> Vec<DiffPart> {

@@ -116,7 +116,8 @@ fn details(full: &Details, names: &Names) -> Details {
     let item = |(index, item): (usize, &Item)| {
         let mut tags = item.tags.clone();
         tags.retain(|tag, value| !value.is_null() && is_condition(tag, value));
-        Item { id: numbered(index), tags, duration_s: item.duration_s, ..Item::default() }
+        let Item { duration_s, untranscribed, .. } = *item;
+        Item { id: numbered(index), untranscribed, tags, duration_s, ..Item::default() }
     };
     let system = |system: &System| System {
         name: names[&system.name].clone(),

@@ -10,10 +10,14 @@ pub(super) const ANONYMISED: &str = "This report is anonymised. Letters stand fo
 
 /// A phrase by which a note is known, and what outsiders are told of it. `{}` is the engine with
 /// whose name the note starts.
-const PUBLIC_NOTES: [(&str, &str); 14] = [
+const PUBLIC_NOTES: &[(&str, &str)] = &[
     (
         "no number rules",
         "A number in words against one in digits is an error here, which may be much of the errors.",
+    ),
+    (
+        "others are not transcribed",
+        "Errors are counted only on the recordings that are transcribed.",
     ),
     ("each character counts", "In scripts with no spaces, each character counts as a word."),
     ("is preliminary", "This run is preliminary: its figures enter no ranking."),
@@ -53,6 +57,7 @@ pub(super) fn why_unranked(engine: &Engine, recordings: usize) -> Option<Unranke
         || format!("no result for {} of {}", engine.missing.len(), count(recordings, "recording"));
     Some(match engine.unranked_because.as_ref()? {
         Unranked::Preliminary => Unranked::Preliminary,
+        Unranked::Untranscribed => Unranked::Untranscribed,
         Unranked::Gaps(_) => Unranked::Gaps(gaps()),
         _ if engine.input_check == Some(InputCheck::Mismatch) => {
             Unranked::Fault("input mismatch: its model saw other audio".into())

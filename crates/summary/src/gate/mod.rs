@@ -30,6 +30,13 @@ pub fn compare(
     if base.summary.engines.iter().all(|engine| engine.covered == 0) {
         return Err(Error::NoBaseResults(source));
     }
+    if new.summary.is_unscored() {
+        if thresholds.max_slowdown.is_none() || thresholds.max_wer_increase.is_some() {
+            return Err(Error::NothingToGate);
+        }
+        notes.push("Nothing is transcribed, so only speed and coverage are gated.".into());
+    }
+    notes.extend(judge::untranscribed::note(&new.summary.corpus));
     notes.extend(base.summary.engines.iter().filter(|engine| !engine.missing.is_empty()).map(
         |Engine { name, missing, .. }| {
             let recordings = count(missing.len(), "recording");

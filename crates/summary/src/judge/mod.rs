@@ -1,6 +1,7 @@
 //! From texts to a ranking: the path that transcripts and journals share.
 
 mod as_written;
+pub mod counter;
 mod dropped;
 pub mod groups;
 pub mod languages;
@@ -14,6 +15,7 @@ mod speakers;
 pub mod tags;
 mod terms;
 pub mod units;
+pub mod untranscribed;
 
 use asrmark_text::compare::{BothRules, Counts, MAX_TEXT_BYTES};
 use asrmark_text::rules::Rules;
@@ -51,6 +53,12 @@ pub(crate) fn judge(
     options: &Options,
 ) -> Result<Report, Error> {
     check_lengths(&transcripts)?;
+    if transcripts.items.iter().any(|item| item.untranscribed) {
+        let (mut report, _) =
+            untranscribed::judge_the_rest(transcripts, engines, boundary, rules, options)?;
+        report.summary.notes.splice(..0, untranscribed::note(&report.summary.corpus));
+        return Ok(report);
+    }
     if rules.drops_markers() {
         speakers::assign(&mut transcripts);
     }
@@ -163,19 +171,24 @@ fn count_errors(
         engine.dropped = flagged(items, scores, |score| score.dropped.words > 0, lost);
         engine.cut_ends = dropped::cut_ends(items, scores);
         engine.extra.clone_from(&system.extra);
-        let gaps = items.iter().zip(&system.texts).filter(|(_, text)| text.is_none());
-        engine.missing = gaps.map(|(item, _)| item.id.clone()).collect();
-        engine.covered = items.len() - engine.missing.len();
-        if !engine.missing.is_empty() {
-            engine.leave_unranked_for_gaps(format!(
-                "no result for {} of {} ({})",
-                engine.missing.len(),
-                count(items.len(), "recording"),
-                short_list(&engine.missing)
-            ));
-        }
+        gaps(engine, items, system);
     }
     scored
+}
+
+/// Fills in what the engine covers, and leaves it unranked unless that is everything.
+fn gaps(engine: &mut Engine, items: &[Item], system: &System) {
+    let gaps = items.iter().zip(&system.texts).filter(|(_, text)| text.is_none());
+    engine.missing = gaps.map(|(item, _)| item.id.clone()).collect();
+    engine.covered = items.len() - engine.missing.len();
+    if !engine.missing.is_empty() {
+        engine.leave_unranked_for_gaps(format!(
+            "no result for {} of {} ({})",
+            engine.missing.len(),
+            count(items.len(), "recording"),
+            short_list(&engine.missing)
+        ));
+    }
 }
 
 /// Word and character errors over some recordings.

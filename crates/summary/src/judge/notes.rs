@@ -16,16 +16,8 @@ pub fn on_texts(units: &Units, ranked_by: Metric, transcripts: &Transcripts) -> 
             count(units.unspaced, "recording")
         ));
     }
-    for (index, system) in transcripts.systems.iter().enumerate() {
-        let answered = system.texts.iter().flatten().any(|text| !text.trim().is_empty());
-        let twin = transcripts.systems[..index].iter().find(|other| other.texts == system.texts);
-        if let Some(twin) = twin.filter(|_| answered) {
-            notes.push(format!(
-                "{} and {} gave identical transcripts for every recording: they are probably the \
-                 same model, which was not swapped.",
-                twin.name, system.name
-            ));
-        }
+    notes.extend(on_twins(transcripts));
+    for system in &transcripts.systems {
         if !system.extra.is_empty() {
             notes.push(format!(
                 "{} has {} with no reference, left unscored: {}.",
@@ -36,6 +28,18 @@ pub fn on_texts(units: &Units, ranked_by: Metric, transcripts: &Transcripts) -> 
         }
     }
     notes
+}
+
+pub fn on_twins(Transcripts { systems, .. }: &Transcripts) -> impl Iterator<Item = String> {
+    systems.iter().enumerate().filter_map(|(index, system)| {
+        system.texts.iter().flatten().find(|text| !text.trim().is_empty())?;
+        let twin = systems[..index].iter().find(|other| other.texts == system.texts)?;
+        Some(format!(
+            "{} and {} gave identical transcripts for every recording: they are probably the \
+             same model, which was not swapped.",
+            twin.name, system.name
+        ))
+    })
 }
 
 /// Names each engine of whose errors a tenth or more may be only numbers written another way.

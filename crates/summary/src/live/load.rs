@@ -44,7 +44,12 @@ pub fn figures(
         lag: of_updates(|turn| &turn.lags_ms),
         update_gap: of_updates(|turn| &turn.gaps_ms),
         revision_rate: (followed > 0).then(|| revised as f64 / followed as f64),
-        wer: turns.iter().map(|played| played.words).reduce(|a, b| a + b).map(Errors::from),
+        wer: turns
+            .iter()
+            .filter(|played| played.is_transcribed)
+            .map(|played| played.words)
+            .reduce(|a, b| a + b)
+            .map(Errors::from),
         within_budget: (budgeted && !turns.is_empty())
             .then(|| within_budget as f64 / turns.len() as f64),
         pacing_error: Spread::of(lateness, usize::MAX),

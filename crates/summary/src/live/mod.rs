@@ -25,6 +25,8 @@ struct Played<'a> {
     call: &'a Call,
     turn: &'a TurnFigures,
     words: Counts,
+    /// If not, `words` are against the engine's own first answer, which shows only what load costs.
+    is_transcribed: bool,
 }
 
 /// `None` for a run of whole files.
@@ -56,7 +58,10 @@ fn not_replayed<'a>(played: &'a [Played<'a>], log: &EngineLog) -> Vec<&'a Played
 }
 
 fn score_turns<'a>(measured: &Measured, log: &'a EngineLog, rules: &Rules) -> Vec<Played<'a>> {
-    let texts: Vec<_> = measured.recordings.iter().map(|each| each.text.as_str()).collect();
+    let firsts = log.first_successes(measured.recordings.len(), true);
+    let texts: Vec<_> = (measured.recordings.iter().zip(firsts))
+        .map(|(each, first)| each.text.as_deref().or_else(|| first?.text()).unwrap_or_default())
+        .collect();
     let named = named(measured.recordings.iter().map(|each| &each.tags), measured.language());
     let rules = Languages::of(&texts, &named, std::iter::empty()).rules(rules);
     let units = Units::of(texts.iter().copied(), Metrics::WER);
@@ -71,7 +76,8 @@ fn score_turns<'a>(measured: &Measured, log: &'a EngineLog, rules: &Rules) -> Ve
         let reference = Prepared::new(rules, Reference::Plain(said));
         let scored = units.shown(said, comparer.count(&reference, &heard, units.to_count(said)));
         let words = units.ranked_by.pick(scored.words, scored.chars)?;
-        Some(Played { recording, call, turn: call.turn.as_deref()?, words })
+        let is_transcribed = measured.recordings[recording].text.is_some();
+        Some(Played { recording, call, turn: call.turn.as_deref()?, words, is_transcribed })
     };
     let attempts = Vec::from_iter(log.attempts(true)).into_par_iter();
     attempts.map_init(|| Comparer::new(rules.main()), score).flatten().collect()

@@ -20,6 +20,7 @@ use asrmark_journal::{
     TextChoice,
 };
 use asrmark_types::Transcript;
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::live::TurnFigures;
@@ -74,14 +75,18 @@ impl Measured {
     }
 
     /// Whether both list the same ids with the same `value`, in any order.
-    pub(crate) fn agrees_with(&self, other: &Self, value: fn(&Recording) -> &String) -> bool {
+    pub(crate) fn agrees_with<T: Ord + Serialize>(
+        &self,
+        other: &Self,
+        value: fn(&Recording) -> &T,
+    ) -> bool {
         let [own, theirs] =
             [self, other].map(|run| run.recordings.iter().map(|each| (&each.id, value(each))));
         own.eq(theirs) || self.digest(value) == other.digest(value)
     }
 
     /// Hashes the JSON list of `[id, value]` pairs, in order of id.
-    fn digest(&self, value: fn(&Recording) -> &String) -> String {
+    fn digest<T: Ord + Serialize>(&self, value: fn(&Recording) -> &T) -> String {
         let mut pairs: Vec<_> =
             self.recordings.iter().map(|each| (&each.id, value(each))).collect();
         pairs.sort_unstable();

@@ -155,7 +155,8 @@ fn item(recording: &Recording) -> Item {
     let Recording { id, text, terms, tags, duration_s, pcm_sha256, .. } = recording.clone();
     Item {
         id,
-        text,
+        untranscribed: text.is_none(),
+        text: text.unwrap_or_default(),
         terms,
         tags,
         duration_s: Some(duration_s),

@@ -62,6 +62,9 @@ impl Details {
 
     /// The alignment behind `scores[engine][recording].words`.
     pub fn diff(&self, engine: usize, recording: usize) -> Vec<Edit> {
+        if self.transcripts.items[recording].untranscribed {
+            return Vec::new();
+        }
         let text = self.transcripts.systems[engine].texts[recording].as_deref();
         diff(
             self.rules.of(recording),

@@ -27,6 +27,9 @@ pub struct Engine {
     pub cer: Option<Errors>,
     /// Under `standard`; `null` where `none` or `whisper-en` ranks.
     pub as_written: Option<AsWritten>,
+    /// On the recordings with no reference: its edit distance from each other engine, pooled over
+    /// their length. It never ranks.
+    pub disagreement: Option<f64>,
     /// The summary's `ranked_by`.
     #[serde(skip)]
     pub ranked_by: Metric,
@@ -106,9 +109,12 @@ impl Engine {
         }
     }
 
-    /// Whether it is ranked, or would be if the run were not preliminary.
+    /// Whether it is ranked, or would be in a final run with references.
     pub fn is_rankable(&self) -> bool {
-        matches!(self.unranked_because, None | Some(Unranked::Preliminary))
+        matches!(
+            self.unranked_because,
+            None | Some(Unranked::Preliminary | Unranked::Untranscribed)
+        )
     }
 
     pub(crate) fn leave_unranked_for_gaps(&mut self, reason: String) {
@@ -132,6 +138,8 @@ impl Engine {
 pub enum Unranked {
     #[error("the run is preliminary")]
     Preliminary,
+    #[error("nothing is transcribed")]
+    Untranscribed,
     /// Some recordings have no result, and nothing else is wrong.
     #[error("{0}")]
     Gaps(String),

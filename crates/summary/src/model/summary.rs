@@ -47,7 +47,12 @@ impl Summary {
         self.rules.starts_with(RuleSet::Lenient.name())
     }
 
-    /// Whether there is a winner, or some engine would be ranked if the run were not preliminary.
+    /// Whether there are recordings, and no reference to count errors against.
+    pub fn is_unscored(&self) -> bool {
+        self.corpus.untranscribed > 0 && self.engines.iter().all(|it| it.headline().is_none())
+    }
+
+    /// Whether there is a winner, or would be one in a final run with references.
     pub fn is_good(&self) -> bool {
         self.engines.iter().any(Engine::is_rankable) && self.verdict.better_despite_gaps.is_none()
     }
@@ -68,6 +73,8 @@ pub struct Corpus {
     pub language: Option<String>,
     pub synthetic: Option<bool>,
     pub empty_references: usize,
+    /// The recordings with no reference, which `recordings` counts too.
+    pub untranscribed: usize,
     /// The script does not mark words with spaces, so CER ranks.
     pub unspaced_script: bool,
 }

@@ -35,6 +35,12 @@ impl WordsByItem {
         transcript.text
     }
 
+    /// Those of the items at `places`, numbered afresh.
+    pub(crate) fn only(&self, places: &[usize]) -> Self {
+        let kept = |(new, old)| Some((new, self.0.get(old)?.clone()));
+        Self(places.iter().enumerate().filter_map(kept).collect())
+    }
+
     pub fn of(&self, item: usize) -> &[Word] {
         self.0.get(&item).map_or(&[], Vec::as_slice)
     }
@@ -46,6 +52,8 @@ pub struct Item {
     pub id: String,
     /// As written.
     pub text: String,
+    /// There is no reference, and `text` is empty.
+    pub untranscribed: bool,
     /// Where the reference has alternatives, these are scored in place of `text`.
     pub pieces: Option<Vec<Piece>>,
     pub terms: Vec<Term>,

@@ -20,7 +20,7 @@ impl Journal {
     pub fn of(references: &[&str]) -> Self {
         let recording = |(number, text): (usize, &&str)| Recording {
             id: format!("r{number}"),
-            text: (*text).into(),
+            text: Some((*text).into()),
             duration_s: 1.0,
             pcm_sha256: format!("pcm{number}"),
             ..Recording::default()

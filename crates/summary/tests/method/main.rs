@@ -11,4 +11,5 @@ mod ranking;
 mod same_input;
 mod timing;
 mod transcripts;
+mod untranscribed;
 mod verdicts;

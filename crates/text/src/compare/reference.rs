@@ -51,7 +51,8 @@ impl Prepared {
         }
     }
 
-    pub(crate) fn plain(text: String) -> Self {
+    /// Of a text that is normalised already.
+    pub fn plain(text: String) -> Self {
         Self { text, pieces: Vec::new() }
     }
 

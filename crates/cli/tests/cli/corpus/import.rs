@@ -90,19 +90,25 @@ fn ranges_are_cut_to_the_sample() {
     scratch.write("k/segments", "u1 call 0 0.5\nu2 call 1.25 -1\n");
     scratch.write("k/text", "u1 one\nu2\n");
     scratch.write("k/utt2spk", "u1 ann\nu2 bob\n");
-    scratch.write("t.csv", "file;start;end;text\nb.wav;0;0,5;one\nb.wav;1,25;2;\n");
+    scratch.write("t.csv", "file;start;end;text\nb.wav;0;0,5;one\nb.wav;1,25;2;[silence]\n");
     scratch.write(
         "m.jsonl",
         "{\"audio_filepath\":\"b.wav\",\"duration\":0.5,\"text\":\"one\"}\n\
          {\"audio_filepath\":\"b.wav\",\"offset\":1.25,\"duration\":0.75,\"text\":\"\"}\n",
     );
-    scratch
-        .write("clock.csv", "file,start,end,text\nb.wav,0:00,0:00.5,one\nb.wav,0:00:01.25,0:02,\n");
+    scratch.write(
+        "clock.csv",
+        "file,start,end,text\nb.wav,0:00,0:00.5,one\nb.wav,0:00:01.25,0:02,[Silence]\n",
+    );
     let whole = tone(410.0, 0.2, 2.0);
     for source in ["k", "t.csv", "clock.csv", "m.jsonl"] {
         let out = format!("{source}.out");
         let warning = corpus(&scratch, &format!("import {source} --out {out}")).exits(0).stderr;
-        assert!(warning.contains("the reference is empty"), "{warning}");
+        assert_eq!(
+            warning.contains("the reference is empty"),
+            !source.ends_with("csv"),
+            "{warning}"
+        );
         assert_eq!(audio(&scratch, &out, 0).samples(), &whole.samples()[..8000]);
         assert_eq!(audio(&scratch, &out, 1).samples(), &whole.samples()[20_000..]);
         assert_eq!(each(&scratch, &out, "/text"), json!(["one", ""]));
@@ -272,7 +278,7 @@ fn bad_sources_are_refused_with_the_place_and_the_way_out() {
         ),
         ("t.csv", "clip,words\na.wav,x\n".into(), &["no header", "--audio-column"]),
         ("corpus.json", one(r#""txet": "x""#), &["line 2", "`txet`", "did you mean `text`"]),
-        ("corpus.json", one(r#""terms": []"#), &["line 2", "missing field `text`"]),
+        ("corpus.json", r#"{"recordings": [{"id": "a"}]}"#.into(), &["missing field `audio`"]),
         ("corpus.json", one(r#""text": "x","#), &["line 2", "not valid JSON"]),
         ("corpus.json", one(r#""text": "x", "start_s": 2, "end_s": 1"#), &["`a`", "no range"]),
         ("corpus.json", one(r#""text": "x", "end_s": 5"#), &["a.wav", "1.00 s long"]),
@@ -281,16 +287,16 @@ fn bad_sources_are_refused_with_the_place_and_the_way_out() {
             one(r#""text": ""}, {"id": "a", "audio": "b.wav", "text": """#),
             &["`a`", "repeated"],
         ),
-        ("corpus.json", r#"{"format": 2, "clips": []}"#.into(), &["format 2", "newer asrmark"]),
+        ("corpus.json", r#"{"format": 3, "clips": []}"#.into(), &["format 3", "newer asrmark"]),
         ("corpus.json", r#"{"recordings": []}"#.into(), &["no recordings"]),
         ("t.csv", "audio,words\na.wav,x\n".into(), &["words", "--text-column"]),
         ("t.csv", format!("{TABLE}a.wav,again\n"), &["line 4", "repeated from line 2"]),
         (
             "m.jsonl",
-            "{\"audio\":\"a.wav\",\"text\":\"x\"}\n{\"audio\":\"b.wav\"}".into(),
+            "{\"audio\":\"a.wav\",\"text\":\"x\"}\n{\"audio\":\"b.wav\",\"text\":[]}".into(),
             &["line 2", "`text`"],
         ),
-        ("a.txt", "one".into(), &["no transcript", "b.wav"]),
+        ("1.trans.txt", "a one".into(), &["lists this audio", "b.wav"]),
     ];
     for (name, contents, words) in cases {
         let scratch = two_files("");

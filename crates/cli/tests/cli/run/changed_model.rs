@@ -177,9 +177,13 @@ fn an_engine_that_cannot_be_checked_is_refused_and_can_be_left_out() {
 
 #[test]
 fn a_stored_journal_resumes_and_is_raised_to_this_format() {
-    let (scratch, stored) =
-        (Scratch::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/format-1"));
-    let journal = std::fs::read_to_string(format!("{stored}/files/raw.jsonl")).unwrap();
+    resume_stored("format-1");
+    resume_stored("format-2");
+}
+
+fn resume_stored(format: &str) {
+    let (scratch, stored) = (Scratch::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored"));
+    let journal = std::fs::read_to_string(format!("{stored}/{format}/files/raw.jsonl")).unwrap();
     scratch.write("out/raw.jsonl", &journal);
     let answers = [lines(&scratch, "warmup"), lines(&scratch, "attempt")].concat();
     let worker = Worker::start(move |_, body| {
@@ -190,9 +194,11 @@ fn a_stored_journal_resumes_and_is_raised_to_this_format() {
     let journal = journal.replace("127.0.0.1:57521", &worker.address);
     scratch.write("out/raw.jsonl", &journal);
     let flags = format!("run --out out {}", worker.flag("mock"));
-    scratch.run(flags.split_whitespace().chain(["--corpus", &format!("{stored}/corpus")])).exits(0);
+    scratch
+        .run(flags.split_whitespace().chain(["--corpus", &format!("{stored}/format-1/corpus")]))
+        .exits(0);
     let added = scratch.read("out/raw.jsonl").split_off(journal.len());
-    assert!(added.starts_with("{\"type\":\"upgrade\",\"format\":2}\n"), "{added}");
+    assert!(added.starts_with("{\"type\":\"upgrade\",\"format\":3}\n"), "{added}");
     assert_eq!(lines(&scratch, "check").len(), 1 + 3);
 }
 

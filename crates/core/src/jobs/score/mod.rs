@@ -84,6 +84,7 @@ fn leave_out(
 }
 
 fn item(index: usize, utterance: Utterance, words: &mut WordsByItem) -> Item {
+    let untranscribed = utterance.content.is_none();
     let content = utterance.content.unwrap_or_default();
     let pieces = readings::pieces(&content);
     let text = words.keep(index, content.into_transcript(&[]));
@@ -93,5 +94,5 @@ fn item(index: usize, utterance: Utterance, words: &mut WordsByItem) -> Item {
         (if is_language { LANGUAGE_TAG.to_owned() } else { tag }, value)
     };
     let tags = utterance.tags.into_iter().map(usual_name).chain(speaker).collect();
-    Item { id: utterance.id, text, pieces, tags, ..Item::default() }
+    Item { id: utterance.id, text, untranscribed, pieces, tags, ..Item::default() }
 }

@@ -8,7 +8,7 @@ use crate::load::{ChannelChoice, ImportOptions};
 
 pub(super) struct Columns {
     pub audio: usize,
-    /// One, or one for each channel.
+    /// None, one, or one for each channel.
     pub texts: Vec<usize>,
     pub id: Option<usize>,
     pub speaker: Option<usize>,
@@ -46,8 +46,7 @@ impl Columns {
         let mut texts =
             text_names(options).map(named).collect::<std::result::Result<Vec<_>, _>>()?;
         if texts.is_empty() {
-            let way_out = "name the right one with --text-column";
-            texts.push(table.require(&[TEXT, REFERENCE].concat(), way_out)?);
+            texts.extend(table.column(&[TEXT, REFERENCE].concat()));
         }
         Ok(Self {
             audio,

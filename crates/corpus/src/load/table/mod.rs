@@ -8,7 +8,8 @@ mod segments;
 use std::collections::HashMap;
 use std::path::Path;
 
-use asrmark_formats::{Cause, Row, Table, TableOptions, excerpt};
+use asrmark_formats::column_names::TEXT;
+use asrmark_formats::{Cause, Row, Table, TableOptions, excerpt, same_name};
 use asrmark_types::{Language, Term};
 use serde_json::Value;
 
@@ -53,6 +54,12 @@ pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Corpus> {
     refuse_repeated_ids(&table, &recordings)?;
 
     let (tag_columns, left_out) = columns.tags(&table, &part_columns, options)?;
+    if columns.texts.is_empty() && !left_out.is_empty() {
+        let way_out = "name the right one with --text-column or, if nothing is transcribed, add \
+                       an empty column `text`";
+        table.require(TEXT, way_out)?;
+    }
+    let has_text = table.rows().any(|row| columns.texts.iter().any(|&it| row.filled(it).is_some()));
     let mut described = Vec::with_capacity(recordings.len());
     for (row, mut recording) in table.rows().zip(recordings) {
         recording.segments = segments::of_row(&row, columns.segments)?;
@@ -67,15 +74,12 @@ pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Corpus> {
         }
         recording.terms = columns.terms.map_or(Ok(Vec::new()), |column| terms(&row, column))?;
         match columns.texts[..] {
-            [column] => {
-                described.push(Recording { text: text(&table, &row, column)?, ..recording })
-            }
+            [] => described.push(recording),
+            [column] => described.push(with_text(recording, &table, &row, column, has_text)?),
             _ => {
                 for (channel, &column) in (0..).zip(&columns.texts) {
-                    described.push(Recording {
-                        text: text(&table, &row, column)?,
-                        ..side_of(&recording, channel)
-                    });
+                    let side = side_of(&recording, channel);
+                    described.push(with_text(side, &table, &row, column, has_text)?);
                 }
             }
         }
@@ -98,12 +102,26 @@ fn audio_name(row: &Row, column: usize) -> Result<String> {
     Ok(name.ok_or_else(|| row.error("it names no audio file; fill it in or remove the row"))?)
 }
 
-fn text(table: &Table, row: &Row, column: usize) -> Result<String> {
-    let text = row.get(column).filter(|_| !row.is_nested(column)).ok_or_else(|| {
+/// A manifest in which every text is `""` was written for transcribing, and is not all silence.
+fn with_text(
+    mut recording: Recording,
+    table: &Table,
+    row: &Row,
+    column: usize,
+    has_text: bool,
+) -> Result<Recording> {
+    if row.is_nested(column) {
         let name = excerpt(&table.columns()[column]);
-        row.error(format!("{name} is missing or is not text; write \"\" where nothing is said"))
-    })?;
-    Ok(text.to_owned())
+        return Err(row.error(format!("{name} is not text; write it as a string")).into());
+    }
+    let is_no = |cell: &str| ["0", "false", "no"].iter().any(|no| same_name(no, cell));
+    let no_speech = table.column(&["no_speech"]).and_then(|column| row.filled(column));
+    let is_silence = no_speech.is_some_and(|cell| !is_no(cell));
+    let text = row.reference(column).filter(|_| has_text).or(is_silence.then_some(""));
+    if text == Some("") && (is_silence || row.filled(column).is_some()) {
+        recording.tags.entry("no_speech".into()).or_insert(true.into());
+    }
+    Ok(Recording { text: text.map(Into::into), ..recording })
 }
 
 fn tags(table: &Table, row: &Row, columns: &[usize], speaker: Option<usize>) -> Tags {
