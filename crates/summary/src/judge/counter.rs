@@ -1,13 +1,13 @@
 //! Counting errors against a text other than the corpus's reference: another engine's, a draft, or
 //! what a person has just checked.
 
-use asrmark_text::compare::{Comparer, Prepared, Reference, Scored};
+use asrmark_text::compare::{Comparer, Metrics, Prepared, Reference, Scored};
 use asrmark_text::languages::RulesByText;
 use asrmark_text::rules::Rules;
 
 use super::units::Units;
 use super::{languages, speakers};
-use crate::{Metric, Options, Transcripts};
+use crate::{Options, Transcripts};
 
 /// The rules and the unit of each recording, transcribed or not.
 pub struct Counter {
@@ -29,7 +29,7 @@ impl Counter {
             item.text = answers.get(answers.len() / 2).map_or_else(String::new, |&it| it.clone());
         }
         let rules = languages::settle(transcripts, rules, &options.group_by).0.ranking;
-        let units = Units::of_items(&transcripts.items, Metric::to_count(&options.metrics));
+        let units = Units::of_items(&transcripts.items, options.choice.to_count());
         for item in transcripts.items.iter_mut().filter(|item| item.untranscribed) {
             item.text = String::new();
         }
@@ -57,8 +57,11 @@ impl Counter {
     /// The errors that rank between two normalised texts, and the length of the first.
     pub fn distance(&self, comparer: &mut Comparer, one: &str, other: &str) -> (u64, u64) {
         let unit = self.units.unit_of(if one.is_empty() { other } else { one });
-        let counted =
-            comparer.count(&Prepared::plain(one.into()), other, Metric::to_count(&[unit]));
+        let counted = comparer.count(
+            &Prepared::plain(one.into()),
+            other,
+            unit.pick(Metrics::WER, Metrics::CER),
+        );
         let counts = unit.pick(counted.words, counted.chars).unwrap_or_default();
         (counts.errors(), counts.reference)
     }

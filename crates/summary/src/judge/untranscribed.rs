@@ -60,6 +60,10 @@ pub fn judge_the_rest(
             engine.unranked_because = fault;
         }
     }
+    for counts in details.metrics.iter_mut().flat_map(|it| &mut it.by_engine).flatten() {
+        let own = std::mem::replace(counts, vec![Default::default(); all.items.len()]);
+        kept.iter().zip(own).for_each(|(&at, own)| counts[at] = own);
+    }
     let untranscribed = all.items.len() - kept.len();
     (summary.corpus.recordings, summary.corpus.untranscribed) = (all.items.len(), untranscribed);
     if kept.is_empty() {

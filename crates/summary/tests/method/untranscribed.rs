@@ -47,7 +47,8 @@ fn the_transcribed_are_scored_and_a_gap_in_the_others_still_counts() {
 fn the_gate_never_passes_on_errors_that_it_could_not_count() {
     let gate = |blank: &[usize], max_slowdown| {
         let [base, new] = [0, 1].map(|_| without_references(blank).measured());
-        compare(base, new, &rules(), Thresholds { max_slowdown, ..Thresholds::default() })
+        let thresholds = Thresholds { max_slowdown, ..Thresholds::default() };
+        compare(base, new, &rules(), thresholds, &Default::default())
     };
     assert!(matches!(gate(&[0, 1, 2], None), Err(Error::NothingToGate)));
     assert!(gate(&[0, 1, 2], Some(1.2)).unwrap().passed);
