@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import statistics
 import tempfile
 from pathlib import Path
@@ -14,6 +15,7 @@ import loopback
 TURN_S = 10
 PARTIAL_MS = 1000
 DELAY_MS = 200
+BEHAVIOUR = ("--delay-ms", str(DELAY_MS), "--partial-ms", str(PARTIAL_MS))
 
 
 def known_delays(scratch: Path, address: str) -> None:
@@ -42,15 +44,21 @@ def drift_ms(journal: Path) -> float:
     return float(statistics.median(waits[-tenth:]) - statistics.median(waits[:tenth]))
 
 
-def pacing(scratch: Path, address: str, calls: int, seconds: int) -> None:
-    corpus = loopback.corpus(scratch / "pacing", 40, TURN_S, files=40)
+def pacing(scratch: Path, calls: int, seconds: int) -> dict[str, str]:
+    corpus = loopback.corpus(scratch / f"pacing-{calls}", 40, TURN_S, files=40)
     flags = ("--calls", str(calls), "--duration", str(seconds))
-    summary, cost = loopback.measure(
-        "live", corpus, f"linto:ws://{address}", corpus / "run", *flags
-    )
+    before = os.times()
+    with loopback.engine(*BEHAVIOUR) as address:
+        summary, cost = loopback.measure(
+            "live", corpus, f"linto:ws://{address}", corpus / "run", *flags
+        )
+    after = os.times()
+    both_s = after.children_user + after.children_system
+    both_s -= before.children_user + before.children_system
     live = summary["live"]
     chunks = live["turns"] * TURN_S * 10
-    figures = {
+    return {
+        "calls": f"{calls:,}",
         **{
             f"pacing error, {name}": f"{live['pacing_error'][f'{name}_ms']:.2f} ms"
             for name in ("median", "p99", "max")
@@ -59,17 +67,18 @@ def pacing(scratch: Path, address: str, calls: int, seconds: int) -> None:
         "drift": f"{drift_ms(corpus / 'run/raw.jsonl'):+.2f} ms",
         "peak memory": f"{cost.peak_mb:.0f} MB",
         "CPU a chunk": f"{cost.cpu_s / chunks * 1e6:.1f} µs",
+        "the engine's CPU a chunk": f"{(both_s - cost.cpu_s) / chunks * 1e6:.1f} µs",
     }
-    title = f"{calls:,} calls for {seconds} s, in 100 ms chunks, with a partial text a second"
-    harness.table(title, list(figures), [list(figures.values())])
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--calls", type=int, default=2000)
-    parser.add_argument("--seconds", type=int, default=40, help="600 shows ten minutes' drift")
+    parser.add_argument("--calls", type=int, nargs="+", default=[2000, 10000])
+    parser.add_argument("--seconds", type=int, default=15, help="600 shows ten minutes' drift")
     arguments = parser.parse_args()
-    behaviour = ("--delay-ms", str(DELAY_MS), "--partial-ms", str(PARTIAL_MS))
-    with tempfile.TemporaryDirectory() as folder, loopback.engine(*behaviour) as address:
-        known_delays(Path(folder), address)
-        pacing(Path(folder), address, arguments.calls, arguments.seconds)
+    with tempfile.TemporaryDirectory() as folder:
+        with loopback.engine(*BEHAVIOUR) as address:
+            known_delays(Path(folder), address)
+        rows = [pacing(Path(folder), calls, arguments.seconds) for calls in arguments.calls]
+    title = f"Calls for {arguments.seconds} s, in 100 ms chunks, with a partial text a second"
+    harness.table(title, list(rows[0]), [list(row.values()) for row in rows])

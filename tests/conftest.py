@@ -6,6 +6,9 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 
+# Tests run on busy machines, which would disturb their times.
+os.environ["ASRMARK_IGNORE_OTHER_WORK"] = "1"
+
 
 def handle_skip(report):
     """Treats a skip as crates/testing does: it is logged, or fails under ASRMARK_NO_SKIPS."""

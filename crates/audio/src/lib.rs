@@ -28,6 +28,7 @@ mod pause;
 mod pcm;
 mod resample;
 mod store;
+mod variant;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -46,6 +47,7 @@ pub use pcm::{
 };
 pub use resample::resample;
 pub use store::{Store, StoredAudio};
+pub use variant::Variant;
 
 /// ChaCha's stream is the same on every platform and in every release.
 fn seeded(seed: u64) -> ChaCha8Rng {

@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 use asrmark_types::Model;
 use foldhash::HashMap;
 
-use crate::{Attempt, EngineRecord, JobRecord, Level, Record, Recording, Run, Start, Update};
+use crate::{
+    Attempt, EngineRecord, JobRecord, Level, OtherWork, Record, Recording, Run, Start, Update,
+};
 
 /// An update, and the instant at which it came.
 pub type TimedUpdate = (u64, Update);
@@ -39,6 +41,8 @@ pub struct EngineHistory {
     pub sent_s: f64,
     /// Each with the number of its start.
     pub levels: Vec<(usize, Level)>,
+    /// In order of time, each with the number of its start.
+    pub other_work: Vec<(usize, OtherWork)>,
     /// By the service's name for each.
     pub undeleted_jobs: BTreeMap<String, JobRecord>,
 }
@@ -50,6 +54,8 @@ pub struct Call {
     /// `None` for a warm-up.
     pub recording: Option<usize>,
     pub start: usize,
+    /// It only times again a recording that has its result.
+    pub is_retimed: bool,
     /// Of a live turn.
     pub updates: Vec<TimedUpdate>,
 }
@@ -66,7 +72,7 @@ impl Contents {
         }
         match record {
             Record::Run(run) => self.run = Some(*run),
-            Record::Upgrade(_) => {}
+            Record::Upgrade(_) | Record::Sending(_) => {}
             Record::Job(record) => {
                 let engine = self.engine_number(&record.engine)?;
                 let name =
@@ -83,11 +89,13 @@ impl Contents {
             Record::Start(start) => self.start(*start),
             Record::Recording(recording) => self.declare(*recording)?,
             Record::Warmup(attempt) => return self.call(*attempt, None).map(Some),
-            Record::Attempt(attempt) => {
-                let id = &attempt.recording;
-                let number = (self.recording_number(id))
-                    .ok_or_else(|| format!("the recording {id:?} was never declared"))?;
-                return self.call(*attempt, Some(number)).map(Some);
+            Record::Attempt(attempt) => return self.call_on_recording(*attempt).map(Some),
+            Record::Retimed(attempt) => {
+                return Ok(Some(Call { is_retimed: true, ..self.call_on_recording(*attempt)? }));
+            }
+            Record::OtherWork(span) => {
+                let engine = self.engine_number(&span.engine)?;
+                self.engines[engine].other_work.push((self.starts.len() - 1, span));
             }
             Record::Event(event) if event.updates.is_empty() => {}
             Record::Event(event) => {
@@ -145,6 +153,13 @@ impl Contents {
         Ok(engine)
     }
 
+    fn call_on_recording(&mut self, attempt: Attempt) -> Result<Call, String> {
+        let id = &attempt.recording;
+        let number = (self.recording_number(id))
+            .ok_or_else(|| format!("the recording {id:?} was never declared"))?;
+        self.call(attempt, Some(number))
+    }
+
     fn call(&mut self, mut attempt: Attempt, recording: Option<usize>) -> Result<Call, String> {
         let engine = self.count_sent(&attempt)?;
         let history = &mut self.engines[engine];
@@ -154,7 +169,7 @@ impl Contents {
         }
         let updates = attempt.live.as_ref().and_then(|turn| self.open_turns.remove(&turn.turn));
         let (start, updates) = (self.starts.len() - 1, updates.unwrap_or_default());
-        Ok(Call { attempt, engine, recording, start, updates })
+        Ok(Call { attempt, engine, recording, start, is_retimed: false, updates })
     }
 }
 

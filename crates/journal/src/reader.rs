@@ -168,6 +168,9 @@ fn parse(line: &[u8]) -> Result<Option<Record>, Fault> {
         "recording" => Record::Recording(serde_json::from_str(line)?),
         "warmup" => Record::Warmup(serde_json::from_str(line)?),
         "attempt" => Record::Attempt(serde_json::from_str(line)?),
+        "retimed" => Record::Retimed(serde_json::from_str(line)?),
+        "sending" => Record::Sending(serde_json::from_str(line)?),
+        "other_work" => Record::OtherWork(serde_json::from_str(line)?),
         "event" => Record::Event(serde_json::from_str(line)?),
         "level" => Record::Level(serde_json::from_str(line)?),
         other => Err(serde_json::Error::custom(format!("no record has the type {other:?}")))?,
@@ -184,7 +187,10 @@ fn impossible(record: &Record) -> Option<&'static str> {
     match record {
         Record::Recording(recording) => (recording.duration_s < 0.0).then_some(NEGATIVE),
         Record::Charge(charge) => (charge.audio_s < 0.0).then_some(NEGATIVE),
-        Record::Warmup(attempt) | Record::Check(attempt) | Record::Attempt(attempt) => {
+        Record::Warmup(attempt)
+        | Record::Check(attempt)
+        | Record::Attempt(attempt)
+        | Record::Retimed(attempt) => {
             let clock = attempt.clock;
             if attempt.ok && attempt.text.is_none() {
                 Some("a successful attempt has no text")

@@ -16,13 +16,15 @@ pub struct History {
     contents: Contents,
     /// By engine, recording and repeat. Live turns have no repeat.
     tries: HashMap<(usize, usize, Option<u32>), Tries>,
-    /// By recording, from its first call: the hash of the PCM sent, and the clock.
-    first_calls: HashMap<usize, (String, Clock)>,
+    /// By recording, from its first call: the hash of the PCM if it was exact, and the clock.
+    first_calls: HashMap<usize, (Option<String>, Clock)>,
     /// By engine and recording.
     first_answers: HashMap<(usize, usize), FirstAnswer>,
     engines_with_results: HashSet<usize>,
-    /// By engine, the last warm-up before its first result: the number of its start, and its text.
-    warm_ups: HashMap<usize, (usize, String)>,
+    /// By engine, the last warm-up before its first result: the number of its start, and its answer.
+    warm_ups: HashMap<usize, (usize, FirstAnswer)>,
+    /// How often each engine has been sent each recording, by their names.
+    sendings: std::collections::HashMap<(String, String), u32>,
 }
 
 /// What an engine first made of a recording.
@@ -31,6 +33,8 @@ pub struct FirstAnswer {
     pub text: String,
     /// It came from a live turn, and not from a whole file.
     pub live: bool,
+    /// The number of the sending that it answered, and whether that was varied.
+    pub sending: (u32, bool),
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -53,16 +57,29 @@ impl History {
     }
 
     fn push(&mut self, record: Record) -> Result<(), String> {
-        let Some(Call { attempt, engine, recording, start, .. }) = self.contents.push(record)?
+        if let Record::Sending(Sending { engine, recording, number }) = record {
+            self.count_sending(engine, recording, number);
+            return Ok(());
+        }
+        let Some(Call { attempt, engine, recording, start, is_retimed: false, .. }) =
+            self.contents.push(record)?
         else {
             return Ok(());
         };
+        // Earlier formats have no sendings, and their audio was exact.
+        if attempt.sent.number.is_none() {
+            self.count_sending(attempt.engine, attempt.recording, 0);
+        }
+        let sending = (attempt.sent.number.unwrap_or(0), attempt.sent.varied);
+        let live = attempt.live.is_some();
+        let answer =
+            attempt.text.filter(|_| attempt.ok).map(|text| FirstAnswer { text, live, sending });
         if attempt.ok && !self.engines_with_results.contains(&engine) {
             // A start that gave no result may have met another model.
             self.warm_ups.retain(|&of, (then, _)| of != engine || *then == start);
             match recording {
                 Some(_) => _ = self.engines_with_results.insert(engine),
-                None => self.warm_ups.extend(attempt.text.clone().map(|it| (engine, (start, it)))),
+                None => self.warm_ups.extend(answer.clone().map(|it| (engine, (start, it)))),
             }
         }
         if let Some(recording) = recording {
@@ -70,13 +87,28 @@ impl History {
             let tries = self.tries.entry((engine, recording, repeat)).or_default();
             tries.count += 1;
             tries.succeeded |= attempt.ok;
-            if let Some(text) = attempt.text.filter(|_| attempt.ok) {
-                let answer = FirstAnswer { text, live: repeat.is_none() };
+            if let Some(answer) = answer {
                 self.first_answers.entry((engine, recording)).or_insert(answer);
             }
-            self.first_calls.entry(recording).or_insert((attempt.sent.pcm_sha256, attempt.clock));
+            let exact = (!attempt.sent.varied).then_some(attempt.sent.pcm_sha256);
+            self.first_calls.entry(recording).or_insert((exact, attempt.clock));
         }
         Ok(())
+    }
+
+    fn count_sending(&mut self, engine: String, recording: String, number: u32) {
+        let count = self.sendings.entry((engine, recording)).or_default();
+        *count = number.saturating_add(1).max(*count);
+    }
+
+    /// How often each engine has been sent each recording, by their names.
+    pub fn sendings(&self) -> &std::collections::HashMap<(String, String), u32> {
+        &self.sendings
+    }
+
+    /// The id that the run got at its first start.
+    pub fn run_id(&self) -> Option<&str> {
+        Some(&self.contents.run.as_ref()?.id)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -126,7 +158,7 @@ impl History {
     }
 
     /// What the model that gave an engine's results made of the warm-up clip.
-    pub fn warm_up_answer(&self, engine: &str) -> Option<&str> {
+    pub fn warm_up_answer(&self, engine: &str) -> Option<&FirstAnswer> {
         Some(&self.warm_ups.get(&self.contents.engine_number(engine).ok()?)?.1)
     }
 
@@ -186,7 +218,7 @@ impl History {
     /// charged. Refuses if that call sent other audio than `pcm_sha256`.
     pub fn first_clock(&self, id: &str, pcm_sha256: &str) -> Result<Option<Clock>, Error> {
         let first = self.contents.recording_number(id).and_then(|at| self.first_calls.get(&at));
-        let other = first.filter(|(sent, _)| sent != pcm_sha256);
+        let other = first.filter(|(sent, _)| sent.as_ref().is_some_and(|sent| sent != pcm_sha256));
         let difference =
             other.map(|_| format!("its Opus packets for recording {id} were other ones"));
         self.refuse_any(difference.into_iter().collect(), NEW_FOLDER)?;

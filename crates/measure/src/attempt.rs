@@ -42,6 +42,7 @@ impl TimedTry {
                 as_opus: clip.is_opus && format == Format::Opus,
                 bytes_sha256: sha256.to_owned(),
                 pcm_sha256: clip.preparation.pcm_sha256.clone(),
+                ..Sent::default()
             },
             clock: Clock {
                 prepare_ns: clip.preparation.prepare_ns,

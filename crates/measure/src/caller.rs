@@ -11,6 +11,7 @@ use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::attempt::TimedTry;
+use crate::other_work::Watch;
 use crate::{Clip, Result, RunContext, cost, lock};
 
 /// An engine is dead after this many recordings in a row, beyond those in flight, with no answer.
@@ -34,6 +35,7 @@ pub struct Caller {
     pub(crate) halted: CancellationToken,
     /// The end of a pause that the engine asked for at a recording's last try.
     pub(crate) paused_until: Mutex<Option<Instant>>,
+    pub(crate) watch: Mutex<Option<Watch>>,
     stop: OnceLock<Stop>,
     /// All that is known of the model, from earlier results too.
     model: Mutex<Model>,
@@ -48,6 +50,7 @@ impl Caller {
             engine: engine.clone(),
             halted: CancellationToken::new(),
             paused_until: Mutex::new(None),
+            watch: Mutex::new(None),
             stop: OnceLock::new(),
             model: Mutex::new(model),
             unanswered_streak: AtomicU32::new(0),
@@ -78,6 +81,7 @@ impl Caller {
 
     /// Frees the machine for the next engine, and puts this one's results on disk.
     pub async fn leave(self: Arc<Self>) -> Result<()> {
+        drop(lock(&self.watch).take());
         self.engine.settle().await;
         self.engine.close().await;
         self.context.log.sync().await

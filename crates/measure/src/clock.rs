@@ -1,30 +1,43 @@
 //! The run's monotonic clock, and sleeping to the microsecond.
 
 use std::collections::BTreeMap;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::future::poll_fn;
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::task::{Poll, Waker};
 use std::thread;
 use std::time::Duration;
 
-use tokio::sync::oneshot;
 use tokio::time::Instant;
 
-/// Sleepers due this close together are woken as one batch, which bounds the thread's CPU use.
-const BATCH: Duration = Duration::from_micros(400);
+use crate::lock;
 
-type Sleeper = (std::time::Instant, oneshot::Sender<()>);
+/// Live turns begin on a multiple of this, so that many calls' chunks share one wake-up.
+const STEP_NS: u64 = 1_000_000;
 
 /// Tokio's timer rounds up to whole milliseconds twice, and that lateness would be charged to
 /// the engine. A thread of our own keeps the schedule instead.
-#[derive(Clone)]
 pub(crate) struct Clock {
     origin: Instant,
-    alarm: Option<mpsc::Sender<Sleeper>>,
+    alarm: Option<Arc<Alarm>>,
+}
+
+#[derive(Default)]
+struct Alarm {
+    sleepers: Mutex<Sleepers>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct Sleepers {
+    by_due: BTreeMap<Instant, Vec<Waker>>,
+    is_stopped: bool,
 }
 
 impl Clock {
     pub fn start() -> Self {
-        let (alarm, sleepers) = mpsc::channel();
-        thread::spawn(move || wake_on_time(&sleepers));
+        let alarm = Arc::new(Alarm::default());
+        let shared = alarm.clone();
+        thread::spawn(move || shared.wake_on_time());
         Self { origin: Instant::now(), alarm: Some(alarm) }
     }
 
@@ -38,38 +51,67 @@ impl Clock {
         (instant - self.origin).as_nanos() as u64
     }
 
+    /// The first step that is not before `instant`.
+    pub fn next_step(&self, instant: Instant) -> Instant {
+        self.origin + Duration::from_nanos(self.ns(instant).next_multiple_of(STEP_NS))
+    }
+
+    /// The future must stay in one task.
     pub async fn sleep_until(&self, due: Instant) {
-        match &self.alarm {
-            _ if Instant::now() >= due => {}
-            None => tokio::time::sleep_until(due).await,
-            Some(alarm) => {
-                let (wake, woken) = oneshot::channel();
-                alarm.send((due.into_std(), wake)).expect("the alarm lives as long as the clock");
-                let _ = woken.await;
+        let Some(alarm) = &self.alarm else {
+            if Instant::now() < due {
+                Box::pin(tokio::time::sleep_until(due)).await;
             }
+            return;
+        };
+        let mut is_set = false;
+        poll_fn(|context| {
+            if Instant::now() >= due {
+                return Poll::Ready(());
+            }
+            if !std::mem::replace(&mut is_set, true) {
+                alarm.set(due, context.waker().clone());
+            }
+            Poll::Pending
+        })
+        .await;
+    }
+}
+
+impl Drop for Clock {
+    fn drop(&mut self) {
+        if let Some(alarm) = &self.alarm {
+            lock(&alarm.sleepers).is_stopped = true;
+            alarm.changed.notify_one();
         }
     }
 }
 
-fn wake_on_time(arrivals: &mpsc::Receiver<Sleeper>) {
-    let mut sleepers = BTreeMap::<_, Vec<oneshot::Sender<()>>>::new();
-    loop {
-        let first = sleepers.first_key_value().map(|(&due, _)| due);
-        let wait = first.map_or(Duration::MAX, |due| due - std::time::Instant::now());
-        let arrived = match arrivals.recv_timeout(wait) {
-            Err(RecvTimeoutError::Disconnected) => return,
-            arrived => arrived.ok(),
-        };
-        for (due, wake) in arrived.into_iter().chain(arrivals.try_iter()) {
-            sleepers.entry(due).or_default().push(wake);
+impl Alarm {
+    fn set(&self, due: Instant, waker: Waker) {
+        let mut sleepers = lock(&self.sleepers);
+        let is_first = sleepers.by_due.first_key_value().is_none_or(|(&first, _)| due < first);
+        sleepers.by_due.entry(due).or_default().push(waker);
+        drop(sleepers);
+        if is_first {
+            self.changed.notify_one();
         }
-        let now = std::time::Instant::now();
-        while let Some(entry) = sleepers.first_entry().filter(|entry| *entry.key() <= now) {
-            for wake in entry.remove() {
-                let _ = wake.send(());
-            }
+    }
+
+    fn wake_on_time(&self) {
+        let mut sleepers = lock(&self.sleepers);
+        while !sleepers.is_stopped {
+            let first = sleepers.by_due.first_key_value();
+            let wait = first.map_or(Duration::MAX, |(&due, _)| due - Instant::now());
+            sleepers = if wait.is_zero() {
+                let due = sleepers.by_due.pop_first();
+                drop(sleepers);
+                due.into_iter().flat_map(|(_, wakers)| wakers).for_each(Waker::wake);
+                lock(&self.sleepers)
+            } else {
+                self.changed.wait_timeout(sleepers, wait).unwrap_or_else(PoisonError::into_inner).0
+            };
         }
-        thread::sleep(BATCH);
     }
 }
 

@@ -11,6 +11,7 @@ use asrmark_types::RemoteJob;
 use crate::clock::Clock;
 use crate::live::LONGEST_LINE_NOISE;
 use crate::log::Log;
+use crate::sending::Sendings;
 
 const FIRST_BACK_OFF: Duration = Duration::from_millis(500);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(30);
@@ -55,6 +56,7 @@ pub struct RunContext {
     pub(crate) policy: CallPolicy,
     /// Hosted jobs to be resumed, by engine, recording and repeat.
     pub(crate) earlier_jobs: Mutex<HashMap<(String, String, u32), RemoteJob>>,
+    pub(crate) sendings: Mutex<Sendings>,
     spent: Mutex<f64>,
     ids: AtomicU64,
 }
@@ -66,8 +68,8 @@ impl RunContext {
     }
 
     pub(crate) fn with_clock(journal: Writer, policy: CallPolicy, clock: Clock) -> Arc<Self> {
-        let (earlier_jobs, spent, ids) = Default::default();
-        Arc::new(Self { clock, log: Log::new(journal), policy, earlier_jobs, spent, ids })
+        let (earlier_jobs, sendings, spent, ids) = Default::default();
+        Arc::new(Self { clock, log: Log::new(journal), policy, earlier_jobs, sendings, spent, ids })
     }
 
     /// Journals records that are no calls, such as the start.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use asrmark_engines::{Audio, Ends, Failure};
 use asrmark_journal::{Attempt, Record};
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rand_distr::{Distribution, Exp1};
@@ -17,12 +17,14 @@ use crate::attempt::TimedTry;
 use crate::caller::connect_within;
 use crate::context::back_off;
 use crate::hosted::keep_or_delete;
+use crate::sending::Sending;
 use crate::{Caller, Clip, Result, Stop, joined, lock};
 
 /// A server that asks for a longer pause has run out of quota, and is better resumed later.
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(600);
 /// Recordings read back ahead of their calls under load.
 const READ_AHEAD: usize = 4;
+const ENCODED_AT_ONCE: usize = 64;
 /// Refusals that show a server to be dead, even in an open loop with thousands of slots.
 const MOST_REFUSALS: u32 = 32;
 
@@ -33,6 +35,13 @@ pub struct Job {
     pub repeat: u32,
     /// How many tries the journal already holds.
     pub tries: u32,
+}
+
+/// A job with the audio of its first try.
+struct Ready {
+    job: Job,
+    sending: Sending,
+    audio: Arc<Audio>,
 }
 
 /// When calls begin.
@@ -62,11 +71,9 @@ impl Caller {
     /// Calls the engine on audio from outside the corpus. A failure here stops nothing: the first
     /// recording will fail the same way, and that is among the results.
     pub async fn warm_up(self: Arc<Self>, clip: Arc<Clip>, calls: u32) -> Result<()> {
-        let audio = clip.clone().audio(self.engine.file_format()).await?;
         for repeat in 0..calls {
             let job = Job { clip: clip.clone(), repeat, tries: 0 };
-            let ended =
-                self.call_with_retries(&job, &audio, Instant::now(), Record::Warmup).await?;
+            let ended = self.call_now(job, self.next_sending(&clip), Record::Warmup).await?;
             if !matches!(ended, Ended::Answered(_)) {
                 break;
             }
@@ -78,10 +85,9 @@ impl Caller {
     /// Waits for turns that were given up to leave the engine, by putting a call behind them. An
     /// engine that the load has brought down is stopped, or it would fail the lighter loads too.
     pub async fn drain(self: Arc<Self>, clip: Arc<Clip>) -> Result<()> {
-        let audio = clip.clone().audio(self.engine.file_format()).await?;
+        let sending = self.next_sending(&clip);
         let job = Job { clip, repeat: 0, tries: 0 };
-        if let Ended::Failed(failure) =
-            self.call_with_retries(&job, &audio, Instant::now(), Record::Warmup).await?
+        if let Ended::Failed(failure) = self.call_now(job, sending, Record::Warmup).await?
             && matches!(failure.ends, Ends::Try | Ends::Unreachable)
         {
             self.halt(Stop::Failed(format!("it has not recovered from the load: {failure}")));
@@ -89,12 +95,38 @@ impl Caller {
         Ok(())
     }
 
+    /// Times each clip once more, one at a time. Returns whether all were answered.
+    pub async fn time_again(self: Arc<Self>, clips: Vec<Arc<Clip>>) -> Result<bool> {
+        for clip in clips {
+            let sending = self.next_sending(&clip);
+            let job = Job { clip, repeat: 0, tries: 0 };
+            if !matches!(self.call_now(job, sending, Record::Retimed).await?, Ended::Answered(_)) {
+                return Ok(false);
+            }
+            self.note_last_try(None, 1);
+        }
+        Ok(true)
+    }
+
     /// Sends every job, until the engine is stopped. Returns how many got a transcript.
     pub async fn send(self: Arc<Self>, jobs: Vec<Job>, schedule: Schedule) -> Result<usize> {
         let format = self.engine.file_format();
         // With one call at a time, nothing is read while a call is timed.
         let alone = schedule.slots == 1 && schedule.rate_per_s.is_none();
-        let read = move |job: Job| async move { (job.clip.clone().audio(format).await, job) };
+        let numbered = |job: Job| match self.has_earlier_job(&job) {
+            true => (self.last_sending(&job.clip), job),
+            false => (self.next_sending(&job.clip), job),
+        };
+        let jobs = Vec::from_iter(jobs.into_iter().map(numbered));
+        if !alone {
+            let opus = jobs.iter().filter(|(_, job)| job.clip.is_opus);
+            let sendings = Vec::from_iter(opus.map(|(sending, _)| Ok(sending.clone())));
+            let sendings = stream::iter(sendings);
+            sendings.try_for_each_concurrent(ENCODED_AT_ONCE, Sending::encode_ahead).await?;
+        }
+        let read = move |(sending, job): (Sending, Job)| async move {
+            Ok(Ready { audio: sending.audio(format).await?, sending, job })
+        };
         let count = jobs.len();
         let jobs = stream::iter(jobs).map(read).buffered(if alone { 1 } else { READ_AHEAD });
         let mut jobs = pin!(jobs.boxed().peekable());
@@ -119,10 +151,11 @@ impl Caller {
             if let Some(until) = paused_until {
                 self.halted.run_until_cancelled(sleep_until(until)).await;
             }
-            let Some((audio, job)) = jobs.next().await.filter(|_| self.stopped().is_none()) else {
+            let Some(ready) = jobs.next().await.filter(|_| self.stopped().is_none()) else {
                 break;
             };
-            in_flight.spawn(self.clone().complete(job, audio?, due, schedule.slots));
+            let ready: Result<Ready> = ready;
+            in_flight.spawn(self.clone().complete(ready?, due, schedule.slots));
         }
         while let Some(ended) = in_flight.join_next().await {
             answered += usize::from(joined(ended)?);
@@ -132,13 +165,12 @@ impl Caller {
 
     async fn complete(
         self: Arc<Self>,
-        job: Job,
-        audio: Arc<Audio>,
+        ready: Ready,
         due: Option<Instant>,
         slots: u32,
     ) -> Result<bool> {
         let due = due.unwrap_or_else(Instant::now);
-        let ended = self.call_with_retries(&job, &audio, due, Record::Attempt).await?;
+        let ended = self.call_with_retries(ready, due, Record::Attempt).await?;
         match &ended {
             Ended::Answered(_) => self.note_last_try(None, slots),
             Ended::Failed(failure) => self.note_last_try(Some(failure), slots.min(MOST_REFUSALS)),
@@ -147,16 +179,26 @@ impl Caller {
         Ok(matches!(ended, Ended::Answered(_)))
     }
 
-    /// Tries until there is an answer or no retry is left, and journals each try.
-    pub(crate) async fn call_with_retries(
+    /// One call that follows no schedule, journaled as `record`.
+    pub(crate) async fn call_now(
         &self,
-        job: &Job,
-        audio: &Audio,
+        job: Job,
+        sending: Sending,
+        record: fn(Box<Attempt>) -> Record,
+    ) -> Result<Ended> {
+        let audio = sending.audio(self.engine.file_format()).await?;
+        self.call_with_retries(Ready { job, sending, audio }, Instant::now(), record).await
+    }
+
+    /// Tries until there is an answer or no retry is left, and journals each try.
+    async fn call_with_retries(
+        &self,
+        Ready { job, mut sending, mut audio }: Ready,
         mut due: Instant,
         record: fn(Box<Attempt>) -> Record,
     ) -> Result<Ended> {
         let limit = self.context.policy.file_limit(job.clip.duration_s());
-        let (mut retry, mut hosted) = (0, self.earlier_job(job));
+        let (mut retry, mut hosted) = (0, self.earlier_job(&job));
         loop {
             let (paying, is_paid) = (Instant::now(), hosted.is_some());
             if !is_paid && !self.pay_for(&job.clip).await? {
@@ -168,20 +210,26 @@ impl Caller {
             if charged {
                 due += paying.elapsed();
             }
-            let tried =
-                match connect_within(limit, self.engine.prepare(audio, job.clip.language)).await {
-                    Ok(request) => self.call(request.for_job(hosted.as_ref()), due, limit).await,
-                    Err(failure) => TimedTry::unsent(failure, due),
-                };
+            let request =
+                connect_within(limit, self.engine.prepare(&audio, job.clip.language)).await;
+            let has_left = request.is_ok();
+            let tried = match request {
+                Ok(request) => {
+                    self.announce(&sending);
+                    self.call(request.for_job(hosted.as_ref()), due, limit).await
+                }
+                Err(failure) => TimedTry::unsent(failure, due),
+            };
             let payload = audio.payload(self.engine.file_format());
             let sent = (payload.format, payload.sha256.as_str());
             let failure = tried.result.as_ref().err().cloned();
-            let attempt = Attempt {
+            let mut attempt = Attempt {
                 repeat: job.repeat,
                 try_number: job.tries + retry,
                 charged,
                 ..tried.into_attempt(self.engine.name(), &job.clip, sent, &self.context.clock)
             };
+            sending.describe(&mut attempt, Some(audio.clone())).await;
             let text = attempt.text.clone().unwrap_or_default();
             self.context.log.write(record(Box::new(attempt))).await?;
 
@@ -203,6 +251,11 @@ impl Caller {
             };
             let go_on = self.halted.run_until_cancelled(sleep(wait)).await.is_some();
             hosted = keep_or_delete(hosted, go_on).await;
+            // A hosted job that is kept is only waited for again.
+            if hosted.is_none() && (has_left || is_paid) {
+                sending = sending.after(self);
+                audio = sending.audio(self.engine.file_format()).await?;
+            }
             (retry, due) = (retry + 1, Instant::now());
         }
     }

@@ -37,11 +37,17 @@ impl Caller {
     }
 
     /// The job that an earlier start began for this result.
-    pub(crate) fn earlier_job(&self, Job { clip, repeat, .. }: &Job) -> Option<HostedJob> {
-        self.engine.jobs()?;
-        let key = (self.engine.name().to_owned(), clip.id.clone(), *repeat);
-        let earlier = lock(&self.context.earlier_jobs).remove(&key)?;
-        self.open_job(&clip.id, *repeat, earlier)
+    pub(crate) fn earlier_job(&self, job: &Job) -> Option<HostedJob> {
+        let earlier = lock(&self.context.earlier_jobs).remove(&self.job_key(job)?)?;
+        self.open_job(&job.clip.id, job.repeat, earlier)
+    }
+
+    pub(crate) fn has_earlier_job(&self, job: &Job) -> bool {
+        self.job_key(job).is_some_and(|key| lock(&self.context.earlier_jobs).contains_key(&key))
+    }
+
+    fn job_key(&self, Job { clip, repeat, .. }: &Job) -> Option<(String, String, u32)> {
+        self.engine.jobs().map(|_| (self.engine.name().to_owned(), clip.id.clone(), *repeat))
     }
 
     fn open_job(&self, recording: &str, repeat: u32, job: RemoteJob) -> Option<HostedJob> {

@@ -1,5 +1,6 @@
 //! Audio prepared once, before any clock runs, and kept so that every engine gets the same bytes.
 
+use std::collections::HashMap;
 use std::io;
 use std::ops::Range;
 use std::path::Path;
@@ -7,7 +8,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Instant;
 
-use asrmark_audio::{self as audio, Pcm, Store, StoredAudio, decode_bytes, le_bytes, opus};
+use asrmark_audio::{
+    self as audio, Pcm, Store, StoredAudio, Variant, decode_bytes, le_bytes, opus,
+};
 use asrmark_engines::{Audio, Format};
 use asrmark_journal::Codec;
 use asrmark_types::Language;
@@ -48,11 +51,19 @@ pub struct Clip {
     pub(crate) is_opus: bool,
     store: Arc<Store>,
     stored: StoredAudio,
-    /// The Ogg file's offset in the store, and its length.
-    ogg: Option<(u64, usize)>,
+    encoded: Option<Encoded>,
     cached: Option<Arc<Audio>>,
     /// Calls that play the recording at the same time share one copy.
     in_use: Mutex<Weak<Audio>>,
+}
+
+/// A clip's Ogg files, each as its offset in the store and its length.
+struct Encoded {
+    /// What was encoded.
+    source: StoredAudio,
+    exact: (u64, usize),
+    /// Those that were encoded ahead of a load.
+    variants: Mutex<HashMap<Variant, (u64, usize)>>,
 }
 
 impl Preparer {
@@ -84,7 +95,7 @@ impl Preparer {
             is_opus: self.codec == Codec::Opus,
             store: self.store.clone(),
             stored,
-            ogg: None,
+            encoded: None,
             cached: None,
             in_use: Mutex::default(),
         };
@@ -102,10 +113,12 @@ impl Preparer {
         let (pcm, began) = (clip.stored.to_pcm()?, Instant::now());
         let ogg = opus::encode_ogg(&pcm, OPUS_BITRATE)?;
         clip.preparation.encode_ns = began.elapsed().as_nanos() as u64;
-        clip.ogg = Some((self.store.append(&ogg)?, ogg.len()));
+        let exact = (self.store.append(&ogg)?, ogg.len());
         let decoded = decode_bytes(ogg)?;
         clip.preparation.pcm_sha256 = decoded.sha256().to_owned();
-        (clip.stored, clip.samples) = (self.keep(&decoded)?, decoded.samples().len());
+        let source = std::mem::replace(&mut clip.stored, self.keep(&decoded)?);
+        clip.samples = decoded.samples().len();
+        clip.encoded = Some(Encoded { source, exact, variants: Mutex::default() });
         Ok(())
     }
 
@@ -146,10 +159,44 @@ impl Clip {
 
     fn read(&self) -> audio::Result<Audio> {
         let pcm = self.stored.to_pcm()?;
-        let Some((offset, length)) = self.ogg else { return Ok(Audio::new(pcm)) };
+        let Some(encoded) = &self.encoded else { return Ok(Audio::new(pcm)) };
+        Ok(Audio::opus(self.read_ogg(encoded.exact)?, pcm))
+    }
+
+    fn read_ogg(&self, (offset, length): (u64, usize)) -> audio::Result<Bytes> {
         let mut ogg = vec![0; length];
         self.store.read(offset, &mut ogg)?;
-        Ok(Audio::opus(ogg.into(), pcm))
+        Ok(ogg.into())
+    }
+
+    /// Under Opus, the variant is encoded anew.
+    pub(crate) fn varied(&self, variant: Variant) -> Result<Audio> {
+        let make = || match (&self.encoded, &self.cached) {
+            (None, Some(audio)) => Ok(Audio::new(variant.of(audio.pcm()))),
+            (None, None) => Ok(Audio::new(variant.of(&self.stored.to_pcm()?))),
+            (Some(encoded), _) => {
+                let kept = crate::lock(&encoded.variants).get(&variant).copied();
+                let ogg = kept.map_or_else(|| encoded.anew(variant), |at| self.read_ogg(at))?;
+                Ok(Audio::opus(ogg.clone(), decode_bytes(ogg)?))
+            }
+        };
+        make().map_err(|cause| error(&self.store, &self.id, cause))
+    }
+
+    /// Keeps the variant's Ogg file for this engine and the later ones.
+    pub(crate) fn encode_ahead(&self, variant: Variant) -> Result<()> {
+        let lacks = |it: &&Encoded| !crate::lock(&it.variants).contains_key(&variant);
+        let Some(encoded) = self.encoded.as_ref().filter(lacks) else { return Ok(()) };
+        let kept = encoded.anew(variant).and_then(|ogg| Ok((self.store.append(&ogg)?, ogg.len())));
+        let kept = kept.map_err(|cause| error(&self.store, &self.id, cause))?;
+        crate::lock(&encoded.variants).insert(variant, kept);
+        Ok(())
+    }
+}
+
+impl Encoded {
+    fn anew(&self, variant: Variant) -> audio::Result<Bytes> {
+        opus::encode_ogg(&variant.of(&self.source.to_pcm()?), OPUS_BITRATE)
     }
 }
 
@@ -160,6 +207,7 @@ pub(crate) struct ChunkReader {
     pub rate: u32,
     clip_rate: u32,
     source: ChunkSource,
+    variant: Option<Variant>,
 }
 
 enum ChunkSource {
@@ -177,23 +225,34 @@ impl ChunkReader {
                 rate,
                 clip_rate,
                 source,
+                variant: None,
             });
         }
         let payload = clip.clone().audio(format).await?.payload(format).clone();
         let source = ChunkSource::Memory(payload.bytes);
-        Ok(Self { sha256: payload.sha256, rate, clip_rate, source })
+        Ok(Self { sha256: payload.sha256, rate, clip_rate, source, variant: None })
+    }
+
+    /// A variant is made chunk by chunk, and has no hash.
+    pub fn varied(self, variant: Option<Variant>) -> Self {
+        Self { sha256: variant.map_or(self.sha256, |_| String::new()), variant, ..self }
     }
 
     /// The part that the given samples of the clip span.
     pub fn read(&self, samples: Range<usize>) -> io::Result<Bytes> {
         let byte = |sample: usize| sample * self.rate as usize / self.clip_rate as usize * 2;
-        match &self.source {
-            ChunkSource::Memory(bytes) => Ok(bytes.slice(byte(samples.start)..byte(samples.end))),
+        let from = byte(samples.start);
+        let exact = match &self.source {
+            ChunkSource::Memory(bytes) => bytes.slice(from..byte(samples.end)),
             ChunkSource::Store(clip) => {
                 let samples = clip.stored.read(samples).map_err(io::Error::other)?;
-                Ok(Bytes::copy_from_slice(le_bytes(&samples)))
+                Bytes::copy_from_slice(le_bytes(&samples))
             }
-        }
+        };
+        Ok(match self.variant {
+            Some(variant) => variant.of_chunk(from, exact),
+            None => exact,
+        })
     }
 }
 

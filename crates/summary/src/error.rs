@@ -45,4 +45,10 @@ pub enum Error {
          run. Leave the flag out, or measure at the request boundary"
     )]
     NoBaseTimes(String),
+
+    #[error(
+        "{what} cannot be checked: other work on the machine disturbed {engine}'s times in the \
+         {run} run. Measure that run on an idle machine"
+    )]
+    Disturbed { what: &'static str, engine: String, run: &'static str },
 }

@@ -38,5 +38,5 @@ pub use judge::groups::Groups;
 pub use judge::languages::Languages;
 pub use judge::units::Units;
 pub use live::CONFIRMING_TURNS;
-pub use measured::{Measured, RunReader, merge};
+pub use measured::{Disturbed, Measured, RunReader, merge};
 pub use model::*;

@@ -105,7 +105,7 @@ Example:
   asrmark calibrate --max-calls 1000")]
     Calibrate {
         /// The most calls to try
-        #[arg(long, value_name = "N", default_value_t = 4096)]
+        #[arg(long, value_name = "N", default_value_t = 20_000)]
         #[arg(value_parser = value_parser!(u32).range(1..=20_000))]
         max_calls: u32,
 

@@ -38,7 +38,8 @@ impl Scratch {
     /// The program, set to run in this folder.
     pub fn command(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_asrmark"));
-        command.current_dir(self.0.path());
+        // Tests run side by side, and would disturb each other's times.
+        command.current_dir(self.0.path()).env("ASRMARK_IGNORE_OTHER_WORK", "1");
         command
     }
 

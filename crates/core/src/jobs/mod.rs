@@ -15,3 +15,4 @@ pub mod score;
 pub mod serve;
 pub mod synth;
 pub mod texts;
+mod time_again;

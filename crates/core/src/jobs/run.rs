@@ -1,11 +1,13 @@
 //! Sends whole recordings to one engine after another, and ranks them.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use asrmark_engines::Engine;
 use asrmark_journal::Conditions;
-use asrmark_measure::{self as measure, Job, Schedule};
+use asrmark_measure::{self as measure, Caller, Job, Schedule};
 
+use super::time_again;
 pub use crate::session::{EnginePlan, FinishedRun, Plan, PlanOrRun};
 use crate::session::{Session, Setup};
 use crate::settings::Settings;
@@ -57,13 +59,22 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
     }
     keep_affordable(&setup, setup.funds(), &mut pending);
 
-    let wanted: BTreeSet<_> = pending.iter().flatten().map(|each| each.recording).collect();
+    let disturbed = (0..pending.len()).map(|place| time_again::left_disturbed(&setup, place));
+    let disturbed: Vec<_> = disturbed.collect::<Result<_>>()?;
+    let mut wanted: BTreeSet<_> = pending.iter().flatten().map(|each| each.recording).collect();
+    wanted.extend(disturbed.iter().flatten());
     let sharded = setup.run.shard.is_some();
     let session = setup.begin(&Vec::from_iter(wanted), schedule.slots)?;
     // The checks of a resume have taken their part.
     keep_affordable(&session.setup, session.funds(), &mut pending);
-    for (place, pending) in pending.iter().enumerate().filter(|(_, pending)| !pending.is_empty()) {
-        missing -= send(&session, place, pending, schedule)?;
+    for (place, pending) in pending.iter().enumerate() {
+        let was_disturbed = !disturbed[place].is_empty();
+        if was_disturbed || !pending.is_empty() {
+            missing -= session.with_engine(place, |caller| {
+                let answered = send(&session, place, caller, pending, schedule)?;
+                time_again::run(&session, place, caller, was_disturbed).map(|()| answered)
+            })?;
+        }
     }
     session.finish(|report| if sharded { missing == 0 } else { report.summary.is_good() })
 }
@@ -141,7 +152,13 @@ fn keep_affordable(setup: &Setup, funds: Option<f64>, pending: &mut [Vec<Pending
 }
 
 /// Calls one engine, and returns how many of its results it gave.
-fn send(session: &Session, place: usize, pending: &[Pending], schedule: Schedule) -> Result<usize> {
+fn send(
+    session: &Session,
+    place: usize,
+    caller: &Arc<Caller>,
+    pending: &[Pending],
+    schedule: Schedule,
+) -> Result<usize> {
     let job = |&Pending { recording, repeat, tries, .. }: &Pending| Job {
         clip: session.ready.clips[&recording].clone(),
         repeat,
@@ -149,8 +166,6 @@ fn send(session: &Session, place: usize, pending: &[Pending], schedule: Schedule
     };
     let label = session.setup.label(place);
     let stage = Stage { label: &label, unit: Unit::Items, done: 0, total: pending.len() as u64 };
-    session.with_engine(place, |caller| {
-        let sending = caller.clone().send(pending.iter().map(job).collect(), schedule);
-        session.watch(stage, || caller.finished(), sending)
-    })
+    let sending = caller.clone().send(pending.iter().map(job).collect(), schedule);
+    session.watch(stage, || caller.finished(), sending)
 }

@@ -21,7 +21,7 @@ use std::time::Duration;
 use asrmark_engines::{Engine, protocols};
 use asrmark_journal::{EngineRecord, Record, Start};
 use asrmark_measure::{
-    self as measure, CallPolicy, Caller, Clip, Executor, Preparer, RunContext, Stop,
+    self as measure, Bystanders, CallPolicy, Caller, Clip, Executor, Preparer, RunContext, Stop,
 };
 use asrmark_summary::Report;
 use serde_json::json;
@@ -64,6 +64,7 @@ impl From<measure::Error> for Error {
 pub(crate) struct Ready {
     executor: Executor,
     engines: Vec<(Engine, EngineRecord)>,
+    bystanders: Bystanders,
     pub warm_up: Arc<Clip>,
     /// By the recording's index.
     pub clips: BTreeMap<usize, Arc<Clip>>,
@@ -86,6 +87,7 @@ impl<'a> Setup<'a> {
         let wanted: BTreeSet<_> =
             checked.map(|each| each.index).chain(wanted.iter().copied()).collect();
         let executor = Executor::new(calls_at_once);
+        let bystanders = Bystanders::now();
         let engines = self.open_engines(&executor)?;
         let preparer = Preparer::new(self.run.conditions.codec, &self.out);
         let mut warm_up =
@@ -102,8 +104,10 @@ impl<'a> Setup<'a> {
                 .map(|live| live.endpointing)
                 .unwrap_or_default(),
         };
-        let ready = Ready { executor, engines, warm_up, clips };
+        let ready = Ready { executor, engines, bystanders, warm_up, clips };
         let context = RunContext::new(journal, policy);
+        let run_id = self.history.run_id().unwrap_or(&self.run.id);
+        context.continue_sendings(run_id, self.history.sendings().clone());
         let session = Session { setup: self, ready, context, refusal: RefCell::default() };
         session.check_models()?;
         let engines = session.ready.engines.iter().map(|(_, record)| record.clone()).collect();
@@ -201,6 +205,9 @@ impl Session<'_> {
         let warming =
             caller.clone().warm_up(self.ready.warm_up.clone(), self.setup.settings.warmup);
         self.wait_for(warming, || ())??;
+        let conditions = &self.setup.run.conditions;
+        let is_kept_busy = conditions.live.is_none() && conditions.rate_per_s.is_none();
+        caller.watch_other_work(&self.ready.bystanders, is_kept_busy);
         let result = work(&caller)?;
         self.wait_for(caller.clone().leave(), || ())??;
 
@@ -251,10 +258,15 @@ impl Session<'_> {
         })
     }
 
+    /// Returns once every record so far is in the file.
+    pub fn write_journal(&self) -> Result<()> {
+        Ok(self.wait_for(self.context.clone().declare(Vec::new()), || ())??)
+    }
+
     /// Judges the journal and writes the folder's files, still holding its lock.
     pub fn finish(self, good: impl FnOnce(&Report) -> bool) -> Result<PlanOrRun> {
         self.finish_jobs();
-        self.wait_for(self.context.clone().declare(Vec::new()), || ())??;
+        self.write_journal()?;
         let folder = self.setup.report_settings();
         let Self { setup: Setup { out, observer, .. }, ready, context: _lock, refusal } = self;
         drop(ready);

@@ -33,7 +33,7 @@ impl Setup<'_> {
         let answer = self.history.warm_up_answer(engine).filter(|_| !recordings.is_empty());
         let warm_up = answer.map(|answer| {
             let duration_s = sample::speech().duration_s();
-            Answered { index: WARM_UP, duration_s, reference: "", answer }
+            Answered { index: WARM_UP, duration_s, reference: "", answer: &answer.text }
         });
         warm_up.into_iter().chain(recordings).collect()
     }
@@ -107,9 +107,14 @@ impl Session<'_> {
                 WARM_UP => self.ready.warm_up.clone(),
                 index => self.ready.clips[&index].clone(),
             };
-            let was_live = setup.history.first_answer(name, &clip.id).is_some_and(|it| it.live);
-            let live = setup.run.conditions.live.as_ref().filter(|_| was_live);
-            let asking = caller.clone().ask_again(clip, live.map(|live| live.chunk_ms));
+            let first = match recording.index {
+                WARM_UP => setup.history.warm_up_answer(name),
+                _ => setup.history.first_answer(name, &clip.id),
+            };
+            let first = first.expect("only what it has answered is asked for");
+            let live = setup.run.conditions.live.as_ref().filter(|_| first.live);
+            let asking =
+                caller.clone().ask_again(clip, first.sending, live.map(|live| live.chunk_ms));
             let shown = Stage { done: asked, total: total.max(asked + 1), ..stage };
             let answer = self.wait_for(asking, || setup.observer.progress(shown))??;
             asked += 1;

@@ -57,6 +57,16 @@ pub struct Charge {
     pub audio_s: f64,
 }
 
+/// Audio that is about to leave.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Sending {
+    pub engine: String,
+    /// Empty for a warm-up.
+    pub recording: String,
+    /// How many sendings of the recording to this engine come before it.
+    pub number: u32,
+}
+
 /// The audio that was sent.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Sent {
@@ -64,10 +74,18 @@ pub struct Sent {
     /// The engine got Opus packets, and so decoded them itself.
     #[serde(default)]
     pub as_opus: bool,
-    /// The hash of the bytes sent: a WAV file, an Ogg file or bare samples.
+    /// The hash of the bytes sent: a WAV file, an Ogg file or bare samples. Empty for a live stream
+    /// that is `varied`.
     pub bytes_sha256: String,
-    /// The hash of the PCM in those bytes, which under Opus is our own decoder's.
+    /// The hash of the PCM in those bytes, which under Opus is our own decoder's. Empty for `varied`
+    /// audio of which the engine gave no hash.
     pub pcm_sha256: String,
+    /// That of its sending. Journals of formats 1 and 2 have none: all their audio was exact.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<u32>,
+    /// It differs inaudibly from the recording, so that no cache knows it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub varied: bool,
 }
 
 /// asrmark's own clock readings. `request` is `received - sent`; `end-to-end` is

@@ -72,6 +72,11 @@ impl Default for Conditions {
 }
 
 impl Conditions {
+    /// Whether whole files are sent one after another.
+    pub fn is_one_at_a_time(&self) -> bool {
+        self.live.is_none() && self.concurrency == Some(1) && self.rate_per_s.is_none()
+    }
+
     /// Names each condition that differs, as "codec is opus, not pcm" for `self` against `other`.
     pub fn differences(&self, other: &Self) -> Vec<String> {
         let mut theirs = other.described().into_iter();

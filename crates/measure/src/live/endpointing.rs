@@ -6,7 +6,7 @@ use std::future::pending;
 use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
-use asrmark_audio::{le_bytes, line_noise};
+use asrmark_audio::{Variant, le_bytes, line_noise};
 use asrmark_engines::{Event, Failure, Listener, Message, Pace, Stream};
 use asrmark_journal::{Endpointed, TurnEnd};
 use asrmark_types::Transcript;
@@ -41,6 +41,7 @@ pub(super) struct Line<'a> {
     rate: u32,
     chunk: Duration,
     longest_noise: Duration,
+    variant: Variant,
     heard: Mutex<Heard>,
     hang_up: Notify,
 }
@@ -77,6 +78,7 @@ impl<'a> Line<'a> {
         rate: u32,
         chunk: Duration,
         longest_noise: Duration,
+        variant: Variant,
     ) -> Self {
         let speech_end_s = timeline.speech_end_s;
         Self {
@@ -87,6 +89,7 @@ impl<'a> Line<'a> {
             rate,
             chunk,
             longest_noise,
+            variant,
             heard: Mutex::default(),
             hang_up: Notify::new(),
         }
@@ -167,7 +170,7 @@ impl<P: Pace> Pace for ThenNoise<'_, P> {
         self.sent = to;
         lock(&line.heard).record.noise_ns = to.as_nanos() as u64;
         let byte = |at: Duration| (at * line.rate).as_secs() as usize * 2;
-        Ok(Some(NOISE.slice(byte(from)..byte(to))))
+        Ok(Some(line.variant.of_chunk(byte(from), &NOISE[byte(from)..byte(to)])))
     }
 
     fn was_blocked(&mut self) {

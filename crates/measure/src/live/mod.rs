@@ -17,6 +17,7 @@ pub(crate) use self::endpointing::LONGEST_LINE_NOISE;
 use self::memory::MemoryWatch;
 pub use self::memory::process_exists;
 use crate::files::Ended;
+use crate::sending::Sending;
 use crate::{Caller, Clip, Result, joined};
 
 const LONGEST_STAGGER_S: f64 = 30.0;
@@ -146,15 +147,16 @@ impl Caller {
     /// Plays one turn that belongs to no level, and journals it as a check.
     pub(crate) async fn check_live(
         self: &Arc<Self>,
-        clip: &Arc<Clip>,
+        sending: &Sending,
         chunk_ms: u32,
     ) -> Result<Ended> {
+        let clip = &sending.clip;
         if !self.pay_for_turn(clip).await? {
             return Ok(Ended::Skipped);
         }
         let stretch = Stretch { calls: 1, chunk_ms, until: Until::PlayedOnce };
         let calls = Calls::new(self, stretch, Playlist::new([(clip.clone(), 0)]), Instant::now());
-        let (attempt, failure) = calls.turn(0, clip, 0).await?;
+        let (attempt, failure) = calls.turn(0, sending, 0).await?;
         let text = attempt.text.clone().unwrap_or_default();
         self.context.log.write(Record::Check(attempt)).await?;
         self.engine.recover().await;
@@ -194,9 +196,9 @@ impl Calls {
             && self.caller.pay_for_turn(&clip_at(played).0).await?
         {
             let (clip, plays) = clip_at(played);
-            let began = Instant::now();
+            let (began, sending) = (Instant::now(), self.caller.next_sending(clip));
             let (attempt, failure) =
-                self.turn(call, clip, plays.fetch_add(1, Ordering::Relaxed)).await?;
+                self.turn(call, &sending, plays.fetch_add(1, Ordering::Relaxed)).await?;
             self.caller.context.log.write(Record::Attempt(attempt)).await?;
             played += 1;
             self.counted.fetch_add(u32::from(began >= self.full_from), Ordering::Relaxed);

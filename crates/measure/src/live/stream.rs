@@ -14,6 +14,7 @@ use crate::RunContext;
 use crate::attempt::TimedTry;
 use crate::caller::{connect_within, timed_out};
 use crate::prepared::ChunkReader;
+use crate::sending::Sending;
 
 /// What a turn may receive before it counts as a flood: a base, and more for each second of audio.
 const MESSAGES: (f64, f64) = (2_000.0, 300.0);
@@ -22,6 +23,7 @@ const MESSAGE_BYTES: (f64, f64) = (4e6, 256e3);
 impl Calls {
     pub(super) async fn stream(
         &self,
+        sending: &Sending,
         reader: &ChunkReader,
         timeline: &mut Timeline,
         limit: Duration,
@@ -34,7 +36,8 @@ impl Calls {
             Ok(stream) => stream,
             Err(failure) => return TimedTry::unsent(failure, due),
         };
-        timeline.start = self.speaking_from(due);
+        timeline.start = caller.context.clock.next_step(self.speaking_from(due));
+        caller.announce(sending);
         let (sent, end) = (timeline.start, timeline.end() + longest_noise.unwrap_or_default());
 
         let context = &*caller.context;
@@ -43,7 +46,14 @@ impl Calls {
         let chunk = (self.stretch.chunk_ms * timeline.rate / 1000) as usize;
         let line = longest_noise.map(|longest| {
             let chunk = Duration::from_millis(self.stretch.chunk_ms.into());
-            Line::new(&context.clock, timeline, reader.rate, chunk, longest)
+            Line::new(
+                &context.clock,
+                timeline,
+                reader.rate,
+                chunk,
+                longest,
+                sending.noise_variant(),
+            )
         });
         let mut pace =
             RealTime { context, reader, timeline, chunk, sent: 0, blocked_until: Instant::now() };

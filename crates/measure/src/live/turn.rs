@@ -1,6 +1,5 @@
 //! One recording played in one call.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -13,6 +12,7 @@ use super::Calls;
 use crate::attempt::TimedTry;
 use crate::caller::connect_within;
 use crate::prepared::ChunkReader;
+use crate::sending::Sending;
 use crate::{Clip, Result};
 
 /// On top of twice the fastest handshake, so that jitter is not taken for a queue.
@@ -62,27 +62,37 @@ impl Timeline {
     }
 }
 
+/// How long before the end of a turn its whole file is made. That is late where it can be, since
+/// many calls that each held their own variant would take much memory.
+fn making_time(clip: &Clip) -> Duration {
+    let whole = Duration::from_secs(clip.samples as u64) / clip.rate();
+    if clip.is_opus { whole } else { (whole / 10).max(Duration::from_secs(2)).min(whole) }
+}
+
 impl Calls {
     /// Plays one turn that has been paid for, and returns its record and any failure.
     pub(super) async fn turn(
         &self,
         call: u32,
-        clip: &Arc<Clip>,
+        sending: &Sending,
         repeat: u32,
     ) -> Result<(Box<Attempt>, Option<Failure>)> {
         let (engine, context) = (&self.caller.engine, &self.caller.context);
-        let (format, limit) = (engine.live_format(), context.policy.turn_limit(clip.duration_s()));
+        let (format, limit) =
+            (engine.live_format(), context.policy.turn_limit(sending.clip.duration_s()));
+        let (clip, mut whole) = (&sending.clip, None);
         let mut timeline;
         let (tried, format, sha256) = if engine.streams() {
-            let reader = ChunkReader::of(clip, format).await?;
+            let reader = ChunkReader::of(clip, format).await?.varied(sending.variant());
             timeline = Timeline::begin(context.next_id(), clip);
-            (self.stream(&reader, &mut timeline, limit).await, format, reader.sha256)
+            (self.stream(sending, &reader, &mut timeline, limit).await, format, reader.sha256)
         } else {
-            let audio = clip.clone().audio(format).await?;
-            let payload = audio.payload(format);
             timeline = Timeline::begin(context.next_id(), clip);
+            context.clock.sleep_until(timeline.end() - making_time(clip)).await;
+            let audio = whole.insert(sending.audio(format).await?);
+            let payload = audio.payload(format);
             (
-                self.send_at_end(&audio, &mut timeline, limit).await,
+                self.send_at_end(sending, audio, &mut timeline, limit).await,
                 payload.format,
                 payload.sha256.clone(),
             )
@@ -101,6 +111,7 @@ impl Calls {
         };
         let mut attempt =
             tried.into_attempt(engine.name(), clip, (format, &sha256), &context.clock);
+        sending.describe(&mut attempt, whole).await;
         attempt.sent.audio_s += noise.as_secs_f64();
         let peak = attempt.reported.peak_memory_bytes.unwrap_or(0);
         self.peak_reported_bytes.fetch_max(peak, Ordering::Relaxed);
@@ -111,6 +122,7 @@ impl Calls {
     /// A files-only engine gets the turn when it ends.
     async fn send_at_end(
         &self,
+        sending: &Sending,
         audio: &Audio,
         timeline: &mut Timeline,
         limit: Duration,
@@ -127,6 +139,7 @@ impl Calls {
                 Err(failure) => return TimedTry::unsent(failure, connect_at),
             };
         let handshake = self.note_handshake(began);
+        caller.announce(sending);
         clock.sleep_until(end).await;
         timeline.offered(end.max(connect_at + handshake));
         let tried = caller.call(request, end, limit).await;

@@ -3,6 +3,7 @@
 mod endpointing;
 mod files;
 mod live;
+mod sendings;
 
 use std::sync::Arc;
 use std::time::Duration;

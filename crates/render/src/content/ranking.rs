@@ -62,10 +62,10 @@ pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
         .figures("Median", &boundary, |e| {
             times(e)
                 .filter(|_| depth == Depth::Full)
-                .map(|t| time(t.spread.median_ms) + speed::load_mark(e))
+                .map(|t| time(t.spread.median_ms) + speed::time_mark(e))
         })
         .figures("RTF total ↓", &boundary, |e| {
-            times(e).map(|t| number(t.speed.rtf_total.0) + speed::load_mark(e))
+            times(e).map(|t| number(t.speed.rtf_total.0) + speed::time_mark(e))
         })
         .figures("Final text", live::median_label(summary), |e| {
             e.live.as_ref().and(e.median_ms(summary.boundary?)).map(time)
@@ -74,7 +74,7 @@ pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
     let mut note = errors_note(summary);
     if summary.engines.iter().any(|engine| times(engine).is_some()) {
         note += " RTF total is all processing time over all audio time: lower is faster.";
-        note += speed::load_note(summary);
+        note += &speed::marks_note(summary);
     }
     table.titled("", &note)
 }

@@ -30,19 +30,30 @@ pub fn includes_load(engine: &Engine) -> bool {
     engine.setup.as_ref().is_some_and(|setup| setup.times_include_load)
 }
 
-pub fn load_mark(engine: &Engine) -> &'static str {
-    if includes_load(engine) { "†" } else { "" }
+pub fn time_mark(engine: &Engine) -> &'static str {
+    match (includes_load(engine), engine.is_disturbed()) {
+        (true, true) => "†‡",
+        (true, false) => "†",
+        (false, true) => "‡",
+        (false, false) => "",
+    }
 }
 
-pub fn load_note(summary: &Summary) -> &'static str {
+/// What the marks of [`time_mark`] mean.
+pub fn marks_note(summary: &Summary) -> String {
     let marked = |engine| includes_load(engine) && declared(summary, engine).is_some();
-    if summary.engines.iter().any(marked) { " † Includes loading the model." } else { "" }
+    let notes = [
+        summary.engines.iter().any(marked).then_some(" † Includes loading the model."),
+        (summary.engines.iter().any(Engine::is_disturbed))
+            .then_some(" ‡ Disturbed by other work on the machine."),
+    ];
+    notes.into_iter().flatten().collect()
 }
 
 pub fn blocks(summary: &Summary) -> Vec<Block> {
     let Some(declared) = summary.boundary else { return Vec::new() };
     let legend = "RTFx is audio time over processing time: higher is faster. Total pools all files; mean weighs each alike.";
-    let mut blocks = at_boundary(summary, declared, &format!("{legend}{}", load_note(summary)));
+    let mut blocks = at_boundary(summary, declared, &format!("{legend}{}", marks_note(summary)));
     blocks.extend(throughput(summary));
     blocks.extend(cost(summary));
     blocks
@@ -83,7 +94,7 @@ pub fn meaning(boundary: Boundary) -> &'static str {
 fn at_boundary(summary: &Summary, boundary: Boundary, note: &str) -> Vec<Block> {
     let whole_files = if is_live(summary) { "Single-file speed" } else { "Speed" };
     with_errors(summary, |engine| engine.times(boundary))
-        .figures("Median", "", |(engine, times)| time(times.spread.median_ms) + load_mark(engine))
+        .figures("Median", "", |(engine, times)| time(times.spread.median_ms) + time_mark(engine))
         .figures("p95", "", |(_, times)| times.spread.p95_ms.map(time))
         .figures("p99", "", |(_, times)| times.spread.p99_ms.map(time))
         .figures("Max", "", |(_, times)| time(times.spread.max_ms))
@@ -114,7 +125,7 @@ fn repeats(summary: &Summary, boundary: Boundary) -> Vec<Block> {
         .figures("Repeats", "", |(_, repeats)| repeats.calls.to_string())
         .figures("Text changed", "", |(_, repeats)| repeats.text_changed.to_string())
         .figures("Median", &boundary, |(engine, repeats)| {
-            Some(time(repeats.timing?.spread.median_ms) + load_mark(engine))
+            Some(time(repeats.timing?.spread.median_ms) + time_mark(engine))
         })
         .figures("RTF total ↓", &boundary, |(_, repeats)| {
             Some(number(repeats.timing?.speed.rtf_total.0))
@@ -124,8 +135,7 @@ fn repeats(summary: &Summary, boundary: Boundary) -> Vec<Block> {
 
 /// Whether whole files were sent in any other way than one after another.
 pub fn under_load(conditions: &Conditions) -> bool {
-    conditions.live.is_none()
-        && (conditions.concurrency != Some(1) || conditions.rate_per_s.is_some())
+    conditions.live.is_none() && !conditions.is_one_at_a_time()
 }
 
 pub fn load(conditions: &Conditions) -> String {

@@ -15,6 +15,7 @@ pub fn apply(
     thresholds: Thresholds,
     metric: Metric,
     change: &mut EngineChange,
+    unchecked: &mut Vec<Error>,
 ) -> Result<(), Error> {
     let (Some(base), Some(new)) = (&change.base, &change.new) else { return Ok(()) };
     let (most, name) = (thresholds.max_wer_increase, metric.name());
@@ -29,13 +30,34 @@ pub fn apply(
     if base.median_ms.is_none() {
         return Err(Error::NoBaseTimes(change.name.clone()));
     }
-    change.regressions.extend(match change.slowdown.filter(|_| new.median_ms.is_some()) {
+    let regression = match change.slowdown.filter(|_| new.median_ms.is_some()) {
         None => Some("It has no times at the declared boundary any more.".into()),
-        Some(slowdown) => (slowdown > most + ROUNDING).then(|| {
-            format!("It takes {slowdown:.2} times as long, more than the {most} allowed.")
-        }),
-    });
+        Some(slowdown) => {
+            surely_fails("--max-slowdown", slowdown > most + ROUNDING, change, unchecked).then(
+                || format!("It takes {slowdown:.2} times as long, more than the {most} allowed."),
+            )
+        }
+    };
+    change.regressions.extend(regression);
     Ok(())
+}
+
+/// Whether a limit on speed `fails` for sure. Other work only ever slows an engine, so it can feign
+/// a failure in the new run, or a pass in the base run; either is added to `unchecked`.
+pub(super) fn surely_fails(
+    what: &'static str,
+    fails: bool,
+    change: &EngineChange,
+    unchecked: &mut Vec<Error>,
+) -> bool {
+    let (run, side) = if fails { ("new", &change.new) } else { ("base", &change.base) };
+    let is_doubtful = side.as_ref().is_some_and(|side| side.disturbed);
+    unchecked.extend(is_doubtful.then(|| Error::Disturbed {
+        what,
+        engine: change.name.clone(),
+        run,
+    }));
+    fails && !is_doubtful
 }
 
 /// Why a rise fails, if it does. A rise that the user allowed passes even if it is significant.

@@ -46,14 +46,20 @@ pub fn compare(
 
     let mut engines = Gate::new(&base, &new, boundary).changes();
     let Summary { format, rules, ranked_by, mut corpus, statistics, .. } = new.summary;
+    let mut unchecked = Vec::new();
     for change in &mut engines {
-        limits::apply(thresholds, ranked_by, change)?;
+        limits::apply(thresholds, ranked_by, change, &mut unchecked)?;
     }
     corpus.excluded.extend(base.summary.corpus.excluded);
     corpus.excluded.sort_unstable();
     corpus.excluded.dedup();
     notes.extend(on_excluded(&corpus.excluded));
     let passed = engines.iter().all(|change| change.regressions.is_empty());
+    // A gate that could not be checked has not passed.
+    if passed && !unchecked.is_empty() {
+        return Err(unchecked.remove(0));
+    }
+    notes.extend(unchecked.iter().map(|why| format!("{why}.")));
     Ok(Comparison {
         format,
         passed,

@@ -10,10 +10,14 @@ pub fn sort_key(errors: Option<Errors>) -> f64 {
     errors.map_or(0.0, |errors| errors.rate.unwrap_or(errors.errors as f64))
 }
 
-/// The keys in the order in which they decide. No time at the boundary loses that tie.
-fn keys(engine: &Engine, boundary: Option<Boundary>) -> [f64; 3] {
+/// The keys in the order in which they decide. No time at the boundary loses that tie, and time
+/// breaks no tie with a disturbed engine.
+fn keys(engine: &Engine, all: &[Engine], boundary: Option<Boundary>) -> [f64; 3] {
+    let errors = |engine: &Engine| error_keys(engine.headline().copied(), engine.cer);
+    let [headline, cer] = errors(engine);
+    let mut disturbed = all.iter().filter(|it| it.unranked_because.is_none() && it.is_disturbed());
+    let boundary = boundary.filter(|_| !disturbed.any(|other| errors(other) == [headline, cer]));
     let median_ms = boundary.and_then(|boundary| engine.median_ms(boundary));
-    let [headline, cer] = error_keys(engine.headline().copied(), engine.cer);
     [headline, cer, median_ms.unwrap_or(f64::INFINITY)]
 }
 
@@ -38,7 +42,7 @@ pub fn beats_despite_gaps(
 pub fn order(engines: &[Engine], boundary: Option<Boundary>) -> Vec<usize> {
     let key = |index: usize| {
         let engine = &engines[index];
-        (engine.unranked_because.is_some(), keys(engine, boundary), &engine.name)
+        (engine.unranked_because.is_some(), keys(engine, engines, boundary), &engine.name)
     };
     let mut order: Vec<usize> = (0..engines.len()).collect();
     order.sort_by(|&a, &b| key(a).partial_cmp(&key(b)).expect("no key is NaN"));
@@ -55,8 +59,10 @@ pub fn rank(engines: &mut [Engine], boundary: Option<Boundary>) -> Verdict {
     for (place, engine) in (1..).zip(ranked.iter_mut()) {
         engine.rank = Some(place);
     }
+    // Undisturbed, that engine might have been the fastest.
+    let fair = boundary.filter(|_| !ranked.iter().any(Engine::is_disturbed));
     let timed: Vec<_> =
-        (ranked.iter()).filter_map(|engine| Some((engine, engine.slowness(boundary?)?))).collect();
+        (ranked.iter()).filter_map(|engine| Some((engine, engine.slowness(fair?)?))).collect();
     let fastest = timed.iter().min_by(|a, b| a.1.total_cmp(&b.1));
     Verdict {
         decided_by: decided_by(ranked, boundary),
@@ -75,7 +81,7 @@ fn decided_by(ranked: &[Engine], boundary: Option<Boundary>) -> Option<DecidedBy
         [first, second, ..] => {
             let headline =
                 first.ranked_by.pick_any(DecidedBy::Wer, DecidedBy::Cer, DecidedBy::Metric);
-            let (first, second) = (keys(first, boundary), keys(second, boundary));
+            let (first, second) = (keys(first, ranked, boundary), keys(second, ranked, boundary));
             let rules = [headline, DecidedBy::Cer, DecidedBy::Time];
             let deciding = (0..rules.len()).find(|&key| first[key] != second[key]);
             Some(deciding.map_or(DecidedBy::Tie, |key| rules[key]))

@@ -1,22 +1,28 @@
 //! Whether each engine's model saw the audio that was sent.
 
+use foldhash::HashMap;
+
 use super::{Call, EngineLog};
 use crate::InputCheck;
 
 /// For each engine, its verdict and the recordings on which it saw other audio.
-pub fn check(
-    engines: &[EngineLog],
-    recordings: usize,
-    live: bool,
-) -> Vec<(InputCheck, Vec<usize>)> {
-    let firsts: Vec<_> = engines.iter().map(|log| log.first_successes(recordings, live)).collect();
-    let right_hashes: Vec<_> = (0..recordings)
-        .map(|number| right_under_opus(firsts.iter().filter_map(|firsts| firsts[number])))
+pub fn check(engines: &[EngineLog], live: bool) -> Vec<(InputCheck, Vec<usize>)> {
+    // Engines are held against each other on the same audio, and each variant is other audio.
+    let mut witnesses: HashMap<_, Vec<&Call>> = HashMap::default();
+    for log in engines {
+        let mut firsts = HashMap::default();
+        for (_, call) in log.attempts(live).filter(|(_, call)| call.as_opus) {
+            firsts.entry(audio_of(call)).or_insert(call);
+        }
+        firsts.into_iter().for_each(|(audio, call)| witnesses.entry(audio).or_default().push(call));
+    }
+    let right_hashes: HashMap<_, _> = (witnesses.into_iter())
+        .filter_map(|(audio, calls)| Some((audio, right_under_opus(calls.into_iter())?)))
         .collect();
     let verdict = |log: &EngineLog| {
         let (mut wrong, mut verified, mut unknown) = (Vec::new(), false, false);
         for (recording, call) in log.attempts(live).filter(|(_, call)| call.result.is_ok()) {
-            match agrees(call, right_hashes[recording]) {
+            match agrees(call, right_hashes.get(&audio_of(call)).copied()) {
                 Some(true) => verified = true,
                 Some(false) => wrong.push(recording),
                 None => unknown = true,
@@ -34,9 +40,14 @@ pub fn check(
     engines.iter().map(verdict).collect()
 }
 
-fn agrees(call: &Call, right_hashes: Option<&str>) -> Option<bool> {
+/// Its recording, and our hash of what was sent if the engine gave one too.
+fn audio_of(call: &Call) -> (Option<usize>, Option<&str>) {
+    (call.recording, call.hashes.as_deref().map(|(_, sent)| sent.as_str()))
+}
+
+fn agrees(call: &Call, right_hash: Option<&str>) -> Option<bool> {
     let (seen, sent) = call.hashes.as_deref()?;
-    let right = if call.as_opus { right_hashes? } else { sent };
+    let right = if call.as_opus { right_hash? } else { sent };
     Some(seen.eq_ignore_ascii_case(right))
 }
 

@@ -4,6 +4,7 @@ mod input_check;
 mod merge;
 mod narrow;
 mod notes;
+mod other_work;
 mod paths;
 mod reader;
 mod report;
@@ -11,6 +12,7 @@ mod shards;
 mod timing;
 
 pub use merge::merge;
+pub use other_work::Disturbed;
 pub use reader::RunReader;
 
 use std::collections::BTreeSet;
@@ -102,6 +104,8 @@ pub(crate) struct EngineLog {
     /// The audio of every call, also of those that a merge leaves out of `calls`.
     pub sent_s: f64,
     pub calls: Vec<Call>,
+    /// Made in place of disturbed ones, for their times alone.
+    pub retimed: Vec<Call>,
     /// Each with the number of its start.
     pub levels: Vec<(usize, Level)>,
     pub timelines: Vec<Timeline>,
@@ -139,6 +143,10 @@ pub(crate) struct Call {
     pub clock: Clock,
     pub reported: Reported,
     pub turn: Option<Box<TurnFigures>>,
+    /// The cores that other work kept busy, if that disturbed it.
+    pub disturbed_by: Option<f64>,
+    /// Its times are those of a later call.
+    pub is_retimed: bool,
 }
 
 impl Call {

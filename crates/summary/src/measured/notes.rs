@@ -2,7 +2,7 @@
 
 use asrmark_journal::{Boundary, EngineHistory, Phase};
 
-use super::{EngineLog, Measured};
+use super::{EngineLog, Measured, other_work};
 use crate::live::MOST_WER_INCREASE;
 use crate::*;
 use asrmark_types::message::{count, short_list};
@@ -45,6 +45,7 @@ pub fn on_run(measured: &Measured, run: &RunInfo, engines: &[Engine]) -> Vec<Str
                 .push(format!("{name} had no warm-up, so its times include its first, cold call."));
         }
         notes.extend(on_jobs(log));
+        notes.extend(other_work::notes(log, engine, run.conditions.is_one_at_a_time()));
         if run.conditions.boundary == Boundary::Decode
             && engine.median_ms(Boundary::Decode).is_none()
         {

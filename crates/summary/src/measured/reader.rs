@@ -8,7 +8,7 @@ use asrmark_types::Transcript;
 
 use super::{Call, EngineLog, Measured};
 use crate::live::{self, TurnFigures};
-use crate::{Capacity, Failure};
+use crate::{Capacity, Disturbed, Failure};
 
 const RAW_EXCERPT_BYTES: usize = 2000;
 
@@ -58,7 +58,21 @@ impl RunReader {
         live::figures(measured, log, rules)?.capacity
     }
 
-    pub fn into_measured(self) -> Measured {
+    /// The whole-file results of `engine` that are worth timing again.
+    pub fn disturbed(mut self, engine: &str) -> Disturbed {
+        self.apply_other_work();
+        self.measured().disturbed(engine)
+    }
+
+    /// Only once all is read, since a span follows the calls that it overlaps.
+    fn apply_other_work(&mut self) {
+        for (log, engine) in self.measured.engines.iter_mut().zip(&self.contents.engines) {
+            log.apply_other_work(&engine.other_work, self.contents.recordings.len());
+        }
+    }
+
+    pub fn into_measured(mut self) -> Measured {
+        self.apply_other_work();
         let mut measured = self.measured;
         measured.notes.extend(self.contents.engines.iter().filter_map(super::notes::on_uploads));
         measured.describe(self.contents);
@@ -91,7 +105,7 @@ impl Measured {
 
 impl EngineLog {
     fn add(&mut self, call: journal::Call, recordings: &[Recording]) {
-        let journal::Call { attempt, recording, start, updates, .. } = call;
+        let journal::Call { attempt, recording, start, is_retimed, updates, .. } = call;
         let turn = attempt.live.as_ref().zip(recording).map(|(turn, number)| {
             let figures = TurnFigures::of(&attempt, turn, &updates, &recordings[number]);
             live::offer_timeline(&mut self.timelines, &attempt, turn, updates, &recordings[number]);
@@ -106,7 +120,8 @@ impl EngineLog {
         });
         let transcript =
             Transcript { text: attempt.text.unwrap_or_default(), words: attempt.words };
-        self.calls.push(Call {
+        let calls = if is_retimed { &mut self.retimed } else { &mut self.calls };
+        calls.push(Call {
             recording,
             start,
             result: failure.map_or(Ok(transcript), |why| Err(Box::new(why))),
@@ -117,6 +132,8 @@ impl EngineLog {
             clock: attempt.clock,
             reported: attempt.reported,
             turn,
+            disturbed_by: None,
+            is_retimed: false,
         });
     }
 }

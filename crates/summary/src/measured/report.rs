@@ -4,7 +4,7 @@ use asrmark_journal::{Phase, Recording};
 use asrmark_text::rules::Rules;
 use rayon::prelude::*;
 
-use super::{Call, EngineLog, Measured, input_check, notes, timing};
+use super::{Call, EngineLog, Measured, input_check, notes, other_work, timing};
 use crate::*;
 use asrmark_types::message::short_list;
 
@@ -20,7 +20,7 @@ impl Measured {
             .iter()
             .map(|log| log.first_successes(self.recordings.len(), live))
             .collect();
-        let checks = input_check::check(&self.engines, self.recordings.len(), live);
+        let checks = input_check::check(&self.engines, live);
         let engines: Vec<_> = (self.engines.par_iter().zip(&firsts).zip(checks))
             .map(|((log, firsts), check)| self.engine(log, firsts, check, rules))
             .collect();
@@ -79,6 +79,9 @@ impl Measured {
             engine.time_parts = timing::parts(&headline);
             engine.repeats = timing::repeats(log, firsts, self.conditions.boundary);
             engine.throughput = timing::throughput(log, &self.conditions);
+        } else {
+            let disturbed = other_work::is_disturbed(attempts.clone());
+            engine.timing = Some(Timing { disturbed, ..Timing::default() });
         }
         if self.recordings.is_empty() {
             engine.leave_unranked("there is no recording to judge it on".into());

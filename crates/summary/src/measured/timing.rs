@@ -2,6 +2,7 @@
 
 use asrmark_journal::{Boundary, Conditions};
 
+use super::other_work::is_disturbed;
 use super::{Call, EngineLog};
 use crate::speed::{Seconds, Speed, Timed};
 use crate::spread::ms_between;
@@ -53,6 +54,7 @@ pub fn timing(firsts: &[&Call]) -> Timing {
         request: at(Boundary::Request),
         decode: at(Boundary::Decode),
         end_to_end: at(Boundary::EndToEnd),
+        disturbed: is_disturbed(firsts.iter().copied()),
     }
 }
 
@@ -87,7 +89,7 @@ pub fn parts(firsts: &[&Call]) -> Option<TimeParts> {
 pub fn cold(log: &EngineLog) -> Cold {
     let first = log.calls.iter().find(|call| call.result.is_ok());
     // A paced turn lasts as long as its audio, which says nothing of a cold start.
-    let whole_file = first.filter(|call| call.turn.is_none());
+    let whole_file = first.filter(|call| call.turn.is_none() && !call.is_retimed);
     Cold {
         load_ms: log.record.model.as_ref().and_then(|model| model.load_ms),
         first_ms: whole_file.and_then(|call| call.time_ms(Boundary::Request)),
@@ -106,7 +108,8 @@ pub fn repeats(log: &EngineLog, firsts: &[Option<&Call>], boundary: Boundary) ->
     }
     let recordings = repeated.into_iter().filter(|&repeated| repeated).count();
     let timing = Times::of(&calls, boundary, recordings);
-    (!calls.is_empty()).then_some(Repeats { calls: calls.len(), text_changed, timing })
+    let disturbed = is_disturbed(calls.iter().copied());
+    (!calls.is_empty()).then_some(Repeats { calls: calls.len(), text_changed, timing, disturbed })
 }
 
 /// A closed loop is busy only while a call is out, since engines run one by one. In an open loop

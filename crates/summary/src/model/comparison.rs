@@ -127,6 +127,8 @@ pub struct Side {
     pub median_ms: Option<f64>,
     pub rtf_total: Option<f64>,
     pub model: Option<String>,
+    /// Other work on the machine disturbed its times.
+    pub disturbed: bool,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]

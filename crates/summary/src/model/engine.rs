@@ -109,6 +109,11 @@ impl Engine {
         }
     }
 
+    /// Whether other work on the machine makes its times unfit for a verdict.
+    pub fn is_disturbed(&self) -> bool {
+        self.timing.as_ref().is_some_and(|timing| timing.disturbed)
+    }
+
     /// Whether it is ranked, or would be in a final run with references.
     pub fn is_rankable(&self) -> bool {
         matches!(

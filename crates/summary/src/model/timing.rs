@@ -12,6 +12,10 @@ pub struct Timing {
     /// Only where the engine gave its own figure for every recording that it completed.
     pub decode: Option<Times>,
     pub end_to_end: Option<Times>,
+    /// Other work competed for the machine while this engine was timed on it, so no verdict rests
+    /// on its times. A live run has only this field, which then speaks of its turns.
+    #[serde(default)]
+    pub disturbed: bool,
 }
 
 impl Timing {
@@ -80,6 +84,9 @@ pub struct Repeats {
     pub text_changed: usize,
     /// At the declared boundary.
     pub timing: Option<Times>,
+    /// Other work competed for the machine during them.
+    #[serde(default)]
+    pub disturbed: bool,
 }
 
 /// Over the time in which the engine had work.

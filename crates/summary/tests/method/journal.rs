@@ -55,6 +55,8 @@ impl Journal {
             ok: text.is_some(),
             text: text.map(Into::into),
             sent: Sent {
+                number: Some(0),
+                varied: false,
                 audio_s: recording.duration_s,
                 pcm_sha256: recording.pcm_sha256.clone(),
                 ..Sent::default()

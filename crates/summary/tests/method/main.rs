@@ -7,6 +7,7 @@ mod groups;
 mod journal;
 mod live;
 mod merging;
+mod other_work;
 mod ranking;
 mod same_input;
 mod timing;

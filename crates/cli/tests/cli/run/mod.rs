@@ -1,6 +1,8 @@
 //! `run`, against a worker that the test scripts.
 
 mod bounds;
+mod busy;
+mod caches;
 mod changed_model;
 mod cost;
 mod hosted;

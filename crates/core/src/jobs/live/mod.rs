@@ -73,8 +73,9 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
             ));
         } else {
             let playlist = playlist(&session, place, left.iter().copied());
-            session
-                .with_engine(place, |caller| play(&session, place, caller, &playlist, stretch))?;
+            session.with_engine(place, |caller| {
+                play(&session, place, caller, &playlist, stretch, None)
+            })?;
         }
     }
     session
@@ -180,15 +181,17 @@ fn playlist(
     }))
 }
 
+/// Its progress bar spans `search_s`, the rest of a search, or else the stretch.
 fn play(
     session: &Session,
     place: usize,
     caller: &Arc<Caller>,
     playlist: &Arc<Playlist>,
     stretch: Stretch,
+    search_s: Option<f64>,
 ) -> Result<()> {
     let label = format!("{}, {} at once", session.setup.label(place), stretch.calls);
-    let total = stretch.estimate_s(&playlist.durations_s()).0.ceil() as u64;
+    let total = search_s.unwrap_or(stretch.estimate_s(&playlist.durations_s()).0).ceil() as u64;
     let (stage, began) =
         (Stage { label: &label, unit: Unit::Seconds, done: 0, total }, Instant::now());
     session.watch(

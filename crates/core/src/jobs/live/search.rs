@@ -1,6 +1,7 @@
 //! The capacity search. Each step follows from the journal's verdicts alone, so it resumes
 //! anywhere, and `report` gives the same answer.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -80,6 +81,38 @@ impl Search {
         audio_s
     }
 
+    /// The time left, if the capacity turns out to be the one that takes longest to find.
+    fn most_left_s(&self, verdicts: &[Verdict], durations_s: &[f64]) -> f64 {
+        let least = verdicts.iter().take_while(|it| it.passed).last().map_or(1, |it| it.calls);
+        let failed = verdicts.iter().find(|it| !it.passed && !it.near_miss);
+        let most = failed.map_or(self.max_calls, |it| it.calls - 1);
+        // Each doubling adds levels to halve, and few calls take long to be confirmed.
+        let doublings = (0..u32::BITS).map(|power| 1 << power);
+        let capacities = doublings.filter(|it| (least..most).contains(it)).chain([least, most]);
+        capacities.map(|it| self.left_s(verdicts, durations_s, it)).fold(0.0, f64::max)
+    }
+
+    /// The time left for an engine that answers at once, and holds `capacity` calls.
+    fn left_s(&self, verdicts: &[Verdict], durations_s: &[f64], capacity: u32) -> f64 {
+        let turn_s = durations_s.iter().sum::<f64>() / durations_s.len() as f64;
+        let mut levels = BTreeMap::from_iter(verdicts.iter().map(|it| (it.calls, *it)));
+        let mut left_s = 0.0;
+        while let Some(stretch @ Stretch { calls, .. }) =
+            self.next(&Vec::from_iter(levels.values().copied()), durations_s.len())
+        {
+            let (stretch_s, audio_s) = stretch.estimate_s(durations_s);
+            left_s += stretch_s + REST.as_secs_f64();
+            // Each call's last turn ends after the first call has hung up, and does not count.
+            let added = ((audio_s / turn_s).round() as usize).saturating_sub(calls as usize);
+            let turns = levels.get(&calls).map_or(0, |it| it.turns) + added.max(1);
+            levels.insert(
+                calls,
+                Verdict { calls, passed: calls <= capacity, near_miss: false, turns },
+            );
+        }
+        left_s
+    }
+
     /// Doubles the calls until a level fails, halves the gap, then confirms the level that holds.
     /// If that fails on more turns, the search goes on below it. A near miss gets more turns
     /// before it counts as a failure. `verdicts` rise in calls.
@@ -116,21 +149,27 @@ impl Search {
             reader.catch_up()?;
             Ok(reader.capacity(engine, &rules).map(|capacity| capacity.levels).unwrap_or_default())
         };
-        let Some(mut stretch) = self.next(&verdicts(&levels_so_far()?), recordings) else {
-            return Ok(());
-        };
+        let mut so_far = verdicts(&levels_so_far()?);
+        let Some(mut stretch) = self.next(&so_far, recordings) else { return Ok(()) };
         let playlist = playlist(session, place, 0..recordings);
         session.with_engine(place, |caller| {
             let takes_files = time_whole_files(session, place, &caller.aside())?;
             while caller.stopped().is_none() {
-                play(session, place, caller, &playlist, stretch)?;
+                let left_s = self.most_left_s(&so_far, &playlist.durations_s());
+                setup.observer.note(&format!(
+                    "{engine}: trying {} at once; up to about {} left",
+                    stretch.calls,
+                    rough_time(left_s)
+                ));
+                play(session, place, caller, &playlist, stretch, Some(left_s))?;
                 let levels = levels_so_far()?;
                 let Some(level) = levels.iter().find(|level| level.load.calls == stretch.calls)
                 else {
                     break;
                 };
                 setup.observer.note(&describe(engine, level));
-                let Some(next) = self.next(&verdicts(&levels), recordings) else { break };
+                so_far = verdicts(&levels);
+                let Some(next) = self.next(&so_far, recordings) else { break };
                 stretch = next;
                 drain(session, caller, takes_files && level.load.failed_turns > 0)?;
             }
@@ -183,6 +222,10 @@ fn drain(session: &Session, caller: &Arc<Caller>, may_be_busy: bool) -> Result<(
     Ok(())
 }
 
+fn rough_time(seconds: f64) -> String {
+    if seconds < 120.0 { format!("{seconds:.0} s") } else { format!("{:.0} min", seconds / 60.0) }
+}
+
 fn describe(engine: &str, level: &CapacityLevel) -> String {
     let load = &level.load;
     let wait = load.final_text.as_ref().map(|wait| {
@@ -196,8 +239,6 @@ fn describe(engine: &str, level: &CapacityLevel) -> String {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeMap;
-
     use super::*;
 
     /// Searches an engine whose levels pass as `holds(calls, turns)` says, at 7 turns a stretch.
@@ -231,6 +272,20 @@ mod tests {
             assert_eq!(found(&verdicts), Some(capacity.min(100)).filter(|&calls| calls > 0));
             assert!(verdicts.len() <= 14);
         }
+    }
+
+    #[test]
+    fn the_time_left_covers_every_capacity_and_falls_as_levels_are_decided() {
+        let search = Search { level_s: 60.0, chunk_ms: 100, first_calls: 2, max_calls: 64 };
+        let most_s = search.most_left_s(&[], &[5.0]);
+        for capacity in 1..=64 {
+            assert!(search.left_s(&[], &[5.0], capacity) < 1.05 * most_s, "{capacity}");
+        }
+        let level = |calls, passed| Verdict { calls, passed, near_miss: false, turns: 60 };
+        // Six calls, and then five or seven: a minute each, with the stagger and the last turn.
+        let left_s = search.most_left_s(&[level(4, true), level(8, false)], &[5.0]);
+        assert!((135.0..145.0).contains(&left_s) && left_s < most_s, "{left_s}");
+        assert_eq!(search.most_left_s(&[level(4, true), level(5, false)], &[5.0]), 0.0);
     }
 
     #[test]
