@@ -54,11 +54,8 @@ pub fn read_pairs(
     options: &ReadOptions,
 ) -> Result<Joined> {
     let mut notes = Notes::default();
-    // Only a reference of no stated format needs to know this, and finding out may read a file.
-    let are_documents = reference.format.or(Format::of(&reference.path)).is_none()
-        && hypotheses.iter().all(Source::is_document);
     let mut reference =
-        transcript::read(reference, options, OtherSide::Hypotheses { are_documents }, &mut notes)?;
+        transcript::read(reference, options, OtherSide::Hypotheses(hypotheses), &mut notes)?;
     let read = |source, reference: &_, notes: &mut _| {
         transcript::read(source, options, OtherSide::References(reference), notes)
     };

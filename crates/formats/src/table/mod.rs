@@ -185,12 +185,11 @@ impl Table {
     fn push_cell(&mut self, column: usize, text: &str, literal: bool) {
         let start = self.text.len() as u32;
         self.text.push_str(text);
-        self.cells.push(Cell {
-            start,
-            end: self.text.len() as u32,
-            column: column as u16,
-            literal,
-        });
+        let cell = Cell { start, end: self.text.len() as u32, column: column as u16, literal };
+        // In order of column, so that a wide row with gaps can be searched.
+        let row = &self.cells[self.rows.last().map_or(0, |row| row.first_cell as usize)..];
+        let later = row.iter().rev().take_while(|other| other.column > cell.column).count();
+        self.cells.insert(self.cells.len() - later, cell);
     }
 
     fn with_rows(self) -> Result<Self> {
@@ -260,7 +259,8 @@ impl<'a> Row<'a> {
 
     fn cell(&self, column: usize) -> Option<&'a Cell> {
         let is_it = |cell: &&Cell| usize::from(cell.column) == column;
-        self.cells.get(column).filter(is_it).or_else(|| self.cells.iter().find(is_it))
+        let place = || self.cells.partition_point(|cell| usize::from(cell.column) < column);
+        self.cells.get(column).filter(is_it).or_else(|| self.cells.get(place()).filter(is_it))
     }
 
     fn text_of(&self, cell: &Cell) -> &'a str {

@@ -29,7 +29,7 @@ pub(super) fn is_answer(text: &str, is_expected: bool, names_columns: bool) -> b
         true => first_value(text).map(|first| Value::Array(vec![first])),
         false => parse_json(text.as_bytes()).ok(),
     };
-    let Some(json) = json else { return false };
+    let Some(json) = json else { return is_expected && !is_list && first_value(text).is_none() };
     let object = json.get(0).unwrap_or(&json);
     // Whisper numbers its segments under `id`.
     let has_id = has_key(object, &[JOIN_KEY, AUDIO].concat()) || !is_list && has_key(object, ID);

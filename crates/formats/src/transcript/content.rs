@@ -80,6 +80,10 @@ impl Content {
         self.text.is_empty() && self.stretches().is_empty()
     }
 
+    pub(crate) fn has_speakers(&self) -> bool {
+        self.details.iter().flat_map(|details| &details.words).any(|word| word.speaker.is_some())
+    }
+
     /// How many readings it has beyond the first at each place.
     pub(crate) fn alternatives(&self) -> usize {
         self.stretches().iter().map(|readings| readings.len() - 1).sum()

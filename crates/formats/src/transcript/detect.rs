@@ -22,8 +22,8 @@ pub(super) fn detect(
     text: &str,
     other_side: OtherSide,
 ) -> Option<(Format, &'static str)> {
-    if timed_lines::parse(path, text).is_some() {
-        return Some((Format::Whole, "its lines start with times"));
+    if timed_lines::of_recording(path, text).is_some() {
+        return Some((Format::Whole, "its lines have times"));
     }
     if let Some(found) = by_syntax(text) {
         return Some(found);

@@ -8,6 +8,7 @@ mod detect;
 mod entities;
 mod folder;
 mod format;
+mod headings;
 mod kaldi;
 mod markup;
 mod nlp;
@@ -37,8 +38,7 @@ pub(crate) use self::reading::read;
 pub use self::recording::read_transcript;
 use self::times::{BadTimes, backwards};
 pub use self::turns::{Region, read_uem};
-use crate::file_names::extension;
-use crate::{Error, Table, filled_lines, parse_number};
+use crate::{Error, Table, TableKind, filled_lines, parse_number};
 
 /// A file or folder of transcripts.
 #[derive(Debug, Clone, Default)]
@@ -52,41 +52,53 @@ pub struct Source {
 
 impl Source {
     /// Whether this is known to be one recording's file.
-    pub(crate) fn is_document(&self) -> bool {
-        let is_answer = |is_expected| {
-            answer::text_of(&self.path, None)
-                .is_ok_and(|text| answer::is_answer(&text, is_expected, false))
-        };
-        match self.format.or(Format::of(&self.path)) {
-            _ if self.path.is_dir() => false,
-            Some(Format::Nlp | Format::Srt | Format::Vtt | Format::TextGrid | Format::Whole) => {
-                true
+    fn is_document(&self) -> bool {
+        // A pipe can be read only once.
+        let text = || self.path.is_file().then(|| answer::text_of(&self.path, None).ok())?;
+        let stated = self.format.or(Format::of(&self.path));
+        let shown = || match (stated, text()?) {
+            (None, text) if timed_lines::of_recording(&self.path, &text).is_some() => {
+                Some(Format::Whole)
             }
-            // A pipe, which can be read only once, has no extension.
-            format if extension(&self.path) == "json" => is_answer(format == Some(Format::Json)),
-            format => format == Some(Format::Json),
-        }
+            (stated, text) => {
+                match syntax::settle(&self.path, stated, &text).ok()?.map(|it| it.0).or(stated)? {
+                    Format::Json | Format::Table(TableKind::Json) => (!seglst::is_seglst(&text)
+                        && answer::is_answer(&text, true, false))
+                    .then_some(Format::Json),
+                    other => Some(other),
+                }
+            }
+        };
+        let format = match stated {
+            _ if self.path.is_dir() => None,
+            None | Some(Format::Table(TableKind::Json | TableKind::Separated)) => shown(),
+            Some(Format::Json) if self.path.is_file() => shown(),
+            stated => stated,
+        };
+        use Format::{Json, Nlp, Srt, TextGrid, Vtt, Whole};
+        matches!(format, Some(Json | Nlp | Srt | TextGrid | Vtt | Whole))
     }
 }
 
 /// The other side, as far as it is known when a file is read.
 #[derive(Clone, Copy)]
 pub(crate) enum OtherSide<'a> {
-    Hypotheses { are_documents: bool },
+    Hypotheses(&'a [Source]),
     References(&'a TranscriptFile),
 }
 
 impl<'a> OtherSide<'a> {
     fn references(self) -> Option<&'a TranscriptFile> {
         match self {
-            Self::Hypotheses { .. } => None,
+            Self::Hypotheses(_) => None,
             Self::References(references) => Some(references),
         }
     }
 
+    /// Finding out may read the hypotheses.
     fn is_one_recording(self) -> bool {
         match self {
-            Self::Hypotheses { are_documents } => are_documents,
+            Self::Hypotheses(sources) => sources.iter().all(Source::is_document),
             Self::References(references) => references.identity == Identity::Document,
         }
     }

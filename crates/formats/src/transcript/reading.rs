@@ -162,11 +162,15 @@ impl<'a> SourceReader<'a> {
     fn kind_of_json(&self, format: Format, text: &str, other_side: OtherSide) -> Format {
         let table = Format::Table(TableKind::Json);
         let names_columns = self.source.column.is_some() || self.options.id_column.is_some();
-        let is_expected = format == Format::Json || other_side.is_one_recording();
+        // Only a list, or JSON that is cut short, leaves room for doubt.
+        let is_expected = || {
+            let is_in_doubt = !text.trim_end().ends_with('}');
+            format == Format::Json || is_in_doubt && other_side.is_one_recording()
+        };
         match format {
             _ if format != table && format != Format::Json => format,
             _ if seglst::is_seglst(text) && self.source.column.is_none() => Format::SegLst,
-            _ if answer::is_answer(text, is_expected, names_columns) => Format::Json,
+            _ if answer::is_answer(text, is_expected(), names_columns) => Format::Json,
             _ => table,
         }
     }
@@ -185,9 +189,7 @@ impl<'a> SourceReader<'a> {
                 .filter(|format| *format == Format::Lines || stated == Some(Format::Rttm))
                 .ok_or_else(|| no_rows(path, 1));
         };
-        if matches!(stated, None | Some(Format::Whole | Format::Lines | Format::Kaldi))
-            && let Some((format, evidence)) = syntax::shown_by(path, text)?
-        {
+        if let Some((format, evidence)) = syntax::settle(path, stated, text)? {
             let way_out = if stated.is_none() { "; --format says otherwise" } else { "" };
             self.note(format!("read as {format}, since {evidence}{way_out}"));
             return Ok(format);
@@ -211,7 +213,7 @@ impl<'a> SourceReader<'a> {
 }
 
 fn plain_lines(path: &Path, text: &str) -> Vec<Utterance> {
-    if let Some(timed) = timed_lines::parse(path, text) {
+    if let Some(timed) = timed_lines::parse(path, text).filter(|timed| !timed.has_plain_lines) {
         let row = |(number, cue): (u32, _)| {
             Utterance::new(number, &number.to_string(), super::cues::content(vec![cue]))
         };

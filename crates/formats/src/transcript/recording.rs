@@ -89,11 +89,14 @@ impl SourceReader<'_> {
             }
             _ => return Err(not_one_recording(path)),
         };
+        if matches!(format, Format::Srt | Format::Vtt | Format::Whole) && content.has_speakers() {
+            self.note("the names before its lines were read as speakers, and are not scored");
+        }
         Ok(vec![Utterance::new(1, id, content)])
     }
 
     fn plain(&mut self, path: &Path, text: &str) -> Content {
-        let Some(timed) = timed_lines::parse(path, text) else {
+        let Some(timed) = timed_lines::of_recording(path, text) else {
             return joined(filled_lines(text).map(|(_, line)| line)).into();
         };
         if timed.has_log {

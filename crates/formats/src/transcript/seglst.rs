@@ -79,6 +79,6 @@ fn scalar(field: &RawValue) -> Cow<'_, str> {
         escaped if escaped.contains('\\') => {
             serde_json::from_str::<String>(escaped).map_or(escaped.into(), Cow::Owned)
         }
-        plain => plain.trim_matches('"').into(),
+        plain => plain.trim_matches(['"', ' ']).into(),
     }
 }

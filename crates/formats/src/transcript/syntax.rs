@@ -3,8 +3,23 @@
 
 use std::path::Path;
 
-use super::{Format, nist_lines, subtitles, textgrid, turns};
+use super::{Format, nist_lines, subtitles, textgrid, timed_lines, turns};
 use crate::{Error, Result, TableKind, excerpt};
+
+/// What [`shown_by`] says, where the `stated` format would read the file as plain text or ids.
+pub(super) fn settle(
+    path: &Path,
+    stated: Option<Format>,
+    text: &str,
+) -> Result<Option<(Format, &'static str)>> {
+    match stated {
+        None | Some(Format::Whole | Format::Lines | Format::Kaldi) => shown_by(path, text),
+        Some(Format::Table(TableKind::Separated)) if timed_lines::is_whisper_tsv(text) => {
+            Ok(Some((Format::Whole, "it has the columns of Whisper's TSV")))
+        }
+        Some(_) => Ok(None),
+    }
+}
 
 /// The format and the evidence for it, or an error for markup that is not read.
 pub(super) fn shown_by(path: &Path, text: &str) -> Result<Option<(Format, &'static str)>> {

@@ -1,6 +1,6 @@
 //! Labels, repeats and times that are no speech.
 
-use crate::support::heard;
+use crate::support::{heard, join, refused, shown};
 
 /// An SRT file of cues that touch, each a second long.
 fn srt(cues: &[&str]) -> String {
@@ -71,4 +71,48 @@ fn timits_samples_are_times_but_spoken_numbers_stay() {
     for speech in ["1 2 3 go", "0 800 555 call now", "2019 2020 were hard"] {
         assert_eq!(heard("whole:a.txt", speech).0, speech);
     }
+}
+
+#[test]
+fn a_consoles_colours_are_no_speech() {
+    let line =
+        "[00:00.000\u{a0}-->\u{a0}00:02.000] \u{1b}[38;5;71m Go\u{1b}[0m\u{1b}[38;5;9mod\u{1b}[0m";
+    assert_eq!(heard("a.txt", line).1, ["[Good 0-2 _]"]);
+}
+
+#[test]
+fn a_timed_line_among_plain_ones_leaves_them_in_place() {
+    let timed = "one\n[00:00.000 --> 00:02.000] two\nthree\n";
+    let pairs = shown(join(("lines:r.txt", "1\n2\n3\n"), ("lines:h.txt", timed)));
+    assert_eq!([&pairs[0], &pairs[2]], ["1 => one", "3 => three"]);
+}
+
+#[test]
+fn headings_with_times_are_no_speech() {
+    for text in [
+        "Ann Lee  0:03\nWe meet at\n\nBob  0:09\nTen, or 10:30\n",
+        "[Ann Lee] 10:01:02\nWe meet at\n[Bob] 10:01:09\nTen, or 10:30\n",
+        "Ann Lee (00:03):\nWe meet at\nBob (00:09):\nTen, or 10:30\n",
+        "00:00:03 Ann Lee: We meet at\n00:00:09 Bob: Ten, or 10:30\n",
+    ] {
+        assert_eq!(heard("a.txt", text).1, ["[We meet at _-_ Ann Lee]", "[Ten, or 10:30 _-_ Bob]"]);
+    }
+    assert_eq!(heard("a.txt", "0:00\nwe meet at\n0:04\n10:30\n").0, "we meet at 10:30");
+    assert_eq!(heard("a.sbv", "0:00:01.000,0:00:02.500\ngo\n").1, ["[go 1-2.5 _]"]);
+    assert_eq!(heard("a.tsv", "start\tend\ttext\n1000\t2500\tgo\n").1, ["[go 1-2.5 _]"]);
+    for speech in ["10:30\nis late", "At 10:30\nwe left\nBy 11:00", "10:30 is late\n11:00 is later"]
+    {
+        assert_eq!(heard("whole:a.txt", speech).0, speech.replace('\n', " "));
+    }
+}
+
+#[test]
+fn a_plain_reference_is_one_recording_where_its_hypothesis_shows_that_it_is() {
+    let reference = ("r.txt", "go\nhome\n");
+    for hypothesis in
+        ["[00:00.000 --> 00:02.000] Go home", &srt(&["Ann: Go home"]), "{\"text\": \"Go home\"}"]
+    {
+        assert_eq!(shown(join(reference, ("h.txt", hypothesis))), ["go home => Go home"]);
+    }
+    refused(join(reference, ("h.json", "{\"text\": \"Go")), 1, "not JSON");
 }

@@ -144,3 +144,9 @@ fn a_workbooks_texts_are_as_it_shows_them_and_its_numbers_are_exact() {
         Table::read(&path, &TableOptions { known: &["id"], ..TableOptions::default() }).unwrap();
     assert_eq!(table.numbers(table.column(&["start"]).unwrap()).unwrap()[0], Some(1.2345));
 }
+
+#[test]
+fn json_fields_may_come_in_any_order_and_leave_gaps() {
+    let json = "{\"a\": 1, \"id\": \"x\", \"b\": 2, \"text\": \"one\"}\n{\"text\": \"two\", \"b\": null, \"id\": \"y\"}";
+    assert_eq!(rows("t.jsonl", json), ["1 x=one", "2 y=two"]);
+}

@@ -48,7 +48,10 @@ pub(super) fn find(cues: &mut [Cue]) {
         let is_label = match is_name(name) {
             _ if *is_bracketed => true,
             _ if !opens_turn => false,
-            true if candidates.len() == 1 => has_one_cue && is_capital && name.contains(' '),
+            true if candidates.len() == 1 => {
+                let opens_sentence = line.text[*end..].trim_start().starts_with(char::is_uppercase);
+                has_one_cue && is_capital && (name.contains(' ') || opens_sentence)
+            }
             true => in_most || is_capital && opens_file || is_in_capitals,
             false => in_most && uses > 2 || in_all && has_names,
         };

@@ -15,6 +15,8 @@ use super::Content;
 pub(super) struct Cue {
     pub start_s: Option<f64>,
     pub end_s: Option<f64>,
+    /// Where a heading names one.
+    pub speaker: Option<String>,
     /// None of them is blank.
     pub lines: Vec<Line>,
     /// The file gives the times of single words.
@@ -41,6 +43,7 @@ pub(super) fn content(mut cues: Vec<Cue>) -> Content {
 
 /// Adds a cue as one stretch, or as several where a time or a speaker stands inside it.
 fn add_stretches(cue: &Cue, label: &mut Option<String>, words: &mut Vec<Word>) {
+    *label = cue.speaker.clone().or(label.take());
     let times_words = cue.is_word || cue.lines.iter().any(Line::has_times);
     let mut next = Word { start_s: cue.start_s, speaker: label.clone(), ..Word::default() };
     let mut finish = |next: &mut Word, end_s| {
