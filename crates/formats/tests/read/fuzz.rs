@@ -104,7 +104,7 @@ proptest! {
         for (reference, hypothesis) in [(name, copy.as_str()), (name, "g.ctm"), ("g.stm", name)] {
             match folder.join(reference, hypothesis) {
                 Ok(joined) => {
-                    prop_assert!(!joined.references.is_empty() && joined.references.iter().all(|row| row.content.is_some()));
+                    prop_assert!(!joined.references.is_empty());
                     prop_assert_eq!(joined.systems[0].hypotheses.len(), joined.references.len());
                 }
                 Err(error) => {

@@ -88,13 +88,10 @@ fn references_are_never_scored_against_themselves_for_want_of_a_column() {
 }
 
 #[test]
-fn a_reference_must_have_its_text_and_id() {
+fn a_reference_may_lack_its_text_but_not_its_id() {
     let hypothesis = ("hyp.txt", "u1 a\n");
-    refused(
-        join(("ref.jsonl", "{\"id\": \"u1\", \"text\": \"a\"}\n{\"id\": \"u2\"}"), hypothesis),
-        2,
-        "no `text`",
-    );
+    let untranscribed = ("ref.jsonl", "{\"id\": \"u1\", \"text\": \"a\"}\n{\"id\": \"u2\"}");
+    assert_eq!(join(untranscribed, hypothesis).unwrap().references[1].content, None);
     refused(join(("ref.csv", "id,text\nu1,a\n,b\n"), hypothesis), 3, "no `id`");
 }
 
@@ -159,7 +156,7 @@ fn direction_marks_are_no_part_of_an_id() {
 #[test]
 fn an_empty_text_keeps_its_row() {
     let pairs = shown(join(("ref.csv", "text\na\n\"\"\n\nc\n"), ("hyp.csv", "text\na\nb\n\"\"\n")));
-    assert_eq!(pairs, ["a => a", " => b", "c => "]);
+    assert_eq!(pairs, ["a => a", "MISSING => b", "c => "]);
     let pairs = shown(join(("ref.tsv", "u1\t\nu2\tb\n"), ("hyp.tsv", "u1\ta\nu2\t\n")));
-    assert_eq!(pairs, [" => a", "b => "]);
+    assert_eq!(pairs, ["MISSING => a", "b => "]);
 }
