@@ -114,6 +114,7 @@ def compare(
     *,
     max_wer_increase: float | None = None,
     max_slowdown: float | None = None,
+    max_capacity_drop: float | None = None,
     language: str | None = None,
     normalize: RuleSet | None = None,
     rules: AnyPath | None = None,
@@ -122,4 +123,5 @@ def compare(
     """The regression gate between two run folders, as `asrmark compare`."""
     given = keywords(base=base, new=new, language=language, normalize=normalize, rules=rules)
     given += keywords(max_wer_increase=max_wer_increase, max_slowdown=max_slowdown, **settings)
+    given += keywords(max_capacity_drop=max_capacity_drop)
     return Comparison(*_native.compare(given))

@@ -19,6 +19,11 @@ const SILENT_VARIANCE: f64 = 100.0;
 /// Fewer zeros than this (1 ms) at a frame's edge are part of the wave, not padding.
 const SHORTEST_PADDING: usize = 16;
 const SHORTEST_PAUSE_FRAMES: usize = 15;
+/// A last sound of at most 120 ms, which follows 160 ms of quiet and stays 8 dB under the peak, is
+/// a breath or a click. The release of a last consonant comes sooner.
+const CLICK_FRAMES: usize = 6;
+const BEFORE_CLICK_FRAMES: usize = 8;
+const CLICK_RANGE: f64 = 1.0 / 6.0;
 const MILLISECOND: usize = SAMPLE_RATE as usize / 1000;
 
 /// A gap between two stretches of speech.
@@ -112,7 +117,14 @@ pub(crate) fn speech_frames(samples: &[i16]) -> (Vec<usize>, f64) {
     let room = *energies.clone().select_nth_unstable_by(energies.len() / 20, f64::total_cmp).1;
     // 8 dB over the room's noise, but always 15 dB under the peak, so a steady sound is not a pause.
     let threshold = (room * 6.0).clamp(peak * ACTIVE_RANGE, peak / 32.0);
-    ((0..energies.len()).filter(|&frame| energies[frame] > threshold).collect(), threshold)
+    let mut frames = Vec::from_iter((0..energies.len()).filter(|&at| energies[at] > threshold));
+    while let Some(gap) = frames.windows(2).rposition(|two| two[1] - two[0] > BEFORE_CLICK_FRAMES)
+        && frames.len() - (gap + 1) <= CLICK_FRAMES
+        && frames[gap + 1..].iter().all(|&frame| energies[frame] < peak * CLICK_RANGE)
+    {
+        frames.truncate(gap + 1);
+    }
+    (frames, threshold)
 }
 
 fn frame_start_s(frame: usize) -> f64 {

@@ -9,11 +9,24 @@ use crate::pcm::{Pcm, SAMPLE_RATE, seconds};
 /// The frames of the room's own sound that fill a pause.
 const ROOM_FRAMES: usize = 5;
 
-/// A recording in which a stretch was replaced by a pause.
+/// A recording in which a gap was made longer or shorter.
 pub struct Paused {
     pub audio: Pcm,
-    /// The stretch of the source, which may be empty. The pause begins where it did.
-    pub replaced_s: Range<f64>,
+    /// The gap in the source, which may be empty.
+    gap_s: Range<f64>,
+    pause_s: f64,
+}
+
+impl Paused {
+    /// Where a moment of the source now is. If the pause was put right at it, a start moves with
+    /// what follows and an end stays.
+    pub fn moved(&self, at_s: f64, is_start: bool) -> f64 {
+        let Range { start, end } = self.gap_s;
+        match at_s > end || (at_s == end && (is_start || start < end)) {
+            true => at_s - (end - start) + self.pause_s,
+            false => at_s.min(start + self.pause_s),
+        }
+    }
 }
 
 /// Makes the longest gap in the middle of 16 kHz speech last `pause_s`. `None` for silence.
@@ -22,10 +35,15 @@ pub fn with_pause(speech: &Pcm, pause_s: f64) -> Option<Paused> {
     let (frames, _) = speech_frames(samples);
     let gap = longest_gap(samples, &frames)?;
     let gap = gap.start * FRAME..gap.end * FRAME;
-    let pause = room_sound(samples, &frames, (pause_s * f64::from(SAMPLE_RATE)).round() as usize);
+    let length = (pause_s * f64::from(SAMPLE_RATE)).round() as usize;
+    // The gap's edges stay, since the soft ends of words may lie in them.
+    let kept = length.min(gap.len());
+    let (before, after) = (gap.start + kept / 2, gap.end - kept.div_ceil(2));
+    let added = room_sound(samples, &frames, length - kept);
     Some(Paused {
-        audio: Pcm::from_samples([&samples[..gap.start], &pause, &samples[gap.end..]].concat()),
-        replaced_s: seconds(gap.start as u64)..seconds(gap.end as u64),
+        audio: Pcm::from_samples([&samples[..before], &added, &samples[after..]].concat()),
+        gap_s: seconds(gap.start as u64)..seconds(gap.end as u64),
+        pause_s,
     })
 }
 
@@ -66,7 +84,10 @@ mod tests {
         let (word, room) = (tone(0.3, 500), |ms| tone(0.01, ms));
         let parts = [&word[..], &room(60), &word, &room(200), &word, &room(600)];
         let paused = with_pause(&Pcm::from_f32(&parts.concat()), 0.8).unwrap();
-        assert_eq!(paused.replaced_s, 1.06..1.26);
+        assert_eq!((paused.moved(1.06, false), paused.moved(0.5, true)), (1.06, 0.5));
+        assert!((paused.moved(1.26, true) - 1.86).abs() < 1e-9);
+        let shorter = with_pause(&Pcm::from_f32(&parts.concat()), 0.1).unwrap();
+        assert_eq!(shorter.audio.speech_end_s(), 1.66);
         assert_eq!(paused.audio.pauses(), [Pause { start_s: 1.06, end_s: 1.86 }]);
         assert_eq!(paused.audio.speech_end_s(), 2.36);
     }
@@ -78,6 +99,15 @@ mod tests {
         assert!((end_s - start_s - 0.5).abs() < 1e-9 && (0.2..=0.8).contains(&start_s));
         assert_eq!(paused.audio.duration_s(), 1.5);
         assert!(with_pause(&Pcm::from_samples(vec![0; 8000]), 0.5).is_none());
+    }
+
+    #[test]
+    fn a_breath_after_the_last_word_is_no_speech_but_a_short_word_is() {
+        let end_s = |quiet_ms, level| {
+            let parts = [tone(0.3, 500), tone(0.0, quiet_ms), tone(level, 100), tone(0.0, 200)];
+            Pcm::from_f32(&parts.concat()).speech_end_s()
+        };
+        assert_eq!([end_s(300, 0.05), end_s(300, 0.3), end_s(100, 0.05)], [0.5, 0.9, 0.7]);
     }
 
     #[test]

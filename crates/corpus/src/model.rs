@@ -90,6 +90,9 @@ pub struct Recording {
     /// For information: the audio is always measured.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub duration_s: Option<f64>,
+    /// Where the speech ends, for `live`, if noise hides that. It counts from the recording's start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speech_end_s: Option<f64>,
     #[serde(default)]
     pub tags: Tags,
     /// Counted from 0. Without it, channels are mixed.

@@ -51,4 +51,7 @@ pub enum Error {
          {run} run. Measure that run on an idle machine"
     )]
     Disturbed { what: &'static str, engine: String, run: &'static str },
+
+    #[error("--word-times names {0:?}, which is no engine of this run")]
+    UnknownWordTimes(String),
 }

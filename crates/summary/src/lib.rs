@@ -32,7 +32,7 @@ pub mod speed;
 mod spread;
 
 pub use error::Error;
-pub use gate::{DEFAULT_MAX_INCREASE, compare};
+pub use gate::{DEFAULT_MAX_CAPACITY_DROP, DEFAULT_MAX_INCREASE, compare};
 pub use judge::from_transcripts;
 pub use judge::groups::Groups;
 pub use judge::languages::Languages;

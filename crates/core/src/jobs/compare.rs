@@ -60,5 +60,10 @@ fn check(thresholds: Thresholds, observer: &dyn Observer) -> Result<()> {
             "--max-slowdown is {most}, but takes a ratio above 0: 1.2 allows a fifth more time"
         )));
     }
+    if let Some(most) = thresholds.max_capacity_drop.filter(|most| !(0.0..=1.0).contains(most)) {
+        return Err(Error::usage(format!(
+            "--max-capacity-drop is {most}, but takes a fraction from 0 to 1: 0.1 allows a tenth fewer calls"
+        )));
+    }
     Ok(())
 }

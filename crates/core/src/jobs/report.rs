@@ -25,6 +25,10 @@ pub struct ReportSettings {
     #[arg(long, value_name = "PATH")]
     pub corpus: Option<PathBuf>,
 
+    /// In a live run, the engine whose word times say when each word was spoken
+    #[arg(long, value_name = "ENGINE")]
+    pub word_times: Option<String>,
+
     #[command(flatten)]
     pub exclusion: Exclusion,
 
@@ -76,6 +80,7 @@ fn load(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report> {
     let rules = rules_for(&main, &choice, observer)?;
     let tags = main.recordings.iter().flat_map(|recording| recording.tags.keys());
     let options = spelt_as(tags, &settings.options);
+    main.word_times.clone_from(&settings.word_times);
     let mut report = main.judge(&rules, &options).map_err(Error::usage)?;
     report.details.corpora = corpora;
 

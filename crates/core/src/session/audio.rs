@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use asrmark_audio::{Store, StoredAudio};
+use asrmark_audio::{Pcm, Store, StoredAudio};
 use asrmark_corpus::{Checked, Corpus};
 use asrmark_journal::Recording;
 use asrmark_measure::{self as measure, Clip, Preparer, select};
@@ -13,6 +13,9 @@ use rayon::prelude::*;
 
 use super::Setup;
 use crate::{Error, Result, Unit};
+
+/// Sound that goes on this long after the reference's last segment is noise.
+const SEGMENT_SLACK_S: f64 = 0.2;
 
 impl Setup<'_> {
     /// Decodes and hashes every recording, and checks each against the corpus and the journal.
@@ -88,7 +91,7 @@ impl Setup<'_> {
         let prepare = |(&index, (checked, audio)): (&usize, (Checked, StoredAudio))| {
             let source = &self.corpus.recordings[index];
             let pcm = live.then(|| audio.to_pcm()).transpose().map_err(Error::input)?;
-            let speech = pcm.map(|pcm| (pcm.speech_end_s(), pcm.pauses()));
+            let speech = pcm.map(|pcm| (speech_end_s(source, &pcm), pcm.pauses()));
             let prepare_ns = checked.time.as_nanos() as u64;
             let mut clip = preparer.prepare(&source.id, audio, &checked.sha256, prepare_ns)?;
             clip.language = self.languages.of_recording(&source.id);
@@ -108,7 +111,8 @@ impl Setup<'_> {
             if let Some((end_s, pauses)) = speech {
                 let recording = &mut self.recordings[index];
                 recording.speech_end_s = Some(end_s);
-                recording.pauses_s = pauses.iter().map(|pause| pause.start_s).collect();
+                let inside = pauses.iter().filter(|pause| pause.end_s < end_s);
+                recording.pauses_s = inside.map(|pause| pause.start_s).collect();
             }
             clips.insert(index, clip);
         }
@@ -134,6 +138,19 @@ impl Setup<'_> {
             Some(audio) => Ok(audio),
             None => self
                 .decode(&self.corpus.with_recordings(sources.cloned().collect()), "decoding audio"),
+        }
+    }
+}
+
+/// The corpus's own figure, or else where the sound stops. A reference's segments are often padded
+/// or cut short, so they count only where noise has hidden that end.
+fn speech_end_s(source: &asrmark_corpus::Recording, pcm: &Pcm) -> f64 {
+    match source.speech_end_s {
+        Some(end_s) => end_s.clamp(0.0, pcm.duration_s()),
+        None => {
+            let heard_s = pcm.speech_end_s();
+            let last_s = source.segments.iter().map(|segment| segment.end_s).reduce(f64::max);
+            last_s.filter(|last_s| last_s + SEGMENT_SLACK_S < heard_s).unwrap_or(heard_s)
         }
     }
 }

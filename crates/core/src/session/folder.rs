@@ -75,6 +75,7 @@ impl Setup<'_> {
                 group_by: self.settings.group_by.clone(),
                 choice: self.settings.choice.clone(),
             },
+            word_times: self.settings.live.word_times.clone(),
             outputs: Outputs { page: self.settings.page.clone(), ..Outputs::default() },
             ..ReportSettings::default()
         }

@@ -147,6 +147,11 @@ pub struct LiveSettings {
     #[arg(long, value_name = "WHO", default_value = "client", value_parser = endpointing)]
     pub endpointing: Endpointing,
 
+    /// The engine whose word times say when each word was spoken [default: the references' own
+    /// times, else the engine that times the most words]
+    #[arg(long, value_name = "ENGINE")]
+    pub word_times: Option<String>,
+
     /// Loop for this long, not once through the corpus; in a search, a level's length (60)
     #[arg(long, value_name = "SECONDS", value_parser = number(0.001..=WEEK_S))]
     pub duration: Option<f64>,

@@ -1,7 +1,8 @@
-//! A corpus under noise, telephone lines and Opus.
+//! A corpus with thinking pauses, or under noise, telephone lines and Opus.
 
 mod line;
 mod no_speech;
+mod pause;
 mod settings;
 
 use std::collections::HashSet;
@@ -25,6 +26,8 @@ const MOST_RECORDINGS: usize = 1_000_000;
 /// The settings, checked and multiplied out.
 struct Plan {
     noises: Vec<Arc<NamedNoise>>,
+    /// `None` leaves the speech as it is.
+    pauses_s: Vec<Option<f64>>,
     conditions: Vec<Condition>,
     lines: Vec<Line>,
     seed: u64,
@@ -37,7 +40,9 @@ impl Plan {
         let lines = settings.lines()?;
         let noises = settings.load_noises()?;
         let conditions = settings.conditions(&noises)?;
-        let speech = source.recordings.len().saturating_mul(conditions.len());
+        let mut pauses_s = Vec::from_iter(settings.pauses_s.iter().copied().map(Some));
+        pauses_s.extend(pauses_s.is_empty().then_some(None));
+        let speech = source.recordings.len().saturating_mul(conditions.len() * pauses_s.len());
         let empty =
             settings.noise_only.saturating_mul(noises.len()).saturating_add(settings.silence_only);
         if speech.saturating_add(empty).saturating_mul(lines.len()) > MOST_RECORDINGS {
@@ -46,7 +51,7 @@ impl Plan {
             )));
         }
         let keeps_sources = source.provenance.get("degrade").is_some();
-        let plan = Self { noises, conditions, lines, seed: settings.seed, keeps_sources };
+        let plan = Self { noises, pauses_s, conditions, lines, seed: settings.seed, keeps_sources };
         let mut seen = HashSet::new();
         match plan.labels().into_iter().find(|label| !seen.insert(label.clone())) {
             Some(label) => Err(Error::Setting(format!(
@@ -57,8 +62,13 @@ impl Plan {
     }
 
     fn labels(&self) -> Vec<String> {
-        let with_lines = |condition| self.lines.iter().map(move |line| label(condition, line));
-        self.conditions.iter().flat_map(with_lines).collect()
+        let mut labels = Vec::new();
+        for &pause_s in &self.pauses_s {
+            for condition in &self.conditions {
+                labels.extend(self.lines.iter().map(|line| label(pause_s, condition, line)));
+            }
+        }
+        labels
     }
 
     fn degrade(
@@ -68,14 +78,24 @@ impl Plan {
     ) -> Result<(Vec<Recording>, Streamed)> {
         let (speech, streamed) = reader.audio()?;
         let (id, fault) = (&reader.recording.id, |error| reader.fault(error));
-        let (mut made, mut mixer) = (Vec::new(), None);
-        for condition in &self.conditions {
-            let noisy = condition.mix(&mut mixer, &speech, self.seed, id).map_err(fault)?;
-            let sent = noisy.as_ref().unwrap_or(&speech);
-            for line in &self.lines {
-                let heard = line.apply(sent, seed_for(self.seed, &["loss", id])).map_err(fault)?;
-                let recording = self.describe(reader.recording, condition, line);
-                made.push(writer.add(recording, heard.as_ref().unwrap_or(sent))?);
+        let (mut made, mut clean) = (Vec::new(), reader.recording.clone());
+        if self.adds_noise() && clean.speech_end_s.is_none() {
+            clean.speech_end_s = pause::speech_end_s(&speech).map_err(fault)?;
+        }
+        for &pause_s in &self.pauses_s {
+            let (mut source, mut mixer) = (clean.clone(), None);
+            let paused = pause_s.map(|pause_s| pause::insert(&mut source, &speech, pause_s));
+            let paused = paused.transpose().map_err(fault)?.flatten();
+            let speech = paused.as_ref().unwrap_or(&speech);
+            for condition in &self.conditions {
+                let noisy = condition.mix(&mut mixer, speech, self.seed, id).map_err(fault)?;
+                let sent = noisy.as_ref().unwrap_or(speech);
+                for line in &self.lines {
+                    let heard =
+                        line.apply(sent, seed_for(self.seed, &["loss", id])).map_err(fault)?;
+                    let recording = self.describe(&source, pause_s, condition, line);
+                    made.push(writer.add(recording, heard.as_ref().unwrap_or(sent))?);
+                }
             }
         }
         Ok((made, streamed))
@@ -93,9 +113,17 @@ impl Plan {
         !self.conditions.iter().all(Condition::is_clean)
     }
 
-    fn describe(&self, source: &Recording, condition: &Condition, line: &Line) -> Recording {
-        let mut recording =
-            Recording { id: format!("{}_{}", source.id, label(condition, line)), ..source.clone() };
+    fn describe(
+        &self,
+        source: &Recording,
+        pause_s: Option<f64>,
+        condition: &Condition,
+        line: &Line,
+    ) -> Recording {
+        let mut recording = Recording {
+            id: format!("{}_{}", source.id, label(pause_s, condition, line)),
+            ..source.clone()
+        };
         let tags = &mut recording.tags;
         if !(self.keeps_sources && tags.contains_key("source")) {
             keep_as_earlier(tags, "source");
@@ -114,10 +142,9 @@ impl Plan {
     }
 }
 
-fn label(condition: &Condition, line: &Line) -> String {
-    let labels: Vec<_> = (!condition.is_clean())
-        .then(|| condition.label())
-        .into_iter()
+fn label(pause_s: Option<f64>, condition: &Condition, line: &Line) -> String {
+    let labels: Vec<_> = (pause_s.map(pause::label).into_iter())
+        .chain((!condition.is_clean()).then(|| condition.label()))
         .chain(line.labels())
         .collect();
     if labels.is_empty() { condition.label() } else { labels.join("_") }

@@ -8,6 +8,7 @@ use super::line::{Line, OpusCall, bitrate};
 use crate::condition::{Condition, NamedNoise};
 use crate::error::{Error, Result};
 
+const LONGEST_PAUSE_S: f64 = 30.0;
 const USUAL_SNRS_DB: [f64; 4] = [20.0, 12.0, 6.0, 0.0];
 
 /// What to do to a corpus. Every recording is made under every combination.
@@ -30,6 +31,9 @@ pub struct DegradeSettings {
     /// Lose this share of the Opus packets, as 0.05 or 5%
     #[arg(long = "packet-loss", value_name = "SHARE,...", value_delimiter = ',', value_parser = share)]
     pub packet_losses: Vec<f64>,
+    /// Put a thinking pause of each of these lengths inside the speech, for `live --endpointing server`
+    #[arg(long = "pause", value_name = "SECONDS,...", value_delimiter = ',', value_parser = pause)]
+    pub pauses_s: Vec<f64>,
     /// Add N silent recordings with empty references, to catch invented text
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub silence_only: usize,
@@ -46,6 +50,7 @@ impl DegradeSettings {
     fn snrs_db(&self) -> Vec<Option<f64>> {
         let asks_for_more = self.telephone.is_some()
             || !self.opus_kbps.is_empty()
+            || !self.pauses_s.is_empty()
             || self.silence_only + self.noise_only > 0;
         match self.snrs_db.is_empty() {
             false => self.snrs_db.clone(),
@@ -119,6 +124,15 @@ fn snr(text: &str) -> Parsed<Option<f64>> {
 
 fn kbps(text: &str) -> Parsed<f64> {
     number(text, "k")
+}
+
+fn pause(text: &str) -> Parsed<f64> {
+    let pause_s = match text.strip_suffix("ms") {
+        Some(ms) => number(ms, "s")? / 1e3,
+        None => number(text, "s")?,
+    };
+    let is_usable = (0.01..=LONGEST_PAUSE_S).contains(&pause_s);
+    is_usable.then_some(pause_s).ok_or(format!("give seconds, from 0.01 to {LONGEST_PAUSE_S}"))
 }
 
 fn share(text: &str) -> Parsed<f64> {

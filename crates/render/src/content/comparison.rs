@@ -1,10 +1,11 @@
 //! The regression gate's result: whether it passed, and what changed for each engine.
 
 use asrmark_summary::{
-    Comparison, DEFAULT_MAX_INCREASE, EngineChange, MetricChange, Side, language_name,
+    Comparison, DEFAULT_MAX_CAPACITY_DROP, DEFAULT_MAX_INCREASE, EngineChange, Load, MetricChange,
+    Side, language_name,
 };
 
-use super::{capitalised, groups, metrics, rate, why_untested};
+use super::{capitalised, groups, live, metrics, rate, why_untested};
 use crate::clean::shorten;
 use crate::document::{Block, Entry, NOT_MEASURED, Section, Table};
 use crate::figures::{count, p_value, percent, points, points_interval, round, short_list, time};
@@ -16,6 +17,7 @@ pub fn comparison(comparison: &Comparison) -> [Section; 2] {
     blocks.extend(further(comparison));
     blocks.extend(terms(comparison));
     blocks.extend(speed(comparison));
+    blocks.extend(calls(comparison));
     blocks.extend(models(comparison));
     let unit = comparison.ranked_by.pick_any("word", "character", comparison.ranked_by.key());
     let changed = comparison.engines.iter().flat_map(|engine| changed(engine, unit)).collect();
@@ -149,7 +151,7 @@ fn terms(Comparison { engines, .. }: &Comparison) -> Vec<Block> {
 
 fn speed(comparison: &Comparison) -> Vec<Block> {
     let heading = match comparison.live {
-        true => "Wait for the final text".into(),
+        true => "The caller's wait".into(),
         false => format!("Time at the {} boundary", comparison.boundary),
     };
     Table::of(&comparison.engines)
@@ -166,6 +168,31 @@ fn speed(comparison: &Comparison) -> Vec<Block> {
             &heading,
             "Slowdown is all new time over all base time, on the recordings that both completed.",
         )
+}
+
+fn calls(Comparison { engines, thresholds, .. }: &Comparison) -> Vec<Block> {
+    let load = |engine: &EngineChange, figure: fn(&Load) -> Option<String>| {
+        both(engine, |side| figure(side.live.as_ref()?.common_load()))
+    };
+    let most = thresholds.max_capacity_drop.unwrap_or(DEFAULT_MAX_CAPACITY_DROP);
+    let note = format!(
+        "The gate also fails on a capacity that falls by over {}%, a budget that is no longer kept, \
+         and over 5 points more of the turns cut off or missed.",
+        round(100.0 * most)
+    );
+    Table::of(engines)
+        .text("Engine", |e| e.name.clone())
+        .figures("Capacity", "", |e| {
+            both(e, |side| live::held(side.live.as_ref()?.capacity.as_ref()?))
+        })
+        .figures("Within", "budget", |e| load(e, |load| load.within_budget.map(percent)))
+        .figures("First text", "median", |e| load(e, |load| live::median(load.first_text)))
+        .figures("End of turn", "median", |e| load(e, |load| live::median(live::delay(load))))
+        .figures("Turns", "cut off", |e| load(e, |load| Some(load.cut_off_turns().to_string())))
+        .figures("Turns", "missed", |e| {
+            load(e, |load| Some(load.endpointing.as_ref()?.counts.missed.to_string()))
+        })
+        .titled("Live calls", &note)
 }
 
 fn models(comparison: &Comparison) -> Option<Block> {

@@ -11,6 +11,7 @@ mod review;
 mod speed;
 mod tags;
 mod terms;
+mod turn_ends;
 mod verdict;
 mod worst;
 
@@ -19,9 +20,10 @@ use asrmark_summary::{Corpus, Engine, Errors, Metric, Rates, Report, Statistics,
 use asrmark_text::stats::FEWEST_GROUPS;
 
 pub use comparison::comparison;
-pub use live::median_label;
+pub use live::{delay, final_text, median_label};
 pub use speed::{TIME_PARTS, includes_load, warm_ms};
 pub use tags::first_on;
+pub use turn_ends::{cut_off_share, turn_ends};
 pub use worst::{confusions, counts, worst_first};
 
 use crate::document::{Section, Table, TableBuilder};

@@ -67,7 +67,7 @@ pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
         .figures("RTF total ↓", &boundary, |e| {
             times(e).map(|t| number(t.speed.rtf_total.0) + speed::time_mark(e))
         })
-        .figures("Final text", live::median_label(summary), |e| {
+        .figures("Caller's wait", live::median_label(summary), |e| {
             e.live.as_ref().and(e.median_ms(summary.boundary?)).map(time)
         })
         .best(|engine| engine.rank == Some(1));
@@ -76,6 +76,7 @@ pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
         note += " RTF total is all processing time over all audio time: lower is faster.";
         note += &speed::marks_note(summary);
     }
+    note += &live::ranking_note(summary);
     table.titled("", &note)
 }
 

@@ -80,6 +80,9 @@ fn lead(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
         Some(DecidedBy::Cer) if summary.ranked_by == Metric::Wer => {
             format!("on CER{}, after a tie{tied}", rates(|engine| engine.cer?.rate))
         }
+        Some(DecidedBy::CutOffs) => {
+            format!("with fewer turns cut off or missed, after a tie with {second}{tied}")
+        }
         Some(DecidedBy::Time) => format!("on median time, after a tie with {second}{tied}"),
         Some(DecidedBy::Tie) => format!("by name alone, after a tie with {second}{tied}"),
         _ if headline_rate(winner).is_none() => "with the fewest errors".into(),
@@ -164,7 +167,7 @@ fn fastest(summary: &Summary) -> Option<(String, Entry)> {
     let speed = match &fastest.live {
         Some(_) => {
             format!(
-                "final text after {}, {}",
+                "the caller waits {}, {}",
                 time(fastest.median_ms(summary.boundary?)?),
                 live::median_label(summary)
             )

@@ -3,7 +3,7 @@
 use asrmark_summary::{Engine, Report, Summary, TagRow, TagTable};
 
 use super::chart::{Bar, BarGroup, Bars, Drawing, Figure, Plot, Point, Scale, Series};
-use super::live_charts;
+use super::{live_charts, turn_end_charts};
 use crate::content::{
     TIME_PARTS, first_on, headline_rate, includes_load, is_live, median_label, metric, part_metric,
     warm_ms,
@@ -16,6 +16,7 @@ const MOST_TAG_VALUES: usize = 12;
 pub fn all(Report { summary, details }: &Report) -> Vec<Figure> {
     let mut figures: Vec<Figure> =
         errors_against_speed(summary).or_else(|| errors(summary)).into_iter().collect();
+    figures.extend(turn_end_charts::all(summary));
     figures.extend(live_charts::latency_against_calls(summary));
     let (snr, others): (Vec<_>, Vec<_>) =
         summary.by_tag.iter().partition(|table| table.tag == SNR_TAG);
@@ -56,14 +57,14 @@ pub fn up_to(points: &[Point], guide: Option<f64>, label: impl Fn(f64) -> String
     Scale::from_zero(tops.chain(guide), label)
 }
 
-fn round_percent(rate: f64) -> String {
+pub fn round_percent(rate: f64) -> String {
     round(100.0 * rate) + "%"
 }
 
 fn errors_against_speed(summary: &Summary) -> Option<Figure> {
     let boundary = summary.boundary?;
     let x_title = match is_live(summary) {
-        true => format!("Final text in ms, {}", median_label(summary)),
+        true => format!("Caller's wait in ms, {}", median_label(summary)),
         false => format!("RTF total, {boundary} boundary"),
     };
     let point = |(series, engine): (Series, &Engine)| {
@@ -104,6 +105,9 @@ fn errors_against_speed(summary: &Summary) -> Option<Figure> {
     let mut caption = "Down and left is better. Filled marks are the Pareto front: no ranked engine beats them on both.".to_owned();
     if plot.points.iter().any(|point| point.whisker.is_some()) {
         caption += " Upright lines are 95% intervals.";
+    }
+    if summary.engines.iter().any(|engine| engine.broken_share() > 0.0) {
+        caption += " An engine that cuts its caller off, or misses turns, is never on it.";
     }
     if plot.points.len() < summary.engines.len() {
         caption += " An engine with no rank or no time is left out.";

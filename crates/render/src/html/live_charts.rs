@@ -5,6 +5,7 @@ use asrmark_summary::{Engine, Live, Load, Spread, Summary};
 use super::chart::{Drawing, Figure, Moment, Plot, Point, Scale, Series, Timeline, Track};
 use super::charts::{plot_figure, series, up_to};
 use crate::clean::shorten;
+use crate::content::{delay, final_text};
 use crate::figures::{count, round, time};
 
 /// More lines than this for one engine would push the next off the screen.
@@ -12,8 +13,11 @@ const MOST_MOMENTS: usize = 12;
 const LONGEST_TEXT: usize = 200;
 
 pub fn latency_against_calls(summary: &Summary) -> Vec<Figure> {
+    // The budget is for the end of the turn where the engine finds it, and else for the final text.
     let figures = [
-        latency(summary, "Final text", |load| load.final_text, |live| live.budget_ms),
+        latency(summary, "Caller's wait", |load| load.final_from_speech_end, |_| None),
+        latency(summary, "End of turn", delay, |live| live.budget_ms),
+        latency(summary, "Final text", final_text, |live| live.budget_ms),
         latency(summary, "First text", |load| load.first_text, |live| live.first_text_budget_ms),
     ];
     figures.into_iter().flatten().collect()

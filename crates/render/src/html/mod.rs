@@ -5,6 +5,7 @@ mod charts;
 mod data;
 mod live_charts;
 mod speakers;
+mod turn_end_charts;
 
 use askama::Template;
 use asrmark_summary::Report;
@@ -110,7 +111,7 @@ pub fn report(report: &Report, clips: &[Clip]) -> std::io::Result<String> {
         confusions: content::confusions(summary),
         figures: charts::all(report),
         times: summary.boundary.map(|boundary| match content::is_live(summary) {
-            true => "the wait for the final text".into(),
+            true => "the wait for the last words".into(),
             false => format!("at the {boundary} boundary"),
         }),
         markdown_base64: BASE64_STANDARD.encode(markdown::report(report)),

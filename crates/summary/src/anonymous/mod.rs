@@ -106,7 +106,7 @@ fn is_condition(tag: &str, value: &Value) -> bool {
         ("language", Value::String(code)) => code.parse::<asrmark_types::Language>().is_ok(),
         ("noise", Value::String(noise)) => ["pink", "fan", "rumble"].contains(&&**noise),
         ("telephone", Value::String(law)) => ["mulaw", "alaw"].contains(&&**law),
-        ("snr_db" | "opus_kbps" | "packet_loss", Value::Number(_)) => true,
+        ("snr_db" | "opus_kbps" | "packet_loss" | "pause_s", Value::Number(_)) => true,
         ("channel", Value::Number(number)) => number.as_u64().is_some_and(|number| number < 64),
         _ => false,
     }

@@ -33,7 +33,9 @@ const PUBLIC_NOTES: &[(&str, &str)] = &[
     ("identical transcripts", "{} and another engine gave identical transcripts."),
     ("times include load", "The times of {} include loading its model."),
     ("had no warm-up", "The times of {} include its first, cold call."),
-    ("does not hold", "{} does not hold this many calls: over all its turns, WER is higher."),
+    ("does not hold", "{} does not hold this many calls: some of its turns failed."),
+    ("cut its caller off", "{} cut its caller off, so it is not called the fastest."),
+    ("never ended", "{} never ended some turns, so it is not called the fastest."),
     ("harness was the limit", "Audio was sent too late for some latencies to be the engine's."),
 ];
 

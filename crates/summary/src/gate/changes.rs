@@ -281,6 +281,7 @@ impl<'a> Gate<'a> {
             median_ms: engine.median_ms(self.boundary),
             rtf_total: engine.times(self.boundary).map(|times| times.speed.rtf_total.0),
             disturbed: engine.is_disturbed(),
+            live: engine.live.clone(),
             model: engine.setup.as_ref().and_then(|setup| Some(setup.model.as_ref()?.to_string())),
         }
     }

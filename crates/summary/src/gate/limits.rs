@@ -25,6 +25,9 @@ pub fn apply(
         let language = language_name(part.language.as_deref());
         Some(format!("In {language}, {name} {}.", excess(most, part.change, part.p)?))
     }));
+    if let Some((base, new)) = base.live.as_ref().zip(new.live.as_ref()) {
+        change.regressions.extend(super::live::regressions(base, new, thresholds));
+    }
 
     let Some(most) = thresholds.max_slowdown.filter(|_| base.covered > 0) else { return Ok(()) };
     if base.median_ms.is_none() {

@@ -2,6 +2,7 @@
 
 mod changes;
 mod limits;
+mod live;
 
 use asrmark_text::rules::Rules;
 use asrmark_types::message::count;
@@ -12,6 +13,7 @@ use crate::judge::on_excluded;
 use crate::*;
 
 pub use self::limits::DEFAULT_MAX_INCREASE;
+pub use self::live::DEFAULT_MAX_CAPACITY_DROP;
 
 /// Scores both runs again, under `rules` and against the new run's references.
 pub fn compare(
@@ -50,6 +52,7 @@ pub fn compare(
     for change in &mut engines {
         limits::apply(thresholds, ranked_by, change, &mut unchecked)?;
     }
+    notes.extend(engines.iter().filter_map(live::ungated_capacity));
     corpus.excluded.extend(base.summary.corpus.excluded);
     corpus.excluded.sort_unstable();
     corpus.excluded.dedup();

@@ -1,5 +1,6 @@
 //! From texts to a ranking: the path that transcripts and journals share.
 
+mod all_turns;
 mod as_written;
 pub mod counter;
 mod dropped;
@@ -157,7 +158,10 @@ fn count_errors(
     units: &Units,
     plan: &Plan,
 ) -> Scores {
-    let scored = scoring::score(transcripts, engines, rules, units, plan);
+    let mut scored = scoring::score(transcripts, engines, rules, units, plan);
+    for (engine, scores) in engines.iter().zip(&mut scored.by_system) {
+        all_turns::recount(&transcripts.items, engine, scores, rules, units);
+    }
     let items = &transcripts.items;
     for ((engine, system), scores) in
         engines.iter_mut().zip(&transcripts.systems).zip(&scored.by_system)

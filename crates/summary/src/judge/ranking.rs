@@ -12,13 +12,13 @@ pub fn sort_key(errors: Option<Errors>) -> f64 {
 
 /// The keys in the order in which they decide. No time at the boundary loses that tie, and time
 /// breaks no tie with a disturbed engine.
-fn keys(engine: &Engine, all: &[Engine], boundary: Option<Boundary>) -> [f64; 3] {
+fn keys(engine: &Engine, all: &[Engine], boundary: Option<Boundary>) -> [f64; 4] {
     let errors = |engine: &Engine| error_keys(engine.headline().copied(), engine.cer);
     let [headline, cer] = errors(engine);
     let mut disturbed = all.iter().filter(|it| it.unranked_because.is_none() && it.is_disturbed());
     let boundary = boundary.filter(|_| !disturbed.any(|other| errors(other) == [headline, cer]));
     let median_ms = boundary.and_then(|boundary| engine.median_ms(boundary));
-    [headline, cer, median_ms.unwrap_or(f64::INFINITY)]
+    [headline, cer, engine.broken_share(), median_ms.unwrap_or(f64::INFINITY)]
 }
 
 pub fn error_keys(headline: Option<Errors>, cer: Option<Errors>) -> [f64; 2] {
@@ -61,8 +61,10 @@ pub fn rank(engines: &mut [Engine], boundary: Option<Boundary>) -> Verdict {
     }
     // Undisturbed, that engine might have been the fastest.
     let fair = boundary.filter(|_| !ranked.iter().any(Engine::is_disturbed));
-    let timed: Vec<_> =
-        (ranked.iter()).filter_map(|engine| Some((engine, engine.slowness(fair?)?))).collect();
+    // Cutting the caller off is quick, and no kind of speed.
+    let timed: Vec<_> = (ranked.iter().filter(|engine| engine.broken_share() == 0.0))
+        .filter_map(|engine| Some((engine, engine.slowness(fair?)?)))
+        .collect();
     let fastest = timed.iter().min_by(|a, b| a.1.total_cmp(&b.1));
     Verdict {
         decided_by: decided_by(ranked, boundary),
@@ -82,7 +84,7 @@ fn decided_by(ranked: &[Engine], boundary: Option<Boundary>) -> Option<DecidedBy
             let headline =
                 first.ranked_by.pick_any(DecidedBy::Wer, DecidedBy::Cer, DecidedBy::Metric);
             let (first, second) = (keys(first, ranked, boundary), keys(second, ranked, boundary));
-            let rules = [headline, DecidedBy::Cer, DecidedBy::Time];
+            let rules = [headline, DecidedBy::Cer, DecidedBy::CutOffs, DecidedBy::Time];
             let deciding = (0..rules.len()).find(|&key| first[key] != second[key]);
             Some(deciding.map_or(DecidedBy::Tie, |key| rules[key]))
         }

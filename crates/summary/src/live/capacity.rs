@@ -15,7 +15,7 @@ use asrmark_types::message::{count, points};
 pub const CONFIRMING_TURNS: usize = 60;
 /// On fewer turns than this, one stall of the machine can make asrmark seem the limit.
 const FEWEST_TURNS_TO_BLAME_PACING: usize = 15;
-pub(crate) const MOST_WER_INCREASE: f64 = 0.02;
+const MOST_WER_INCREASE: f64 = 0.02;
 /// Keeps a figure that is exactly at its limit from failing by rounding.
 const ROUNDING: f64 = 1e-9;
 

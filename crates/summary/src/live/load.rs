@@ -1,10 +1,10 @@
 //! Pools the turns played with one number of simultaneous calls.
 
-use asrmark_journal::{Level, LiveConditions};
+use asrmark_journal::{Endpointing, Level, LiveConditions};
 
-use super::{Played, TurnFigures};
+use super::{Played, TurnFigures, turn_ends};
 use crate::spread::percentile;
-use crate::{Errors, Load, Spread};
+use crate::{Errors, Load, Spread, WordCounts};
 
 /// The percentage of turns that must be within the budgets.
 pub const WITHIN_BUDGET_PERCENT: usize = 95;
@@ -17,13 +17,16 @@ pub fn figures(
 ) -> Load {
     let all = || turns.iter().map(|played| played.turn);
     let finished = turns.iter().filter(|played| played.call.result.is_ok()).count();
-    let of_turns = |wait: fn(&TurnFigures) -> Option<f64>| {
-        Spread::of(all().filter_map(wait).collect(), finished)
-    };
     let of_updates = |waits: fn(&TurnFigures) -> &Vec<f32>| {
         Spread::of(all().flat_map(waits).copied().collect(), finished)
     };
-    let finals = all().flat_map(|turn| turn.final_ms.iter().chain(&turn.at_pauses_ms));
+    let waits = || turns.iter().filter_map(|played| played.wait);
+    let at_pauses = all().flat_map(|turn| &turn.at_pauses_ms).copied();
+    let finals = waits().filter_map(|wait| wait.final_ms).chain(at_pauses);
+    let word_waits = || turns.iter().filter_map(|played| played.word_waits.as_ref());
+    let word_waits_ms = Vec::from_iter(word_waits().flat_map(|it| &it.waits_ms).copied());
+    let final_words: usize = all().map(|turn| turn.words.words.len()).sum();
+    let taken_back: usize = all().map(|turn| turn.words.taken_back).sum();
     let followed: u64 = all().map(|turn| u64::from(turn.followed_partials)).sum();
     let revised: u64 = all().map(|turn| u64::from(turn.revised_partials)).sum();
 
@@ -38,9 +41,22 @@ pub fn figures(
         calls,
         turns: turns.len(),
         failed_turns: turns.len() - finished,
-        first_text: of_turns(|turn| turn.first_text_ms),
-        final_text: Spread::of(finals.copied().collect(), finished),
-        final_from_speech_end: of_turns(|turn| turn.from_speech_end_ms),
+        first_text: Spread::of(all().filter_map(|turn| turn.first_text_ms).collect(), finished),
+        final_text: Spread::of(finals.collect(), finished),
+        final_from_speech_end: Spread::of(
+            turns.iter().flat_map(|it| it.waits_ms()).collect(),
+            finished,
+        ),
+        early_finals: waits().filter(|wait| wait.is_early).count(),
+        endpointing: (conditions.endpointing == Endpointing::Server)
+            .then(|| turn_ends::pool(turns)),
+        words: word_waits().next().map(|_| WordCounts {
+            timed: word_waits_ms.len(),
+            misheard: word_waits().map(|it| it.misheard).sum(),
+            untimed: word_waits().map(|it| it.untimed).sum(),
+        }),
+        word_latency: Spread::of(word_waits_ms, finished),
+        upwr: (final_words > 0).then(|| taken_back as f64 / final_words as f64),
         lag: of_updates(|turn| &turn.lags_ms),
         update_gap: of_updates(|turn| &turn.gaps_ms),
         revision_rate: (followed > 0).then(|| revised as f64 / followed as f64),
@@ -62,7 +78,17 @@ pub fn figures(
 /// With `forgive`, the turn is credited with asrmark's lateness in sending its last chunk.
 fn within(played: &Played, conditions: &LiveConditions, forgive: bool) -> bool {
     let turn = played.turn;
-    let Some(final_ms) = turn.final_ms else { return false };
+    let Some(wait) = played.wait else { return false };
+    // An engine's voice detection may keep up under a load that its recogniser cannot.
+    let final_ms = match (wait.ending, conditions.endpointing) {
+        (Some(ending), _) => ending
+            .delay_ms
+            .zip(wait.last_words_ms)
+            .map_or(f64::INFINITY, |(end, text)| end.max(text)),
+        (None, Endpointing::Client) => wait.final_ms.unwrap_or(f64::INFINITY),
+        // Nothing was said, so there was no turn to end.
+        (None, Endpointing::Server) => 0.0,
+    };
     let credit_ms = turn.lateness_ms.last().filter(|_| forgive).map_or(0.0, |&ms| f64::from(ms));
     let at_pauses_ms = percentile(&mut turn.at_pauses_ms.clone(), WITHIN_BUDGET_PERCENT);
     let final_ok = |budget| (final_ms - credit_ms).max(at_pauses_ms.unwrap_or(0.0)) <= budget;

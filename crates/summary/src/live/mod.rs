@@ -1,49 +1,57 @@
 //! Latency and capacity, from the turns of a live run.
 
 mod capacity;
+mod final_words;
 mod load;
+mod references;
 mod timeline;
 mod turn;
+mod turn_ends;
+mod wait;
+mod word_times;
 
 pub use capacity::CONFIRMING_TURNS;
-pub(crate) use capacity::MOST_WER_INCREASE;
+pub(crate) use load::WITHIN_BUDGET_PERCENT;
 pub(crate) use timeline::{offer_timeline, shared_timeline};
 pub(crate) use turn::TurnFigures;
+pub(crate) use word_times::WordTimes;
 
-use asrmark_text::compare::{Comparer, Counts, Metrics, Prepared, Reference};
-use asrmark_text::rules::{Rules, Speakers};
-use foldhash::HashMap;
-use rayon::prelude::*;
+use asrmark_text::rules::Rules;
+use foldhash::{HashMap, HashSet};
 
-use crate::judge::languages::named;
-use crate::measured::{Call, EngineLog, Measured};
-use crate::{Languages, Live, Units};
-
-/// A turn with its word errors, which in an unspaced script are those of its characters.
-struct Played<'a> {
-    recording: usize,
-    call: &'a Call,
-    turn: &'a TurnFigures,
-    words: Counts,
-    /// If not, `words` are against the engine's own first answer, which shows only what load costs.
-    is_transcribed: bool,
-}
+use self::references::{Played, References};
+use crate::measured::{EngineLog, Measured};
+use crate::{Live, RecordingTurns};
 
 /// `None` for a run of whole files.
-pub(crate) fn figures(measured: &Measured, log: &EngineLog, rules: &Rules) -> Option<Live> {
+pub(crate) fn figures(
+    measured: &Measured,
+    log: &EngineLog,
+    rules: &Rules,
+    times: Option<&WordTimes>,
+) -> Option<Live> {
     let conditions = measured.conditions.live.as_ref()?;
-    let played = score_turns(measured, log, rules);
-    let (load, capacity) = if conditions.find_capacity {
+    let played = References::of(measured, Some(log), rules).score(log, times);
+    let (load, capacity, ranking) = if conditions.find_capacity {
         let capacity = capacity::find(&played, log, conditions);
         let at = |calls| capacity.levels.iter().find(|level| Some(level.load.calls) == calls);
         let shown = at(capacity.calls).or(capacity.levels.first()).map(|level| level.load.clone());
-        (shown.unwrap_or_else(|| load::figures(1, &[], &[], conditions)), Some(capacity))
+        let load = shown.unwrap_or_else(|| load::figures(1, &[], &[], conditions));
+        (load, Some(capacity), with_one_call(&played, log))
     } else {
         let levels: Vec<_> = log.levels.iter().map(|(_, level)| level).collect();
-        (load::figures(conditions.calls, &not_replayed(&played, log), &levels, conditions), None)
+        let turns = not_replayed(&played, log);
+        (load::figures(conditions.calls, &turns, &levels, conditions), None, turns)
     };
-    let (budget_ms, first_text_budget_ms) = (conditions.budget_ms, conditions.first_text_budget_ms);
-    Some(Live { load, budget_ms, first_text_budget_ms, capacity })
+    let is_under_load = capacity.is_none() && conditions.calls > 1;
+    Some(Live {
+        load,
+        budget_ms: conditions.budget_ms,
+        first_text_budget_ms: conditions.first_text_budget_ms,
+        capacity,
+        word_times: times.map(|times| times.source.clone()),
+        by_recording: by_recording(measured, &ranking, is_under_load),
+    })
 }
 
 /// A load that was cut short is played again on a resume, and only the new turns count.
@@ -57,28 +65,24 @@ fn not_replayed<'a>(played: &'a [Played<'a>], log: &EngineLog) -> Vec<&'a Played
     played.iter().filter(stands).collect()
 }
 
-fn score_turns<'a>(measured: &Measured, log: &'a EngineLog, rules: &Rules) -> Vec<Played<'a>> {
-    let firsts = log.first_successes(measured.recordings.len(), true);
-    let texts: Vec<_> = (measured.recordings.iter().zip(firsts))
-        .map(|(each, first)| each.text.as_deref().or_else(|| first?.text()).unwrap_or_default())
-        .collect();
-    let named = named(measured.recordings.iter().map(|each| &each.tags), measured.language());
-    let rules = Languages::of(&texts, &named, std::iter::empty()).rules(rules);
-    let units = Units::of(texts.iter().copied(), Metrics::WER);
-    let pairs = log.attempts(true).filter_map(|(at, call)| Some((texts[at], call.text()?)));
-    let (in_references, in_answers) = match rules.main().drops_markers() {
-        true => Speakers::of_sides(texts.iter().copied(), &[Vec::from_iter(pairs).into_iter()]),
-        false => (Speakers::default(), vec![Speakers::default()]),
-    };
-    let score = |comparer: &mut Comparer, (recording, call): (usize, &'a Call)| {
-        let (rules, said) = (rules.of(recording), &*in_references.remove(texts[recording]));
-        let heard = rules.normalize(&in_answers[0].remove(call.text().unwrap_or_default()));
-        let reference = Prepared::new(rules, Reference::Plain(said));
-        let scored = units.shown(said, comparer.count(&reference, &heard, units.to_count(said)));
-        let words = units.ranked_by.pick(scored.words, scored.chars)?;
-        let is_transcribed = measured.recordings[recording].text.is_some();
-        Some(Played { recording, call, turn: call.turn.as_deref()?, words, is_transcribed })
-    };
-    let attempts = Vec::from_iter(log.attempts(true)).into_par_iter();
-    attempts.map_init(|| Comparer::new(rules.main()), score).flatten().collect()
+fn with_one_call<'a>(played: &'a [Played<'a>], log: &EngineLog) -> Vec<&'a Played<'a>> {
+    let alone = log.levels.iter().filter(|(_, level)| level.calls == 1);
+    let alone = HashSet::from_iter(alone.map(|(start, level)| (*start, level.level)));
+    played.iter().filter(|each| alone.contains(&(each.call.start, each.turn.level))).collect()
+}
+
+fn by_recording(
+    measured: &Measured,
+    turns: &[&Played],
+    is_under_load: bool,
+) -> HashMap<String, RecordingTurns> {
+    let mut found: HashMap<String, RecordingTurns> = HashMap::default();
+    for played in turns {
+        let own = found.entry(measured.recordings[played.recording].id.clone()).or_default();
+        own.waits_ms.extend(played.waits_ms());
+        if is_under_load {
+            *own.texts.entry(played.text.to_string()).or_default() += 1;
+        }
+    }
+    found
 }

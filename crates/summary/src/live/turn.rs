@@ -3,6 +3,7 @@
 use asrmark_journal::{Attempt, Recording, TimedUpdate, Turn, Update};
 use foldhash::HashMap;
 
+use super::final_words::{FinalWords, letters};
 use crate::spread::ms_between;
 
 /// In a longer recording the wait for final text is also taken at each pause.
@@ -18,8 +19,11 @@ pub(crate) struct TurnFigures {
     pub audio_end_ns: u64,
     pub lateness_ms: Vec<f32>,
     pub first_text_ms: Option<f64>,
-    pub final_ms: Option<f64>,
-    pub from_speech_end_ms: Option<f64>,
+    /// When the engine finished the stream or asrmark hung up, from the start of the audio.
+    pub finished_ms: Option<f64>,
+    pub words: FinalWords,
+    /// Where the engine was to find the end of the turn.
+    pub ends: Option<FoundEnds>,
     pub at_pauses_ms: Vec<f64>,
     pub lags_ms: Vec<f32>,
     pub gaps_ms: Vec<f32>,
@@ -28,7 +32,17 @@ pub(crate) struct TurnFigures {
     pub revised_partials: u32,
 }
 
+pub(crate) struct FoundEnds {
+    /// Each one's time from the start of the audio, and the last segment that it closes.
+    pub ends: Vec<(f64, u32)>,
+    pub closed_by_engine: bool,
+}
+
 impl TurnFigures {
+    pub fn audio_ms(&self) -> f64 {
+        ms_between(self.audio_start_ns, self.audio_end_ns)
+    }
+
     pub fn of(attempt: &Attempt, turn: &Turn, updates: &[TimedUpdate], played: &Recording) -> Self {
         let mut figures = Self {
             level: turn.level,
@@ -46,8 +60,12 @@ impl TurnFigures {
         let at_the_end = (!text.trim().is_empty()).then_some(finished_ns);
         let first_text_ns = spoken.next().map(|(at_ns, _)| *at_ns).or(at_the_end);
         figures.first_text_ms = first_text_ns.map(|at_ns| wait_ms(0.0, at_ns));
-        figures.final_ms = Some(ms_between(turn.audio_end_ns, finished_ns));
-        figures.from_speech_end_ms = played.speech_end_s.map(|end_s| wait_ms(end_s, finished_ns));
+        figures.finished_ms = Some(wait_ms(0.0, finished_ns));
+        figures.words = FinalWords::of(updates, turn.audio_start_ns);
+        figures.ends = turn.endpointed.as_ref().map(|found| FoundEnds {
+            ends: found.ends.iter().map(|end| (wait_ms(0.0, end.at_ns), end.segment)).collect(),
+            closed_by_engine: found.closed_by_engine,
+        });
         if played.duration_s > LONG_RECORDING_S {
             let finals = finals_at_pauses(turn, updates, &played.pauses_s);
             let waits =
@@ -105,10 +123,7 @@ fn finals_at_pauses<'a>(
 }
 
 /// Whether `new` only adds to `old`. A change of case or punctuation takes nothing back.
-fn continues(old: &str, new: &str) -> bool {
-    fn letters(text: &str) -> impl Iterator<Item = char> {
-        text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
-    }
+pub(super) fn continues(old: &str, new: &str) -> bool {
     let mut new_letters = letters(new);
     new.starts_with(old) || letters(old).all(|letter| new_letters.next() == Some(letter))
 }

@@ -45,6 +45,8 @@ pub struct Measured {
     pub(crate) notes: Vec<String>,
     /// Whose references these are, where they are not simply every journal's own.
     pub references_note: Option<String>,
+    /// The engine whose word times the user chose for a live run's word latency.
+    pub word_times: Option<String>,
     pub(crate) apart_because: Option<String>,
 }
 

@@ -3,7 +3,6 @@
 use asrmark_journal::{Boundary, EngineHistory, Phase};
 
 use super::{EngineLog, Measured, other_work};
-use crate::live::MOST_WER_INCREASE;
 use crate::*;
 use asrmark_types::message::{count, short_list};
 
@@ -63,20 +62,23 @@ pub fn on_run(measured: &Measured, run: &RunInfo, engines: &[Engine]) -> Vec<Str
     notes
 }
 
-/// The ranking takes each recording's first finished turn, which can hide errors made under load.
-pub fn on_load(engine: &Engine) -> Option<String> {
-    let load = &engine.live.as_ref().filter(|live| live.capacity.is_none())?.load;
-    let (ranked, all) = (engine.wer.as_ref()?.rate?, load.wer.as_ref()?.rate?);
-    (load.calls > 1 && all - ranked > MOST_WER_INCREASE).then(|| {
-        format!(
-            "{} does not hold {} calls: over all its turns, {} of which failed, WER is {:.1}%. The \
-             ranking takes only each recording's first finished turn.",
-            engine.name,
-            load.calls,
-            load.failed_turns,
-            all * 100.0
-        )
-    })
+/// Live turns that failed under load, were cut off or were never ended.
+pub fn on_turns(engine: &Engine) -> Vec<String> {
+    let (name, Some(live)) = (&engine.name, &engine.live) else { return Vec::new() };
+    let load = live.common_load();
+    let (mut notes, turns) = (Vec::new(), count(load.turns, "turn"));
+    if load.calls > 1 && (1..load.turns).contains(&load.failed_turns) {
+        notes.push(format!(
+            "{name} does not hold {} calls: {} of {turns} failed, and their words count as deleted.",
+            load.calls, load.failed_turns
+        ));
+    }
+    let faults =
+        [("cut its caller off in", load.cut_off_turns()), ("never ended", load.missed_turns())];
+    for (did, number) in faults.into_iter().filter(|it| it.1 > 0 && load.broken_share() > 0.0) {
+        notes.push(format!("{name} {did} {number} of {turns}, so it is not called the fastest."));
+    }
+    notes
 }
 
 /// What polling and resuming do to a hosted service's times.

@@ -55,7 +55,7 @@ impl RunReader {
     pub fn capacity(&mut self, engine: &str, rules: &Rules) -> Option<Capacity> {
         let measured = self.measured();
         let log = measured.engines.iter().find(|log| log.record.name == engine)?;
-        live::figures(measured, log, rules)?.capacity
+        live::figures(measured, log, rules, None)?.capacity
     }
 
     /// The whole-file results of `engine` that are worth timing again.

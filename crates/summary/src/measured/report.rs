@@ -21,8 +21,12 @@ impl Measured {
             .map(|log| log.first_successes(self.recordings.len(), live))
             .collect();
         let checks = input_check::check(&self.engines, live);
+        let word_times = live::WordTimes::choose(&self, rules)?;
         let engines: Vec<_> = (self.engines.par_iter().zip(&firsts).zip(checks))
-            .map(|((log, firsts), check)| self.engine(log, firsts, check, rules))
+            .map(|((log, firsts), check)| Engine {
+                live: live::figures(&self, log, rules, word_times.as_ref()),
+                ..self.engine(log, firsts, check)
+            })
             .collect();
         let run_notes = notes::on_run(&self, &run, &engines);
 
@@ -30,13 +34,14 @@ impl Measured {
         let mut report =
             judge::judge(self.transcripts(&firsts), engines, boundary, rules, options)?;
         self.add_details(&firsts, &mut report.details);
+        add_waits(&mut report);
         let summary = &mut report.summary;
         summary.corpus.audio_s =
             Some(self.recordings.iter().fold(0.0, |sum, each| sum + each.duration_s));
         (summary.corpus.sha256, summary.corpus.references_sha256) =
             (Some(sha256.0), Some(sha256.1));
         summary.corpus.synthetic = Some(self.corpus.synthetic);
-        let load_notes = summary.engines.iter().filter_map(notes::on_load);
+        let load_notes = summary.engines.iter().flat_map(notes::on_turns);
         summary.notes.splice(..0, run_notes.into_iter().chain(load_notes));
         summary.run = Some(run);
         summary.apart_because.clone_from(&self.apart_because);
@@ -51,7 +56,6 @@ impl Measured {
         log: &EngineLog,
         firsts: &[Option<&Call>],
         (input_check, mismatched): (InputCheck, Vec<usize>),
-        rules: &Rules,
     ) -> Engine {
         let record = log.record.clone();
         let attempts = log.attempts(self.conditions.live.is_some()).map(|(_, call)| call);
@@ -63,7 +67,6 @@ impl Measured {
             unranked_because: log.mixed.clone().map(Unranked::Fault),
             cold: Some(timing::cold(log)),
             cost: timing::cost(log),
-            live: live::figures(self, log, rules),
             setup: Some(Setup {
                 kind: record.kind,
                 target: record.target,
@@ -139,10 +142,7 @@ impl Measured {
             let number = self.engines.iter().position(|log| log.record.name == system.name);
             let number = number.expect("every system was made from an engine");
             for (score, call) in scores.iter_mut().zip(&firsts[number]) {
-                score.time_ms = call.and_then(|call| match &call.turn {
-                    Some(turn) => turn.final_ms,
-                    None => call.time_ms(self.conditions.boundary),
-                });
+                score.time_ms = call.and_then(|call| call.time_ms(self.conditions.boundary));
             }
             let failures =
                 self.engines[number].calls.iter().filter_map(|call| call.result.as_ref().err());
@@ -151,6 +151,16 @@ impl Measured {
             details.failures.extend(named);
         }
         details.timelines = live::shared_timeline(&self.engines);
+    }
+}
+
+/// In a live run a recording's time is its caller's wait.
+fn add_waits(Report { summary, details }: &mut Report) {
+    for (engine, scores) in summary.engines.iter().zip(&mut details.scores) {
+        let Some(live) = &engine.live else { continue };
+        for (item, score) in details.transcripts.items.iter().zip(scores) {
+            score.time_ms = live.wait_ms(&item.id);
+        }
     }
 }
 

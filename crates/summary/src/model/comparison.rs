@@ -4,14 +4,14 @@ use asrmark_journal::Boundary;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Corpus, Errors, Lack, Metric, Statistics, Terms};
+use super::{Corpus, Errors, Lack, Live, Metric, Statistics, Terms};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Comparison {
     pub format: u32,
     pub passed: bool,
     pub boundary: Boundary,
-    /// Times are the waits for the final text of live turns.
+    /// Times are the waits of callers for their last words.
     pub live: bool,
     pub rules: String,
     /// The rate that is tested and gated.
@@ -30,9 +30,13 @@ pub struct Thresholds {
     #[arg(long, value_name = "FRACTION", allow_negative_numbers = true)]
     pub max_wer_increase: Option<f64>,
 
-    /// The most that total time may grow: 1.2 is a fifth more
+    /// The most that total time, or in a live run a wait, may grow: 1.2 is a fifth more
     #[arg(long, value_name = "RATIO", allow_negative_numbers = true)]
     pub max_slowdown: Option<f64>,
+
+    /// The most that the capacity found by a search may fall [default: 0.1, which is a tenth]
+    #[arg(long, value_name = "FRACTION", allow_negative_numbers = true)]
+    pub max_capacity_drop: Option<f64>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
@@ -126,6 +130,7 @@ pub struct Side {
     pub terms: Option<Terms>,
     pub median_ms: Option<f64>,
     pub rtf_total: Option<f64>,
+    pub live: Option<Live>,
     pub model: Option<String>,
     /// Other work on the machine disturbed its times.
     pub disturbed: bool,

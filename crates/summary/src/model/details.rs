@@ -91,7 +91,7 @@ pub struct RecordingScore {
     pub invented: bool,
     pub looped: bool,
     pub dropped: Dropped,
-    /// At the declared boundary; in a live run, the wait for the final text.
+    /// At the declared boundary; in a live run, the caller's wait, as a mean over turns.
     pub time_ms: Option<f64>,
 }
 

@@ -88,14 +88,11 @@ impl Engine {
         self.timing.as_ref()?.at(boundary)
     }
 
-    /// The median time at `boundary` or, in a live run, the median wait for the final text. In a
+    /// The median time at `boundary` or, in a live run, the median wait for the last words. In a
     /// capacity search that is with one call, the only load that all engines were given.
     pub fn median_ms(&self, boundary: Boundary) -> Option<f64> {
         let spread = match &self.live {
-            Some(live) => {
-                let alone = live.capacity.as_ref().and_then(|search| search.levels.first());
-                alone.map_or(&live.load, |level| &level.load).final_text?
-            }
+            Some(live) => live.common_load().final_from_speech_end?,
             None => self.times(boundary)?.spread,
         };
         Some(spread.median_ms)
@@ -112,6 +109,11 @@ impl Engine {
     /// Whether other work on the machine makes its times unfit for a verdict.
     pub fn is_disturbed(&self) -> bool {
         self.timing.as_ref().is_some_and(|timing| timing.disturbed)
+    }
+
+    /// See [`super::Load::broken_share`]; 0 outside a live run.
+    pub fn broken_share(&self) -> f64 {
+        self.live.as_ref().map_or(0.0, |live| live.common_load().broken_share())
     }
 
     /// Whether it is ranked, or would be in a final run with references.

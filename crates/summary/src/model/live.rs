@@ -1,5 +1,6 @@
 //! Figures of live calls.
 
+use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +14,45 @@ pub struct Live {
     pub budget_ms: Option<f64>,
     pub first_text_budget_ms: Option<f64>,
     pub capacity: Option<Capacity>,
+    /// Whose times say when each word was spoken, for all engines alike.
+    pub word_times: Option<WordTimesSource>,
+    /// By the recording's id, the turns that rank.
+    #[serde(skip)]
+    pub(crate) by_recording: HashMap<String, RecordingTurns>,
+}
+
+impl Live {
+    /// The load that every engine of the run was given: in a capacity search, one call.
+    pub fn common_load(&self) -> &Load {
+        let alone = self.capacity.as_ref().and_then(|search| search.levels.first());
+        alone.map_or(&self.load, |level| &level.load)
+    }
+
+    /// A recording's mean wait for the last words.
+    pub(crate) fn wait_ms(&self, id: &str) -> Option<f64> {
+        let waits_ms = &self.by_recording.get(id)?.waits_ms;
+        (!waits_ms.is_empty()).then(|| waits_ms.iter().sum::<f64>() / waits_ms.len() as f64)
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct RecordingTurns {
+    pub waits_ms: Vec<f64>,
+    /// Under load, each text with the number of turns that gave it. A failed turn's is empty.
+    pub texts: HashMap<String, usize>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct WordTimesSource {
+    pub from: TimesFrom,
+    pub engine: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum TimesFrom {
+    Reference,
+    Engine,
 }
 
 /// What happened with one number of simultaneous calls.
@@ -28,7 +68,19 @@ pub struct Load {
     /// minute, also from each pause to the next final text.
     #[serde(rename = "final")]
     pub final_text: Option<Spread>,
+    /// The caller's wait, which ranks: from the end of the speech to the final text that holds the
+    /// last words; in a recording of over a minute, also at each pause.
     pub final_from_speech_end: Option<Spread>,
+    /// The turns whose last final words came while the caller was still speaking.
+    pub early_finals: usize,
+    /// With `--endpointing server`.
+    pub endpointing: Option<TurnEnds>,
+    /// From the end of a word to when it first stood in the text, right and unchanged.
+    pub word_latency: Option<Spread>,
+    /// The references' words, by whether `word_latency` has them.
+    pub words: Option<WordCounts>,
+    /// The words that an update took back, over the final words.
+    pub upwr: Option<f64>,
     /// How far the text trails the audio, where the protocol tells which audio a text covers.
     pub lag: Option<Spread>,
     /// Between changes of the text.
@@ -45,6 +97,69 @@ pub struct Load {
     pub harness_limited: bool,
     pub memory_bytes: Option<u64>,
     pub gpu_memory_bytes: Option<u64>,
+}
+
+/// A noise after the speech can pass for speech, so a few early final texts prove nothing.
+const TOLERATED_EARLY_FINALS: f64 = 0.05;
+
+impl Load {
+    pub fn cut_off_turns(&self) -> usize {
+        self.endpointing.as_ref().map_or(self.early_finals, |ends| ends.counts.cut_off_turns)
+    }
+
+    pub fn missed_turns(&self) -> usize {
+        self.endpointing.as_ref().map_or(0, |ends| ends.counts.missed)
+    }
+
+    /// Of the turns that did not fail.
+    pub(crate) fn share(&self, turns: usize) -> f64 {
+        turns as f64 / (self.turns - self.failed_turns).max(1) as f64
+    }
+
+    /// Cut-off and missed turns as a share of all. An engine with any is never the fastest.
+    pub fn broken_share(&self) -> f64 {
+        let share = self.share(self.cut_off_turns() + self.missed_turns());
+        if self.endpointing.is_none() && share <= TOLERATED_EARLY_FINALS { 0.0 } else { share }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+pub struct WordCounts {
+    pub timed: usize,
+    /// Wrong or missing in the final text, or in a turn that failed.
+    pub misheard: usize,
+    /// Heard right, but the source of the times has none for them.
+    pub untimed: usize,
+}
+
+/// How an engine found the ends of turns.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct TurnEnds {
+    #[serde(flatten)]
+    pub counts: EndCounts,
+    /// For each value of the tag `pause_s`, shortest first.
+    pub by_pause: Vec<EndsAtPause>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+pub struct EndsAtPause {
+    pub pause_s: f64,
+    #[serde(flatten)]
+    pub counts: EndCounts,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+pub struct EndCounts {
+    /// Those that have speech and did not fail.
+    pub turns: usize,
+    /// From the end of the speech until the engine ends the turn.
+    pub delay: Option<Spread>,
+    /// The turns that it did not end after the speech.
+    pub missed: usize,
+    /// The times that it ended a turn while the caller had more to say.
+    pub cut_offs: usize,
+    /// The turns with at least one of those.
+    pub cut_off_turns: usize,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

@@ -121,6 +121,8 @@ pub enum DecidedBy {
     Cer,
     /// The further metric that ranks.
     Metric,
+    /// In a live run, fewer turns cut off or never ended.
+    CutOffs,
     Time,
     /// Nothing tells them apart, so the first by name leads.
     Tie,

@@ -127,7 +127,7 @@ fn damaged_journals_are_refused_with_a_line_or_judged() {
             );
         }
         // A run is never worse than itself.
-        let strict = Thresholds { max_wer_increase: Some(0.0), max_slowdown: None };
+        let strict = Thresholds { max_wer_increase: Some(0.0), ..Default::default() };
         let itself = compare(read().unwrap(), read().unwrap(), &rules, strict, &Default::default());
         assert!(itself.ok().is_none_or(|gate| gate.passed), "seed {seed}");
         judged += 1;

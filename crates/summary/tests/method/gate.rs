@@ -34,7 +34,8 @@ fn without_thresholds_one_point_passes_and_a_significant_rise_fails() {
 
 #[test]
 fn a_threshold_is_failed_only_when_it_is_passed() {
-    let thresholds = Thresholds { max_wer_increase: Some(0.02), max_slowdown: Some(1.5) };
+    let thresholds =
+        Thresholds { max_wer_increase: Some(0.02), max_slowdown: Some(1.5), ..Default::default() };
     assert!(passes(&run(5, 10), &run(7, 15), thresholds));
     assert!(!passes(&run(5, 10), &run(8, 10), thresholds));
     assert!(!passes(&run(5, 10), &run(5, 16), thresholds));
@@ -42,7 +43,7 @@ fn a_threshold_is_failed_only_when_it_is_passed() {
 
 #[test]
 fn lost_coverage_or_a_lost_engine_fails_whatever_the_thresholds() {
-    let loose = Thresholds { max_wer_increase: Some(1.0), max_slowdown: None };
+    let loose = Thresholds { max_wer_increase: Some(1.0), ..Default::default() };
     let mut gappy = run(0, 10);
     gappy.records.pop();
     let two = run(0, 10).answers("other", &[RIGHT; 20], 10);
@@ -132,7 +133,7 @@ fn run_on(pairs: &[(&str, &str)]) -> Journal {
 }
 
 fn reasons(base: &Journal, new: &Journal, max_wer_increase: Option<f64>) -> String {
-    let thresholds = Thresholds { max_wer_increase, max_slowdown: None };
+    let thresholds = Thresholds { max_wer_increase, ..Default::default() };
     gate(base, new, thresholds).unwrap().engines[0].regressions.join(" ")
 }
 

@@ -95,16 +95,6 @@ fn a_turn_never_finished_is_a_failure_and_no_latency() {
 }
 
 #[test]
-fn a_load_that_is_worse_than_its_first_turns_is_pointed_out() {
-    let mut journal = live(false, 1.0);
-    journal.run.conditions.live.as_mut().unwrap().calls = 2;
-    turn(&mut journal, 0, GOOD);
-    assert!(!journal.summary().notes.concat().contains("does not hold"));
-    turn(&mut journal, 0, Played { text: None, ..GOOD });
-    assert_noted(&journal.summary(), "1 of which failed, WER is 50.0%");
-}
-
-#[test]
 fn saving_a_long_recording_for_the_hang_up_shows_at_its_pauses() {
     let worst_wait = |finals_ms: &[u64]| {
         let mut journal = live(false, 90.0);

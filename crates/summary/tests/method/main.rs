@@ -12,5 +12,6 @@ mod ranking;
 mod same_input;
 mod timing;
 mod transcripts;
+mod turns;
 mod untranscribed;
 mod verdicts;

@@ -21,7 +21,8 @@ pub fn timed_words(words: &[Word]) -> [usize; 2] {
     [timed, words.iter().map(|word| length(&word.text)).sum()]
 }
 
-fn length(text: &str) -> usize {
+/// In words.
+pub fn length(text: &str) -> usize {
     let words = text.split_whitespace().count();
     match is_unspaced(text) {
         true => words.max(text.chars().count().div_ceil(MOST_UNSPACED_LETTERS)),
@@ -82,7 +83,7 @@ pub struct Matches {
     /// where it is spelt out.
     pub matches: Vec<[Range<usize>; 2]>,
     /// The reference's words that the rules do not drop.
-    spoken: Vec<usize>,
+    pub spoken: Vec<usize>,
 }
 
 impl Matches {

@@ -113,3 +113,25 @@ fn silence_and_impossible_settings_are_refused() {
         assert!(!scratch.path("out").exists());
     }
 }
+
+#[test]
+fn a_pause_has_its_length_and_noise_does_not_hide_where_the_speech_ends() {
+    let scratch = Scratch::new();
+    let (word, quiet) = (tone(300.0, 0.2, 0.5).to_f32(), vec![0.0; 1600]);
+    let speech = [&word[..], &quiet, &word, &quiet, &quiet].concat();
+    scratch.write("c/a.wav", Pcm::from_f32(&speech).to_wav());
+    let segments = json!([{"start_s": 0, "end_s": 0.5}, {"start_s": 0.6, "end_s": 1.1}]);
+    let recording = json!({"id": "a", "audio": "a.wav", "text": "a b", "segments": segments});
+    scratch.write("c/corpus.json", json!({"recordings": [recording]}).to_string());
+    corpus(&scratch, "degrade c --pause 0.4,900ms --snr clean,0 --out out").exits(0);
+    let ms = |at| {
+        let seconds = serde_json::from_value::<Vec<f64>>(each(&scratch, "out", at)).unwrap();
+        Vec::from_iter(seconds.iter().map(|seconds| (seconds * 1e3).round() as u32))
+    };
+    assert_eq!(ms("/tags/pause_s"), [400, 400, 900, 900]);
+    assert_eq!(ms("/speech_end_s"), [1400, 1400, 1900, 1900]);
+    assert_eq!(ms("/segments/1/start_s"), [900, 900, 1400, 1400]);
+    let pauses = audio(&scratch, "out", 2).pauses();
+    assert_eq!((pauses.len(), pauses[0].start_s, pauses[0].end_s), (1, 0.5, 1.4));
+    corpus(&scratch, "degrade c --pause 800 --out other").refused(&["--pause", "seconds"]);
+}

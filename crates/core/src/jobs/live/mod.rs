@@ -35,6 +35,7 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
     setup.require_prices()?;
     measure::reserve_descriptors(live.calls, setup.descriptors_per_call())?;
     check_watched_processes(&setup)?;
+    check_word_times(settings, supplied)?;
     let mut noise_s = 0.0;
     if live.endpointing == Endpointing::Server {
         refuse_files_only(&setup)?;
@@ -95,6 +96,16 @@ fn live_conditions(settings: &LiveSettings) -> LiveConditions {
         budget_ms: settings.budget_ms.or(unbudgeted.then_some(BUDGET_MS)),
         first_text_budget_ms: settings.first_text_budget_ms,
         endpointing: settings.endpointing,
+    }
+}
+
+fn check_word_times(settings: &Settings, supplied: &[Engine]) -> Result<()> {
+    let Some(name) = &settings.live.word_times else { return Ok(()) };
+    let mut names =
+        settings.engines.iter().map(|spec| &*spec.name).chain(supplied.iter().map(Engine::name));
+    match names.any(|known| known == name) {
+        true => Ok(()),
+        false => Err(Error::usage(asrmark_summary::Error::UnknownWordTimes(name.clone()))),
     }
 }
 

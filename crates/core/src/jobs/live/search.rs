@@ -228,8 +228,12 @@ fn rough_time(seconds: f64) -> String {
 
 fn describe(engine: &str, level: &CapacityLevel) -> String {
     let load = &level.load;
-    let wait = load.final_text.as_ref().map(|wait| {
-        format!(", final text in {:.0} ms (at most {:.0})", wait.median_ms, wait.max_ms)
+    let wait = match &load.endpointing {
+        Some(ends) => ends.counts.delay.map(|delay| ("turn ended", delay)),
+        None => load.final_text.map(|wait| ("final text", wait)),
+    };
+    let wait = wait.map(|(what, wait)| {
+        format!(", {what} in {:.0} ms (at most {:.0})", wait.median_ms, wait.max_ms)
     });
     let verdict = level.failed_because.as_deref().unwrap_or("passed");
     let so_far = if level.is_near_miss() { " so far" } else { "" };

@@ -1,0 +1,50 @@
+//! How soon an engine ends a turn, against how often it does so too soon.
+
+use asrmark_summary::{EndCounts, Engine, Summary, TurnEnds};
+
+use super::by_engine;
+use super::live::{max, median, p95};
+use crate::document::{Block, Table};
+use crate::figures::{percent, round};
+
+/// In a capacity search, with the one call that every engine was given.
+pub fn turn_ends(engine: &Engine) -> Option<&TurnEnds> {
+    engine.live.as_ref()?.common_load().endpointing.as_ref().filter(|ends| ends.counts.turns > 0)
+}
+
+pub fn cut_off_share(counts: &EndCounts) -> Option<f64> {
+    (counts.turns > 0).then(|| counts.cut_off_turns as f64 / counts.turns as f64)
+}
+
+pub fn blocks(summary: &Summary) -> Vec<Block> {
+    let mut blocks = by_engine(summary, |engine| Some(&turn_ends(engine)?.counts))
+        .figures("Turns", "", |(_, ends)| ends.turns.to_string())
+        .figures("Delay", "median", |(_, ends)| median(ends.delay))
+        .figures("Delay", "p95", |(_, ends)| p95(ends.delay))
+        .figures("Delay", "max", |(_, ends)| max(ends.delay))
+        .figures("Missed", "", |(_, ends)| ends.missed.to_string())
+        .figures("Cut-offs", "", |(_, ends)| ends.cut_offs.to_string())
+        .figures("Turns", "cut off", |(_, ends)| cut_off_share(ends).map(percent))
+        .titled(
+            "Finding the end of a turn",
+            "Delay runs from the end of the speech until the engine ends the turn. A missed turn was \
+             never ended; a cut-off is an end while the caller had more to say.",
+        );
+    let mut rows = Vec::new();
+    for engine in &summary.engines {
+        let pauses = turn_ends(engine).into_iter().flat_map(|ends| &ends.by_pause);
+        rows.extend(pauses.map(|at| (engine, at.pause_s, &at.counts)));
+    }
+    blocks.extend(
+        Table::of(rows)
+            .text("Engine", |(engine, ..)| engine.name.clone())
+            .figures("Pause", "", |(_, pause_s, _)| format!("{} s", round(*pause_s)))
+            .figures("Turns", "", |(.., ends)| ends.turns.to_string())
+            .figures("Delay", "median", |(.., ends)| median(ends.delay))
+            .figures("Missed", "", |(.., ends)| ends.missed.to_string())
+            .figures("Cut-offs", "", |(.., ends)| ends.cut_offs.to_string())
+            .figures("Turns", "cut off", |(.., ends)| cut_off_share(ends).map(percent))
+            .titled("By the length of a thinking pause", ""),
+    );
+    blocks
+}
