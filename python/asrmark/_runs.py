@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Set
-from typing import Any, Literal, overload
+from typing import Any, Literal, TypeAlias, TypeVar, overload
 
 from . import _native
 from ._engines import Engines, split_engines
@@ -14,14 +14,17 @@ from ._settings import keywords
 from ._signals import cleared_up_first
 from .errors import UsageError
 
+Corpus: TypeAlias = "AnyPath | Iterable[Any]"
+_Result = TypeVar("_Result")
+
 
 @overload
 def run(
-    corpus: AnyPath | None = None, engines: Engines = (), *, dry_run: Literal[True], **settings: Any
+    corpus: Corpus | None = None, engines: Engines = (), *, dry_run: Literal[True], **settings: Any
 ) -> Plan: ...
 @overload
 def run(
-    corpus: AnyPath | None = None,
+    corpus: Corpus | None = None,
     engines: Engines = (),
     *,
     out: AnyPath | None = None,
@@ -29,9 +32,11 @@ def run(
     sync: Callable[[], object] | None = None,
     **settings: Any,
 ) -> Report: ...
-def run(corpus: AnyPath | None = None, engines: Engines = (), **settings: Any) -> Report | Plan:
+def run(corpus: Corpus | None = None, engines: Engines = (), **settings: Any) -> Report | Plan:
     """Sends a corpus to engines, writes the run folder and ranks them, as `asrmark run` does.
 
+    corpus: a path, `hf:OWNER/NAME`, a `datasets` object, a data frame, or a list of dicts or of
+        `(audio, text)`. Audio is a path, the bytes of a file, or `(samples, rate)`.
     engines: `{name: engine}`, or a list of `NAME=KIND:TARGET` strings. An engine is a function
         from samples to text, a `FunctionEngine`, `KIND:TARGET`, or a dict as in `BENCH.toml`.
     out: the run folder. The same folder resumes, and takes new engines.
@@ -44,30 +49,52 @@ def run(corpus: AnyPath | None = None, engines: Engines = (), **settings: Any) -
 
 @overload
 def live(
-    corpus: AnyPath | None = None, engines: Engines = (), *, dry_run: Literal[True], **settings: Any
+    corpus: Corpus | None = None, engines: Engines = (), *, dry_run: Literal[True], **settings: Any
 ) -> Plan: ...
 @overload
-def live(corpus: AnyPath | None = None, engines: Engines = (), **settings: Any) -> Report: ...
-def live(corpus: AnyPath | None = None, engines: Engines = (), **settings: Any) -> Report | Plan:
+def live(corpus: Corpus | None = None, engines: Engines = (), **settings: Any) -> Report: ...
+def live(corpus: Corpus | None = None, engines: Engines = (), **settings: Any) -> Report | Plan:
     """As `run`, at the pace of speech, with the flags of `asrmark live` such as `calls=4`."""
     return _measure(True, corpus, engines, **settings)
 
 
 def _measure(
     is_live: bool,
-    corpus: AnyPath | None,
+    corpus: Corpus | None,
     engines: Engines,
     bench: AnyPath | None = None,
     sync: Callable[[], object] | None = None,
     **settings: Any,
 ) -> Report | Plan:
-    if bench is None and corpus is not None and os.fspath(corpus).lower().endswith(".toml"):
+    if (
+        bench is None
+        and isinstance(corpus, (str, os.PathLike))
+        and str(corpus).lower().endswith(".toml")
+    ):
         bench, corpus = corpus, None
     specs, functions = split_engines(engines, sync)
-    given = keywords(corpus=corpus, **settings)
-    with cleared_up_first():
+
+    def measure(path: AnyPath | None) -> Report | Plan:
+        given = keywords(corpus=path, **settings)
         result, text = _native.measure(is_live, bench, given, _as_json(specs), functions)
-    return Plan(result, text) if isinstance(result, dict) else Report(result, out=text)
+        return Plan(result, text) if isinstance(result, dict) else Report(result, out=text)
+
+    with cleared_up_first():
+        return _with_path(corpus, settings, measure, knows_all_settings=bench is None)
+
+
+def _with_path(
+    corpus: Corpus | None,
+    settings: dict[str, Any],
+    job: Callable[[AnyPath | None], _Result],
+    knows_all_settings: bool,
+) -> _Result:
+    if corpus is None or isinstance(corpus, (str, os.PathLike)):
+        return job(corpus)
+    # Imported only now, so that the package itself imports quickly.
+    from ._corpora import with_path
+
+    return with_path(corpus, settings, job, knows_all_settings)
 
 
 def _as_json(engines: object) -> str:
@@ -89,7 +116,7 @@ def _plain(value: Any) -> Any:
 def load(
     folder: AnyPath,
     *more: AnyPath,
-    corpus: AnyPath | None = None,
+    corpus: Corpus | None = None,
     group_by: str | Iterable[str] = (),
     language: str | None = None,
     normalize: RuleSet | None = None,
@@ -102,10 +129,13 @@ def load(
     references for the same audio. Text rules that are not given are those of the run.
     `settings` are the command's other flags, such as `group_by="speaker"`.
     """
-    given = keywords(dirs=[folder, *more], corpus=corpus, group_by=group_by, **settings)
-    return Report(
-        _native.load(given + keywords(language=language, normalize=normalize, rules=rules))
-    )
+    given = keywords(dirs=[folder, *more], group_by=group_by)
+    given += keywords(language=language, normalize=normalize, rules=rules)
+
+    def judge(path: AnyPath | None) -> Report:
+        return Report(_native.load(given + keywords(corpus=path, **settings)))
+
+    return _with_path(corpus, settings, judge, knows_all_settings=False)
 
 
 def compare(

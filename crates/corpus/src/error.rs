@@ -9,6 +9,8 @@ pub enum Error {
     /// A manifest, table or folder is wrong.
     #[error(transparent)]
     Source(#[from] asrmark_formats::Error),
+    #[error(transparent)]
+    Hub(asrmark_hub::Error),
     /// Every recording whose audio cannot be used.
     #[error("{}", list(.0))]
     Recordings(Vec<Fault>),
@@ -22,6 +24,12 @@ pub enum Error {
     Write { path: PathBuf, cause: io::Error },
     #[error("nothing was written")]
     Cancelled,
+}
+
+impl From<asrmark_hub::Error> for Error {
+    fn from(error: asrmark_hub::Error) -> Self {
+        if error.is_cancelled() { Self::Cancelled } else { Self::Hub(error) }
+    }
 }
 
 impl Error {

@@ -25,15 +25,17 @@ mod load;
 mod model;
 mod read;
 mod reader;
+mod sample;
 mod verify;
 mod writer;
 
 pub use condition::{Condition, NamedNoise, seed_for};
 pub use degrade::DegradeSettings;
 pub use error::{Cause, Error, Fault, Result};
-pub use load::{ChannelChoice, ImportOptions};
+pub use load::{ChannelChoice, ImportOptions, is_on_hub};
 pub use model::{Corpus, EmbeddedAudio, FORMAT, MANIFEST_NAME, Recording, Tags};
 pub use reader::Checked;
+pub use sample::sample_rank;
 pub use verify::{Finding, FindingKind, Verification};
 pub use writer::CorpusWriter;
 

@@ -6,9 +6,12 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use asrmark_audio::{AudioFile, Part};
+use asrmark_formats::file_names::without_gz;
+use asrmark_formats::read_bytes;
 use asrmark_text::languages::LANGUAGE_TAG;
 use asrmark_text::rules::RuleSet;
 use asrmark_types::{Language, Segment, Term};
+use bytes::Bytes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -55,6 +58,15 @@ pub struct Corpus {
     /// The source's columns that nobody named, and that were not read.
     #[serde(skip)]
     pub left_out: Vec<String>,
+    /// What the user may like to know about how the source was read.
+    #[serde(skip)]
+    pub notes: Vec<String>,
+    /// How many recordings the source has, if these are a sample.
+    #[serde(skip)]
+    pub sampled_from: Option<u64>,
+    /// For a data set on the hub, its address as it was given, with the commit that was read.
+    #[serde(skip)]
+    pub hub_address: Option<String>,
 }
 
 fn language_code<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
@@ -110,7 +122,10 @@ pub struct Recording {
 /// An audio file inside another file, or in memory. Ranges of one file share one `Arc`.
 pub trait EmbeddedAudio: fmt::Debug + Send + Sync {
     /// Called when the recording is decoded, so that only those being decoded take memory.
-    fn bytes(&self) -> io::Result<Vec<u8>>;
+    fn bytes(&self) -> io::Result<Bytes>;
+
+    /// Frees whatever was kept to make the next recordings quick to read.
+    fn release(&self) {}
 }
 
 impl Recording {
@@ -146,6 +161,9 @@ impl Corpus {
             root: PathBuf::new(),
             warnings: Vec::new(),
             left_out: Vec::new(),
+            notes: Vec::new(),
+            sampled_from: None,
+            hub_address: None,
         }
     }
 
@@ -154,10 +172,27 @@ impl Corpus {
     }
 
     pub(crate) fn open_audio(&self, recording: &Recording) -> asrmark_audio::Result<AudioFile> {
+        let path = self.audio_path(recording);
         match &recording.embedded {
-            Some(embedded) => AudioFile::from_bytes(embedded.bytes()?.into()),
-            None => AudioFile::open(&self.audio_path(recording)),
+            Some(embedded) => AudioFile::from_bytes(embedded.bytes()?),
+            None if without_gz(&path) != path && path.is_file() => {
+                let unpacked = read_bytes(&path).map_err(|error| io::Error::other(error.message));
+                AudioFile::from_bytes(unpacked?.into())
+            }
+            None => AudioFile::open(&path),
         }
+    }
+
+    /// Whether its audio is still where it was, as far as that shows without reading it.
+    pub fn has_audio(&self, recording: &Recording) -> bool {
+        recording.embedded.is_some() || self.audio_path(recording).is_file()
+    }
+
+    pub(crate) fn release_audio(&self) {
+        self.recordings
+            .iter()
+            .filter_map(|each| each.embedded.as_ref())
+            .for_each(|it| it.release());
     }
 
     /// A corpus with the same description and folder, and other recordings.

@@ -158,6 +158,7 @@ impl Corpus {
             .par_iter()
             .map(|group| self.file_results(group, rate, &counted))
             .collect();
+        self.release_audio();
         let mut results: Vec<_> = files?.into_iter().flatten().collect();
         results.sort_by_key(|(index, _)| *index);
         Ok(results)

@@ -36,6 +36,6 @@ pub use parquet_file::{ByteSource, EmbeddedColumn, LocalFile, PagesInUse, Parque
 pub use table::{MAX_COLUMNS, Row, Table, TableKind, TableOptions, same_name};
 pub use text::{MAX_FILE_BYTES, filled_lines, read_bytes, read_text};
 pub use transcript::{
-    Content, Format, ReadOptions, Region, Source, UnknownFormat, Utterance, read_transcript,
-    read_uem,
+    Content, Format, ReadOptions, Region, Source, StmRecording, UnknownFormat, Utterance, read_stm,
+    read_transcript, read_uem,
 };

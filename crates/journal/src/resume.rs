@@ -129,6 +129,15 @@ impl History {
         self.contents.starts.last().map(|start| start.text.clone()).unwrap_or_default()
     }
 
+    /// The data sets that the run has read from the hub, each with its commit, the latest first.
+    pub fn hub_addresses(&self) -> impl Iterator<Item = &str> {
+        self.contents
+            .starts
+            .iter()
+            .rev()
+            .filter_map(|start| start.corpus.as_ref()?.hub_address.as_deref())
+    }
+
     pub fn engine(&self, name: &str) -> Option<&EngineHistory> {
         Some(&self.contents.engines[self.contents.engine_number(name).ok()?])
     }

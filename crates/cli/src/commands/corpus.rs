@@ -47,6 +47,8 @@ enum Action {
         #[arg(long, value_name = "CODE")]
         language: Option<String>,
         #[command(flatten)]
+        seed: SampleSeed,
+        #[command(flatten)]
         source: SourceArgs,
     },
     /// Copy a corpus under noise, a telephone line or Opus, in every combination given
@@ -65,21 +67,33 @@ enum Action {
     #[command(
         after_help = "Exits 1 if anything is found.\n\nExample:\n  asrmark corpus verify calls"
     )]
-    Verify(SourceArgs),
+    Verify {
+        #[command(flatten)]
+        seed: SampleSeed,
+        #[command(flatten)]
+        source: SourceArgs,
+    },
+}
+
+#[derive(clap::Args)]
+struct SampleSeed {
+    /// The seed of --sample
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
 }
 
 #[derive(clap::Args)]
 struct SourceArgs {
-    /// corpus.json, a NeMo manifest, a CSV, TSV or Excel table, or a folder: of one of those,
-    /// Kaldi's, LibriSpeech's, or audio with .txt files beside it
+    /// corpus.json, a manifest, a table, Parquet, hf:OWNER/NAME[/CONFIG][:SPLIT][@REVISION], or a
+    /// folder: of one of those, of a public data set, or of audio with transcripts beside it
     source: PathBuf,
     #[command(flatten)]
     options: ImportOptions,
 }
 
 impl SourceArgs {
-    fn load(self, console: &Console) -> Result<Corpus> {
-        job::load(&self.source, &self.options, console)
+    fn load(self, sample_seed: u64, console: &Console) -> Result<Corpus> {
+        job::load(&self.source, &ImportOptions { sample_seed, ..self.options }, console)
     }
 }
 
@@ -89,17 +103,17 @@ pub fn run(args: Args, console: &Console) -> Result<Verdict> {
             let out = out.unwrap_or_else(|| recipe.file_stem().unwrap_or_default().into());
             jobs::synth::synth(&recipe, &overrides, &out, console)?
         }
-        Action::Import { out, name, language, source } => {
-            let mut source = source.load(console)?;
+        Action::Import { out, name, language, seed, source } => {
+            let mut source = source.load(seed.seed, console)?;
             source.name = name.unwrap_or(source.name);
             source.language = language.or(source.language);
             job::import(&source, &out, console)?
         }
         Action::Degrade { out, settings, source } => {
-            job::degrade(&source.load(console)?, &settings, &out, console)?
+            job::degrade(&source.load(settings.seed, console)?, &settings, &out, console)?
         }
-        Action::Verify(source) => {
-            let verification = job::verify(&source.load(console)?, console)?;
+        Action::Verify { seed, source } => {
+            let verification = job::verify(&source.load(seed.seed, console)?, console)?;
             console.result(&verification, || describe(&verification))?;
             return Ok(Verdict::good_if(verification.ok));
         }

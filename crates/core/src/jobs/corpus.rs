@@ -58,14 +58,24 @@ impl Written {
 
 /// Reads anything importable, without decoding its audio.
 pub fn load(path: &Path, options: &ImportOptions, observer: &dyn Observer) -> Result<Corpus> {
-    let corpus = Corpus::load(path, options)?;
+    let corpus = read(path, options, observer)?;
     announce(&corpus, observer);
     Ok(corpus)
+}
+
+/// As [`load`], and says nothing of how the corpus was read.
+pub(crate) fn read(
+    path: &Path,
+    options: &ImportOptions,
+    observer: &dyn Observer,
+) -> Result<Corpus> {
+    Ok(Corpus::load_with(path, options, &observer.stage("downloading the data set", Unit::Bytes))?)
 }
 
 /// Tells the user how the corpus was read.
 pub(crate) fn announce(corpus: &Corpus, observer: &dyn Observer) {
     warn(&corpus.warnings, observer);
+    corpus.notes.iter().for_each(|note| observer.note(note));
     note_left_out(&corpus.left_out, observer);
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use asrmark_corpus::{Corpus, ImportOptions};
+use asrmark_corpus::ImportOptions;
 use asrmark_journal::TextChoice;
 use asrmark_summary::{CorpusAt, Measured, Options, Report, RunReader, merge};
 use asrmark_text::rules::Rules;
@@ -66,8 +66,11 @@ fn load(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report> {
     settings.exclusion.apply(&mut runs, observer)?;
     let mut runs = runs.into_iter();
     let mut main = runs.next().ok_or_else(|| Error::usage("name at least one run folder"))?;
+    // --sample draws as the run did, so that it finds the run's recordings.
+    let sample_seed = corpora.last().and_then(|it| it.reading["sample_seed"].as_u64()).unwrap_or(0);
     let reading = ImportOptions {
         wanted_tags: settings.options.group_by.clone(),
+        sample_seed,
         ..settings.reading.clone()
     };
     let corrections =
@@ -153,7 +156,7 @@ struct Corrections {
 
 impl Corrections {
     fn read(path: &Path, options: &ImportOptions, observer: &dyn Observer) -> Result<Self> {
-        let mut corpus = Corpus::load(path, options)?;
+        let mut corpus = super::corpus::read(path, options, observer)?;
         super::corpus::note_left_out(&corpus.left_out, observer);
         if corpus.recordings.iter().any(|recording| recording.pcm_sha256.is_none()) {
             let checked = corpus.check(&observer.stage("Checking the audio", Unit::Items))?;

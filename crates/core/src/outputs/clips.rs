@@ -31,7 +31,8 @@ pub fn gather(details: &Details, megabytes: f64) -> Audio {
     }
     let load = |at: &CorpusAt| {
         let options = serde_json::from_value(at.reading.clone()).unwrap_or_default();
-        Corpus::load(&at.path, &ImportOptions { audio_dir: at.audio_dir.clone(), ..options }).ok()
+        let audio_dir = at.audio_dir.clone();
+        Corpus::load(&at.path, &ImportOptions { audio_dir, cache_only: true, ..options }).ok()
     };
     let corpora: Vec<Corpus> = details.corpora.iter().filter_map(load).collect();
     let by_id: Vec<HashMap<_, _>> = corpora
@@ -48,7 +49,7 @@ pub fn gather(details: &Details, megabytes: f64) -> Audio {
             continue;
         }
         let exists = corpora.iter().zip(&by_id).any(|(corpus, by_id)| {
-            by_id.get(item.id.as_str()).is_some_and(|each| corpus.audio_path(each).is_file())
+            by_id.get(item.id.as_str()).is_some_and(|each| corpus.has_audio(each))
         });
         if exists {
             room -= bytes;

@@ -20,14 +20,20 @@ pub(super) fn read_corpus(
     history: &History,
     observer: &dyn Observer,
 ) -> Result<Corpus> {
-    let options =
-        ImportOptions { wanted_tags: settings.group_by.clone(), ..settings.reading.clone() };
+    let options = ImportOptions { wanted_tags: settings.group_by.clone(), ..settings.reading() };
+    // A data set may have changed on the hub since the run began.
+    let is_same = |address: &&str| address.rsplit_once('@').is_some_and(|(it, _)| path == it);
+    let path = history.hub_addresses().find(is_same).map_or(path, Path::new);
     let continues = |corpus: &Corpus| {
         history.check_ids(corpus.recordings.iter().map(|each| each.id.as_str()), "this corpus")
     };
-    let mut corpus = Corpus::load(path, &options)?;
+    let mut corpus = jobs::corpus::read(path, &options, observer)?;
     if let Err(refusal) = continues(&corpus) {
-        corpus = Corpus::load(path, &ImportOptions { whole_ids: true, ..options.clone() })?;
+        corpus = jobs::corpus::read(
+            path,
+            &ImportOptions { whole_ids: true, ..options.clone() },
+            observer,
+        )?;
         continues(&corpus).map_err(|_| refusal)?;
     }
     refuse_shared_references(&corpus, &options)?;
@@ -105,9 +111,13 @@ impl Setup<'_> {
     /// The run folder must exist.
     pub(super) fn corpus_source(&self) -> Option<CorpusSource> {
         let place = |path: &Path| Place::of(path, &self.out, &self.run.id);
-        let reading = &self.settings.reading;
+        let (reading, hub_address) = (self.settings.reading(), self.corpus.hub_address.clone());
         Some(CorpusSource {
-            place: place(self.settings.corpus.as_deref()?)?,
+            place: match hub_address {
+                Some(_) => Place::default(),
+                None => place(self.settings.corpus.as_deref()?)?,
+            },
+            hub_address,
             audio_dir: reading.audio_dir.as_deref().and_then(place),
             reading: serde_json::json!(reading),
         })

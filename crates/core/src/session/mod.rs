@@ -157,6 +157,8 @@ impl<'a> Setup<'a> {
             ("timeout_s", json!(settings.timeout)),
             ("duration_s", json!(conditions.live.as_ref().and(settings.live.duration))),
             ("limit", json!(settings.limit)),
+            ("sample", json!(settings.reading.sample)),
+            ("data_set", json!(self.corpus.hub_address)),
             ("max_cost", json!(settings.max_cost)),
             ("seed", json!(settings.seed)),
             ("opus_bit_per_s", json!(opus.then_some(measure::OPUS_BITRATE))),

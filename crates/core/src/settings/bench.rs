@@ -22,7 +22,7 @@ const WEEK_S: f64 = 7.0 * 24.0 * 3600.0;
 /// One `BENCH.toml` serves both jobs. A command line leaves out the other job's part with `()`.
 #[derive(Debug, Clone, Args)]
 pub struct Settings<Run: Args = RunSettings, Live: Args = LiveSettings> {
-    /// corpus.json, its folder, or anything that `corpus import` reads
+    /// corpus.json, its folder, hf:OWNER/NAME[/CONFIG][:SPLIT][@REVISION], or anything that `corpus import` reads
     #[arg(long, value_name = "PATH")]
     pub corpus: Option<PathBuf>,
 
@@ -65,7 +65,7 @@ pub struct Settings<Run: Args = RunSettings, Live: Args = LiveSettings> {
     #[arg(long, value_name = "NAME", help_heading = BOUNDS)]
     pub only: Vec<String>,
 
-    /// Take only the first N recordings
+    /// Take only the first N recordings; --sample draws them at random
     #[arg(long, value_name = "N", help_heading = BOUNDS, value_parser = whole(1..=1_000_000_000_usize))]
     pub limit: Option<usize>,
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use asrmark_corpus::is_on_hub;
 use asrmark_engines::EngineSpec;
 use clap::ValueHint;
 use serde_json::Value;
@@ -57,7 +58,9 @@ fn set(given: &mut Given<Settings>, name: &str, value: toml::Value, folder: &Pat
     let is_path =
         Given::<Settings>::find(name, &["engines"])?.get_value_hint() == ValueHint::AnyPath;
     let text = |value| match value {
-        toml::Value::String(path) if is_path => Ok(folder.join(path).into()),
+        toml::Value::String(path) if is_path && !is_on_hub(path.as_ref()) => {
+            Ok(folder.join(path).into())
+        }
         toml::Value::String(text) => Ok(text.into()),
         toml::Value::Table(_) | toml::Value::Array(_) => {
             Err(Error::usage(format!("{name} takes a value or a list of values")))
@@ -105,6 +108,7 @@ fn is_never_an_option(key: &str) -> bool {
         "encoding",
         "channel",
         "tag",
+        "split",
         "endpointing",
     ];
     (key == "engines" || Given::<Settings>::find(key, &[]).is_ok()) && !both.contains(&key)

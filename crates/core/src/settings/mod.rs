@@ -9,6 +9,7 @@ mod given;
 
 use std::path::{Path, PathBuf};
 
+use asrmark_corpus::ImportOptions;
 use asrmark_engines::EngineSpec;
 pub use clap::{Args, ValueEnum};
 
@@ -36,6 +37,11 @@ impl Settings {
         given.set("corpus", vec![corpus.into()])?;
         given.set("out", vec![out.into()])?;
         Self::new(&given, engines, None)
+    }
+
+    /// How to read the corpus, with the seed of its sample.
+    pub(crate) fn reading(&self) -> ImportOptions {
+        ImportOptions { sample_seed: self.seed, ..self.reading.clone() }
     }
 
     /// The arguments of a command that repeats what was given, with no key and no absolute path.

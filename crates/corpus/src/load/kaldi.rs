@@ -7,7 +7,7 @@ use asrmark_formats::{KeyedLine, excerpt, keyed_lines, parse_number};
 use asrmark_types::message::short_list;
 
 use super::ImportOptions;
-use super::paths::AudioRoot;
+use super::paths::{locate, or_gz};
 use crate::error::{Error, Result};
 use crate::{Corpus, Recording};
 
@@ -21,12 +21,12 @@ struct List {
 
 impl List {
     fn read(folder: &Path, name: &str, options: &ImportOptions) -> Result<Self> {
-        let path = folder.join(name);
+        let path = or_gz(folder.join(name));
         Ok(Self { text: options.read_text(&path)?, path })
     }
 
     fn optional(folder: &Path, name: &str, options: &ImportOptions) -> Result<Option<Self>> {
-        folder.join(name).exists().then(|| Self::read(folder, name, options)).transpose()
+        or_gz(folder.join(name)).exists().then(|| Self::read(folder, name, options)).transpose()
     }
 
     fn lines(&self) -> Result<Vec<KeyedLine<'_>>> {
@@ -103,12 +103,12 @@ fn read_files(list: &List, folder: &Path, options: &ImportOptions) -> Result<(Pa
             list.error(entry, format!("{} has no path; write `id path`", excerpt(entry.id)))
         );
     }
-    let root = AudioRoot::find(folder, entries.iter().map(|entry| entry.value), options);
-    let part = |entry: &KeyedLine| {
-        (entry.id.into(), Recording { audio: root.locate(entry.value), ..Recording::default() })
+    let names = Vec::from_iter(entries.iter().map(|entry| entry.value));
+    let (root, files) = locate(&list.path, folder, &names, options)?;
+    let part = |(entry, audio): (&KeyedLine, _)| {
+        (entry.id.into(), Recording { audio, ..Recording::default() })
     };
-    let parts = entries.iter().map(part).collect();
-    Ok((root.folder, parts))
+    Ok((root, entries.iter().zip(files).map(part).collect()))
 }
 
 /// `utterance recording start end [channel]`, where an end of -1 is the end of the file.

@@ -23,6 +23,14 @@ pub(crate) fn read_table(path: &Path) -> Result<Table> {
 }
 
 impl ParquetFile {
+    /// The columns that hold lists of numbers, such as samples, which are not read.
+    pub fn columns_of_number_lists(&self) -> Vec<&str> {
+        let leaves = self.metadata.file_metadata().schema_descr().columns().iter();
+        let lists = leaves
+            .filter(|it| it.max_rep_level() > 0 && it.physical_type() != Physical::BYTE_ARRAY);
+        lists.filter_map(|leaf| Some(leaf.path().parts().first()?.as_str())).collect()
+    }
+
     /// Hands `take` each row's number and fields: of all rows, or of the `wanted` ones, which rise.
     /// An embedded file stands there as its name.
     pub fn each_row(

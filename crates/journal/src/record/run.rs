@@ -187,6 +187,9 @@ pub struct Start {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct CorpusSource {
     pub place: Place,
+    /// In its place, for a data set on the hub: its address, ending in `@` and the commit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hub_address: Option<String>,
     pub audio_dir: Option<Place>,
     /// The settings that named its columns, encoding and channel.
     pub reading: serde_json::Value,

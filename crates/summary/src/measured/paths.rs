@@ -18,7 +18,10 @@ impl Measured {
                 return Some(CorpusAt { path, audio_dir: None, reading: serde_json::Value::Null });
             };
             Some(CorpusAt {
-                path: source.place.find(folder).unwrap_or_default(),
+                path: match &source.hub_address {
+                    Some(address) => address.into(),
+                    None => source.place.find(folder).unwrap_or_default(),
+                },
                 audio_dir: source.audio_dir.as_ref().and_then(|place| place.find(folder)),
                 reading: source.reading.clone(),
             })

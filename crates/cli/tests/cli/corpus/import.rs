@@ -140,8 +140,8 @@ fn recordings_inside_one_file_each_have_their_own_audio() {
     #[derive(Debug)]
     struct Cell(Pcm);
     impl EmbeddedAudio for Cell {
-        fn bytes(&self) -> std::io::Result<Vec<u8>> {
-            Ok(opus::encode_ogg(&self.0, 24_000).unwrap().into())
+        fn bytes(&self) -> std::io::Result<bytes::Bytes> {
+            Ok(opus::encode_ogg(&self.0, 24_000).unwrap())
         }
     }
     let recordings = [0.5, 1.0].map(|seconds| Recording {

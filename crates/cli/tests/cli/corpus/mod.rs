@@ -1,5 +1,6 @@
 mod degrade;
 mod import;
+mod layouts;
 mod segments;
 mod verify;
 

@@ -4,7 +4,7 @@ use asrmark_formats::column_names::{AUDIO, ID, LANGUAGE, REFERENCE, SPEAKER, TEX
 use asrmark_formats::{Table, same_name};
 
 use crate::error::Result;
-use crate::load::{ChannelChoice, ImportOptions};
+use crate::load::{ChannelChoice, ImportOptions, fleurs};
 
 pub(super) struct Columns {
     pub audio: usize,
@@ -15,6 +15,8 @@ pub(super) struct Columns {
     pub terms: Option<usize>,
     pub language: Option<usize>,
     pub segments: Option<usize>,
+    /// Read only if `--split` is given.
+    pub split: Option<usize>,
 }
 
 /// The names by which the header row is found.
@@ -51,8 +53,10 @@ impl Columns {
         Ok(Self {
             audio,
             texts,
-            id: optional(&options.id_column, ID)?,
+            // In FLEURS, `id` numbers the sentence, which several people read.
+            id: optional(&options.id_column, if fleurs::is_table(table) { &[] } else { ID })?,
             speaker: optional(&options.speaker_column, SPEAKER)?,
+            split: table.column(&["split", "subset"]).filter(|_| options.split.is_some()),
             terms: table.column(&["terms"]),
             language: table.column(LANGUAGE),
             segments: super::segments::column(table),
@@ -77,7 +81,9 @@ impl Columns {
         }
         kept.extend(options.wanted_tags.iter().filter_map(|name| table.column(&[name])));
         let mut used = [&[self.audio], &self.texts[..], also_used, &kept].concat();
-        used.extend([self.id, self.speaker, self.terms, self.segments].into_iter().flatten());
+        used.extend(
+            [self.id, self.speaker, self.terms, self.segments, self.split].into_iter().flatten(),
+        );
         let unused = table.columns().iter().enumerate().filter(|(at, _)| !used.contains(at));
         Ok((kept, unused.map(|(_, name)| name.clone()).filter(|name| !name.is_empty()).collect()))
     }

@@ -23,6 +23,7 @@ pub(super) fn fill(
             };
             table.rows().map(id).collect::<std::result::Result<_, _>>()?
         }
+        None if recordings.iter().all(|each| each.embedded.is_some()) => return Ok(()),
         None => from_files(recordings),
     };
     recordings.iter_mut().zip(ids).for_each(|(recording, id)| recording.id = id);
@@ -37,7 +38,7 @@ fn from_files(recordings: &[Recording]) -> Vec<String> {
         .for_each(|recording| *uses.entry(recording.audio.as_path()).or_insert(0) += 1);
     let whole: fn(&Path) -> String = |path| path.to_string_lossy().into();
     let shorter: [fn(&Path) -> String; 2] =
-        [|path| stem(path).into(), |path| path.with_extension("").to_string_lossy().into()];
+        [stem, |path| path.with_extension("").to_string_lossy().into()];
     let is_distinct = |name: &fn(&Path) -> String| {
         uses.keys().map(|path| name(path)).collect::<HashSet<_>>().len() == uses.len()
     };

@@ -1,12 +1,13 @@
-//! A row for each recording: NeMo manifests, CSV, TSV and spreadsheets.
+//! A row for each recording: NeMo manifests, CSV, TSV, spreadsheets and Parquet.
 
 mod columns;
 mod ids;
 mod parts;
 mod segments;
+mod time_names;
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use asrmark_formats::column_names::TEXT;
 use asrmark_formats::{Cause, Row, Table, TableOptions, excerpt, same_name};
@@ -14,14 +15,15 @@ use asrmark_types::{Language, Term};
 use serde_json::Value;
 
 use super::channels::side_of;
-use super::paths::AudioRoot;
-use super::{ImportOptions, folder_of};
+use super::splits::SPLIT_TAG;
+use super::{ImportOptions, paths};
 use crate::error::Result;
 use crate::model::Tags;
 use crate::{Corpus, Recording};
 use columns::Columns;
+pub(super) use parts::drop_ranges_of_cut_clips;
 
-pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Corpus> {
+pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Table> {
     let known = columns::known_names(options);
     let table_options = TableOptions {
         encoding: options.encoding.as_deref(),
@@ -29,32 +31,58 @@ pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Corpus> {
         unnamed: &["audio", "text"],
         ..TableOptions::default()
     };
-    let table = Table::read(path, &table_options).map_err(|mut error| {
+    Table::read(path, &table_options).map_err(|mut error| {
         if error.cause == Cause::NoHeader {
             error.message += ". For other names, use --audio-column and --text-column";
         }
-        error
-    })?;
-    let columns = Columns::find(&table, options)?;
-    let names =
-        table.rows().map(|row| audio_name(&row, columns.audio)).collect::<Result<Vec<_>>>()?;
-    let root = AudioRoot::find(folder_of(path), names.iter().map(String::as_str), options);
-    let mut recordings: Vec<_> = names
-        .iter()
-        .map(|name| Recording { audio: root.locate(name), ..Recording::default() })
-        .collect();
-    if let Some([one, other]) = root.confused(&names, recordings.iter().map(|each| &each.audio)) {
-        let message = format!(
-            "{one} and {other} would both be one file of --audio-dir; keep their last folders in it"
-        );
-        return Err(crate::Error::in_file(path, message));
-    }
-    let part_columns = parts::fill(&table, &mut recordings)?;
-    ids::fill(&table, columns.id, &mut recordings)?;
-    refuse_repeated_ids(&table, &recordings)?;
+        error.into()
+    })
+}
 
-    let (tag_columns, left_out) = columns.tags(&table, &part_columns, options)?;
-    if columns.texts.is_empty() && !left_out.is_empty() {
+/// Where a table's audio is.
+pub(super) enum Audio<'a> {
+    /// In the files that its rows name, from this folder or one near it.
+    Beside(&'a Path),
+    /// In these, one for each row. Their ids stand unless a column gives others.
+    Embedded(Vec<Recording>),
+}
+
+/// The recordings of a table's rows. `path` names the table in messages.
+pub(super) fn describe(
+    path: &Path,
+    table: &Table,
+    audio: Audio,
+    options: &ImportOptions,
+) -> Result<Corpus> {
+    let columns = Columns::find(table, options)?;
+    let (root, mut recordings) = match audio {
+        Audio::Embedded(recordings) => (PathBuf::new(), recordings),
+        Audio::Beside(folder) => {
+            let names = table
+                .rows()
+                .map(|row| audio_name(&row, columns.audio))
+                .collect::<Result<Vec<_>>>()?;
+            let (root, files) = paths::locate(
+                path,
+                folder,
+                &Vec::from_iter(names.iter().map(String::as_str)),
+                options,
+            )?;
+            (
+                root,
+                files
+                    .into_iter()
+                    .map(|audio| Recording { audio, ..Recording::default() })
+                    .collect(),
+            )
+        }
+    };
+    let part_columns = parts::fill(table, &mut recordings)?;
+    ids::fill(table, columns.id, &mut recordings)?;
+    refuse_repeated_ids(table, &recordings)?;
+
+    let (tag_columns, left_out) = columns.tags(table, &part_columns, options)?;
+    if columns.texts.is_empty() && columns.segments.is_none() && !left_out.is_empty() {
         let way_out = "name the right one with --text-column or, if nothing is transcribed, add \
                        an empty column `text`";
         table.require(TEXT, way_out)?;
@@ -63,7 +91,7 @@ pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Corpus> {
     let mut described = Vec::with_capacity(recordings.len());
     for (row, mut recording) in table.rows().zip(recordings) {
         recording.segments = segments::of_row(&row, columns.segments)?;
-        recording.tags = tags(&table, &row, &tag_columns, columns.speaker);
+        recording.tags = tags(table, &row, &tag_columns, columns.speaker);
         if let Some(column) = columns.language {
             recording.language = row
                 .filled(column)
@@ -72,24 +100,26 @@ pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<Corpus> {
                 .tags
                 .retain(|tag, _| recording.language.is_none() || *tag != table.columns()[column]);
         }
+        if let Some(split) = columns.split.and_then(|column| row.filled(column)) {
+            recording.tags.insert(SPLIT_TAG.into(), split.into());
+        }
         recording.terms = columns.terms.map_or(Ok(Vec::new()), |column| terms(&row, column))?;
         match columns.texts[..] {
             [] => described.push(recording),
-            [column] => described.push(with_text(recording, &table, &row, column, has_text)?),
+            [column] => described.push(with_text(recording, table, &row, column, has_text)?),
             _ => {
                 for (channel, &column) in (0..).zip(&columns.texts) {
                     let side = side_of(&recording, channel);
-                    described.push(with_text(side, &table, &row, column, has_text)?);
+                    described.push(with_text(side, table, &row, column, has_text)?);
                 }
             }
         }
     }
     let mut corpus = Corpus::new("", described);
-    let first = corpus.recordings.first().and_then(|first| first.language.clone());
-    corpus.language = first
-        .filter(|code| corpus.recordings.iter().all(|each| each.language.as_ref() == Some(code)));
-    (corpus.root, corpus.left_out) = (root.folder, left_out);
-    corpus.warnings.extend(parts::unused_start_warning(&table, &part_columns));
+    corpus.name_shared_language();
+    (corpus.root, corpus.left_out) = (root, left_out);
+    drop_ranges_of_cut_clips(&mut corpus);
+    corpus.warnings.extend(parts::unused_start_warning(table, &part_columns));
     Ok(corpus)
 }
 
@@ -152,7 +182,7 @@ fn refuse_repeated_ids(table: &Table, recordings: &[Recording]) -> Result<()> {
         if let Some(first) = lines.insert(&recording.id, row.line) {
             let id = excerpt(&recording.id);
             let message = format!(
-                "the id {id} is repeated from line {first}; remove one row, or give each its own `id`"
+                "the id {id} is repeated from line {first}; remove one row, give each its own `id`, or name another column with --id-column"
             );
             return Err(row.error(message).into());
         }
