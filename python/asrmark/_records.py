@@ -119,6 +119,24 @@ class Engine(Record):
     versus_winner: Difference | None
 
 
+class ReviewSummary(Record):
+    """What a person has checked. With `is_estimate`, the rates are estimates for the corpus."""
+
+    items: int
+    words: int
+    decided: bool
+    items_remaining: int | None
+    is_estimate: bool
+
+
+class Suspect(Record):
+    """Words on which most engines agree against the reference."""
+
+    recording: str
+    reference: str
+    heard: str
+
+
 class Utterance(Record):
     """One pair of texts, as they were given, with its counts."""
 
@@ -147,7 +165,9 @@ _TYPES: dict[str, type[Record]] = {
     "numbers": Numbers,
     "pairs": Pair,
     "punctuation": Punctuation,
+    "review": ReviewSummary,
     "statistics": Statistics,
+    "suspect_references": Suspect,
     "versus_winner": Difference,
     "wer": Errors,
 }

@@ -18,7 +18,9 @@ from ._records import (
     Pair,
     Punctuation,
     Record,
+    ReviewSummary,
     Statistics,
+    Suspect,
     Utterance,
 )
 from ._settings import keywords
@@ -152,6 +154,8 @@ class Report(_Detailed):
     engines: list[Engine]
     pairs: list[Pair]
     statistics: Statistics
+    review: ReviewSummary | None
+    suspect_references: list[Suspect] | None
     notes: list[str]
 
     out: str | None = None

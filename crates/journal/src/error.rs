@@ -32,6 +32,9 @@ pub enum Error {
     #[error("{dir} holds another run: {difference}. {way_out}")]
     OtherRun { dir: PathBuf, difference: String, way_out: &'static str },
 
+    #[error(transparent)]
+    Review(#[from] crate::review::Error),
+
     #[error("a record for {path} is over the limit of {} MiB a line", MAX_LINE_BYTES >> 20)]
     TooLong { path: PathBuf },
 }

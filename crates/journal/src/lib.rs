@@ -24,6 +24,7 @@ mod private;
 mod reader;
 mod record;
 mod resume;
+pub mod review;
 mod writer;
 
 pub use contents::{Call, Contents, EngineHistory, TimedUpdate, cost};

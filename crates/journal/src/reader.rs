@@ -132,7 +132,7 @@ impl From<serde_json::Error> for Fault {
 }
 
 /// Serde counts lines within the one it was given, which would contradict ours.
-fn describe(error: &serde_json::Error) -> String {
+pub(crate) fn describe(error: &serde_json::Error) -> String {
     error.to_string().replace(" at line 1 column ", " at column ")
 }
 

@@ -2,6 +2,18 @@ use asrmark_text::compare::MAX_TEXT_BYTES;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    #[error(transparent)]
+    Review(#[from] asrmark_journal::review::Error),
+
+    #[error("the run {0} holds no result to review. Run its engines first")]
+    NothingToReview(String),
+
+    #[error("{0} is the review of other audio than the run's. Move it away to start again")]
+    ReviewOfOtherAudio(std::path::PathBuf),
+
+    #[error("the review has no item {0:?}. Use the ids that it gave for this run")]
+    UnknownItem(String),
+
     #[error(
         "the text of {id:?} in {side} is over the limit of {} MiB. Split the recording into parts",
         MAX_TEXT_BYTES >> 20
@@ -35,8 +47,8 @@ pub enum Error {
     NoBaseResults(String),
 
     #[error(
-        "nothing is transcribed, so no rise in errors could fail the gate. Add references, or give \
-         --max-slowdown to gate on speed and coverage alone"
+        "nothing is transcribed, so no rise in errors could fail the gate. Add references, check some \
+         items with `review`, or give --max-slowdown to gate on speed and coverage alone"
     )]
     NothingToGate,
 

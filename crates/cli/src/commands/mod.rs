@@ -97,7 +97,8 @@ impl Command {
 
 fn suggest_review(report: &Report, run: &Path, console: &Console) {
     let summary = &report.summary;
-    if summary.corpus.untranscribed > 0 && summary.is_good() {
+    let is_done = summary.review.as_ref().is_some_and(|it| it.items_remaining == Some(0));
+    if summary.corpus.untranscribed > 0 && summary.is_good() && !is_done {
         console.note(&format!(
             "Next, check a few short clips by ear: asrmark review {}",
             run.display()

@@ -25,6 +25,7 @@ pub fn more_figures(summary: &Summary, depth: Depth) -> Vec<Block> {
         blocks.extend(error_kinds(summary));
     }
     blocks.extend(speed::more_figures(summary, depth));
+    blocks.extend(super::review::suspects(summary, depth));
     blocks
 }
 
@@ -165,6 +166,13 @@ fn pairs(summary: &Summary, depth: Depth) -> Vec<Block> {
         groups(&summary.statistics),
         count(tested.len(), "pair")
     );
+    if super::review::estimated(summary).is_some() {
+        note = format!(
+            "Estimated from {}. p allows for the engines compared and for looking after every \
+             item, and the intervals do not.",
+            groups(&summary.statistics)
+        );
+    }
     if winner_only {
         note += " --json has them all.";
     }

@@ -1,17 +1,117 @@
-//! The verdict where recordings are not transcribed.
+//! The verdict where recordings are not transcribed, and the references that may be wrong.
 
-use asrmark_summary::{Engine, Summary};
+use asrmark_summary::{Engine, ReviewSummary, Summary, Suspect};
 
-use crate::document::Block;
+use super::{Depth, headline_rate, metric};
+use crate::clean::shorten;
+use crate::document::{Block, Table};
+use crate::figures::{
+    count, distinct_percents, minutes, percent, points, points_interval, short_list,
+};
 
-/// In place of the verdict, where nothing has a reference.
-pub fn verdict(summary: &Summary) -> Option<Vec<Block>> {
-    let is_due = summary.is_unscored() && summary.engines.iter().any(Engine::is_rankable);
-    is_due.then(|| {
-        let lead = "No winner yet: nothing is transcribed, and engines that agree can be wrong.";
-        vec![Block::Lead(lead.into())]
-    })
-}
+const SUSPECTS_IN_BRIEF: usize = 5;
+const SUSPECTS_IN_FULL: usize = 30;
 
 pub const DISAGREEMENT: &str = "Disagreement is how much of an engine's text differs from the \
     others'. It is no error rate: the best engine may differ most.";
+
+/// The review, if the error rates are its estimates.
+pub fn estimated(summary: &Summary) -> Option<&ReviewSummary> {
+    summary.review.as_ref().filter(|review| review.is_estimate)
+}
+
+/// In place of the verdict, where the rates are estimates or there are none.
+pub fn verdict(summary: &Summary) -> Option<Vec<Block>> {
+    let Some(review) = estimated(summary) else {
+        let is_due = summary.is_unscored() && summary.engines.iter().any(Engine::is_rankable);
+        let lead = "No winner yet: nothing is transcribed, and engines that agree can be wrong.";
+        return is_due.then(|| vec![Block::Lead(lead.into())]);
+    };
+    let mut ranked = summary.engines.iter().filter(|engine| engine.rank.is_some());
+    let first = ranked.next().filter(|_| summary.verdict.better_despite_gaps.is_none())?;
+    let (second, metric) = (ranked.next(), metric(summary));
+    let rates = match (headline_rate(first), second.and_then(|it| Some((it, headline_rate(it)?)))) {
+        (Some(own), Some((second, other))) => {
+            let [own, other] = distinct_percents([own, other]);
+            format!(" an estimated {metric} of {own}, against {other} for {}", second.name)
+        }
+        (Some(own), None) => format!(" an estimated {metric} of {}", percent(own)),
+        (None, _) => {
+            return Some(vec![Block::Lead(
+                "No winner yet: the checked items have no words.".into(),
+            )]);
+        }
+    };
+    let lead = match (review.decided, second) {
+        (_, None) => format!("{} has{rates}.", first.name),
+        (true, _) => format!("{} wins, with{rates}.", first.name),
+        (false, _) => format!("No winner yet: {} leads, with{rates}.", first.name),
+    };
+    let support = [Some(basis(review)), second.and_then(gap), outlook(summary, review, first)];
+    let support = Vec::from_iter(support.into_iter().flatten()).join(" ");
+    Some(vec![Block::Lead(lead), Block::Paragraph(support)])
+}
+
+fn basis(review: &ReviewSummary) -> String {
+    let unclear = match review.cannot_tell {
+        0 => String::new(),
+        items => format!("; {items} could not be made out"),
+    };
+    format!(
+        "The rates are estimates for the whole corpus, from {} checked by ear ({}, {}{unclear}).",
+        count(review.items, "item"),
+        count(review.words as usize, "word"),
+        minutes(review.audio_s)
+    )
+}
+
+fn gap(second: &Engine) -> Option<String> {
+    let test = second.versus_winner?;
+    Some(format!(
+        "The gap to {} is {} points (95% interval {}).",
+        second.name,
+        points(test.gap()?).trim_start_matches('+'),
+        points_interval(test.gap_ci95()?)
+    ))
+}
+
+fn outlook(summary: &Summary, review: &ReviewSummary, first: &Engine) -> Option<String> {
+    let close = summary.verdict.too_close_to_call.as_ref().filter(|_| !summary.pairs.is_empty())?;
+    if review.decided {
+        return Some(
+            "The lead is real, by a test that allows for looking after every item.".into(),
+        );
+    }
+    let rivals = if close.is_empty() { "an engine with gaps".into() } else { short_list(close) };
+    let next = match review.items_remaining {
+        Some(0) => ", and every item is checked".into(),
+        Some(more) if review.items + more >= review.total_items => {
+            "; if the gap seen is real, it may take every item to show it".into()
+        }
+        Some(more) => {
+            format!("; if the gap seen is real, about {} would", count(more, "more item"))
+        }
+        None => String::new(),
+    };
+    Some(format!("The review does not yet tell {} from {rivals}{next}.", first.name))
+}
+
+pub fn suspects(summary: &Summary, depth: Depth) -> Vec<Block> {
+    let Some(all) = summary.suspect_references.as_ref().filter(|all| !all.is_empty()) else {
+        return Vec::new();
+    };
+    let most = if depth == Depth::Brief { SUSPECTS_IN_BRIEF } else { SUSPECTS_IN_FULL };
+    let words =
+        |text: &str| if text.is_empty() { "∅".into() } else { shorten(text, 40).into_owned() };
+    let mut note = "Most engines agree against the reference here, likeliest first; ∅ is no word. \
+                    They can all be wrong, so listen before you correct."
+        .to_owned();
+    if all.len() > most {
+        note += &format!(" --json lists {}.", all.len());
+    }
+    Table::of(all.iter().take(most))
+        .text("Recording", |it: &&Suspect| shorten(&it.recording, 40).into_owned())
+        .text("Reference", |it| words(&it.reference))
+        .text("Engines heard", |it| words(&it.heard))
+        .titled("References that may be wrong", &note)
+}

@@ -65,6 +65,7 @@ fn summary(full: &Summary, details: &Details, names: &Names, kept: &[String]) ->
     let mut shown: Summary = serde_json::from_value(fields).expect("sifting keeps the shape");
 
     shown.corpus.name.clear();
+    shown.suspect_references = None;
     shown.notes = sentences::notes(full, names);
     if let Some((run, full)) = shown.run.as_mut().zip(full.run.as_ref()) {
         run.commands.clear();

@@ -3,12 +3,14 @@
 mod changes;
 mod limits;
 mod live;
+mod reviewed;
 
 use asrmark_text::rules::Rules;
 use asrmark_types::message::count;
 use foldhash::HashMap;
 
 use self::changes::Gate;
+use self::reviewed::BothRuns;
 use crate::judge::on_excluded;
 use crate::*;
 
@@ -18,7 +20,7 @@ pub use self::live::DEFAULT_MAX_CAPACITY_DROP;
 /// Scores both runs again, under `rules` and against the new run's references.
 pub fn compare(
     mut base: Measured,
-    new: Measured,
+    mut new: Measured,
     rules: &Rules,
     thresholds: Thresholds,
     choice: &MetricChoice,
@@ -27,18 +29,20 @@ pub fn compare(
     let (boundary, live) = (new.conditions.boundary, new.conditions.live.is_some());
     let options = Options { choice: choice.clone(), ..Options::default() };
     let source = base.source.clone();
+    let reviewed = BothRuns::of(&mut base, &mut new, rules, &options);
+    let estimated = reviewed.as_ref().and_then(BothRuns::statistics);
     let (base, new) = rayon::join(|| base.judge(rules, &options), || new.judge(rules, &options));
     let (base, new) = (base?, new?);
     if base.summary.engines.iter().all(|engine| engine.covered == 0) {
         return Err(Error::NoBaseResults(source));
     }
-    if new.summary.is_unscored() {
+    if new.summary.is_unscored() && estimated.is_none() {
         if thresholds.max_slowdown.is_none() || thresholds.max_wer_increase.is_some() {
             return Err(Error::NothingToGate);
         }
         notes.push("Nothing is transcribed, so only speed and coverage are gated.".into());
     }
-    notes.extend(judge::untranscribed::note(&new.summary.corpus));
+    notes.extend(judge::untranscribed::note(&new.summary.corpus).filter(|_| estimated.is_none()));
     notes.extend(base.summary.engines.iter().filter(|engine| !engine.missing.is_empty()).map(
         |Engine { name, missing, .. }| {
             let recordings = count(missing.len(), "recording");
@@ -47,6 +51,10 @@ pub fn compare(
     ));
 
     let mut engines = Gate::new(&base, &new, boundary).changes();
+    if let Some(reviewed) = reviewed {
+        reviewed.estimate(&mut engines);
+        notes.extend(reviewed.notes);
+    }
     let Summary { format, rules, ranked_by, mut corpus, statistics, .. } = new.summary;
     let mut unchecked = Vec::new();
     for change in &mut engines {
@@ -71,7 +79,7 @@ pub fn compare(
         rules,
         ranked_by,
         corpus,
-        statistics,
+        statistics: estimated.unwrap_or(statistics),
         thresholds,
         engines,
         notes,

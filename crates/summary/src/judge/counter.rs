@@ -7,7 +7,7 @@ use asrmark_text::rules::Rules;
 
 use super::units::Units;
 use super::{languages, speakers};
-use crate::{Options, Transcripts};
+use crate::{Metric, Options, Transcripts};
 
 /// The rules and the unit of each recording, transcribed or not.
 pub struct Counter {
@@ -56,7 +56,19 @@ impl Counter {
 
     /// The errors that rank between two normalised texts, and the length of the first.
     pub fn distance(&self, comparer: &mut Comparer, one: &str, other: &str) -> (u64, u64) {
-        let unit = self.units.unit_of(if one.is_empty() { other } else { one });
+        self.distance_in(self.units.ranked_by, comparer, one, other)
+    }
+
+    /// The same in words or in characters.
+    pub fn distance_in(
+        &self,
+        metric: Metric,
+        comparer: &mut Comparer,
+        one: &str,
+        other: &str,
+    ) -> (u64, u64) {
+        let ranking = self.units.unit_of(if one.is_empty() { other } else { one });
+        let unit = if metric == self.units.ranked_by { ranking } else { metric };
         let counted = comparer.count(
             &Prepared::plain(one.into()),
             other,

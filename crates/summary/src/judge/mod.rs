@@ -9,10 +9,11 @@ pub mod languages;
 mod notes;
 mod numbers;
 mod parts;
-mod ranking;
+pub mod ranking;
 mod scoring;
 mod significance;
 mod speakers;
+mod suspects;
 pub mod tags;
 mod terms;
 pub mod units;
@@ -55,7 +56,7 @@ pub(crate) fn judge(
 ) -> Result<Report, Error> {
     check_lengths(&transcripts)?;
     if transcripts.items.iter().any(|item| item.untranscribed) {
-        let (mut report, _) =
+        let mut report =
             untranscribed::judge_the_rest(transcripts, engines, boundary, rules, options)?;
         report.summary.notes.splice(..0, untranscribed::note(&report.summary.corpus));
         return Ok(report);
@@ -122,6 +123,7 @@ pub(crate) fn judge(
         metrics: further.iter().map(|it| metrics::verdict(it, &engines, &groups, choice)).collect(),
         common: common(&transcripts, &scores, ranked_by),
         by_tag,
+        suspect_references: scored.suspects,
         engines,
         ..Summary::default()
     };
@@ -256,7 +258,7 @@ fn common(
     Some(Common { recordings: completed.len(), engines })
 }
 
-fn reorder<T>(values: Vec<T>, order: &[usize]) -> Vec<T> {
+pub fn reorder<T>(values: Vec<T>, order: &[usize]) -> Vec<T> {
     let mut values: Vec<_> = values.into_iter().map(Some).collect();
     order.iter().filter_map(|&index| values[index].take()).collect()
 }

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::dropped::Passages;
 use super::numbers::{self, SpeltOut};
+use super::suspects::{self, Position, Slip};
 use super::terms::{TermTally, Vocabulary};
 use super::units::Units;
 use crate::metrics::{Found, Plan};
@@ -22,6 +23,7 @@ pub struct Scores {
     pub found: Vec<Found>,
     pub terms: Vec<TermDetail>,
     pub empty_references: usize,
+    pub suspects: Option<Vec<Suspect>>,
 }
 
 /// What a thread gathers beside the counts.
@@ -30,6 +32,7 @@ struct Findings {
     /// Keyed by the reference word, a line end and the hypothesis word: one look-up, no allocation.
     confusions: HashMap<Box<str>, u64>,
     terms: TermTally,
+    slips: Vec<Slip>,
     further: Found,
 }
 
@@ -52,6 +55,7 @@ pub fn score(
         rules,
         units,
         plan,
+        seeks_suspects: transcripts.systems.len() >= suspects::FEWEST_ENGINES,
     };
     let (by_system, findings): (Vec<_>, Vec<_>) =
         transcripts.systems.par_iter().enumerate().map(|system| pass.score_system(system)).unzip();
@@ -59,10 +63,16 @@ pub fn score(
         engine.terms = pass.vocabulary.is_some().then(|| found.terms.total());
         engine.confusions = commonest(&found.confusions);
     }
+    let suspects = pass.seeks_suspects.then(|| {
+        let slips = Vec::from_iter(findings.iter().map(|found| &found.slips[..]));
+        let keys = findings.iter().flat_map(|found| found.confusions.keys());
+        suspects::find(transcripts, &slips, keys.map(AsRef::as_ref))
+    });
     let (tallies, found): (Vec<_>, _) =
         findings.into_iter().map(|found| (found.terms, found.further)).unzip();
     Scores {
         by_system,
+        suspects,
         found,
         empty_references: pass.prepared.iter().filter(|it| it.ranked().text().is_empty()).count(),
         terms: pass.vocabulary.map(|known| known.details(&tallies)).unwrap_or_default(),
@@ -76,6 +86,7 @@ struct Pass<'a> {
     rules: &'a BothRules,
     units: &'a Units,
     plan: &'a Plan<'a>,
+    seeks_suspects: bool,
 }
 
 impl Pass<'_> {
@@ -90,6 +101,7 @@ impl Pass<'_> {
                     *all.confusions.entry(words).or_default() += count;
                 }
                 all.terms.absorb(next.terms);
+                all.slips.extend(next.slips);
                 all.further.absorb(next.further);
                 all
             });
@@ -114,6 +126,7 @@ impl Pass<'_> {
             let mut metrics = self.units.to_count(raw);
             metrics.wer |= spelt_out.is_some();
             let mut passages = Passages::default();
+            let mut position = Position::default();
             steps.iter_mut().for_each(|steps| steps.start(reference.ranked()));
             let counted =
                 scorer.compare(index, reference, hypothesis, metrics, |kind, said, wrote| {
@@ -124,11 +137,15 @@ impl Pass<'_> {
                     if kind != EditKind::Equal && text.is_some() {
                         key.clear();
                         key.extend([said, "\n", wrote]);
+                        found
+                            .slips
+                            .extend(self.seeks_suspects.then(|| position.slip(index, kind, &key)));
                         match found.confusions.get_mut(key.as_str()) {
                             Some(count) => *count += 1,
                             None => drop(found.confusions.insert(key.as_str().into(), 1)),
                         }
                     }
+                    position.pass(kind, said);
                 });
             let [scored, as_written] = counted.map(|counted| self.units.shown(raw, counted));
             let (reference, heard) = (reference.ranked(), scorer.heard());

@@ -18,7 +18,7 @@ pub fn judge_the_rest(
     boundary: Option<Boundary>,
     rules: &Rules,
     options: &Options,
-) -> Result<(Report, Counter), Error> {
+) -> Result<Report, Error> {
     let counter = Counter::settle(&mut all, rules, options);
     tags::choose(&all.items, &options.group_by)?;
     let kept = Vec::from_iter((0..all.items.len()).filter(|&at| !all.items[at].untranscribed));
@@ -74,8 +74,8 @@ pub fn judge_the_rest(
     }
     summary.notes.retain(|note| !note.contains("identical transcripts"));
     summary.notes.extend(super::notes::on_twins(&all));
-    (details.rules, details.transcripts) = (counter.rules.clone(), all);
-    Ok((report, counter))
+    (details.rules, details.transcripts) = (counter.rules, all);
+    Ok(report)
 }
 
 /// For the cautions, where the errors are those of the transcribed recordings alone.
@@ -123,7 +123,7 @@ fn compare_engines(all: &Transcripts, counter: &Counter) -> (Vec<Vec<bool>>, Vec
 
 impl Transcripts {
     /// The items at `places`, numbered afresh.
-    fn only(&self, places: &[usize]) -> Self {
+    pub(crate) fn only(&self, places: &[usize]) -> Self {
         let system = |system: &System| System {
             name: system.name.clone(),
             texts: places.iter().map(|&at| system.texts[at].clone()).collect(),

@@ -51,6 +51,11 @@ impl Measured {
                 other.source
             ));
         }
+        if self.review.contents.decisions.is_empty() {
+            self.review = other.review;
+        } else if !other.review.contents.decisions.is_empty() {
+            self.note(format!("Only the first review counts, and not that in {}.", other.source));
+        }
         let numbers: HashMap<_, _> =
             self.recordings.iter().enumerate().map(|(number, each)| (&each.id, number)).collect();
         let renumbered: Vec<usize> =

@@ -48,6 +48,7 @@ pub struct Measured {
     /// The engine whose word times the user chose for a live run's word latency.
     pub word_times: Option<String>,
     pub(crate) apart_because: Option<String>,
+    pub(crate) review: asrmark_journal::review::Log,
 }
 
 impl Measured {

@@ -29,6 +29,7 @@ impl RunReader {
             let (path, cause) = (run.reader.path().into(), "it declares no run".into());
             return Err(journal::Error::Damaged { path, line: 1, cause });
         }
+        run.measured.review = journal::review::Log::read(run.reader.path())?;
         Ok(run)
     }
 

@@ -5,6 +5,7 @@ use asrmark_text::rules::Rules;
 use rayon::prelude::*;
 
 use super::{Call, EngineLog, Measured, input_check, notes, other_work, timing};
+use crate::review::report::Reviewed;
 use crate::*;
 use asrmark_types::message::short_list;
 
@@ -14,25 +15,19 @@ impl Measured {
         let sha256 = (self.audio_sha256(), self.references_sha256());
         let run = self.run_info();
         self.narrow_to_share();
-        let live = self.conditions.live.is_some();
-        let firsts: Vec<_> = self
-            .engines
-            .iter()
-            .map(|log| log.first_successes(self.recordings.len(), live))
-            .collect();
-        let checks = input_check::check(&self.engines, live);
+        let (firsts, mut engines) = self.before_scoring();
         let word_times = live::WordTimes::choose(&self, rules)?;
-        let engines: Vec<_> = (self.engines.par_iter().zip(&firsts).zip(checks))
-            .map(|((log, firsts), check)| Engine {
-                live: live::figures(&self, log, rules, word_times.as_ref()),
-                ..self.engine(log, firsts, check)
-            })
-            .collect();
+        engines.par_iter_mut().zip(&self.engines).for_each(|(engine, log)| {
+            engine.live = live::figures(&self, log, rules, word_times.as_ref());
+        });
         let run_notes = notes::on_run(&self, &run, &engines);
 
         let boundary = Some(self.conditions.boundary);
-        let mut report =
-            judge::judge(self.transcripts(&firsts), engines, boundary, rules, options)?;
+        let (mut transcripts, contends) =
+            (self.transcripts(&firsts), contenders(&engines, &firsts));
+        let reviewed = Reviewed::of(&self.review, &mut transcripts, &contends, rules, options);
+        let mut report = judge::judge(transcripts, engines, boundary, rules, options)?;
+        reviewed.into_iter().for_each(|reviewed| reviewed.finish(&mut report));
         self.add_details(&firsts, &mut report.details);
         add_waits(&mut report);
         let summary = &mut report.summary;
@@ -49,6 +44,28 @@ impl Measured {
             withhold_ranks(summary);
         }
         Ok(report)
+    }
+
+    /// The texts, and which engines may win.
+    pub(crate) fn for_review(&mut self) -> (Transcripts, Vec<bool>) {
+        self.narrow_to_share();
+        let (firsts, engines) = self.before_scoring();
+        (self.transcripts(&firsts), contenders(&engines, &firsts))
+    }
+
+    /// By engine: the call that counts for each recording, and what is known without text rules.
+    fn before_scoring(&self) -> (Vec<Vec<Option<&Call>>>, Vec<Engine>) {
+        let live = self.conditions.live.is_some();
+        let firsts: Vec<_> = self
+            .engines
+            .iter()
+            .map(|log| log.first_successes(self.recordings.len(), live))
+            .collect();
+        let checks = input_check::check(&self.engines, live);
+        let engines: Vec<_> = (self.engines.par_iter().zip(&firsts).zip(checks))
+            .map(|((log, firsts), check)| self.engine(log, firsts, check))
+            .collect();
+        (firsts, engines)
     }
 
     fn engine(
@@ -164,6 +181,12 @@ fn add_waits(Report { summary, details }: &mut Report) {
     }
 }
 
+/// One with gaps is among them, since no other may win while that one could be better.
+fn contenders(engines: &[Engine], firsts: &[Vec<Option<&Call>>]) -> Vec<bool> {
+    let has_result = firsts.iter().map(|calls| calls.iter().any(Option::is_some));
+    engines.iter().zip(has_result).map(|(engine, has)| has && engine.is_rankable()).collect()
+}
+
 fn item(recording: &Recording) -> Item {
     let Recording { id, text, terms, tags, duration_s, pcm_sha256, .. } = recording.clone();
     Item {
@@ -180,6 +203,7 @@ fn item(recording: &Recording) -> Item {
 
 fn withhold_ranks(summary: &mut Summary) {
     (summary.winner, summary.verdict) = (None, Verdict::default());
+    summary.review.iter_mut().for_each(|review| review.decided = false);
     for row in summary.by_tag.iter_mut().flat_map(|table| &mut table.values) {
         (row.winner, row.significant) = (None, None);
     }

@@ -32,6 +32,11 @@ pub struct Summary {
     /// Where gaps leave an engine unranked: all engines on the recordings that all completed.
     pub common: Option<Common>,
     pub by_tag: Vec<TagTable>,
+    /// Set once a person has checked an item with `review`.
+    pub review: Option<super::ReviewSummary>,
+    /// Where three or more engines agree against the reference, likeliest first; 100 at most.
+    /// `null` with fewer engines.
+    pub suspect_references: Option<Vec<super::Suspect>>,
     pub run: Option<RunInfo>,
     /// What a reader should know before trusting the figures, as whole sentences.
     pub notes: Vec<String>,

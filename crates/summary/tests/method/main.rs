@@ -9,6 +9,7 @@ mod live;
 mod merging;
 mod other_work;
 mod ranking;
+mod review;
 mod same_input;
 mod timing;
 mod transcripts;

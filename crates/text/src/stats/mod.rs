@@ -7,6 +7,8 @@ mod student;
 #[cfg(test)]
 mod tests;
 
+pub use student::{critical_value, two_sided_p};
+
 /// With fewer groups than this there is no interval and no test.
 pub const FEWEST_GROUPS: usize = 5;
 

@@ -6,7 +6,7 @@ const PRECISION: f64 = 1e-13;
 const MOST_STEPS: usize = 1000;
 
 /// The chance of a value at least as far from zero as `t`.
-pub(super) fn two_sided_p(t: f64, freedom: f64) -> f64 {
+pub fn two_sided_p(t: f64, freedom: f64) -> f64 {
     let (a, b) = (freedom / 2.0, 0.5);
     let (x, rest) = (freedom / (freedom + t * t), t * t / (freedom + t * t));
     if x == 0.0 {
@@ -19,7 +19,7 @@ pub(super) fn two_sided_p(t: f64, freedom: f64) -> f64 {
 }
 
 /// The `t` at which [`two_sided_p`] is 0.05.
-pub(super) fn critical_value(freedom: f64) -> f64 {
+pub fn critical_value(freedom: f64) -> f64 {
     let log_scale = lgamma((freedom + 1.0) / 2.0)
         - lgamma(freedom / 2.0)
         - (freedom * std::f64::consts::PI).ln() / 2.0;
