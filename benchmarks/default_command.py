@@ -112,7 +112,8 @@ def long_pairs() -> Iterator[tuple[str, list[str], list[str]]]:
 def beside_no_rules(name: str, said: list[str], heard: list[str]) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         default = command(folder, [(" ".join(said), " ".join(heard))])
-        costs = harness.race({"none": partial(default, "--normalize=none"), "": default}, rounds=3)
+        no_rules = partial(default, "--normalize=none", "--metrics=wer,cer")
+        costs = harness.race({"none": no_rules, "": default}, rounds=3)
     bare, own = costs.values()
     return [name, milliseconds(bare), milliseconds(own), f"{own.wall_s / bare.wall_s:.1f}x"]
 

@@ -44,6 +44,30 @@ def test_totals_are_pooled_and_never_capped():
     assert asrmark.score("", "thank you").wer.rate is None
 
 
+def test_further_metrics_are_named_for_one_system_and_come_with_a_ranking():
+    said, neat, bare = (
+        ["Yes, Ann paid $15."] * 6,
+        ["Yes Ann paid $50."] * 6,
+        ["yes ann paid 15 dollars"] * 6,
+    )
+    assert asrmark.score(said, neat).numbers is None
+    one = asrmark.score(said, neat, metrics=["wer", "numbers", "punctuation"])
+    assert (one.numbers.right, one.numbers.total, one.punctuation.rate, one.case) == (
+        0,
+        6,
+        0.5,
+        None,
+    )
+    assert one.wer.errors == 6
+    assert "Punctuation 50.00%" in repr(one)
+    assert "writes no punctuation" in repr(asrmark.score(said, bare, metrics="punctuation"))
+
+    report = asrmark.score(said, {"neat": neat, "bare": bare})
+    assert (report.engine("neat").case.errors, report.engine("bare").case) == (0, None)
+    assert report.to_pandas("utterances").numbers_errors.tolist() == [0] * 6 + [1] * 6
+    assert asrmark.score(said, {"neat": neat, "bare": bare}, metrics="case").winner == "neat"
+
+
 def test_only_the_metrics_asked_for_are_scored():
     result = asrmark.score(SAID, HEARD, metrics="cer")
     assert result.wer is None

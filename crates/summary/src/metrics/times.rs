@@ -1,7 +1,7 @@
 //! How far off the times of the words heard right are.
 
 use asrmark_text::languages::RulesByText;
-use asrmark_text::metrics::times::{self, Judged, timed_words};
+use asrmark_text::metrics::times::{self, Judged, are_timed};
 use rayon::prelude::*;
 
 use super::{BySystem, Inputs, has_too_few};
@@ -13,16 +13,12 @@ pub(super) fn judge(
     engines: &mut [Engine],
 ) -> Option<BySystem> {
     let Transcripts { items, reference_words, systems, .. } = inputs.transcripts;
-    let is_timed = |words: &WordsByItem, at: usize| {
-        let [timed, all] = timed_words(words.of(at));
-        2 * timed > all
-    };
-    let timed = Vec::from_iter((0..items.len()).filter(|&at| is_timed(reference_words, at)));
+    let timed = Vec::from_iter((0..items.len()).filter(|&at| are_timed(reference_words.of(at))));
     timed.first()?;
     let judge = |system: &System| {
         let one =
             |&at: &usize| times::judge(rules.of(at), reference_words.of(at), system.words.of(at));
-        let has_times = timed.iter().any(|&at| is_timed(&system.words, at));
+        let has_times = timed.iter().any(|&at| are_timed(system.words.of(at)));
         has_times.then(|| timed.par_iter().map(one).collect::<Vec<_>>())
     };
     let judged: Vec<_> = systems.par_iter().map(judge).collect();

@@ -6,7 +6,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Abbreviations whose point ends no sentence.
-const TITLES: [&str; 6] = ["mr", "mrs", "ms", "dr", "prof", "vs"];
+const TITLES: [&str; 8] = ["mr", "mrs", "ms", "dr", "prof", "vs", "ул", "проф"];
+/// Those whose point ends none if the sentence goes on in small letters or digits.
+const SHORT_FORMS: [&str; 15] = [
+    "inc", "corp", "ltd", "co", "etc", "jr", "руб", "коп", "тыс", "млн", "млрд", "др", "стр", "гг",
+    "вв",
+];
+/// Letters that are words, and may well end a sentence.
+const ONE_LETTER_WORDS: [&str; 3] = ["I", "i", "я"];
 
 /// A mark in any script: `،` and `，` are commas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -63,17 +70,27 @@ impl Mark {
     }
 }
 
-/// Whether a point belongs to an address or an abbreviation: `a.com`, `U.S.`, `Mr.`, `Inc.,`.
+/// Whether a point belongs to an address or an abbreviation: `a.com`, `U.S.`, `J. Lee`, `Inc.,`.
 fn is_part_of_word(before: &str, after: &str) -> bool {
     let has_case = |c: char| c.is_lowercase() || c.is_uppercase();
-    if after.starts_with(|c: char| c == ',' || c.is_numeric() || has_case(c)) {
-        return true;
-    }
     let rest = before.trim_end_matches(has_case);
     let word = &before[rest.len()..];
-    let is_last_initial = word.chars().count() == 1 && rest.ends_with('.');
-    (is_last_initial || TITLES.iter().any(|title| word.eq_ignore_ascii_case(title)))
-        && !after.trim_start().is_empty()
+    let is_letter = word.chars().count() == 1
+        && !rest.ends_with(['\'', '’'])
+        && !rest.ends_with(char::is_numeric);
+    if after.starts_with(|c: char| c == ',' || c.is_numeric() || has_case(c)) {
+        // Some engines join their sentences with no space.
+        return is_letter
+            || !(word.ends_with(char::is_lowercase) && after.starts_with(char::is_uppercase));
+    }
+    let Some(next) = after.trim_start().chars().next() else { return false };
+    let is_among = |all: &[&str]| {
+        all.iter().any(|own| word.chars().flat_map(char::to_lowercase).eq(own.chars()))
+    };
+    let is_letter = is_letter && !ONE_LETTER_WORDS.contains(&word);
+    is_letter && (rest.ends_with('.') || word.starts_with(char::is_uppercase))
+        || is_among(&TITLES)
+        || (next.is_lowercase() || next.is_numeric()) && (is_letter || is_among(&SHORT_FORMS))
 }
 
 /// What stands between two words.

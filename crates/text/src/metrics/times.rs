@@ -15,10 +15,12 @@ pub const MOST_MS: u64 = 1000;
 /// In a script without spaces, anything longer is a phrase.
 const MOST_UNSPACED_LETTERS: usize = 6;
 
-/// How many words have times of their own, and how many there are. The words of a segment have none.
-pub fn timed_words(words: &[Word]) -> [usize; 2] {
+/// Whether most words have times of their own. Those of a longer segment have none, and a segment or
+/// two of one word are a short recording's bounds.
+pub fn are_timed(words: &[Word]) -> bool {
     let timed = words.iter().filter(|word| times(word).is_some()).count();
-    [timed, words.iter().map(|word| length(&word.text)).sum()]
+    let is_word_by_word = timed > 2 || words.iter().any(|word| !word.is_segment);
+    is_word_by_word && 2 * timed > words.iter().map(|word| length(&word.text)).sum()
 }
 
 /// In words.

@@ -30,6 +30,7 @@ use draft::Draft;
 pub(crate) use lenient::NumberWords;
 pub use spacing::is_space;
 pub use speakers::Speakers;
+pub(crate) use standard::CURRENCIES;
 pub use whisper_en::Spellings;
 
 /// The Persian half-space (zero-width non-joiner).

@@ -22,6 +22,23 @@ fn paths_start_at_the_file_flags_win_and_the_command_on_record_repeats_the_run()
 }
 
 #[test]
+fn a_metric_ranks_a_run_or_is_refused_before_any_call() {
+    let scratch = scratch_with(&[20, 20]);
+    let engine = Worker::right().flag("a");
+    run(&scratch, &format!("--metrics punctuation {engine}")).refused(&["have no punctuation"]);
+    assert!(lines(&scratch, "attempt").is_empty());
+
+    scratch.write("c/corpus.json", scratch.read("c/corpus.json").replace(TEXT, "open 2 gates"));
+    scratch.write("BENCH.toml", "metrics = ['numbers']");
+    let summary = run(&scratch, &format!("BENCH.toml {engine}")).exits(0).json();
+    let numbers = &summary["engines"][0]["numbers"];
+    assert_eq!(
+        json!([summary["ranked_by"], numbers["right"], numbers["total"]]),
+        json!(["numbers", 0, 2])
+    );
+}
+
+#[test]
 fn engines_are_told_the_language_of_the_references_where_it_is_sure() {
     let told = |references: usize, flags: &str| {
         let scratch = scratch_with(&[20, 20, 20]);

@@ -144,3 +144,16 @@ fn revs_spoken_forms_forgive_a_system_that_spells_numbers_out() {
     };
     assert!(wer("") + 0.03 < wer("--no-alternatives"));
 }
+
+#[test]
+fn revs_tags_give_wer_by_class() {
+    let Some(folder) = shared_data("formats/earnings21") else { return };
+    let money = |hypothesis: &str| {
+        let summary = score_in(&folder, &format!("--ref 4387332.ref.nlp --hyp {hypothesis}"));
+        let classes = summary["engines"][0]["wer_by_class"].as_array().unwrap().clone();
+        assert!(classes.len() > 5, "{classes:?}");
+        totals(classes.iter().find(|own| own["class"] == "MONEY").unwrap())
+    };
+    let ([none, words], [errors, _]) = (money("4387332.ref.nlp"), money("4387332.google.nlp"));
+    assert!(none == 0 && errors > 0 && errors < words, "{errors} of {words}");
+}

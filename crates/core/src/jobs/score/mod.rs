@@ -87,6 +87,7 @@ fn item(index: usize, utterance: Utterance, words: &mut WordsByItem) -> Item {
     let untranscribed = utterance.content.is_none();
     let content = utterance.content.unwrap_or_default();
     let pieces = readings::pieces(&content);
+    let entities = content.entities().into();
     let text = words.keep(index, content.into_transcript(&[]));
     let speaker = utterance.speaker.map(|speaker| ("speaker".to_owned(), speaker.into()));
     let usual_name = |(tag, value): (String, _)| {
@@ -94,5 +95,5 @@ fn item(index: usize, utterance: Utterance, words: &mut WordsByItem) -> Item {
         (if is_language { LANGUAGE_TAG.to_owned() } else { tag }, value)
     };
     let tags = utterance.tags.into_iter().map(usual_name).chain(speaker).collect();
-    Item { id: utterance.id, text, untranscribed, pieces, tags, ..Item::default() }
+    Item { id: utterance.id, text, untranscribed, pieces, entities, tags, ..Item::default() }
 }

@@ -1,35 +1,70 @@
 //! The numbers on one side of a pair, once `lenient` has written them in digits.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::dates::{self, LINKS, day, is_year};
+use super::phrases;
 use crate::compare::scan::words;
 use crate::metrics::Mark;
 use crate::metrics::aligned::Side;
 use crate::rules::{NumberWords, Rules};
 
-/// What completes an amount or a time, beside the rules' own units.
-const ENDINGS: [&str; 6] = ["am", "pm", "a m", "p m", "تومان", "ریال"];
+/// What completes an amount or a time, beside the rules' own units: its language, the words, and
+/// the unit that they are.
+const ENDINGS: [(&str, &str, &str); 11] = [
+    ("en", "am", "am"),
+    ("en", "a m", "am"),
+    ("en", "pm", "pm"),
+    ("en", "p m", "pm"),
+    ("ru", "утра", "am"),
+    ("ru", "вечера", "pm"),
+    ("fa", "صبح", "am"),
+    ("fa", "عصر", "pm"),
+    ("fa", "تومان", "تومان"),
+    ("fa", "تومن", "تومان"),
+    ("fa", "ریال", "ریال"),
+];
 /// Persian for nine, and for "no".
 const NINE_OR_NO: &str = "نه";
+/// Beside these words, "one" is a pronoun.
+const BEFORE_PRONOUN: [&str; 10] =
+    ["the", "this", "that", "which", "each", "every", "any", "another", "last", "next"];
+const AFTER_PRONOUN: [&str; 9] =
+    ["of", "another", "who", "can", "could", "must", "might", "should", "из"];
 
 pub(super) struct Number<'a> {
+    pub side: &'a Side<'a>,
     pub steps: Range<usize>,
     /// The steps that are figures, as a month or a unit is not.
     pub digits: Vec<usize>,
     /// Its words. A date has its month as a number, where its language writes that in digits.
-    parts: Vec<&'a str>,
-    is_date: bool,
+    pub parts: Vec<Cow<'a, str>>,
+    pub is_date: bool,
+    /// Whether its language writes the month before the day.
+    pub is_month_first: bool,
 }
 
 impl Number<'_> {
-    pub fn has_value_of(&self, other: &Self) -> bool {
-        let plain = |part: &&str| day(part).map_or_else(|| part.to_string(), |day| day.to_string());
-        match self.is_date || other.is_date {
-            true => self.parts.iter().map(plain).eq(other.parts.iter().map(plain)),
-            false => self.parts == other.parts,
-        }
+    /// Whether it is an everyday word that the rules read as a number: "one of them", "first of
+    /// all", "a second".
+    fn is_word(&self) -> bool {
+        let (side, step) = (self.side, self.steps.start);
+        let is_beside = |step: Option<usize>, words: &[&str]| {
+            step.is_some_and(|step| words.contains(&side.word(step)))
+        };
+        let is_ambiguous = match &self.parts[..] {
+            [one] if one == "1" => {
+                is_beside(side.previous(step), &BEFORE_PRONOUN)
+                    || is_beside(side.next(step), &AFTER_PRONOUN)
+            }
+            [ordinal] => ordinal == "1st" || ordinal == "2nd",
+            _ => false,
+        };
+        is_ambiguous
+            && !(side.raw.contains(char::is_numeric)
+                && side.written(step).contains(char::is_numeric))
     }
 }
 
@@ -58,18 +93,22 @@ impl<'r> Vocabulary<'r> {
         index.is_some_and(|index| index > 0 && word != NINE_OR_NO || was_digit())
     }
 
-    pub fn find<'a>(&self, side: &'a Side) -> Vec<Number<'a>> {
+    pub fn find<'a>(&self, side: &'a Side<'a>) -> Vec<Number<'a>> {
         let has_digits = LazyCell::new(|| side.raw.contains(char::is_numeric));
         let is_figure = |step: usize| {
             let was_digit = || *has_digits && side.written(step).contains(char::is_numeric);
-            has_digit(side.word(step)) || self.is_small(side.word(step), was_digit)
+            // A step has several words where the other side joins them.
+            has_digit(side.word(step))
+                || !self.words.small.is_empty()
+                    && words(side.word(step)).any(|word| self.is_small(word, was_digit))
         };
         let (mut numbers, mut free) = (Vec::new(), 0);
         while let Some(step) = (free..side.steps.len()).find(|&step| is_figure(step)) {
-            let number =
-                self.date(side, step, free).unwrap_or_else(|| self.amount(side, step, is_figure));
+            let number = self
+                .date(side, step, free)
+                .unwrap_or_else(|| self.amount(side, [free, step], is_figure));
             free = number.steps.end;
-            numbers.push(number);
+            numbers.extend((!number.is_word()).then_some(number));
         }
         numbers
     }
@@ -80,31 +119,46 @@ impl<'r> Vocabulary<'r> {
         index.map_or(word, |index| dates::NUMBERS[index])
     }
 
-    /// A figure, any more of a time or a string of digits, and a unit.
+    /// A phrase or a run of figures, and a unit.
     fn amount<'a>(
         &self,
-        side: &'a Side,
-        first: usize,
+        side: &'a Side<'a>,
+        [free, first]: [usize; 2],
         is_figure: impl Fn(usize) -> bool,
     ) -> Number<'a> {
+        let phrase = phrases::at(side, [free, first], |word| self.digits(word));
+        let (start, mut last) = match &phrase {
+            Some((steps, _)) => (*steps.start(), *steps.end()),
+            None => (first, self.end_of_run(side, first, &is_figure)),
+        };
+        let digits = Vec::from_iter((first..=last).filter(|&step| is_figure(step)));
+        let figures = digits.iter().flat_map(|&step| words(self.digits(side.word(step))));
+        let mut parts: Vec<Cow<str>> = match phrase {
+            Some((_, figures)) => figures.into_iter().map(Cow::Owned).collect(),
+            None => figures.map(Cow::Borrowed).collect(),
+        };
+        if let Some((unit, end)) = self.unit(side, last) {
+            parts.push(unit.into());
+            last = end;
+        }
+        let is_month_first = self.language == "en";
+        Number { side, steps: start..last + 1, digits, parts, is_date: false, is_month_first }
+    }
+
+    /// The last figure of a time or a string of digits.
+    fn end_of_run(&self, side: &Side, first: usize, is_figure: impl Fn(usize) -> bool) -> usize {
         let figure = |step| self.digits(side.word(step));
         let is_bare = |step| figure(step).bytes().all(|byte| byte.is_ascii_digit() || byte == b' ');
         let are_single = |steps: [usize; 2]| steps.iter().all(|&step| figure(step).len() == 1);
-        let (mut digits, mut last) = (vec![first], first);
+        let mut last = first;
         while let Some(next) = side.next(last).filter(|&next| is_figure(next))
             && is_bare(last)
             && is_bare(next)
             && side.after(last).mark.is_none_or(|it| it == Mark::Comma && are_single([last, next]))
         {
-            digits.push(next);
             last = next;
         }
-        let mut parts = Vec::from_iter(digits.iter().flat_map(|&step| words(figure(step))));
-        if let Some((unit, end)) = self.unit(side, last) {
-            parts.push(unit);
-            last = end;
-        }
-        Number { steps: first..last + 1, digits, parts, is_date: false }
+        last
     }
 
     /// The unit after this step, and its last step.
@@ -113,22 +167,17 @@ impl<'r> Vocabulary<'r> {
         let ends = side.next(next).into_iter().chain([next]);
         let mut units =
             ends.map(|end| (&side.text[side.steps[next].start..side.steps[end].end], end));
-        let (unit, end) = units.find(|(unit, _)| {
-            self.words.units.contains(unit)
-                // "Am" is a German word.
-                || ENDINGS.contains(unit) && matches!(self.language, "en" | "fa")
+        let (unit, end) = units.find_map(|(words, end)| {
+            let ending = ENDINGS.iter().find(|it| it.0 == self.language && it.1 == words);
+            let unit = self.words.units.contains(&words).then_some(words);
+            Some((ending.map(|it| it.2).or(unit)?, end))
         })?;
-        let unit = match unit {
-            "a m" => "am",
-            "p m" => "pm",
-            other => other,
-        };
         side.after(figure).mark.is_none().then_some((unit, end))
     }
 
     /// A month with a day, a year or both, of which the first figure is at `first`. The steps
     /// before `free` belong to other numbers.
-    fn date<'a>(&self, side: &'a Side, first: usize, free: usize) -> Option<Number<'a>> {
+    fn date<'a>(&self, side: &'a Side<'a>, first: usize, free: usize) -> Option<Number<'a>> {
         let figure = self.digits(side.word(first));
         let is_day = day(figure).is_some();
         if !is_day && !is_year(figure) {
@@ -162,7 +211,9 @@ impl<'r> Vocabulary<'r> {
             digits.push(year);
             last = year;
         }
-        Some(Number { steps: at.min(first)..last + 1, digits, parts, is_date: true })
+        let (steps, parts) =
+            (at.min(first)..last + 1, parts.into_iter().map(Cow::Borrowed).collect());
+        Some(Number { side, steps, digits, parts, is_date: true, is_month_first })
     }
 }
 

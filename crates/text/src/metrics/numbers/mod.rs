@@ -2,6 +2,8 @@
 
 mod dates;
 mod find;
+mod phrases;
+mod values;
 
 use std::ops::Range;
 
@@ -87,7 +89,10 @@ pub fn judge(pair: &Aligned) -> Judged {
             let near = overlapping(&heard, &surroundings(pair, number)).find(|&at| !taken[at]);
             instead = near.map_or(0..0, |at| at..at + 1);
         }
-        taken[instead.clone()].fill(true);
+        // The pieces of one garbled number are not invented as well.
+        if !instead.is_empty() {
+            taken[overlapping(&heard, &surroundings(pair, number))].fill(true);
+        }
         *if instead.is_empty() { &mut counts.deletions } else { &mut counts.substitutions } += 1;
         let written = match &heard[instead] {
             [] => number.steps.clone(),

@@ -39,6 +39,34 @@ fn a_number_is_judged_whole_and_by_value() {
         ("en", "say about 7% here", "say 7% more here", [0, 0, 0, 1]),
         ("en", "from 7% up to 9% here", "from 9% up to 7% here", [2, 0, 0, 2]),
         ("en", "we had [inaudible] calls", "we had 40 calls", [0, 0, 0, 0]),
+        ("en", "one of us, first of all, wait a second", "won of us wait a sec", [0, 0, 0, 0]),
+        ("en", "take one pill", "take two pill", [1, 0, 0, 1]),
+        ("en", "at 3 pm sharp", "at 15:00 sharp", [0, 0, 0, 1]),
+        ("en", "at 3 pm sharp", "at 15 sharp", [1, 0, 0, 1]),
+        ("en", "at 3 am sharp", "at 15:00 sharp", [1, 0, 0, 1]),
+        ("en", "at 3:30 sharp", "at half past three sharp", [0, 0, 0, 1]),
+        ("en", "at 12:45 sharp", "at a quarter to one sharp", [0, 0, 0, 1]),
+        ("en", "at 3:05 sharp", "at five past three sharp", [0, 0, 0, 1]),
+        ("en", "at 3:30 sharp", "at half past four sharp", [1, 0, 0, 1]),
+        ("en", "on 2021-03-05 then", "on March 5th, 2021 then", [0, 0, 0, 1]),
+        ("en", "on 2021-03-05 then", "on May 3rd, 2021 then", [1, 0, 0, 1]),
+        ("en", "up 10 to 15% here", "up 10% to 15% here", [0, 0, 0, 2]),
+        ("en", "up 10 to 15% here", "up $10 to 15% here", [1, 0, 0, 2]),
+        ("en", "near $1 billion $275 million now", "near $1.275 billion now", [0, 0, 0, 1]),
+        ("en", "room 555 now", "room five fifty five now", [0, 0, 0, 1]),
+        ("en", "code 007 now", "code 7 now", [1, 0, 0, 1]),
+        ("en", "in FY21 we had 5k", "in fiscal 21 we had 5,000", [0, 0, 0, 2]),
+        ("en", "to $329.3 million now", "to 329 point three dollars million now", [1, 0, 0, 1]),
+        ("en", "pay 15 now", "pay 50 or 15 now", [0, 0, 1, 1]),
+        ("ru", "цена 1 500,50 руб.", "цена тысяча пятьсот рублей пятьдесят копеек", [0, 0, 0, 1]),
+        ("ru", "в 10:30 утра", "в десять тридцать вечера", [1, 0, 0, 1]),
+        ("ru", "в 10:05 ровно", "в десять часов пять минут ровно", [0, 0, 0, 1]),
+        ("ru", "до 01.05.2024 ждём", "до первого мая 2024 года ждём", [0, 0, 0, 1]),
+        ("ru", "один из нас", "одни из нас", [0, 0, 0, 0]),
+        ("fa", "ساعت ۱۰:۳۰ بیا", "ساعت ده و سی دقیقه بیا", [0, 0, 0, 1]),
+        ("fa", "ساعت ۱۰:۳۰ بیا", "ساعت ده و نیم بیا", [0, 0, 0, 1]),
+        ("fa", "قیمت ۲۵٬۰۰۰ تومان است", "قیمت بیست و پنج هزار تومن است", [0, 0, 0, 1]),
+        ("fa", "قیمت ۲۵٬۰۰۰ تومان است", "قیمت بیست و پنج هزار ریال است", [1, 0, 0, 1]),
         ("en", "pay $15 by May 3", "", [0, 2, 0, 2]),
         (
             "ru",
@@ -88,6 +116,21 @@ fn marks_are_judged_and_mishearing_is_not() {
         ),
         ("en", "Health care, we won't.", "Healthcare we will not.", [0, 1, 0, 2]),
         ("en", "Yes, we can.", "", [0, 2, 0, 2]),
+        ("en", "Yes. No. Maybe.", "Yes.No.Maybe.", [0, 0, 0, 3]),
+        (
+            "en",
+            "Apple Inc. said so. So do I. It's",
+            "Apple Inc said so. So do I It's",
+            [0, 1, 0, 2],
+        ),
+        ("en", "the US market.", "the U. S. market.", [0, 0, 0, 1]),
+        ("ru", "Это А. С. Иванов.", "Это А С Иванов.", [0, 0, 0, 1]),
+        (
+            "ru",
+            "В 2020 г. мы, т. е. все, на ул. Мира.",
+            "В 2020 году мы, то есть все, на улице Мира.",
+            [0, 0, 0, 3],
+        ),
         ("ru", "Да, 25-го. Ты где?", "Да двадцать пятого. Ты где.", [1, 1, 0, 3]),
         ("fa", "بله، می\u{200C}روم؛ چرا؟", "بله, می روم چرا.", [1, 1, 0, 3]),
         ("fa", "من می روم، چرا؟", "من می\u{200C}روم، چرا؟", [0, 0, 0, 2]),
@@ -165,5 +208,6 @@ fn times_are_compared_across_other_spellings_and_not_in_segments() {
     );
     assert_eq!(parts(judged.counts), [400, 0, 0, 4000]);
     assert_eq!(parts(times::judge(&lenient("en"), &said, &[]).counts), [0, 8000, 0, 8000]);
-    assert_eq!(times::timed_words(&words(&[("a whole cue", 0.0, 2.0), ("yes", 2.0, 3.0)])), [1, 4]);
+    let cues = words(&[("a whole cue", 0.0, 2.0), ("yes", 2.0, 3.0)]);
+    assert!(times::are_timed(&said) && !times::are_timed(&cues));
 }

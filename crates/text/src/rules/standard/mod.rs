@@ -10,7 +10,7 @@ mod signs;
 
 use classes::{Class, classify, needs_composing};
 use plain::PlainTable;
-pub(super) use signs::CURRENCIES;
+pub(crate) use signs::CURRENCIES;
 
 use super::HALF_SPACE;
 use super::conventions::{Conventions, Spelling};

@@ -4,7 +4,7 @@
 use super::numbers::copy_number;
 use crate::rules::conventions::Conventions;
 
-pub(in crate::rules) const CURRENCIES: [char; 6] = ['$', '€', '£', '₽', '¥', '₹'];
+pub(crate) const CURRENCIES: [char; 6] = ['$', '€', '£', '₽', '¥', '₹'];
 /// The long dash is left out, since it only parts clauses.
 const DASHES: [char; 6] = ['-', '\u{2010}', '\u{2011}', '\u{2012}', '–', '\u{2212}'];
 
