@@ -12,6 +12,8 @@ use crate::{BadAnswer, Recording, Result, channels};
 pub(crate) fn fits(answer: &Value) -> bool {
     let is_result = |it: &Value| it.get("alternatives").is_some() || end_of(it).is_some();
     items(&answer["results"]).iter().any(is_result)
+        || answer["results"].as_array().is_some_and(Vec::is_empty)
+            && !first_of(answer, &["requestId", "request_id"]).is_null()
         || files_of_batch(answer).is_some()
         || is_operation(answer)
         || !first_of(answer, &["totalBilledTime", "total_billed_time"]).is_null()

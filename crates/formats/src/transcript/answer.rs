@@ -17,13 +17,10 @@ use crate::{Cause, Error, Result, excerpt, filled_lines, read_text, same_name};
 /// Whether JSON is an engine's answer, rather than the rows of a table. A list of segments could
 /// be either, and is an answer only where `is_expected`.
 pub(super) fn is_answer(text: &str, is_expected: bool, names_columns: bool) -> bool {
-    let mut lines = filled_lines(text).map(|(_, line)| line);
-    let is_json_lines =
-        lines.next().is_some_and(|line| line.ends_with('}')) && lines.next().is_some();
-    let is_list = text.trim_start().starts_with('[');
-    if is_json_lines {
+    if is_json_lines(text) {
         return false;
     }
+    let is_list = text.trim_start().starts_with('[');
     // A list may be a long table, and its first item tells enough.
     let json = match is_list {
         true => first_value(text).map(|first| Value::Array(vec![first])),
@@ -41,6 +38,11 @@ pub(super) fn is_answer(text: &str, is_expected: bool, names_columns: bool) -> b
             !is_list && !names_columns && (is_expected || has_key(object, &["detail", "message"]))
         }
     }
+}
+
+pub(super) fn is_json_lines(text: &str) -> bool {
+    let mut lines = filled_lines(text).map(|(_, line)| line);
+    lines.next().is_some_and(|line| line.ends_with('}')) && lines.next().is_some()
 }
 
 /// The first item of a list, or the first line of JSON Lines.

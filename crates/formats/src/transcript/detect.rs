@@ -23,12 +23,15 @@ pub(super) fn detect(
     other_side: OtherSide,
 ) -> Option<(Format, &'static str)> {
     if timed_lines::of_recording(path, text).is_some() {
-        return Some((Format::Whole, "its lines have times"));
+        return Some((Format::Whole, "its lines have times or speakers"));
     }
     if let Some(found) = by_syntax(text) {
         return Some(found);
     }
     let firsts = || split_keyed(text).map(|line| line.id);
+    if firsts().all(|first| first.ends_with(':')) && other_side.is_one_recording() {
+        return Some((Format::Whole, "the other side is one recording"));
+    }
     if firsts().all(looks_like_id) || (firsts().all(has_digit) && firsts().count() >= MANY_LINES) {
         return Some((Format::Kaldi, "every line starts with an id"));
     }

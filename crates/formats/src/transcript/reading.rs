@@ -162,14 +162,11 @@ impl<'a> SourceReader<'a> {
     fn kind_of_json(&self, format: Format, text: &str, other_side: OtherSide) -> Format {
         let table = Format::Table(TableKind::Json);
         let names_columns = self.source.column.is_some() || self.options.id_column.is_some();
-        // Only a list, or JSON that is cut short, leaves room for doubt.
-        let is_expected = || {
-            let is_in_doubt = !text.trim_end().ends_with('}');
-            format == Format::Json || is_in_doubt && other_side.is_one_recording()
-        };
+        let is_expected = || format == Format::Json || other_side.is_one_recording();
         match format {
             _ if format != table && format != Format::Json => format,
             _ if seglst::is_seglst(text) && self.source.column.is_none() => Format::SegLst,
+            _ if answer::is_json_lines(text) => table,
             _ if answer::is_answer(text, is_expected(), names_columns) => Format::Json,
             _ => table,
         }

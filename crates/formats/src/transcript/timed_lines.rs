@@ -46,8 +46,19 @@ pub(super) fn parse(path: &Path, text: &str) -> Option<TimedLines> {
 
 /// As [`parse`], for a file that may be one recording, whose times may head several lines each.
 pub(super) fn of_recording(path: &Path, text: &str) -> Option<TimedLines> {
-    parse(path, text)
-        .or_else(|| Some(TimedLines { cues: headings::cues(text)?, ..TimedLines::default() }))
+    parse(path, text).or_else(|| {
+        Some(TimedLines {
+            cues: headings::cues(text).or_else(|| whisperx(text))?,
+            ..TimedLines::default()
+        })
+    })
+}
+
+/// WhisperX's text has a segment on each line, with its speaker and no times.
+fn whisperx(text: &str) -> Option<Vec<Cue>> {
+    let cue = |(_, line)| Cue { lines: vec![Line::plain(line)], ..Cue::default() };
+    let (_, first) = filled_lines(text).next()?;
+    first.starts_with("[SPEAKER_").then(|| filled_lines(text).map(cue).collect())
 }
 
 pub(super) fn is_whisper_tsv(text: &str) -> bool {

@@ -98,6 +98,7 @@ fn googles_last_result_repeats_the_words_with_speakers() {
     let response = json!({"results": [first, {"alternatives": [{"words": listed}]}]});
     assert_eq!(words(json!({"name": "7", "done": true, "response": response})), TWO_SPEAKERS);
     assert_eq!(words(response), TWO_SPEAKERS);
+    assert_eq!(heard("a.json", r#"{"results": [], "requestId": "0"}"#).0, "");
 }
 
 #[test]

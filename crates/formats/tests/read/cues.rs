@@ -116,3 +116,12 @@ fn a_plain_reference_is_one_recording_where_its_hypothesis_shows_that_it_is() {
     }
     refused(join(reference, ("h.json", "{\"text\": \"Go")), 1, "not JSON");
 }
+
+#[test]
+fn a_numbered_speaker_is_no_kaldi_id() {
+    assert_eq!(
+        heard("a.txt", "[SPEAKER_00]: a\n[SPEAKER_01]: b\n").1,
+        ["[a _-_ SPEAKER_00]", "[b _-_ SPEAKER_01]"]
+    );
+    assert_eq!(heard("a.txt", "Speaker1: a\nSpeaker1: b\n").0, "Speaker1: a Speaker1: b");
+}

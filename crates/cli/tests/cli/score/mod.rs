@@ -1,6 +1,7 @@
 mod flags;
 mod languages;
 mod metrics;
+mod outputs;
 mod published;
 mod sclite;
 mod traps;
