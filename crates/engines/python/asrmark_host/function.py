@@ -100,4 +100,6 @@ def word_of(word: Mapping[str, Any]) -> Answer:
             plain[name] = round(float(value), 6)
     if word.get("speaker") is not None:
         plain["speaker"] = str(word["speaker"])
+    if word.get("is_segment"):
+        plain["is_segment"] = True
     return plain

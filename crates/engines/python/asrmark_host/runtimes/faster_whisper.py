@@ -38,7 +38,10 @@ class Runtime(Model):
             for segment in segments
             for it in segment.words or ()
         ]
-        stretches = [{"text": it.text, "start_s": it.start, "end_s": it.end} for it in segments]
+        stretches = [
+            {"text": it.text, "start_s": it.start, "end_s": it.end, "is_segment": True}
+            for it in segments
+        ]
         return {"text": "".join(it.text for it in segments).strip(), "words": words or stretches}
 
 

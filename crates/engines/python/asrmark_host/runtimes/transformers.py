@@ -94,9 +94,15 @@ class Pipeline:
         if self.writes_tokens and not self.reads_on:
             tokens = self.pipeline.tokenizer.encode(result["text"], add_special_tokens=False)
             refuse_cut_text(text, len(tokens), self.limit)
+        unit = self.call.get("return_timestamps")
         words = [
-            {"text": it["text"], "start_s": it["timestamp"][0], "end_s": it["timestamp"][1]}
-            for it in (() if self.call.get("return_timestamps") == "char" else chunks)
+            {
+                "text": it["text"],
+                "start_s": it["timestamp"][0],
+                "end_s": it["timestamp"][1],
+                "is_segment": unit != "word",
+            }
+            for it in (() if unit == "char" else chunks)
         ]
         return {"text": text, "words": words}
 
