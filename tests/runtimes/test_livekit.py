@@ -70,6 +70,16 @@ def test_a_plugin_gets_the_audio_key_and_language_and_its_words_are_kept(run, ve
         assert 400 <= done.engine["live"]["final"]["median_ms"] < 650
 
 
+@pytest.mark.parametrize("vendor", OPTIONS)
+def test_a_vendors_own_end_of_the_turn_is_timed(run, vendor):
+    done, connections = run(vendor, "finds-end", "--endpointing=server", command="live")
+    ends = done.engine["live"]["endpointing"]
+    assert (done.texts, ends["missed"], ends["cut_offs"]) == ({"r": "red fox"}, 0, 0)
+    assert 270 <= ends["delay"]["median_ms"] < 1000
+    if vendor == "elevenlabs":
+        assert connections[-1]["query"]["commit_strategy"] == "vad"
+
+
 def test_the_handshake_is_no_part_of_the_time(run):
     done, _ = run("deepgram", "slow-handshake")
     assert done.engine["timing"]["request"]["median_ms"] < 500

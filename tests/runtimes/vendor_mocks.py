@@ -1,6 +1,7 @@
 """Four vendors' streams on loopback, at /VENDOR/DELAY_MS/FAULT. Runs in LiveKit's environment.
 
 Each gives a partial text after the first audio, and the final one DELAY_MS after the audio's end.
+With the fault `finds-end`, it ends the turn by itself after a second of audio.
 It prints its port, and `GET /log` takes what it has been sent.
 """
 
@@ -68,6 +69,7 @@ async def stream(request):
         is_pause = vendor == "soniox" and pcm and not any(pcm)
         audio += b"" if is_pause else pcm
         is_end = sent.get("type") in ("CloseStream", "Terminate")
+        is_pause = is_pause or (fault == "finds-end" and len(audio) >= 32_000)
         if has_answered or not (is_end or is_pause or sent.get("commit")):
             continue
         has_answered = True

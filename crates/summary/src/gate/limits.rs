@@ -25,9 +25,8 @@ pub fn apply(
         let language = language_name(part.language.as_deref());
         Some(format!("In {language}, {name} {}.", excess(most, part.change, part.p)?))
     }));
-    if let Some((base, new)) = base.live.as_ref().zip(new.live.as_ref()) {
-        change.regressions.extend(super::live::regressions(base, new, thresholds));
-    }
+    let live = super::live::regressions(change, thresholds, unchecked);
+    change.regressions.extend(live);
 
     let Some(most) = thresholds.max_slowdown.filter(|_| base.covered > 0) else { return Ok(()) };
     if base.median_ms.is_none() {

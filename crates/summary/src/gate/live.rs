@@ -2,32 +2,42 @@
 
 use asrmark_types::message::count;
 
+use super::limits::surely_fails;
 use crate::live::WITHIN_BUDGET_PERCENT;
 use crate::*;
 
-/// The fall in capacity that fails unless the user sets another. A search varies by less.
+/// The fall in capacity that fails unless the user sets another.
 pub const DEFAULT_MAX_CAPACITY_DROP: f64 = 0.1;
 /// The rise in the share of turns that are cut off or never ended which fails.
 const MOST_BROKEN_TURNS_INCREASE: f64 = 0.05;
 /// Keeps a change that is exactly at its threshold from failing by rounding.
 const ROUNDING: f64 = 1e-9;
 
-pub fn regressions(base: &Live, new: &Live, thresholds: Thresholds) -> Vec<String> {
+pub fn regressions(
+    change: &EngineChange,
+    thresholds: Thresholds,
+    unchecked: &mut Vec<Error>,
+) -> Vec<String> {
+    let sides = [&change.base, &change.new].map(|side| side.as_ref()?.live.as_ref());
+    let [Some(base), Some(new)] = sides else { return Vec::new() };
     let most_drop = thresholds.max_capacity_drop.unwrap_or(DEFAULT_MAX_CAPACITY_DROP);
     let loads = [base.common_load(), new.common_load()];
-    let mut found = Vec::from_iter(match base.capacity.as_ref().zip(new.capacity.as_ref()) {
-        Some((base, new)) => fewer_calls(base, new, most_drop),
-        None => out_of_budget(loads),
-    });
-    found.extend(more_broken(loads, "cuts its caller off in", Load::cut_off_turns));
-    found.extend(more_broken(loads, "never ends", Load::missed_turns));
+    let mut slowed = vec![match base.capacity.as_ref().zip(new.capacity.as_ref()) {
+        Some((base, new)) => ("the capacity", fewer_calls(base, new, most_drop)),
+        None => ("the budget", out_of_budget(loads)),
+    }];
     if let Some(most) = thresholds.max_slowdown {
-        found.extend(slower(loads, "first text", most, |load| load.first_text));
-        found.extend(slower(loads, "end of a turn", most, |load| {
-            load.endpointing.as_ref()?.counts.delay
-        }));
+        let first_text = slower(loads, "first text", most, |load| load.first_text);
+        let end =
+            slower(loads, "end of a turn", most, |load| load.endpointing.as_ref()?.counts.delay);
+        slowed.extend([first_text, end].map(|why| ("--max-slowdown", why)));
     }
-    found
+    let sure =
+        |(what, why): (_, Option<_>)| why.filter(|_| surely_fails(what, true, change, unchecked));
+    (slowed.into_iter().filter_map(sure))
+        .chain(more_broken(loads, "cuts its caller off in", Load::cut_off_turns))
+        .chain(more_broken(loads, "never ends", Load::missed_turns))
+        .collect()
 }
 
 pub fn ungated_capacity(change: &EngineChange) -> Option<String> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use asrmark_align::{EditKind, ThreadAligner};
 use asrmark_journal::{TimedUpdate, Update};
 use asrmark_text::languages::is_unspaced;
+use asrmark_text::rules::Rules;
 use asrmark_types::append_words;
 
 use crate::spread::ms_between;
@@ -74,6 +75,19 @@ impl FinalWords {
             }
         }
         found
+    }
+
+    /// Without last segments in which the rules leave no word, such as `[BLANK_AUDIO]`.
+    pub fn spoken(&self, rules: &Rules) -> &[FinalWord] {
+        let (mut count, mut text) = (self.words.len(), self.text.as_str());
+        for segment in self.words.chunk_by(|a, b| a.segment == b.segment).rev() {
+            let start = text.rmatch_indices(' ').nth(segment.len() - 1).map_or(0, |(at, _)| at);
+            if !rules.normalize(&text[start..]).is_empty() {
+                break;
+            }
+            (count, text) = (count - segment.len(), &text[..start]);
+        }
+        &self.words[..count]
     }
 }
 

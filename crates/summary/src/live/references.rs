@@ -97,7 +97,7 @@ impl<'a> References<'a> {
                 text,
                 words,
                 is_transcribed,
-                wait: Wait::of(turn, played, matches.as_ref()),
+                wait: Wait::of(turn, played, rules, matches.as_ref()),
                 word_waits,
                 pause_s: played.tags.get(PAUSE_TAG).and_then(serde_json::Value::as_f64),
             })

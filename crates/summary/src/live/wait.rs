@@ -2,6 +2,7 @@
 
 use asrmark_journal::Recording;
 use asrmark_text::metrics::times::Matches;
+use asrmark_text::rules::Rules;
 
 use super::TurnFigures;
 use super::final_words::FinalWord;
@@ -30,11 +31,16 @@ pub(super) struct Ending {
 
 impl Wait {
     /// `matches` are those of the reference and the final words, unless they are all right.
-    pub fn of(turn: &TurnFigures, played: &Recording, matches: Option<&Matches>) -> Option<Self> {
+    pub fn of(
+        turn: &TurnFigures,
+        played: &Recording,
+        rules: &Rules,
+        matches: Option<&Matches>,
+    ) -> Option<Self> {
         let (audio_ms, finished_ms) = (turn.audio_ms(), turn.finished_ms?);
         let speech_end_ms = speech_end_ms(played);
         let from_ms = speech_end_ms.unwrap_or(audio_ms);
-        let (last, is_incomplete) = last_word(&turn.words.words, matches, from_ms);
+        let (last, is_incomplete) = last_word(turn.words.spoken(rules), matches, from_ms);
         let is_early = speech_end_ms.is_some() && last.is_some_and(|word| word.final_ms < from_ms);
         let held = last.filter(|_| speech_end_ms.is_some() && !is_early && !is_incomplete);
 
@@ -46,7 +52,7 @@ impl Wait {
             };
             let ended_ms = found.ends.iter().find(|end| !cuts_off(end)).map(|end| end.0);
             ending = speech_end_ms.map(|_| Ending {
-                delay_ms: ended_ms.map(|at_ms| at_ms - from_ms),
+                delay_ms: ended_ms.map(|at_ms| since(from_ms, at_ms)),
                 is_missed: ended_ms.is_none() && !found.closed_by_engine,
                 cut_offs: found.ends.iter().filter(cuts_off).count(),
             });
@@ -55,13 +61,17 @@ impl Wait {
         // Words that never came were waited for until the turn was over.
         let at_ms = held.map(|word| word.final_ms).or(over_ms).unwrap_or(finished_ms.max(audio_ms));
         Some(Self {
-            last_words_ms: (turn.ends.is_none() || ending.is_some())
-                .then(|| (at_ms - from_ms).max(0.0)),
-            final_ms: over_ms.map(|at_ms| (at_ms - audio_ms).max(0.0)),
+            last_words_ms: (turn.ends.is_none() || ending.is_some()).then(|| since(from_ms, at_ms)),
+            final_ms: over_ms.map(|at_ms| since(audio_ms, at_ms)),
             is_early,
             ending,
         })
     }
+}
+
+/// To the nanosecond, as the journal has it.
+fn since(from_ms: f64, to_ms: f64) -> f64 {
+    ((to_ms - from_ms).max(0.0) * 1e6).round() / 1e6
 }
 
 /// `None` where nothing is said.

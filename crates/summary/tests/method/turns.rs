@@ -99,6 +99,9 @@ fn the_wait_ends_with_the_final_text_that_holds_the_last_words() {
     assert_eq!(wait_ms(SAID, &[(2300, Final, SAID), (3900, Final, "thank you")]), 300.0);
     assert_eq!(wait_ms(SAID, &[(2300, Final, SAID), (3900, Final, ".")]), 300.0);
     assert_eq!(wait_ms("今天下雨", &[(2300, Final, "今天下雨。"), (3900, Final, "谢谢")]), 300.0);
+    for said in [SAID, "open the old date"] {
+        assert_eq!(wait_ms(SAID, &[(2300, Final, said), (3900, Final, "[BLANK_AUDIO]")]), 300.0);
+    }
     // The last words never come.
     assert_eq!(wait_ms(SAID, &[(2050, Final, "open the")]), 2010.0);
     assert_eq!(wait_ms(SAID, &[(2050, Final, "")]), 2010.0);
