@@ -82,7 +82,7 @@ impl Report {
             .set_item("dropped_words", Vec::from_iter(scores().map(|each| each.dropped.words)))?;
         of_items("duration_s", &|item| item.duration_s.into_bound_py_any(py))?;
         columns.set_item("time_ms", Vec::from_iter(scores().map(|each| each.time_ms)))?;
-        let tags = convert::to_python(py, &Vec::from_iter(items.iter().map(|item| &item.tags)))?;
+        let tags = convert::to_python(py, &Vec::from_iter(items.iter().map(|item| &*item.tags)))?;
         columns.set_item("tags", tags.mul(systems.len())?)?;
         Ok(columns)
     }

@@ -122,7 +122,11 @@ impl Setup<'_> {
             let text = recording.text.clone().unwrap_or_default();
             let text = itself.words.keep(items.len(), Transcript { text, words });
             itself.texts.push(Some(text.clone()));
-            items.push(Item { text, tags: recording.tags_with_language(), ..Item::default() });
+            items.push(Item {
+                text,
+                tags: recording.tags_with_language().into(),
+                ..Item::default()
+            });
         }
         let transcripts = Transcripts {
             language: self.corpus.language.as_deref().and_then(|code| code.parse().ok()),

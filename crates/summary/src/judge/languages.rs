@@ -10,7 +10,7 @@ use asrmark_types::Language;
 use foldhash::HashMap;
 use serde_json::Value;
 
-use crate::{Item, Transcripts};
+use crate::{Item, Tags, Transcripts};
 
 /// Texts in no language that can be named are a part of their own from one in this many.
 const RAREST_UNKNOWN: usize = 20;
@@ -58,15 +58,22 @@ impl Languages {
         let are_several = self.likely().flatten().any(|language| Some(language) != first)
             || first.is_some() && RAREST_UNKNOWN * unknown.count() >= items.len();
         if are_several || wanted || items.iter().any(|item| item.tags.contains_key(LANGUAGE_TAG)) {
+            let mut alone = HashMap::<_, Tags>::default();
             for (item, own) in items.iter_mut().zip(self.likely()) {
-                let value = if are_several { own } else { first }.map(|it| it.to_string());
+                let language = if are_several { own } else { first };
+                let value = || Value::from(language.map(|it| it.to_string()));
+                if item.tags.is_empty() {
+                    let new = || Tags::from_iter([(LANGUAGE_TAG.into(), value())]);
+                    item.tags = alone.entry(language).or_insert_with(new).clone();
+                    continue;
+                }
                 let tag = item.tags.entry(LANGUAGE_TAG.into()).or_default();
                 // A user's own word for it, such as "mixed", stays.
                 if tag
                     .as_str()
                     .is_none_or(|word| word.is_empty() || word.parse::<Language>().is_ok())
                 {
-                    *tag = value.into();
+                    *tag = value();
                 }
             }
         }
@@ -94,7 +101,7 @@ pub(super) fn settle(
 ) -> (BothRules, Option<String>) {
     let Transcripts { items, systems, language, .. } = transcripts;
     let given: Option<Language> = rules.language().and_then(|code| code.parse().ok());
-    let named = named(items.iter().map(|item| &item.tags), given.or(*language));
+    let named = named(items.iter().map(|item| &*item.tags), given.or(*language));
     let texts: Vec<_> = items.iter().map(|item| item.text.as_str()).collect();
     let heard = systems.iter().flat_map(|system| system.texts.iter().flatten());
     let languages = Languages::of(&texts, &named, heard.map(String::as_str));

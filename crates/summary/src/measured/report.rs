@@ -194,7 +194,7 @@ fn item(recording: &Recording) -> Item {
         untranscribed: text.is_none(),
         text: text.unwrap_or_default(),
         terms,
-        tags,
+        tags: tags.into(),
         duration_s: Some(duration_s),
         pcm_sha256: Some(pcm_sha256),
         ..Item::default()

@@ -7,6 +7,7 @@ mod live;
 mod metrics;
 mod review;
 mod summary;
+mod tags;
 mod timing;
 mod transcripts;
 
@@ -17,6 +18,7 @@ pub use live::*;
 pub use metrics::*;
 pub use review::*;
 pub use summary::*;
+pub use tags::*;
 pub use timing::*;
 pub use transcripts::*;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use asrmark_text::compare::{Piece, Reference};
 use asrmark_types::{Entity, Language, Term, Transcript, Word};
 
-use super::MetricChoice;
+use super::{MetricChoice, Tags};
 
 #[derive(Debug, Clone, Default)]
 pub struct Transcripts {
@@ -60,7 +60,7 @@ pub struct Item {
     /// What the reference tags in `text`.
     pub entities: Box<[Entity]>,
     /// `speaker`, else a `phrase` or `source` that joins copies, groups recordings for intervals and tests.
-    pub tags: BTreeMap<String, serde_json::Value>,
+    pub tags: Tags,
     /// A group that the user named, which takes the place of those tags.
     pub group: Option<String>,
     pub duration_s: Option<f64>,

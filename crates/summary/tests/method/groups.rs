@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use asrmark_summary::{Groups, Item};
 use serde_json::{Value, from_value, json};
 
@@ -5,7 +7,12 @@ use serde_json::{Value, from_value, json};
 fn grouping(id_text_and_tags: impl Fn(usize) -> (String, String, Value)) -> (String, usize) {
     let item = |number| {
         let (id, text, tags) = id_text_and_tags(number);
-        Item { id, text, tags: from_value(tags).unwrap(), ..Item::default() }
+        Item {
+            id,
+            text,
+            tags: from_value::<BTreeMap<_, _>>(tags).unwrap().into(),
+            ..Item::default()
+        }
     };
     let statistics = Groups::of(&Vec::from_iter((0..12).map(item))).statistics();
     (statistics.grouped_by, statistics.groups)

@@ -75,8 +75,10 @@ fn speakers_are_the_groups_and_too_few_give_no_interval() {
     let by_recording = summary(texts.clone());
     assert_eq!(by_recording.engines[1].versus_winner.unwrap().significant, Some(true));
     for (number, item) in texts.items.iter_mut().enumerate() {
-        item.tags =
-            [("speaker".into(), json!(number % 4)), ("phrase".into(), json!(number))].into();
+        item.tags = FromIterator::from_iter([
+            ("speaker".into(), json!(number % 4)),
+            ("phrase".into(), json!(number)),
+        ]);
     }
     let by_speaker = summary(texts);
     assert_eq!((by_speaker.statistics.groups, &*by_speaker.statistics.grouped_by), (4, "speaker"));

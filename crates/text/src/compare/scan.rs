@@ -54,6 +54,12 @@ fn space_bits(window: [u8; WINDOW]) -> u64 {
     })
 }
 
+/// Unlike `matches!`, it has no branch, so a loop over it compiles to vector instructions.
+#[inline]
+pub fn is_among<const N: usize>(byte: u8, wanted: &[u8; N]) -> bool {
+    wanted.iter().fold(false, |any, &each| any | (each == byte))
+}
+
 /// Where each half-space starts.
 pub fn half_spaces(text: &str) -> impl Iterator<Item = usize> {
     // Searching by the first byte is far quicker than by the last, which also ends the letter yeh.

@@ -8,7 +8,7 @@ use asrmark_align::{EditKind, ThreadAligner};
 use asrmark_types::append_words;
 
 use super::marks::Place;
-use crate::compare::scan::words;
+use crate::compare::scan::{count_words, words};
 use crate::compare::{Comparer, Metrics, Prepared, Reference};
 use crate::rules::{HALF_SPACE, Normalized, Rules};
 
@@ -142,6 +142,7 @@ impl Side<'_> {
         &self.text[self.steps[step].clone()]
     }
 
+    #[inline]
     pub fn span(&self, step: usize) -> Range<usize> {
         self.spans.get_or_init(|| self.spans_in(self.raw))[step].clone()
     }
@@ -160,6 +161,7 @@ impl Side<'_> {
     }
 
     /// What stands between this step's word and the next.
+    #[inline]
     pub fn after(&self, step: usize) -> Place {
         let end = self.next(step).map_or(self.raw.len(), |next| self.span(next).start);
         Place::of(self.raw, self.span(step).end..end)
@@ -167,8 +169,20 @@ impl Side<'_> {
 
     /// Each step's bytes in `raw`, which may be another reading of the text.
     pub fn spans_in(&self, raw: &str) -> Vec<Range<usize>> {
-        let found = self.rules.normalize_with_spans(raw);
-        let spans = if found.text == self.text { found.spans } else { carried(&found, &self.text) };
+        let spans = unchanged_words(raw, &self.text).unwrap_or_else(|| {
+            let found = self.rules.normalize_with_spans(raw);
+            if found.text == self.text { found.spans } else { carried(&found, &self.text) }
+        });
+        let mut own = self.steps.iter().filter(|step| !step.is_empty());
+        // Nearly always each step has one word.
+        if own.clone().count() == spans.len()
+            && own.all(|step| self.text.as_bytes().get(step.end).is_none_or(|&it| it == b' '))
+            && spans.len() == count_words(&self.text)
+        {
+            let mut spans = spans.into_iter();
+            let span = |step: &Range<usize>| if step.is_empty() { None } else { spans.next() };
+            return self.steps.iter().map(span).map(Option::unwrap_or_default).collect();
+        }
         let (mut done, mut word) = (0, 0);
         let mut span_at = |byte: usize| {
             word += self.text.as_bytes()[done..byte].iter().filter(|&&byte| byte == b' ').count();
@@ -181,6 +195,34 @@ impl Side<'_> {
         };
         self.steps.iter().map(span).collect()
     }
+}
+
+/// The words' spans where the rules changed only case and punctuation, as in most utterances. That
+/// is far quicker to check than to normalise again.
+pub(super) fn unchanged_words(raw: &str, text: &str) -> Option<Vec<Range<usize>>> {
+    let is_between = |c| {
+        matches!(
+            c,
+            ' ' | ',' | '.' | '?' | '!' | ':' | ';' | '"' | '-' | '«' | '»' | '—' | '،' | '؟' | '؛'
+        )
+    };
+    let small = |c: char| match c {
+        'ё' | 'Ё' => 'е',
+        'А'..='Я' => char::from_u32(u32::from(c) + 0x20).unwrap_or(c),
+        _ => c.to_ascii_lowercase(),
+    };
+    let (mut spans, mut rest) = (Vec::with_capacity(text.len() / 4), raw);
+    for word in words(text) {
+        let next = rest.trim_start_matches(is_between);
+        let (written, after) = next.split_at_checked(word.len())?;
+        let is_apart = next.len() < rest.len() || spans.is_empty();
+        if !is_apart || written != word && !written.chars().map(small).eq(word.chars()) {
+            return None;
+        }
+        spans.push(raw.len() - next.len()..raw.len() - after.len());
+        rest = after;
+    }
+    rest.chars().all(is_between).then_some(spans)
 }
 
 /// The spans of one reading's words, for the words of another.

@@ -1,33 +1,38 @@
 //! Letter case, on the words that were heard right.
 
 use super::aligned::Side;
+use super::letters::{any_pair, has_case, is_capital};
 use super::marks::Place;
 use super::{Aligned, Mark};
 use crate::compare::Counts;
+use crate::compare::scan::is_among;
 
 /// Whether a text has both capitals and small letters, outside markers such as `<UNK>`.
 pub fn is_in(text: &str) -> bool {
-    let has = |is: fn(&u8) -> bool| text.as_bytes().iter().fold(false, |any, byte| any | is(byte));
-    if text.is_ascii() && !(has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase)) {
-        return false;
-    }
-    let (mut capital, mut small) = (false, false);
-    cased_letters(text).any(|c| {
-        (capital, small) = (capital || c.is_uppercase(), small || c.is_lowercase());
-        capital && small
-    })
+    // All but ASCII, Russian's small letters, Arabic script and the half-space may be capitals.
+    let may_be_capital = |byte: u8, next: u8| {
+        (byte.wrapping_sub(b'A') < 26)
+            | (byte == 0xD0) & (next < 0xB0)
+            | (byte >= 0xC2) & !is_among(byte, b"\xD0\xD1\xD8\xD9\xDA\xDB\xE2")
+    };
+    let mut seen = [false; 2];
+    any_pair(text, may_be_capital)
+        && are_capitals(text).any(|is_capital| {
+            seen[usize::from(is_capital)] = true;
+            seen == [true; 2]
+        })
 }
 
 /// How many letters of each case a text has.
 pub fn capitals_and_small(text: &str) -> [usize; 2] {
-    [char::is_uppercase, char::is_lowercase]
-        .map(|is| cased_letters(text).filter(|&c| is(c)).count())
+    let mut counts = [0; 2];
+    are_capitals(text).for_each(|is_capital| counts[usize::from(!is_capital)] += 1);
+    counts
 }
 
-fn cased_letters(text: &str) -> impl Iterator<Item = char> {
+fn are_capitals(text: &str) -> impl Iterator<Item = bool> {
     let words = text.split_ascii_whitespace().filter(|word| !word.starts_with(['<', '[']));
-    // The scripts from Hebrew to Khmer have no case, and looking a letter up is slow.
-    words.flat_map(str::chars).filter(|c| !('\u{590}'..'\u{1E00}').contains(c))
+    words.flat_map(str::chars).filter_map(is_capital)
 }
 
 /// A word with any letter in another case is one substitution. With no hypothesis, every word that
@@ -37,7 +42,7 @@ pub fn judge(pair: &Aligned) -> Counts {
     for step in pair.steps().filter(|&step| pair.is_match(step) || pair.is_unanswered()) {
         let (span, said) = (pair.said.span(step), pair.said.written(step));
         // "We're" is two words to the rules, and one here.
-        if span.end <= judged_to || !said.contains(|c: char| c.is_lowercase() || c.is_uppercase()) {
+        if span.end <= judged_to || !said.contains(has_case) {
             continue;
         }
         judged_to = span.end;
@@ -63,15 +68,22 @@ fn is_right(pair: &Aligned, step: usize) -> Option<bool> {
 }
 
 fn letters(word: &str) -> impl Iterator<Item = char> {
-    word.chars().filter(|c| c.is_alphabetic())
+    word.chars().filter(|&c| has_case(c))
 }
 
 fn undotted(capital: char) -> char {
     if capital == 'İ' { 'I' } else { capital }
 }
 
+/// Right after a right word, with no room for a hesitation, it has not.
 fn has_moved_start(pair: &Aligned, step: usize) -> bool {
     let sides = [&pair.said, &pair.heard];
+    if step > 0
+        && pair.is_match(step - 1)
+        && sides.iter().all(|side| side.span(step).start <= side.span(step - 1).end + 2)
+    {
+        return false;
+    }
     let misheard = (0..step).rev().take_while(|&before| !pair.is_match(before));
     let [said, heard] = sides.map(|side| misheard.clone().filter(|&at| side.has(at)).count());
     let [one, other] = sides.map(|side| start_of(side, step));

@@ -5,6 +5,9 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::letters::{any_pair, has_case, is_capital, is_figure};
+use crate::compare::scan::is_among;
+
 /// Abbreviations whose point ends no sentence.
 const TITLES: [&str; 8] = ["mr", "mrs", "ms", "dr", "prof", "vs", "ул", "проф"];
 /// Those whose point ends none if the sentence goes on in small letters or digits.
@@ -56,29 +59,35 @@ impl Mark {
             ';' | '؛' | '；' => Self::Semicolon,
             _ => return None,
         };
-        let is_in_number =
-            before.ends_with(char::is_numeric) && after.starts_with(char::is_numeric);
+        let is_in_number = before.ends_with(is_figure) && after.starts_with(is_figure);
         let is_in_marker = before.ends_with(['[', '(']);
         (!is_in_number && !is_in_marker).then_some(mark)
     }
 
     pub(super) fn all_in(text: &str) -> impl Iterator<Item = Self> {
-        let may_start =
-            |byte| matches!(byte, b'!' | b',' | b'.' | b':' | b';' | b'?' | 0xD8 | 0xDB | 0xE0..);
-        let starts = text.bytes().enumerate().filter(move |&(_, byte)| may_start(byte));
-        starts.filter_map(|(at, _)| Self::at(text, at))
+        let may_start = |byte: u8, next: u8| {
+            is_among(byte, b"!,.:;?\xE0\xE3\xEF")
+                | (byte == 0xD8) & is_among(next, b"\x8C\x9B\x9F")
+                | (byte == 0xDB) & (next == 0x94)
+                | (byte == 0xE2) & (next == 0x80)
+        };
+        let bytes = if any_pair(text, may_start) { text.as_bytes() } else { &[] };
+        let starts = (0..bytes.len())
+            .filter(move |&at| may_start(bytes[at], bytes.get(at + 1).copied().unwrap_or(0)));
+        starts.filter_map(|at| Self::at(text, at))
     }
 }
 
 /// Whether a point belongs to an address or an abbreviation: `a.com`, `U.S.`, `J. Lee`, `Inc.,`.
 fn is_part_of_word(before: &str, after: &str) -> bool {
-    let has_case = |c: char| c.is_lowercase() || c.is_uppercase();
+    if after.is_empty() {
+        return false;
+    }
     let rest = before.trim_end_matches(has_case);
     let word = &before[rest.len()..];
-    let is_letter = word.chars().count() == 1
-        && !rest.ends_with(['\'', '’'])
-        && !rest.ends_with(char::is_numeric);
-    if after.starts_with(|c: char| c == ',' || c.is_numeric() || has_case(c)) {
+    let is_letter =
+        word.chars().count() == 1 && !rest.ends_with(['\'', '’']) && !rest.ends_with(is_figure);
+    if after.starts_with(|c: char| c == ',' || is_figure(c) || has_case(c)) {
         // Some engines join their sentences with no space.
         return is_letter
             || !(word.ends_with(char::is_lowercase) && after.starts_with(char::is_uppercase));
@@ -88,7 +97,7 @@ fn is_part_of_word(before: &str, after: &str) -> bool {
         all.iter().any(|own| word.chars().flat_map(char::to_lowercase).eq(own.chars()))
     };
     let is_letter = is_letter && !ONE_LETTER_WORDS.contains(&word);
-    is_letter && (rest.ends_with('.') || word.starts_with(char::is_uppercase))
+    is_letter && (rest.ends_with('.') || word.starts_with(|c| is_capital(c) == Some(true)))
         || is_among(&TITLES)
         || (next.is_lowercase() || next.is_numeric()) && (is_letter || is_among(&SHORT_FORMS))
 }
@@ -103,7 +112,11 @@ pub(super) struct Place {
 }
 
 impl Place {
+    #[inline]
     pub fn of(text: &str, between: Range<usize>) -> Self {
+        if between.len() == 1 && text.as_bytes().get(between.start) == Some(&b' ') {
+            return Self::default();
+        }
         let (mut place, start) = (Self::default(), between.start);
         for (at, c) in text.get(between).unwrap_or_default().char_indices().filter(|it| it.1 != ' ')
         {

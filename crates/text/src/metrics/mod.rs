@@ -16,6 +16,7 @@
 mod aligned;
 pub mod case;
 pub mod classes;
+mod letters;
 mod marks;
 pub mod numbers;
 pub mod punctuation;

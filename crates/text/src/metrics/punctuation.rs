@@ -2,6 +2,7 @@
 
 use std::ops::{AddAssign, Range};
 
+use super::letters::is_capital;
 use super::marks::Place;
 use super::{Aligned, Mark};
 use crate::compare::Counts;
@@ -12,7 +13,7 @@ const MOST_BYTES_PER_MARK: usize = 2000;
 /// Whether a reference can judge punctuation: it has marks, and is not all in capitals.
 pub fn is_in_reference(text: &str) -> bool {
     Mark::all_in(text).nth(text.len() / MOST_BYTES_PER_MARK).is_some()
-        && !text.chars().filter(|c| c.is_alphabetic()).all(char::is_uppercase)
+        && text.contains(|c: char| is_capital(c).map_or_else(|| c.is_alphabetic(), |it| !it))
 }
 
 pub fn marks_in(text: &str) -> usize {
@@ -66,6 +67,9 @@ pub fn judge(pair: &Aligned) -> Judged {
 impl Judged {
     /// A stretch is a right word and the misheard ones after it.
     fn stretch(&mut self, pair: &Aligned, steps: Range<usize>, places: &mut [Vec<Place>; 2]) {
+        if steps.len() == 1 && pair.is_match(steps.start) {
+            return self.compare(&[pair.said.after(steps.start)], &[pair.heard.after(steps.start)]);
+        }
         for (places, side) in places.iter_mut().zip([&pair.said, &pair.heard]) {
             places.clear();
             places

@@ -185,7 +185,8 @@ impl Pass<'_> {
     }
 }
 
-/// Tests whole blocks without a branch, which compiles to vector instructions.
+/// Tests whole blocks without a branch, which compiles to vector instructions if `wanted` has none.
+#[inline]
 pub(super) fn find(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> Option<usize> {
     let is_clear =
         |block: &&[u8; 16]| block.iter().fold(0, |any, &byte| any | u8::from(wanted(byte))) == 0;

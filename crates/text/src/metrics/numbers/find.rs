@@ -9,6 +9,7 @@ use super::phrases;
 use crate::compare::scan::words;
 use crate::metrics::Mark;
 use crate::metrics::aligned::Side;
+use crate::metrics::letters;
 use crate::rules::{NumberWords, Rules};
 
 /// What completes an amount or a time, beside the rules' own units: its language, the words, and
@@ -63,8 +64,8 @@ impl Number<'_> {
             _ => false,
         };
         is_ambiguous
-            && !(side.raw.contains(char::is_numeric)
-                && side.written(step).contains(char::is_numeric))
+            && !(side.raw.contains(letters::is_figure)
+                && side.written(step).contains(letters::is_figure))
     }
 }
 
@@ -80,7 +81,7 @@ impl<'r> Vocabulary<'r> {
     }
 
     pub fn is_any_in(&self, raw: &str, text: &str) -> bool {
-        let has_digits = LazyCell::new(|| raw.contains(char::is_numeric));
+        let has_digits = LazyCell::new(|| raw.contains(letters::is_figure));
         has_digit(text)
             || !self.words.small.is_empty()
                 && words(text).any(|word| self.is_small(word, || *has_digits))
@@ -94,9 +95,9 @@ impl<'r> Vocabulary<'r> {
     }
 
     pub fn find<'a>(&self, side: &'a Side<'a>) -> Vec<Number<'a>> {
-        let has_digits = LazyCell::new(|| side.raw.contains(char::is_numeric));
+        let has_digits = LazyCell::new(|| side.raw.contains(letters::is_figure));
         let is_figure = |step: usize| {
-            let was_digit = || *has_digits && side.written(step).contains(char::is_numeric);
+            let was_digit = || *has_digits && side.written(step).contains(letters::is_figure);
             // A step has several words where the other side joins them.
             has_digit(side.word(step))
                 || !self.words.small.is_empty()

@@ -194,6 +194,22 @@ fn numbers_are_right_exactly_where_their_values_are() {
 }
 
 #[test]
+fn the_quick_way_to_a_words_raw_text_agrees_with_the_rules() {
+    let pieces = "Ab|cd|Ёж|Яд|روم|é|É|uh|won't|-|,|.|؟|«|\"| | | | | | ";
+    let (pieces, mut random) = (Vec::from_iter(pieces.split('|')), ChaCha8Rng::seed_from_u64(17));
+    let mut quick = 0;
+    for language in ["en", "fa", "ru"].into_iter().cycle().take(3000) {
+        let raw = String::from_iter((0..8).map(|_| *pieces.choose(&mut random).unwrap()));
+        let found = lenient(language).normalize_with_spans(&raw);
+        if let Some(spans) = crate::metrics::aligned::unchanged_words(&raw, &found.text) {
+            assert_eq!(spans, found.spans, "{language}: {raw:?}");
+            quick += 1;
+        }
+    }
+    assert!(quick > 300, "{quick}");
+}
+
+#[test]
 fn any_text_is_right_against_itself_and_none_panics() {
     let pieces = "a|B|5|٥|۱|May|of|twenty|uh|won't|km|p.m.|می|روم|یک|سه|é|İ|好|$|%|-|,|.|؟|:|[inaudible]|\
                   <unk>|\u{200C}|\u{301}|\n| | | | | ";

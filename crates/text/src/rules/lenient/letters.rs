@@ -22,7 +22,7 @@ fn cyrillic_look_alike(latin: char) -> Option<char> {
 /// looked Cyrillic as capitals.
 pub(super) fn fold_look_alikes(draft: &mut Draft) {
     let text = draft.text();
-    let may_be_latin = |byte: u8| byte.is_ascii_alphabetic() || byte == 0xC3;
+    let may_be_latin = |byte: u8| ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte == 0xC3);
     let has_cyrillic = find(text.as_bytes(), |byte| byte & 0xFC == 0xD0).is_some();
     if !has_cyrillic || find(text.as_bytes(), may_be_latin).is_none() {
         return;

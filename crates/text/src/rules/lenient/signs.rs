@@ -4,7 +4,7 @@ use asrmark_types::append_words;
 
 use super::grammar::is_year;
 use super::lexicon::Lexicon;
-use crate::compare::scan::words;
+use crate::compare::scan::{is_among, words};
 use crate::rules::HALF_SPACE;
 use crate::rules::draft::{Draft, find};
 use crate::rules::standard::CURRENCIES;
@@ -12,7 +12,9 @@ use crate::rules::standard::CURRENCIES;
 /// Tells whether the text has any digit or sign.
 pub(super) fn separate(draft: &mut Draft, lexicon: &Lexicon) -> bool {
     let has_sign = |text: &str| {
-        find(text.as_bytes(), |byte| matches!(byte, b'#'..=b'&' | b'+' | b'0'..=b'@')).is_some()
+        let is_sign =
+            |byte: u8| is_among(byte, b"#$%&+") | (byte.wrapping_sub(b'0') <= b'@' - b'0');
+        find(text.as_bytes(), is_sign).is_some()
     };
     if !has_sign(draft.text()) {
         return false;

@@ -8,6 +8,7 @@ use vocabulary::{Role, role_of};
 
 use super::draft::{Draft, find};
 use super::speakers::is_numbered_role;
+use crate::compare::scan::is_among;
 
 /// Anything longer in brackets is text. Looking no further keeps the time linear.
 const MOST_BYTES: usize = 120;
@@ -41,8 +42,9 @@ pub(super) fn unintelligible(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// The last two begin the wide brackets of Chinese and Japanese.
+#[inline]
 fn may_open(byte: u8) -> bool {
-    matches!(byte, b'(' | b'[' | b'{' | b'<' | b'>' | b'*' | b'%' | 0xE3 | 0xEF)
+    is_among(byte, b"([{<>*%\xE3\xEF")
 }
 
 fn markers(text: &str) -> impl Iterator<Item = (Range<usize>, Marker)> {
