@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use asrmark_journal::{Raw, Update};
 use asrmark_text::compare::{Counts, Edit, Scored, diff};
 use asrmark_text::languages::RulesByText;
+use asrmark_text::rules::{RuleSet, Rules};
 
 use super::{Metric, MetricCounts, Terms, Transcripts};
 
@@ -60,14 +61,18 @@ impl Details {
         Some(self.metrics.iter().find(|it| it.metric == metric)?.of(engine)?[recording])
     }
 
-    /// The alignment behind `scores[engine][recording].words`.
+    /// The alignment behind `scores[engine][recording].words`. Where punctuation or case ranks, it
+    /// is of the texts as they stand, since the rules would hide those errors.
     pub fn diff(&self, engine: usize, recording: usize) -> Vec<Edit> {
         if self.transcripts.items[recording].untranscribed {
             return Vec::new();
         }
         let text = self.transcripts.systems[engine].texts[recording].as_deref();
+        let ranked_by = self.scores[engine][recording].ranked_by;
+        let is_raw = matches!(ranked_by, Metric::Punctuation | Metric::Case);
+        let none = is_raw.then(|| Rules::new(RuleSet::None, None));
         diff(
-            self.rules.of(recording),
+            none.as_ref().unwrap_or(self.rules.of(recording)),
             self.transcripts.items[recording].reference(),
             text.unwrap_or_default(),
         )

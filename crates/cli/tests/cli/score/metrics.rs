@@ -80,6 +80,7 @@ fn a_metric_that_is_named_alone_ranks() {
     assert_eq!(engine(&summary, "bare")["unranked_because"], "it writes no letter case");
     let two = repeated(SAID, &SYSTEMS, "--json --metrics numbers,case").json();
     assert_eq!(json!([two["ranked_by"], two["engines"][0]["punctuation"]]), json!(["wer", null]));
+    assert!(repeated(SAID, &SYSTEMS, "--metrics case").stdout.contains("[Ann]"));
     repeated(SAID, &SYSTEMS[2..], "--metrics punctuation").exits(1);
     repeated("no marks", &SYSTEMS, "--metrics punctuation").refused(&["have no punctuation"]);
     repeated(SAID, &SYSTEMS, "--collar -1").refused(&["--collar", "seconds"]);
