@@ -18,6 +18,7 @@
 //! ```
 
 mod activity;
+mod cuts;
 mod decode;
 mod error;
 mod g711;
@@ -34,6 +35,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 pub use activity::{Pause, is_silent, refuse_silent};
+pub use cuts::Loudness;
 pub use decode::{
     AudioFile, DecodedFile, Part, Sink, Streamed, collect, decode_bytes, decode_file,
 };

@@ -19,6 +19,7 @@
 //! ```
 
 mod condition;
+mod cut;
 mod degrade;
 mod error;
 mod load;

@@ -46,6 +46,10 @@ enum Action {
         /// The language spoken, such as ru or fa
         #[arg(long, value_name = "CODE")]
         language: Option<String>,
+        /// Cut untranscribed recordings at pauses, into pieces of at most this length; --sample
+        /// then draws pieces
+        #[arg(long, value_name = "SECONDS")]
+        cut: Option<f64>,
         #[command(flatten)]
         seed: SampleSeed,
         #[command(flatten)]
@@ -103,8 +107,12 @@ pub fn run(args: Args, console: &Console) -> Result<Verdict> {
             let out = out.unwrap_or_else(|| recipe.file_stem().unwrap_or_default().into());
             jobs::synth::synth(&recipe, &overrides, &out, console)?
         }
-        Action::Import { out, name, language, seed, source } => {
-            let mut source = source.load(seed.seed, console)?;
+        Action::Import { out, name, language, cut, seed, source } => {
+            let options = ImportOptions { sample_seed: seed.seed, ..source.options };
+            let mut source = match cut {
+                Some(longest_s) => job::load_cut(&source.source, &options, longest_s, console)?,
+                None => job::load(&source.source, &options, console)?,
+            };
             source.name = name.unwrap_or(source.name);
             source.language = language.or(source.language);
             job::import(&source, &out, console)?

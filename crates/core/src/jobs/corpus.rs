@@ -63,6 +63,20 @@ pub fn load(path: &Path, options: &ImportOptions, observer: &dyn Observer) -> Re
     Ok(corpus)
 }
 
+/// As [`load`], with untranscribed recordings cut into pieces of at most `longest_s`. A sample is
+/// of the pieces, which spreads it over more speakers than whole calls would.
+pub fn load_cut(
+    path: &Path,
+    options: &ImportOptions,
+    longest_s: f64,
+    observer: &dyn Observer,
+) -> Result<Corpus> {
+    let whole = load(path, &ImportOptions { sample: None, ..options.clone() }, observer)?;
+    let pieces = whole.cut(longest_s, options, &observer.stage("finding pauses", Unit::Items))?;
+    announce(&pieces, observer);
+    Ok(pieces)
+}
+
 /// As [`load`], and says nothing of how the corpus was read.
 pub(crate) fn read(
     path: &Path,

@@ -12,6 +12,8 @@ use crate::{Errors, Item, Statistics};
 
 /// Widest first: a phrase holds the copies of each of its sources.
 const COPY_TAGS: [&str; 2] = ["phrase", "source"];
+/// What the pieces that `corpus import --cut` made of one recording count as.
+const CUT: &str = "uncut recording";
 
 pub struct Groups {
     /// Empty where each recording is a group of its own.
@@ -25,7 +27,7 @@ impl Groups {
         let copies = Copies::among(items);
         let (groups, numbers) = Self::by_keys(items.iter().map(|item| key(item, &copies)));
         let used = |kind: &&str| numbers.keys().any(|(used, _)| used == kind);
-        let grouped_by = ["group", "speaker"].into_iter().chain(COPY_TAGS).find(used);
+        let grouped_by = ["group", "speaker", CUT].into_iter().chain(COPY_TAGS).find(used);
         Self { grouped_by: grouped_by.unwrap_or("recording"), ..groups }
     }
 
@@ -112,7 +114,8 @@ fn tagged<'a>(item: &'a Item, tag: &'static str) -> Option<Key<'a>> {
 
 fn key<'a>(item: &'a Item, copies: &Copies<'a>) -> Option<Key<'a>> {
     let named = item.group.as_deref().map(|group| ("group", group.into()));
-    named.or_else(|| tagged(item, "speaker")).or_else(|| {
+    let uncut = || Some((CUT, tagged(item, "cut_from")?.1));
+    named.or_else(|| tagged(item, "speaker")).or_else(uncut).or_else(|| {
         let mut keys = COPY_TAGS.into_iter().filter_map(|tag| tagged(item, tag));
         keys.find(|key| copies.0.contains(key))
     })

@@ -52,7 +52,7 @@ fn asked_or_few(items: &[Item], asked: &[String]) -> Result<Vec<String>, Error> 
     }
     // A tag that joins copies names what was said, not a condition.
     let copies = Copies::among(items);
-    seen.retain(|tag, _| !copies.are_named_by(tag));
+    seen.retain(|tag, _| !copies.are_named_by(tag) && !["cut_from", "cut_start_s"].contains(tag));
     seen.retain(|_, (tagged, values)| {
         let parts = values.len() + usize::from(*tagged < items.len());
         (2..=MOST_VALUES_UNASKED).contains(&parts) && parts < items.len()

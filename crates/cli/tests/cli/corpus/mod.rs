@@ -1,3 +1,4 @@
+mod cut;
 mod degrade;
 mod import;
 mod layouts;
