@@ -27,17 +27,6 @@ RECORDINGS = {
 }
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        pytest.skip("Chromium is not on PATH")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=path, args=["--disable-quic"])
-        yield browser
-        browser.close()
-
-
 @pytest.fixture
 def visit(browser):
     """Opens a page offline, and fails the test on any script error, policy breach or request."""

@@ -9,6 +9,7 @@ from ._engines import FunctionEngine
 from ._native import __version__
 from ._records import Difference, Edit, Engine, Errors, Pair, Record, Statistics, Utterance
 from ._results import Comparison, Plan, Report, Score
+from ._review import review
 from ._runs import compare, live, load, run
 from ._scoring import normalize, score
 from .errors import (
@@ -47,6 +48,7 @@ __all__ = [
     "live",
     "load",
     "normalize",
+    "review",
     "run",
     "score",
 ]

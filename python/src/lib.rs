@@ -6,6 +6,7 @@ mod function;
 mod jiwer;
 mod job;
 mod report;
+mod review;
 mod run;
 mod score;
 mod texts;
@@ -35,5 +36,6 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     score::register(module)?;
     report::register(module)?;
     module.add_function(wrap_pyfunction!(run::measure, module)?)?;
+    module.add_function(wrap_pyfunction!(review::review, module)?)?;
     jiwer::register(module)
 }

@@ -14,6 +14,7 @@ use crate::figures;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// Excel's cells hold 32,767 UTF-16 units, and it breaks the row at a longer one.
 const CELL_UNITS: usize = 32_000;
+const STARTS_FORMULA: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 const FIGURES: [&str; 11] = [
     "wer",
     "word_errors",
@@ -51,14 +52,31 @@ pub fn report(report: &Report) -> Result<Vec<u8>, csv::Error> {
             .collect(),
         has_apart: !summary.apart.is_empty(),
     };
-    let mut writer = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(Vec::from(BYTE_ORDER_MARK));
+    let mut writer = new_writer();
     writer.write_record(header(&columns))?;
     for (summary, details) in runs {
         write_rows(&mut writer, summary, details, &columns)?;
     }
     writer.into_inner().map_err(|error| error.into_error().into())
+}
+
+/// Any table of texts, as a spreadsheet opens it.
+pub fn of_texts<const N: usize>(
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> Vec<u8> {
+    let mut writer = new_writer();
+    for row in [header.map(String::from)].into_iter().chain(rows) {
+        writer
+            .write_record(row.map(|cell| without_formulas(&cell)))
+            .expect("rows are equally long");
+    }
+    writer.into_inner().expect("memory takes any bytes")
+}
+
+fn new_writer() -> csv::Writer<Vec<u8>> {
+    let mut builder = csv::WriterBuilder::new();
+    builder.terminator(csv::Terminator::CRLF).from_writer(Vec::from(BYTE_ORDER_MARK))
 }
 
 struct Columns<'a> {
@@ -225,7 +243,6 @@ fn split(text: &str) -> Vec<&str> {
 /// Where the list separator is a semicolon, as in Russia, Excel starts a cell after each semicolon
 /// and line break, whatever our quotes say, so those places are guarded too.
 fn without_formulas(text: &str) -> String {
-    const STARTS_FORMULA: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
     let text = clean(text);
     let mut out = String::with_capacity(text.len());
     for (index, piece) in text.split_inclusive([';', '\n']).enumerate() {
@@ -236,6 +253,13 @@ fn without_formulas(text: &str) -> String {
         out += piece;
     }
     out
+}
+
+/// A cell that has come back, without the apostrophes that kept formulas from starting.
+pub fn without_guards(cell: &str) -> String {
+    let is_guarded = |rest: &&str| rest.trim_start_matches([' ', '"']).starts_with(STARTS_FORMULA);
+    let pieces = cell.split_inclusive([';', '\n']);
+    pieces.map(|piece| piece.strip_prefix('\'').filter(is_guarded).unwrap_or(piece)).collect()
 }
 
 #[cfg(test)]

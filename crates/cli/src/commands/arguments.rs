@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use asrmark_core::jobs::compare::CompareSettings;
 use asrmark_core::jobs::report::ReportSettings;
+use asrmark_core::jobs::review::ReviewSettings;
 use asrmark_core::jobs::rtf::RtfSettings;
 use asrmark_core::jobs::schema::Document;
 use asrmark_core::jobs::score::ScoreSettings;
@@ -68,6 +69,15 @@ Examples:
         #[command(flatten)]
         view: ViewArgs,
     },
+    /// Rank engines on untranscribed audio by listening to a little of it, or correct references
+    #[command(after_help = "\
+Prints the address of a page to open in a browser. `asrmark report RUN` uses the decisions.
+
+Examples:
+  asrmark review runs/first
+  asrmark review runs/first --export batch.csv --count 200
+  asrmark review runs/first --import batch.csv")]
+    Review(ReviewSettings),
     /// Fail if a new run is worse than a base run
     #[command(after_help = "\
 With no thresholds, a rise in WER fails if it is significant or over one point, overall or in any

@@ -10,7 +10,8 @@ mod run;
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
-use asrmark_core::render::{markdown, terminal};
+use asrmark_core::jobs::review::{Done, Listening};
+use asrmark_core::render::{clean, markdown, terminal};
 use asrmark_core::summary::Report;
 use asrmark_core::{Error, Observer, Result, jobs};
 use clap::CommandFactory;
@@ -56,6 +57,15 @@ impl Command {
                 let verdict = print_report(&report, view.worst, console)?;
                 suggest_review(&report, &settings.dirs[0], console);
                 Ok(verdict)
+            }
+            Self::Review(settings) => {
+                let print_address = |it: &Listening| console.result(it, || it.url.clone());
+                match jobs::review::review(&settings, console, print_address)? {
+                    // The address was the result.
+                    done @ Done::Served { .. } => console.note(&done.to_string()),
+                    done => console.result(&done, || clean(&done.to_string()).into_owned())?,
+                }
+                Ok(Verdict::Good)
             }
             Self::Compare { markdown, settings } => {
                 let comparison = jobs::compare::run(&settings, console)?;

@@ -8,6 +8,7 @@ pub mod engines;
 pub mod exclude;
 pub mod live;
 pub mod report;
+pub mod review;
 pub mod rtf;
 pub mod run;
 pub mod schema;

@@ -79,7 +79,7 @@ pub fn serve(
     served.map_err(unusable)
 }
 
-fn address_of(listen: &str) -> Result<SocketAddr> {
+pub(super) fn address_of(listen: &str) -> Result<SocketAddr> {
     let port = listen.trim_start_matches(':').parse::<u16>().ok();
     let on_loopback = port.map(|port| SocketAddr::from(([127, 0, 0, 1], port)));
     let resolved = || listen.to_socket_addrs().ok()?.min_by_key(SocketAddr::is_ipv6);

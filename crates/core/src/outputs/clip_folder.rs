@@ -39,10 +39,7 @@ impl ClipFolder {
 
     /// Stores a clip, and returns its name. A file that has the name already is left as it is.
     pub fn put(&self, ogg: &[u8]) -> io::Result<String> {
-        if !self.path.exists() {
-            fs::create_dir_all(&self.path)?;
-            fs::write(self.path.join(GIT_IGNORE.0), GIT_IGNORE.1)?;
-        }
+        make_folder_for_voices(&self.path)?;
         let name = name_for(ogg);
         let path = self.path.join(&name);
         if path.symlink_metadata().is_err() {
@@ -71,6 +68,15 @@ impl ClipFolder {
         }
         Ok(())
     }
+}
+
+/// Makes a folder that git leaves out, unless it is there.
+pub(crate) fn make_folder_for_voices(path: &Path) -> io::Result<()> {
+    if !path.exists() {
+        fs::create_dir_all(path)?;
+        fs::write(path.join(GIT_IGNORE.0), GIT_IGNORE.1)?;
+    }
+    Ok(())
 }
 
 /// A clip is named by its hash, which proves that the file is ours and tells nothing of who speaks.

@@ -24,17 +24,21 @@ pub struct Audio {
     unavailable: usize,
 }
 
+/// A corpus, read as its run read it.
+pub(crate) fn corpus_at(at: &CorpusAt) -> asrmark_corpus::Result<Corpus> {
+    let options = serde_json::from_value(at.reading.clone()).unwrap_or_default();
+    Corpus::load(
+        &at.path,
+        &ImportOptions { audio_dir: at.audio_dir.clone(), cache_only: true, ..options },
+    )
+}
+
 /// Audio that cannot be had never fails a report, which must work from the journal alone.
 pub fn gather(details: &Details, megabytes: f64) -> Audio {
     if megabytes == 0.0 || details.corpora.is_empty() {
         return Audio::default();
     }
-    let load = |at: &CorpusAt| {
-        let options = serde_json::from_value(at.reading.clone()).unwrap_or_default();
-        let audio_dir = at.audio_dir.clone();
-        Corpus::load(&at.path, &ImportOptions { audio_dir, cache_only: true, ..options }).ok()
-    };
-    let corpora: Vec<Corpus> = details.corpora.iter().filter_map(load).collect();
+    let corpora: Vec<Corpus> = details.corpora.iter().flat_map(corpus_at).collect();
     let by_id: Vec<HashMap<_, _>> = corpora
         .iter()
         .map(|corpus| corpus.recordings.iter().map(|each| (each.id.as_str(), each)).collect())

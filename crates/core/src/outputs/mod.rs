@@ -11,7 +11,9 @@ use std::path::{Path, PathBuf};
 use asrmark_render::{csv, markdown};
 use asrmark_summary::Report;
 
-use self::destination::Destination;
+pub(crate) use self::clip_folder::make_folder_for_voices;
+pub(crate) use self::clips::corpus_at;
+pub(crate) use self::destination::Destination;
 use crate::{Error, Observer, Result};
 
 /// Some twelve minutes of speech, which is quick to encode and small enough to send by mail.

@@ -4,6 +4,7 @@ mod chart;
 mod charts;
 mod data;
 mod live_charts;
+pub mod review;
 mod speakers;
 mod turn_end_charts;
 
@@ -27,6 +28,7 @@ const STYLE: &str = concat!(
 );
 const SCRIPT: &str = concat!(
     "\"use strict\";\n",
+    include_str!("../../assets/text.js"),
     include_str!("../../assets/diff.js"),
     include_str!("../../assets/store.js"),
     include_str!("../../assets/speakers.js"),
@@ -126,11 +128,15 @@ pub fn report(report: &Report, clips: &[Clip]) -> std::io::Result<String> {
 /// Only our own script and style may run, and nothing may be fetched but the clips beside the page.
 fn policy(clips_beside: bool) -> String {
     let media = if clips_beside { "'self' file:" } else { "data:" };
-    let [script, style] = [SCRIPT, STYLE]
+    policy_for(SCRIPT, STYLE, &format!("media-src {media}"))
+}
+
+fn policy_for(script: &str, style: &str, fetches: &str) -> String {
+    let [script, style] = [script, style]
         .map(|text| BASE64_STANDARD.encode(Sha256::digest(text.replace("\r\n", "\n"))));
     format!(
         "default-src 'none'; script-src 'sha256-{script}'; style-src 'sha256-{style}'; \
-         media-src {media}; img-src data:; base-uri 'none'; form-action 'none'"
+         {fetches}; img-src data:; base-uri 'none'; form-action 'none'"
     )
 }
 
