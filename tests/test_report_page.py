@@ -303,3 +303,20 @@ def test_the_link_saves_the_markdown(measure, visit, tmp_path):
     with page.expect_download() as download:
         page.get_by_role("link", name=re.compile("Markdown")).click()
     assert download.value.path().read_bytes() == (tmp_path / "run/report.md").read_bytes()
+
+
+def test_a_calls_speakers_are_a_timeline(cli, visit, tmp_path):
+    sides = {
+        "ref": [("Ann", 0, 30), (HOSTILE, 30, 50), ("Cy", 50, 60)],
+        "hyp": [("2", 0, 35), ("1", 35, 50), ("3", 70, 80)],
+    }
+    keys = ("speaker", "start_time", "end_time")
+    for side, turns in sides.items():
+        rows = [dict(zip(keys, turn, strict=True), session_id="c", words="hi") for turn in turns]
+        (tmp_path / f"{side}.json").write_text(json.dumps(rows))
+    cli("score", "--ref", "ref.json", "--hyp", "hyp.json", "--html", "page.html", cwd=tmp_path)
+    page = visit(tmp_path / "page.html")
+    names = ["Ann", HOSTILE, "Cy", "2 as Ann", f"1 as {HOSTILE}", "3, extra", "Cy, missed"]
+    expect(page.locator(".lanes > span")).to_have_text(names)
+    lane, turn = (page.locator(it).first.bounding_box() for it in (".lanes > svg", ".lanes .turns"))
+    assert turn["width"] / lane["width"] == pytest.approx(30 / 80, abs=0.01)

@@ -77,6 +77,17 @@ class Punctuation(Errors):
     marks: list[Record]
 
 
+class Der(Record):
+    """The diarisation error rate, and its parts in seconds."""
+
+    rate: float | None
+    ci95: list[float] | None
+    missed_s: float
+    false_alarm_s: float
+    confusion_s: float
+    reference_s: float
+
+
 class Statistics(Record):
     """How the intervals and tests were made."""
 
@@ -116,6 +127,9 @@ class Engine(Record):
     numbers: Numbers
     punctuation: Punctuation
     case: Errors
+    cpwer: Errors
+    tcpwer: Errors
+    der: Der
     versus_winner: Difference | None
 
 
@@ -161,6 +175,8 @@ _TYPES: dict[str, type[Record]] = {
     "as_written_wer": Errors,
     "case": Errors,
     "cer": Errors,
+    "cpwer": Errors,
+    "der": Der,
     "engines": Engine,
     "numbers": Numbers,
     "pairs": Pair,
@@ -168,6 +184,7 @@ _TYPES: dict[str, type[Record]] = {
     "review": ReviewSummary,
     "statistics": Statistics,
     "suspect_references": Suspect,
+    "tcpwer": Errors,
     "versus_winner": Difference,
     "wer": Errors,
 }

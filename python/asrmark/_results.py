@@ -11,6 +11,7 @@ from . import _native
 from ._collector import without_collector
 from ._records import (
     AsWritten,
+    Der,
     Edit,
     Engine,
     Errors,
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
 AnyPath = str | PathLike[str]
 
 # The further metrics that plain texts can support.
-_FURTHER = {"numbers": "Numbers", "punctuation": "Punctuation", "case": "Case"}
+_FURTHER = {"numbers": "Numbers", "punctuation": "Punctuation", "case": "Case", "cpwer": "cpWER"}
 
 
 class _Detailed(Record):
@@ -63,6 +64,9 @@ class Score(_Detailed):
     numbers: Numbers
     punctuation: Punctuation
     case: Errors
+    cpwer: Errors
+    tcpwer: Errors
+    der: Der
     notes: list[str]
     statistics: Statistics
     missing: list[Any]
@@ -80,7 +84,7 @@ class Score(_Detailed):
         """`further` is a ranking of this system alone, where more than WER and CER is asked for."""
         fields = scores.totals()
         engine = further._fields["engines"][0] if further else {}
-        fields |= {name: engine.get(name) for name in _FURTHER}
+        fields |= {name: engine.get(name) for name in [*_FURTHER, "tcpwer", "der"]}
         unranked = engine.get("lacks") and engine["unranked_because"]
         fields["notes"] = further.notes if further else []
         fields["notes"] += [f"There is no figure: {unranked}."] if unranked else []
@@ -216,6 +220,28 @@ class Report(_Detailed):
 
     def _repr_markdown_(self) -> str | None:
         return self._report.markdown() if self._report else None
+
+
+class ScoreOfReport(Score):
+    """One system's figures, where they were worked out as a ranking of one."""
+
+    _report: Report | None = None
+
+    def __init__(self, report: Report) -> None:
+        summary = report._fields
+        shared = {name: summary[name] for name in ("rules", "statistics", "notes", "metrics")}
+        excluded = {"excluded": summary["corpus"].get("excluded", [])}
+        Record.__init__(self, summary["engines"][0] | shared | excluded)
+        self._report = report
+
+    def diff(self, id: Any = 0) -> list[Edit]:
+        return (self._report or self._lost()).diff(self["name"], id)
+
+    def _columns(self) -> Columns:
+        return ((self._report or self._lost())._report or self._lost()).utterances()
+
+    def __repr__(self) -> str:
+        return repr(self._report) if self._report else Record.__repr__(self)
 
 
 class Plan(Record):

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
+from os import PathLike
 from typing import Any, Literal, overload
 
-from . import _native
+from . import _native, _segments
 from ._columns import References, as_tuple, short_list
 from ._console import warn
-from ._results import AnyPath, Report, Score
+from ._results import AnyPath, Report, Score, ScoreOfReport
 from .errors import InputError, UsageError
 
 RuleSet = Literal["none", "standard", "lenient", "whisper-en"]
 Texts = str | Iterable[str | None]
 Languages = str | Iterable[str | None] | None
 Terms = Iterable[str | Mapping[str, Any]]
+Segment = dict[str, Any] | tuple[Any, ...]
+Segments = Sequence[Segment] | Mapping[Any, Sequence[Segment]]
 
 
 @overload
@@ -54,6 +57,20 @@ def score(
     rules: AnyPath | None = None,
     exclude: AnyPath | None = None,
 ) -> Score: ...
+@overload
+def score(
+    references: Segments | PathLike[str],
+    hypotheses: Any,
+    *,
+    language: str | None = None,
+    normalize: RuleSet = "lenient",
+    metrics: str | Iterable[str] | None = None,
+    groups: Mapping[Any, Any] | AnyPath | None = None,
+    rules: AnyPath | None = None,
+    exclude: AnyPath | None = None,
+    terms: Terms | AnyPath | None = None,
+    **settings: Any,
+) -> Any: ...
 def score(
     references: Any,
     hypotheses: Any,
@@ -61,15 +78,18 @@ def score(
     language: Languages = None,
     normalize: RuleSet = "lenient",
     metrics: str | Iterable[str] | None = None,
-    groups: Iterable[Any] | None = None,
+    groups: Any = None,
     rules: AnyPath | None = None,
     exclude: AnyPath | None = None,
-    terms: Terms | None = None,
+    terms: Any = None,
+    **settings: Any,
 ) -> Score | Report:
     """Scores one system or, given `{name: hypotheses}`, ranks several with every pair tested.
 
     Texts are a string, which is one utterance; a list, array or series, paired by position; or
     dicts, joined by id. A hypothesis that is `None` or NaN is missing: its words count as deleted.
+    For speakers and times, give segments, as a SegLST list or a list for each id, or give `Path`s.
+    Those also take the command's other flags, such as `collar` and `uem`.
 
     language: a code such as `ru`, or one for each utterance. Without one, the text tells it.
     normalize: the text rules. `rules` is a file of your own replacements and fillers.
@@ -79,8 +99,22 @@ def score(
     exclude: a file of ids to leave out, one a line. Without ids, it lists positions from 0.
     terms: for a ranking, strings or `{"written": "JSON", "spoken": ["jason"]}`.
     """
+    wanted = _metrics(metrics)
+    is_file = _segments.is_file(references, wanted)
+    if is_file or _segments.are_segments(references):
+        settings |= {"language": language, "normalize": _rule_set(normalize), "rules": rules}
+        settings |= {"metrics": wanted and wanted.replace(" ", ""), "exclude": exclude}
+        if is_file:
+            settings |= {"groups": groups, "terms": terms}
+            report, are_named = _segments.rank_files(references, hypotheses, settings)
+        else:
+            listed = _terms_json(() if terms is None else terms)
+            report, are_named = _segments.rank_segments(references, hypotheses, groups, listed, settings)
+        return report if are_named else ScoreOfReport(report)
+    for name in settings:
+        raise TypeError(f"score() takes no argument {name!r} for plain texts")
     said = References(references, exclude)
-    text, wanted = _text(said, language, normalize, rules), _metrics(metrics)
+    text = _text(said, language, normalize, rules)
     grouped = said.groups(groups)
 
     def rank(systems: list[tuple[str, tuple[Any, ...]]]) -> Report:

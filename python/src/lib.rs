@@ -9,6 +9,7 @@ mod report;
 mod review;
 mod run;
 mod score;
+mod segments;
 mod texts;
 mod threads;
 
@@ -34,6 +35,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(sample_rank, module)?)?;
     score::register(module)?;
+    segments::register(module)?;
     report::register(module)?;
     module.add_function(wrap_pyfunction!(run::measure, module)?)?;
     module.add_function(wrap_pyfunction!(review::review, module)?)?;

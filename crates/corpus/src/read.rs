@@ -68,8 +68,10 @@ impl Corpus {
     /// What the user should know of the audio, given what decoding each recording found.
     pub fn audio_warnings(&self, found: impl IntoIterator<Item = Streamed>) -> Vec<String> {
         let (mut mixed, mut misstated, mut wrong_size) = (Vec::new(), Vec::new(), Vec::new());
-        for (Recording { id, duration_s, .. }, found) in self.recordings.iter().zip(found) {
-            if found.mixed_different_channels {
+        for (Recording { id, duration_s, segments, .. }, found) in self.recordings.iter().zip(found)
+        {
+            // With speakers, mixing the sides is the point.
+            if found.mixed_different_channels && segments.iter().all(|it| it.speaker.is_none()) {
                 mixed.push(id);
             }
             if found.has_wrong_size {

@@ -23,6 +23,8 @@ pub struct Protocol {
     pub(crate) own_options: &'static [&'static str],
     /// Options that pass through to the engine, listed so that a misspelling is caught.
     pub(crate) known_options: &'static [&'static str],
+    /// The option and value with which the engine labels speakers, if it takes one.
+    pub(crate) speakers_option: Option<(&'static str, &'static str)>,
     /// The form in which the engine gets a whole file.
     pub(crate) audio: fn(&EngineSpec) -> Format,
     /// The header that carries the key, and what stands before the key in it.
@@ -79,6 +81,7 @@ impl Protocol {
         target: Target::Url(&["http", "https"]),
         own_options: &[],
         known_options: &[],
+        speakers_option: None,
         audio: |_| Format::Opus,
         key_header: ("authorization", "Bearer "),
         language: |_, language| language.map(bare_code),

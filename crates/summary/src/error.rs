@@ -34,6 +34,20 @@ pub enum Error {
     )]
     Unsupported(crate::Metric),
 
+    #[error(
+        "{} needs words, and there are only speakers' turns in {side}; use --metrics der",
+        .metric.key()
+    )]
+    OnlyTurns { side: String, metric: crate::Metric },
+
+    #[error(
+        "the recording {id:?} has {} speakers in its reference and {} in {system}, too many to \
+         pair; check that the labels name speakers, or use --metrics wer",
+        .counts[0],
+        .counts[1]
+    )]
+    TooManySpeakers { system: String, id: String, counts: [usize; 2] },
+
     #[error("--anonymise names no engine {name:?}; choose from {}", known.join(", "))]
     UnknownEngine { name: String, known: Vec<String> },
 

@@ -26,7 +26,7 @@ pub use language::{Language, LanguageChoice, UnknownLanguage};
 pub use model::Model;
 pub use remote_job::RemoteJob;
 pub use reply::{Raw, Reported, Update};
-pub use segment::Segment;
+pub use segment::{MIXED_SIDES_TAG, Segment};
 pub use speaker_names::SpeakerNames;
 pub use term::Term;
 pub use transcript::{Transcript, Word, append_words};

@@ -5,6 +5,10 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use crate::Word;
+use crate::transcript::sort_by_start;
+
+/// The tag of a recording whose text has one side of a call after the other, not the order of the speech.
+pub const MIXED_SIDES_TAG: &str = "untimed_sides";
 
 /// A stretch of one speaker's speech. Its times count from the start of its recording.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -13,8 +17,11 @@ pub struct Segment {
     #[serde(default, deserialize_with = "name", skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub speaker: Option<String>,
-    pub start_s: f64,
-    pub end_s: f64,
+    /// Both are absent where it is not known when a side of a call spoke.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start_s: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub end_s: Option<f64>,
     /// Empty where only the speaker's turn is known.
     #[serde(default)]
     pub text: String,
@@ -31,20 +38,18 @@ fn name<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> 
 impl Segment {
     /// `None` for a word without both of its times.
     pub fn of(word: Word) -> Option<Self> {
-        let (start_s, end_s) = word.start_s.zip(word.end_s)?;
-        Some(Self { speaker: word.speaker, start_s, end_s, text: word.text })
+        let Word { speaker, start_s, end_s, text, .. } = word;
+        start_s.and(end_s).map(|_| Self { speaker, start_s, end_s, text })
+    }
+
+    /// Puts segments in order of time if all have one, and tells whether they do.
+    pub fn sort(segments: &mut [Self]) -> bool {
+        sort_by_start(segments, |segment| segment.start_s)
     }
 }
 
 impl From<Segment> for Word {
     fn from(Segment { speaker, start_s, end_s, text }: Segment) -> Self {
-        Self {
-            text,
-            start_s: Some(start_s),
-            end_s: Some(end_s),
-            speaker,
-            is_segment: true,
-            confidence: None,
-        }
+        Self { text, start_s, end_s, speaker, is_segment: true, confidence: None }
     }
 }

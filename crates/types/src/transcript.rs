@@ -38,6 +38,21 @@ impl Transcript {
         words.iter().for_each(|word| append_words(&mut text, &word.text));
         Self { text, words }
     }
+
+    /// As [`Self::of_words`], in order of time.
+    pub fn of_segments(mut segments: Vec<Word>) -> Self {
+        sort_by_start(&mut segments, |segment| segment.start_s);
+        Self::of_words(segments)
+    }
+}
+
+/// Those that start together, and all if any lacks a time, stay in their order.
+pub(crate) fn sort_by_start<T>(all: &mut [T], start_s: fn(&T) -> Option<f64>) -> bool {
+    let are_timed = all.iter().all(|each| start_s(each).is_some());
+    if are_timed {
+        all.sort_by(|a, b| start_s(a).unwrap_or(0.0).total_cmp(&start_s(b).unwrap_or(0.0)));
+    }
+    are_timed
 }
 
 impl Word {

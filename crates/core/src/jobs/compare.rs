@@ -38,7 +38,9 @@ pub fn run(settings: &CompareSettings, observer: &dyn Observer) -> Result<Compar
     settings.exclusion.apply(&mut runs, observer)?;
     let [base, new] = runs;
     let rules = rules_for(&new, &settings.text.choice(&new.text_choice())?, observer)?;
-    asrmark_summary::compare(base, new, &rules, settings.thresholds, &settings.choice)
+    let ids = new.recordings.iter().map(|recording| recording.id.as_str());
+    let choice = super::regions::read_regions(&settings.choice, ids, observer)?;
+    asrmark_summary::compare(base, new, &rules, settings.thresholds, &choice)
         .map_err(Error::journal)
 }
 

@@ -7,6 +7,7 @@ pub mod demo;
 pub mod engines;
 pub mod exclude;
 pub mod live;
+pub(crate) mod regions;
 pub mod report;
 pub mod review;
 pub mod rtf;

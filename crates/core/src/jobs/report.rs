@@ -82,7 +82,9 @@ fn load(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report> {
     let choice = settings.text.choice(&main.text_choice())?;
     let rules = rules_for(&main, &choice, observer)?;
     let tags = main.recordings.iter().flat_map(|recording| recording.tags.keys());
-    let options = spelt_as(tags, &settings.options);
+    let mut options = spelt_as(tags, &settings.options);
+    let ids = main.recordings.iter().map(|recording| recording.id.as_str());
+    options.choice = super::regions::read_regions(&options.choice, ids, observer)?;
     main.word_times.clone_from(&settings.word_times);
     let mut report = main.judge(&rules, &options).map_err(Error::usage)?;
     report.details.corpora = corpora;
@@ -118,6 +120,7 @@ pub fn run(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report>
         .iter()
         .chain(&settings.text.rules_file)
         .chain(&settings.exclusion.exclude)
+        .chain(&settings.options.choice.uem)
         .cloned();
     outputs.check(&journals.chain(others).collect::<Vec<_>>())?;
     outputs.publish(load(settings, observer)?, observer)

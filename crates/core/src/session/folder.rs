@@ -93,6 +93,8 @@ impl Setup<'_> {
     pub(super) fn check_reports(&self) -> Result<()> {
         let settings = self.settings;
         self.report_settings().outputs.or_in(Some(&self.out)).check(&[])?;
+        let ids = self.corpus.recordings.iter().map(|recording| recording.id.as_str());
+        jobs::regions::read_regions(&settings.choice, ids, &crate::Silent)?;
         if let Some(tag) = settings.group_by.iter().find(|tag| !self.corpus.has_tag(tag)) {
             return Err(Error::usage(format!(
                 "--group-by {tag} is no tag or column of the corpus; check its name"

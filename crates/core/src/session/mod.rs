@@ -11,6 +11,7 @@ mod languages;
 mod plan;
 mod same_model;
 mod setup;
+mod speakers;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};

@@ -52,7 +52,7 @@ impl<'a> Setup<'a> {
                 "--sample-rate 8000 sends the samples unchanged, and --codec opus would change them; leave one out",
             ));
         }
-        let specs = chosen_engines(settings, supplied)?;
+        let mut specs = chosen_engines(settings, supplied)?;
         let path = settings.corpus.as_deref().ok_or_else(|| {
             Error::usage("no corpus is named; give --corpus PATH, or set corpus in BENCH.toml")
         })?;
@@ -66,6 +66,7 @@ impl<'a> Setup<'a> {
         text.normalize = text.normalize.or(corpus.normalize.map(|rules| rules.to_string()));
         let languages = Told::of(text.language.as_deref(), &corpus, observer);
         corpus.recordings.truncate(settings.limit.unwrap_or(usize::MAX));
+        super::speakers::ask(&mut specs, &corpus, &settings.choice, observer)?;
 
         // Rules that cannot be had must fail now, before the engines have been paid.
         if !settings.dry_run {

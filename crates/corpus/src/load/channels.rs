@@ -16,6 +16,8 @@ pub enum ChannelChoice {
     One(u16),
     /// A recording for each channel.
     Split,
+    /// The recordings of one file's channels become one, with a speaker for each.
+    Merge,
 }
 
 impl FromStr for ChannelChoice {
@@ -25,18 +27,21 @@ impl FromStr for ChannelChoice {
         match text.to_lowercase().as_str() {
             "mix" => Ok(Self::Mix),
             "split" => Ok(Self::Split),
+            "merge" => Ok(Self::Merge),
             number => number
                 .parse()
                 .map(Self::One)
-                .map_err(|_| "give mix, split, or a channel's number from 0".into()),
+                .map_err(|_| "give mix, split, merge, or a channel's number from 0".into()),
         }
     }
 }
 
 impl ChannelChoice {
     pub(super) fn apply(self, corpus: &mut Corpus) {
-        if self == Self::Mix {
-            return;
+        match self {
+            Self::Mix => return,
+            Self::Merge => return super::mixdown::merge(corpus),
+            _ => {}
         }
         let (mut counts, mut sharing_text) = (HashMap::new(), Vec::new());
         for recording in std::mem::take(&mut corpus.recordings) {

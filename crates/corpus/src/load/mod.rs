@@ -10,6 +10,7 @@ mod layout;
 mod lhotse;
 mod lists;
 mod manifest;
+mod mixdown;
 mod options;
 mod paths;
 mod private;
@@ -101,7 +102,9 @@ fn default_name(path: &Path) -> String {
 }
 
 fn untranscribed(recordings: &[Recording]) -> Option<String> {
-    let ids = recordings.iter().filter(|each| each.text.is_none()).map(|each| &each.id);
+    // Turns without words are a reference for DER.
+    let is_bare = |each: &&Recording| each.text.is_none() && each.segments.is_empty();
+    let ids = recordings.iter().filter(is_bare).map(|each| &each.id);
     let (ids, all) = (Vec::from_iter(ids), recordings.len());
     (!ids.is_empty()).then(|| {
         format!(

@@ -30,7 +30,7 @@ pub struct ImportOptions {
     /// The table's column of audio files
     #[arg(long, value_name = "NAME")]
     pub audio_column: Option<String>,
-    /// The table's column of references; with --channel split, one for each channel (agent,customer)
+    /// The table's column of references; one for each side of a call (agent,customer)
     #[arg(long, value_name = "NAME")]
     pub text_column: Option<String>,
     /// The table's column of ids [default: id, or else the file names]
@@ -58,8 +58,8 @@ pub struct ImportOptions {
     /// The encoding of text files, such as windows-1251 [default: UTF-8]
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<String>,
-    /// Mix the channels, take one, or make a recording of each
-    #[arg(long, value_name = "mix|0|1|split", default_value = "mix")]
+    /// Mix the channels, take one, make a recording of each, or merge their transcripts as speakers
+    #[arg(long, value_name = "mix|0|1|split|merge", default_value = "mix")]
     pub channel: ChannelChoice,
 }
 

@@ -9,11 +9,20 @@ use serde_json::Value;
 use crate::Recording;
 use crate::error::{Error, Result};
 
-/// Checks the segments, puts them in order of time, and gives their words to a recording with no text.
+pub(super) fn text_of(segments: &[Segment]) -> String {
+    let mut text = String::new();
+    segments.iter().for_each(|segment| append_words(&mut text, segment.text.trim()));
+    text
+}
+
+/// Checks the segments and puts them in order of time. Their words stand in for a missing text.
 pub(super) fn complete(path: &Path, recordings: &mut [Recording]) -> Result<()> {
     let mut names = SpeakerNames::default();
     for recording in recordings {
-        let is_backwards = |it: &Segment| !(0.0..=it.end_s).contains(&it.start_s);
+        let is_backwards = |it: &Segment| match (it.start_s, it.end_s) {
+            (Some(start_s), Some(end_s)) => !(0.0..=end_s).contains(&start_s),
+            (start_s, end_s) => start_s.or(end_s).is_some(),
+        };
         if let Some(at) = recording.segments.iter().position(is_backwards) {
             let (id, number) = (excerpt(&recording.id), at + 1);
             let message = format!(
@@ -21,11 +30,9 @@ pub(super) fn complete(path: &Path, recordings: &mut [Recording]) -> Result<()> 
             );
             return Err(Error::in_file(path, message));
         }
-        recording.segments.sort_by(|a, b| a.start_s.total_cmp(&b.start_s));
+        Segment::sort(&mut recording.segments);
         if recording.text.is_none() {
-            let mut said = String::new();
-            recording.segments.iter().for_each(|it| append_words(&mut said, it.text.trim()));
-            recording.text = Some(said).filter(|said| !said.is_empty());
+            recording.text = Some(text_of(&recording.segments)).filter(|text| !text.is_empty());
         }
         let speakers = recording.segments.iter_mut().filter_map(|it| it.speaker.as_mut());
         speakers.for_each(|name| names.respell(name));

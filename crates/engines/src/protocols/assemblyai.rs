@@ -17,6 +17,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     language: |_, language| language.map(spelling),
     max_mb: &[("", 2200.0)],
     vendor: Some(&VENDOR),
+    speakers_option: Some(("speaker_labels", "true")),
     ..Protocol::HOSTED
 };
 

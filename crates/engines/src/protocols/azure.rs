@@ -21,6 +21,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
         max_s: Some(2.0 * 3600.0),
         ..Vendor::new(submit, |answer| Ok(azure::read(answer)?))
     }),
+    speakers_option: Some(("diarization.enabled", "true")),
     ..Protocol::HOSTED
 };
 

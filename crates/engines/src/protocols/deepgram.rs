@@ -26,6 +26,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     takes_regions: true,
     max_mb: &[("api.deepgram.com", 2048.0)],
     build,
+    speakers_option: Some(("diarize", "true")),
     ..Protocol::STREAM
 };
 

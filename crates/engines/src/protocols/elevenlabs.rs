@@ -14,6 +14,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     key_header: ("xi-api-key", ""),
     language: |_, language| language.map(|it| it.code().to_owned()),
     vendor: Some(&VENDOR),
+    speakers_option: Some(("diarize", "true")),
     ..Protocol::HOSTED
 };
 

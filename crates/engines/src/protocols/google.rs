@@ -21,6 +21,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
         set_up,
         ..Vendor::new(submit, |answer| Ok(google::read(answer)?))
     }),
+    speakers_option: Some(("features.diarizationConfig", "{}")),
     ..Protocol::HOSTED
 };
 

@@ -20,6 +20,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     takes_regions: true,
     max_mb: &[("", 1024.0)],
     vendor: Some(&VENDOR),
+    speakers_option: Some(("speaker_separation_options.enable", "true")),
     ..Protocol::HOSTED
 };
 

@@ -16,6 +16,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
         language.map(|it| if it.code() == "nb" { "no".into() } else { bare_code(it) })
     },
     vendor: Some(&VENDOR),
+    speakers_option: Some(("enable_speaker_diarization", "true")),
     ..Protocol::HOSTED
 };
 

@@ -15,6 +15,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     example: "sm=speechmatics:https://asr.api.speechmatics.com,key_env=SPEECHMATICS_API_KEY",
     language: |_, language| language.map(spelling),
     vendor: Some(&VENDOR),
+    speakers_option: Some(("diarization", "speaker")),
     ..Protocol::HOSTED
 };
 

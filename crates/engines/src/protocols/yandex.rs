@@ -24,6 +24,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     takes_regions: true,
     max_mb: &[("", 60.0)],
     vendor: Some(&VENDOR),
+    speakers_option: Some(("speakerLabeling.speakerLabeling", "SPEAKER_LABELING_ENABLED")),
     ..Protocol::HOSTED
 };
 

@@ -45,6 +45,17 @@ impl EngineSpec {
         self.options.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
+    /// The option that would make it label speakers, unless the user has set that either way.
+    pub fn lacking_speakers_option(&self) -> Option<(&'static str, &'static str)> {
+        let (key, value) = self.kind.speakers_option?;
+        let last = key.rsplit('.').next().unwrap_or(key);
+        let whole = key.rsplit_once('.').map_or(key, |(parent, _)| parent);
+        let sets_it = |(name, given): (&str, &str)| {
+            name.starts_with(key) || name == whole && given.contains(last)
+        };
+        (!self.extra_options().any(sets_it) && self.option(key).is_none()).then_some((key, value))
+    }
+
     /// The options that pass through to the engine: all but the common ones and the protocol's
     /// own. `extra.NAME` is such an option whatever NAME is.
     pub fn extra_options(&self) -> impl Iterator<Item = (&str, &str)> {

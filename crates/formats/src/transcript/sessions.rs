@@ -32,10 +32,6 @@ impl<'a> Sessions<'a> {
     }
 }
 
-/// Segments that start together, and all if any lacks a time, stay in the file's order.
-pub(super) fn in_order_of_time(mut segments: Vec<Word>) -> Content {
-    if segments.iter().all(|segment| segment.start_s.is_some()) {
-        segments.sort_by(|a, b| a.start_s.unwrap_or(0.0).total_cmp(&b.start_s.unwrap_or(0.0)));
-    }
-    Transcript::of_words(segments).into()
+pub(super) fn in_order_of_time(segments: Vec<Word>) -> Content {
+    Transcript::of_segments(segments).into()
 }

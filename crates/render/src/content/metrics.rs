@@ -32,6 +32,7 @@ fn details(summary: &Summary, depth: Depth) -> Vec<Block> {
         Metric::Numbers => numbers(summary, depth),
         Metric::Punctuation => marks(summary),
         Metric::Times => word_times(summary),
+        Metric::Der => der(summary),
         _ => Vec::new(),
     });
     own.chain(classes(summary, depth)).collect()
@@ -194,6 +195,22 @@ fn word_times(summary: &Summary) -> Vec<Block> {
         .figures("End", "p95", |(_, times)| p95(times.end))
         .figures("Words", "matched", |(_, times)| format!("{}/{}", times.matched, times.words))
         .titled("Errors in word times", "They are taken on the words that were heard right.")
+}
+
+fn der(summary: &Summary) -> Vec<Block> {
+    let mut table = by_engine(summary, |engine| engine.der);
+    for (at, title) in ["Missed", "False alarm", "Confusion"].into_iter().enumerate() {
+        table = table.figures(title, "", |(_, der)| {
+            let seconds = [der.missed_s, der.false_alarm_s, der.confusion_s][at];
+            (der.reference_s > 0.0).then(|| percent(seconds / der.reference_s))
+        });
+    }
+    let note = format!(
+        "Each is a share of the references' speech time. Overlapped speech is scored, and pauses \
+         under {} s between one speaker's single words count as speech.",
+        asrmark_text::metrics::speakers::BRIDGED_PAUSE_S
+    );
+    table.titled("The parts of DER", &note)
 }
 
 fn classes(summary: &Summary, depth: Depth) -> Vec<Block> {

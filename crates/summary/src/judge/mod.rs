@@ -55,6 +55,7 @@ pub(crate) fn judge(
     options: &Options,
 ) -> Result<Report, Error> {
     check_lengths(&transcripts)?;
+    metrics::speakers::admit_turns(&mut transcripts, &options.choice);
     if transcripts.items.iter().any(|item| item.untranscribed) {
         let mut report =
             untranscribed::judge_the_rest(transcripts, engines, boundary, rules, options)?;
@@ -66,8 +67,9 @@ pub(crate) fn judge(
     }
     let (rules, overruled) = languages::settle(&mut transcripts, rules, &options.group_by);
     let shown_tags = tags::choose(&transcripts.items, &options.group_by)?;
-    let units = Units::of_items(&transcripts.items, options.choice.to_count());
-    let (groups, choice) = (Groups::of(&transcripts.items), &options.choice);
+    let choice = &metrics::speakers::settle_choice(&transcripts, &options.choice)?;
+    let units = Units::of_items(&transcripts.items, choice.to_count());
+    let groups = Groups::of(&transcripts.items);
     let inputs = Inputs {
         transcripts: &transcripts,
         rules: &rules.ranking,
@@ -129,6 +131,7 @@ pub(crate) fn judge(
     };
     summary.notes = notes::on_texts(&units, ranked_by, &transcripts);
     summary.notes.extend(metrics::notes(choice, &summary));
+    summary.notes.extend(metrics::speakers::notes(&transcripts, choice, &summary));
     summary.notes.extend(overruled.into_iter().chain(notes::on_numbers(
         &rules.ranking,
         &transcripts,

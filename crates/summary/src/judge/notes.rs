@@ -30,10 +30,18 @@ pub fn on_texts(units: &Units, ranked_by: Metric, transcripts: &Transcripts) -> 
     notes
 }
 
-pub fn on_twins(Transcripts { systems, .. }: &Transcripts) -> impl Iterator<Item = String> {
+pub fn on_twins<'a>(Transcripts { systems, .. }: &'a Transcripts) -> impl Iterator<Item = String> {
     systems.iter().enumerate().filter_map(|(index, system)| {
         system.texts.iter().flatten().find(|text| !text.trim().is_empty())?;
-        let twin = systems[..index].iter().find(|other| other.texts == system.texts)?;
+        // Two ways to label speakers may share one recogniser.
+        let speakers = |system: &'a System| {
+            let words = (0..system.texts.len()).flat_map(|at| system.words.of(at));
+            words.filter_map(|word| word.speaker.as_deref())
+        };
+        let is_twin = |other: &&'a System| {
+            other.texts == system.texts && speakers(other).eq(speakers(system))
+        };
+        let twin = systems[..index].iter().find(is_twin)?;
         Some(format!(
             "{} and {} gave identical transcripts for every recording: they are probably the \
              same model, which was not swapped.",

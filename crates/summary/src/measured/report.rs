@@ -129,7 +129,13 @@ impl Measured {
             let texts = firsts.iter().enumerate().map(text).collect();
             System { name: log.record.name.clone(), texts, words, extra: Vec::new() }
         };
+        let mut reference_words = WordsByItem::default();
+        for (at, recording) in self.recordings.iter().enumerate() {
+            let words = recording.segments.iter().cloned().map(Into::into).collect();
+            reference_words.keep(at, asrmark_types::Transcript { text: String::new(), words });
+        }
         Transcripts {
+            reference_words,
             name: self.corpus.name.clone(),
             language: self.language(),
             items: self.recordings.iter().map(item).collect(),

@@ -6,6 +6,7 @@
 mod aligned;
 mod classes;
 mod numbers;
+pub mod speakers;
 mod style;
 mod times;
 mod verdicts;
@@ -51,7 +52,7 @@ pub fn judge(
             Metric::Punctuation => style::punctuation(inputs, plan, &mut found, engines),
             Metric::Case => style::case(inputs, plan, &mut found, engines),
             Metric::Times => times::judge(inputs, plan.lenient(), engines),
-            _ => None,
+            _ => speakers::judge(inputs, metric, engines),
         }?;
         for (engine, counts) in engines.iter_mut().zip(&by_engine) {
             match counts {
@@ -64,8 +65,7 @@ pub fn judge(
     Metric::FURTHER.into_iter().filter(|&it| inputs.choice.wants(it)).filter_map(count).collect()
 }
 
-/// Hands the ranking to a further metric where it is named alone, and to DER where the references
-/// have speakers and no words. Returns the metric that ranks.
+/// Hands the ranking to a further metric where it is chosen alone. Returns the metric that ranks.
 pub fn choose_ranking(
     inputs: &Inputs,
     counted: &[MetricCounts],
@@ -73,12 +73,8 @@ pub fn choose_ranking(
     scores: &mut [Vec<RecordingScore>],
 ) -> Result<Metric, Error> {
     let find = |metric| counted.iter().find(|counts| counts.metric == metric);
-    let has_words = || inputs.transcripts.items.iter().any(|item| !item.text.trim().is_empty());
-    let ranking = match inputs.choice.alone() {
-        Some(metric) => Some(find(metric).ok_or(Error::Unsupported(metric))?),
-        None => find(Metric::Der).filter(|_| !has_words()),
-    };
-    let Some(ranking) = ranking else { return Ok(inputs.units.ranked_by) };
+    let Some(metric) = inputs.choice.alone() else { return Ok(inputs.units.ranked_by) };
+    let ranking = find(metric).ok_or(Error::Unsupported(metric))?;
     for (at, (engine, scores)) in engines.iter_mut().zip(scores).enumerate() {
         engine.ranked_by = ranking.metric;
         if let Some(lacking) = engine.lack(ranking.metric) {

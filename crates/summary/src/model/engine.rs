@@ -39,6 +39,11 @@ pub struct Engine {
     /// Words heard right with any letter in another case, over those that have case.
     pub case: Option<Errors>,
     pub word_times: Option<WordTimes>,
+    /// Word errors where each word must have its speaker; characters in an unspaced script.
+    pub cpwer: Option<Errors>,
+    /// The same, where each must also be near its time.
+    pub tcpwer: Option<Errors>,
+    pub der: Option<super::Der>,
     /// Empty unless the references tag entities.
     pub wer_by_class: Vec<ClassErrors>,
     pub lacks: Vec<Lacking>,

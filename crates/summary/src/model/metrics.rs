@@ -1,5 +1,9 @@
 //! The metrics, the choice among them, and the figures of those beyond WER and CER.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use asrmark_text::compare::{Counts, Metrics};
 use asrmark_text::metrics::Mark;
 use schemars::JsonSchema;
@@ -49,6 +53,12 @@ impl Metric {
         Self::Tcpwer,
         Self::Der,
     ];
+
+    pub const OF_SPEAKERS: [Self; 3] = [Self::Cpwer, Self::Tcpwer, Self::Der];
+
+    pub fn is_of_speakers(self) -> bool {
+        Self::OF_SPEAKERS.contains(&self)
+    }
 
     pub fn is_further(self) -> bool {
         !matches!(self, Self::Wer | Self::Cer)
@@ -116,6 +126,14 @@ pub struct MetricChoice {
     /// The slack in speakers' times, on each side [default: 5 for tcpwer, 0 for der]
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = collar)]
     pub collar: Option<f64>,
+
+    /// A UEM file of the regions in which DER is counted [default in score: NAME.uem beside NAME.rttm]
+    #[arg(long, value_name = "FILE")]
+    pub uem: Option<PathBuf>,
+
+    /// The starts and ends that `uem` gives, by recording.
+    #[arg(skip)]
+    pub regions_s: Option<Arc<BTreeMap<String, Vec<[f64; 2]>>>>,
 }
 
 fn collar(written: &str) -> Result<f64, String> {
@@ -125,7 +143,7 @@ fn collar(written: &str) -> Result<f64, String> {
 
 impl From<Vec<Metric>> for MetricChoice {
     fn from(metrics: Vec<Metric>) -> Self {
-        Self { metrics, collar: None }
+        Self { metrics, ..Self::default() }
     }
 }
 
@@ -268,6 +286,17 @@ pub struct WordTimes {
     /// The references' timed words that were heard right and timed, and all of them.
     pub matched: u64,
     pub words: u64,
+}
+
+/// The diarisation error rate. Each speaker counts while several speak at once.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+pub struct Der {
+    pub rate: Option<f64>,
+    pub ci95: Option<[f64; 2]>,
+    pub missed_s: f64,
+    pub false_alarm_s: f64,
+    pub confusion_s: f64,
+    pub reference_s: f64,
 }
 
 /// The word errors on one class of entity that the references tag.

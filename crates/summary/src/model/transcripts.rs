@@ -41,6 +41,10 @@ impl WordsByItem {
         Self(places.iter().enumerate().filter_map(kept).collect())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn of(&self, item: usize) -> &[Word] {
         self.0.get(&item).map_or(&[], Vec::as_slice)
     }

@@ -2,6 +2,7 @@ mod cut;
 mod degrade;
 mod import;
 mod layouts;
+mod mixdown;
 mod segments;
 mod verify;
 

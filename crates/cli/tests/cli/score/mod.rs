@@ -4,6 +4,7 @@ mod metrics;
 mod outputs;
 mod published;
 mod sclite;
+mod speakers;
 mod traps;
 
 use serde_json::Value;

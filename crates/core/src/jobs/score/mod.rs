@@ -22,17 +22,18 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
         [&settings.terms, &settings.groups, &settings.text.rules_file, &settings.exclusion.exclude]
             .into_iter()
             .flatten();
-    let inputs =
-        sources.iter().map(|source| &source.path).chain([&settings.reference]).chain(lists);
+    let inputs = sources
+        .iter()
+        .map(|source| &source.path)
+        .chain([&settings.reference])
+        .chain(lists)
+        .chain(&settings.options.choice.uem);
     settings.outputs.check(&inputs.cloned().collect::<Vec<_>>())?;
 
     let reference = settings.reference_source();
-    let mut joined =
-        formats::read_pairs(&reference, &sources, &settings.reading).map_err(Error::input)?;
+    let reading = settings.reading_for_metrics();
+    let mut joined = formats::read_pairs(&reference, &sources, &reading).map_err(Error::input)?;
     joined.notes.iter().for_each(|note| observer.note(note));
-    if joined.is_wordless || joined.systems.iter().any(|system| system.is_wordless) {
-        return Err(Error::usage("an RTTM has no words to score; give a form that has them"));
-    }
 
     let encoding = settings.reading.encoding.as_deref();
     let excluded = leave_out(&mut joined, settings, observer)?;
@@ -55,11 +56,14 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
     let systems = names.into_iter().zip(joined.systems).map(gather).collect();
 
     let tags = items.iter().flat_map(|item| item.tags.keys());
-    let options = super::report::spelt_as(tags, &settings.options);
+    let mut options = super::report::spelt_as(tags, &settings.options);
     let name = asrmark_types::private::last_name(&reference.path);
     let mut transcripts =
         Transcripts { name, language: None, items, reference_words, systems, terms, excluded };
     private::shorten_ids(&mut transcripts);
+    options.choice.uem = options.choice.uem.take().or_else(|| settings.uem_beside(observer));
+    let ids = transcripts.items.iter().map(|item| item.id.as_str());
+    options.choice = super::regions::read_regions(&options.choice, ids, observer)?;
     let report = summary::from_transcripts(transcripts, &rules, &options).map_err(Error::usage)?;
     settings.outputs.publish(report, observer)
 }

@@ -75,6 +75,23 @@ impl ScoreSettings {
         }
     }
 
+    /// Speakers are paired over a whole recording, and times must be sound where they are asked for.
+    pub(super) fn reading_for_metrics(&self) -> asrmark_formats::ReadOptions {
+        let choice = &self.options.choice;
+        let whole_recordings = choice.metrics.iter().any(|metric| metric.is_of_speakers());
+        let needs_times = whole_recordings || choice.names(summary::Metric::Times);
+        asrmark_formats::ReadOptions { whole_recordings, needs_times, ..self.reading.clone() }
+    }
+
+    /// The UEM file that has the name of the references' RTTM.
+    pub(super) fn uem_beside(&self, observer: &dyn crate::Observer) -> Option<PathBuf> {
+        let is_rttm = self.reference_source().format == Some(Format::Rttm);
+        let uem =
+            Some(self.reference.with_extension("uem")).filter(|it| is_rttm && it.is_file())?;
+        observer.note(&format!("DER is counted within the regions of {}", uem.display()));
+        Some(uem)
+    }
+
     pub(super) fn reference_source(&self) -> Source {
         let format = self.reading.ref_format.or(self.format_for(&self.reference));
         Source { path: self.reference.clone(), format, column: self.reading.ref_column.clone() }

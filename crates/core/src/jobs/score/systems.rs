@@ -124,8 +124,10 @@ pub(super) fn gather(
         .collect();
     if !missing.is_empty() {
         let (count, ids) = (missing.len(), short_list(&missing));
+        let cost =
+            if read.is_wordless { "speech counts as missed" } else { "words count as deleted" };
         observer.warn(&format!(
-            "{name} is missing {count} of {} hypotheses, whose words count as deleted: {ids}",
+            "{name} is missing {count} of {} hypotheses, whose {cost}: {ids}",
             items.len()
         ));
     }
@@ -134,7 +136,10 @@ pub(super) fn gather(
         observer
             .warn(&format!("{name} has {count} extra, with no reference, and not scored: {ids}"));
     }
+    // A system that only labels speakers may well be given the references' words, or have none.
+    let labels_speakers = words.of(0).iter().any(|word| word.speaker.is_some());
     if items.len() > MOST_PLAUSIBLY_PERFECT
+        && !labels_speakers
         && items.iter().zip(&texts).all(|(item, text)| text.as_ref() == Some(&item.text))
     {
         observer.warn(&format!(

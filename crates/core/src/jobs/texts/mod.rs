@@ -2,10 +2,12 @@
 
 mod one;
 mod rank;
+mod segments;
 
 use asrmark_text::compare::MAX_TEXT_BYTES;
 pub use one::{BATCH_PAIRS, Batch, Counted, Pairs, Totals, rules_by_text, score};
 pub use rank::{Hypotheses, References, rank};
+pub use segments::{Recordings, SegmentSettings, rank_segments};
 
 use crate::{Error, Result};
 

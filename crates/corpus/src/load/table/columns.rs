@@ -24,15 +24,14 @@ pub(super) fn known_names(options: &ImportOptions) -> Vec<&str> {
     let given = [&options.audio_column, &options.id_column, &options.speaker_column];
     let mut names = [AUDIO, TEXT, REFERENCE, ID, SPEAKER].concat();
     names.extend(given.into_iter().flatten().map(String::as_str).chain(text_names(options)));
+    names.extend(options.text_column.as_deref());
     names
 }
 
 fn text_names(options: &ImportOptions) -> impl Iterator<Item = &str> {
-    let is_split = options.channel == ChannelChoice::Split;
-    options
-        .text_column
-        .iter()
-        .flat_map(move |names| names.split(move |letter| is_split && letter == ','))
+    let has_sides = !matches!(options.channel, ChannelChoice::One(_));
+    let names = options.text_column.iter();
+    names.flat_map(move |names| names.split(move |letter| has_sides && letter == ','))
 }
 
 impl Columns {
@@ -45,8 +44,11 @@ impl Columns {
             Some(name) => named(name)?,
             None => table.require(AUDIO, "name the right one with --audio-column")?,
         };
-        let mut texts =
-            text_names(options).map(named).collect::<std::result::Result<Vec<_>, _>>()?;
+        // A column's own name may hold a comma.
+        let mut texts = match options.text_column.as_ref().and_then(|name| table.column(&[name])) {
+            Some(column) => vec![column],
+            None => text_names(options).map(named).collect::<std::result::Result<_, _>>()?,
+        };
         if texts.is_empty() {
             texts.extend(table.column(&[TEXT, REFERENCE].concat()));
         }

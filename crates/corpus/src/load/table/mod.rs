@@ -107,6 +107,15 @@ pub(super) fn describe(
         match columns.texts[..] {
             [] => described.push(recording),
             [column] => described.push(with_text(recording, table, &row, column, has_text)?),
+            _ if options.channel != super::ChannelChoice::Split => {
+                let side = |&column: &usize| {
+                    let text =
+                        with_text(Recording::default(), table, &row, column, has_text)?.text;
+                    Ok((table.columns()[column].clone(), text))
+                };
+                let sides = columns.texts.iter().map(side).collect::<Result<_>>()?;
+                described.push(super::mixdown::of_columns(recording, sides));
+            }
             _ => {
                 for (channel, &column) in (0..).zip(&columns.texts) {
                     let side = side_of(&recording, channel);
