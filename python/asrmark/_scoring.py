@@ -109,7 +109,9 @@ def score(
             report, are_named = _segments.rank_files(references, hypotheses, settings)
         else:
             listed = _terms_json(() if terms is None else terms)
-            report, are_named = _segments.rank_segments(references, hypotheses, groups, listed, settings)
+            report, are_named = _segments.rank_segments(
+                references, hypotheses, groups, listed, settings
+            )
         return report if are_named else ScoreOfReport(report)
     for name in settings:
         raise TypeError(f"score() takes no argument {name!r} for plain texts")
