@@ -42,6 +42,13 @@ impl Segment {
         start_s.and(end_s).map(|_| Self { speaker, start_s, end_s, text })
     }
 
+    /// Counts its times from `start_s`, to the microsecond, so that they stay as short as written.
+    pub fn count_from(&mut self, start_s: f64) {
+        for time_s in [&mut self.start_s, &mut self.end_s].into_iter().flatten() {
+            *time_s = ((*time_s - start_s) * 1e6).round() / 1e6;
+        }
+    }
+
     /// Puts segments in order of time if all have one, and tells whether they do.
     pub fn sort(segments: &mut [Self]) -> bool {
         sort_by_start(segments, |segment| segment.start_s)

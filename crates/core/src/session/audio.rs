@@ -149,7 +149,8 @@ fn speech_end_s(source: &asrmark_corpus::Recording, pcm: &Pcm) -> f64 {
         Some(end_s) => end_s.clamp(0.0, pcm.duration_s()),
         None => {
             let heard_s = pcm.speech_end_s();
-            let last_s = source.segments.iter().map(|segment| segment.end_s).reduce(f64::max);
+            let last_s =
+                source.segments.iter().filter_map(|segment| segment.end_s).reduce(f64::max);
             last_s.filter(|last_s| last_s + SEGMENT_SLACK_S < heard_s).unwrap_or(heard_s)
         }
     }

@@ -22,8 +22,10 @@ pub(super) fn insert(
     recording.tags.insert("pause_s".into(), number_tag(pause_s));
     recording.speech_end_s = recording.speech_end_s.map(|end_s| paused.moved(end_s, false));
     for segment in &mut recording.segments {
-        segment.start_s = paused.moved(segment.start_s, true);
-        segment.end_s = paused.moved(segment.end_s, false).max(segment.start_s);
+        let Some((start_s, end_s)) = segment.start_s.zip(segment.end_s) else { continue };
+        let start_s = paused.moved(start_s, true);
+        (segment.start_s, segment.end_s) =
+            (Some(start_s), Some(paused.moved(end_s, false).max(start_s)));
     }
     StoredAudio::from_samples(paused.audio.samples()).map(Some)
 }

@@ -38,10 +38,8 @@ impl FromStr for ChannelChoice {
 
 impl ChannelChoice {
     pub(super) fn apply(self, corpus: &mut Corpus) {
-        match self {
-            Self::Mix => return,
-            Self::Merge => return super::mixdown::merge(corpus),
-            _ => {}
+        if matches!(self, Self::Mix | Self::Merge) {
+            return;
         }
         let (mut counts, mut sharing_text) = (HashMap::new(), Vec::new());
         for recording in std::mem::take(&mut corpus.recordings) {

@@ -186,8 +186,8 @@ impl Cut {
         });
         let segment = |it: &Supervision| Segment {
             text: it.text.as_deref().unwrap_or_default().trim().into(),
-            start_s: it.start.clamp(0.0, self.duration.max(0.0)),
-            end_s: (it.start + it.duration).min(self.duration).max(0.0),
+            start_s: Some(it.start.clamp(0.0, self.duration.max(0.0))),
+            end_s: Some((it.start + it.duration).min(self.duration).max(0.0)),
             speaker: it
                 .speaker
                 .as_ref()

@@ -1,6 +1,7 @@
 //! A call with a transcript for each channel, as one recording in which each side is a speaker.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use asrmark_types::message::short_list;
 use asrmark_types::{MIXED_SIDES_TAG, Segment};
@@ -13,20 +14,22 @@ use crate::{Corpus, Recording};
 pub(super) fn merge(corpus: &mut Corpus) {
     let (mut calls, mut places) = (Vec::<Vec<Recording>>::new(), HashMap::new());
     for recording in std::mem::take(&mut corpus.recordings) {
+        // Audio inside another file has that file's name.
+        let inside = recording.embedded.as_ref().map(|audio| Arc::as_ptr(audio).addr());
         let place = match recording.channel {
-            Some(_) => *places.entry(recording.audio.clone()).or_insert(calls.len()),
+            Some(_) => *places.entry((recording.audio.clone(), inside)).or_insert(calls.len()),
             None => calls.len(),
         };
         calls.resize_with(calls.len().max(place + 1), Vec::new);
         calls[place].push(recording);
     }
     let mut stems = HashMap::new();
-    places.keys().for_each(|path| *stems.entry(stem(path).into_owned()).or_insert(0) += 1);
+    places.keys().for_each(|(path, _)| *stems.entry(stem(path)).or_insert(0) += 1);
     let mut unmixed = Vec::new();
     for rows in calls {
         let has_sides = rows.iter().any(|row| row.channel != rows[0].channel);
         if has_sides && rows.iter().all(|row| row.text.is_some()) {
-            let name = stem(&rows[0].audio).into_owned();
+            let name = stem(&rows[0].audio);
             let id = if stems[&name] == 1 { name } else { rows[0].id.clone() };
             corpus.recordings.push(mixed(id, &rows));
         } else {
@@ -78,23 +81,22 @@ fn mixed(id: String, rows: &[Recording]) -> Recording {
             Some(name) => name.as_str().map_or_else(|| name.to_string(), str::to_owned),
             None => format!("channel {}", row.channel.unwrap_or(0)),
         };
-        let shift_s = row.start_s.unwrap_or(0.0) - start_s;
-        let whole = [Segment {
-            start_s: row.end_s.map(|_| 0.0).filter(|_| are_turns),
-            end_s: row.end_s.map(|end_s| end_s - start_s - shift_s).filter(|_| are_turns),
-            text: row.text.clone().unwrap_or_default(),
-            speaker: None,
-        }];
-        let own = if row.segments.is_empty() { &whole[..] } else { &row.segments };
-        let said = own.iter().filter(|it| !(row.segments.is_empty() && it.text.trim().is_empty()));
-        // Rounding to a microsecond keeps the sums as short as the times that were written.
-        let moved = |time_s: f64| ((time_s + shift_s) * 1e6).round() / 1e6;
-        segments.extend(said.map(|it| Segment {
-            speaker: it.speaker.clone().or(Some(speaker.clone())),
-            start_s: it.start_s.map(moved),
-            end_s: it.end_s.map(moved),
-            text: it.text.clone(),
-        }));
+        let own_start_s = row.start_s.unwrap_or(0.0);
+        let mut own = row.segments.clone();
+        if let Some(text) = row.text.as_ref().filter(|it| own.is_empty() && !it.trim().is_empty()) {
+            let end_s = row.end_s.map(|end_s| end_s - own_start_s).filter(|_| are_turns);
+            own.push(Segment {
+                speaker: None,
+                start_s: end_s.and(Some(0.0)),
+                end_s,
+                text: text.clone(),
+            });
+        }
+        for mut segment in own {
+            segment.speaker.get_or_insert_with(|| speaker.clone());
+            segment.count_from(start_s - own_start_s);
+            segments.push(segment);
+        }
     }
     if !Segment::sort(&mut segments) {
         segments.iter_mut().for_each(|it| (it.start_s, it.end_s) = (None, None));

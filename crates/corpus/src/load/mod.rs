@@ -55,6 +55,10 @@ impl Corpus {
                 "it lists no recordings; check that it is the right one",
             ));
         }
+        // A sample is of whole calls.
+        if options.channel == ChannelChoice::Merge {
+            mixdown::merge(&mut corpus);
+        }
         keep_sample(&mut corpus, options);
         let (count, seed) = (corpus.recordings.len(), options.sample_seed);
         corpus.notes.extend(

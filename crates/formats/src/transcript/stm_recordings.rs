@@ -29,8 +29,8 @@ pub fn read_stm(path: &Path, encoding: Option<&str>) -> Result<Vec<StmRecording>
             None => recording.ignored_s.push(start..end),
             Some(said) => recording.segments.push(Segment {
                 speaker: said.speaker.take(),
-                start_s: start,
-                end_s: end,
+                start_s: Some(start),
+                end_s: Some(end),
                 text: said.content.take().unwrap_or_default().text().to_owned(),
             }),
         }

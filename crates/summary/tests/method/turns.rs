@@ -168,8 +168,8 @@ fn the_budget_is_for_the_end_of_the_turn_and_its_text() {
 fn timed(text: &str) -> impl Iterator<Item = Segment> {
     text.split(' ').zip(1..).map(|(word, number)| Segment {
         text: word.into(),
-        start_s: 0.5 * f64::from(number) - 0.4,
-        end_s: 0.5 * f64::from(number),
+        start_s: Some(0.5 * f64::from(number) - 0.4),
+        end_s: Some(0.5 * f64::from(number)),
         speaker: None,
     })
 }
@@ -216,7 +216,7 @@ fn without_times_in_the_reference_one_engines_serve_for_all() {
     assert!(figures(&journal.summary(), "plain").load.word_latency.is_none());
     let heard = "open the cold gate";
     play(&mut journal, "timed", 0, &REVISED).words = timed(heard).map(Word::from).collect();
-    let late = |word: Segment| Word::from(Segment { end_s: word.end_s + 0.4, ..word });
+    let late = |word: Segment| Word::from(Segment { end_s: word.end_s.map(|s| s + 0.4), ..word });
     play(&mut journal, "few", 0, &[(2500, Final, "open")]).words =
         timed("open").map(late).collect();
 

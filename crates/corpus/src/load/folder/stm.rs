@@ -5,7 +5,7 @@ use std::path::Path;
 
 use asrmark_formats::StmRecording;
 use asrmark_formats::file_names::is_audio;
-use asrmark_types::{Segment, append_words};
+use asrmark_types::Segment;
 
 use crate::Recording;
 use crate::error::{Error, Result};
@@ -65,18 +65,14 @@ pub(super) fn scored_parts(whole: Recording, reference: StmRecording) -> Vec<Rec
     }
     let mut by_part = BTreeMap::<_, Vec<_>>::new();
     for segment in segments {
-        let middle_s = segment.start_s.midpoint(segment.end_s);
+        let middle_s = segment.start_s.zip(segment.end_s).map_or(0.0, |(a, b)| a.midpoint(b));
         let ignored_before = ignored_s.partition_point(|stretch| stretch.start < middle_s);
         by_part.entry(ignored_before).or_default().push(segment);
     }
     let part = |mut segments: Vec<Segment>| {
-        let start_s = segments[0].start_s;
-        let end_s = segments.iter().map(|it| it.end_s).fold(start_s + SHORTEST_S, f64::max);
-        let from_start = |time_s: f64| ((time_s - start_s) * 1e6).round() / 1e6;
-        for segment in &mut segments {
-            (segment.start_s, segment.end_s) =
-                (from_start(segment.start_s), from_start(segment.end_s));
-        }
+        let start_s = segments[0].start_s.unwrap_or_default();
+        let end_s = segments.iter().filter_map(|it| it.end_s).fold(start_s + SHORTEST_S, f64::max);
+        segments.iter_mut().for_each(|segment| segment.count_from(start_s));
         let id = format!("{}-{start_s:.3}-{end_s:.3}", whole.id);
         said_in(
             segments,
@@ -87,8 +83,7 @@ pub(super) fn scored_parts(whole: Recording, reference: StmRecording) -> Vec<Rec
 }
 
 fn said_in(segments: Vec<Segment>, mut recording: Recording) -> Recording {
-    let mut text = String::new();
-    segments.iter().for_each(|segment| append_words(&mut text, &segment.text));
+    let text = crate::load::speakers::text_of(&segments);
     let first = segments.first().and_then(|first| first.speaker.clone());
     let only = first.filter(|name| segments.iter().all(|it| it.speaker.as_ref() == Some(name)));
     recording.tags.extend(only.map(|name| ("speaker".into(), name.into())));

@@ -109,8 +109,7 @@ pub(super) fn describe(
             [column] => described.push(with_text(recording, table, &row, column, has_text)?),
             _ if options.channel != super::ChannelChoice::Split => {
                 let side = |&column: &usize| {
-                    let text =
-                        with_text(Recording::default(), table, &row, column, has_text)?.text;
+                    let text = with_text(Recording::default(), table, &row, column, has_text)?.text;
                     Ok((table.columns()[column].clone(), text))
                 };
                 let sides = columns.texts.iter().map(side).collect::<Result<_>>()?;
