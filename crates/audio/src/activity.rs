@@ -138,10 +138,10 @@ pub(crate) fn speech_end_s(samples: &[i16]) -> f64 {
 
 /// Where the sound stops within a frame of speech, to the millisecond.
 fn sound_end_s(samples: &[i16], frame: usize, threshold: f64) -> f64 {
-    let parts = samples[frame * FRAME..].chunks(MILLISECOND).take(FRAME / MILLISECOND);
+    let mut parts = samples[frame * FRAME..].chunks(MILLISECOND).take(FRAME / MILLISECOND);
     let is_loud = |part: &[i16]| energy(part) * (FRAME / MILLISECOND) as f64 > threshold;
-    let loud = parts.enumerate().filter(|(_, part)| is_loud(part)).last();
-    seconds((frame * FRAME + loud.map_or(FRAME, |(at, _)| (at + 1) * MILLISECOND)) as u64)
+    let loud = parts.rposition(is_loud);
+    seconds((frame * FRAME + loud.map_or(FRAME, |at| (at + 1) * MILLISECOND)) as u64)
 }
 
 pub(crate) fn pauses(samples: &[i16]) -> Vec<Pause> {
