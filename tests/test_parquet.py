@@ -146,6 +146,7 @@ def test_a_cut_or_foreign_file_is_refused_for_what_it_is(cli, tmp_path, change, 
     ("table", "options", "words"),
     [
         ([{"text": "a", "score": 1}], {}, "--audio-column"),
+        ([{"image": {"bytes": b"\x89PNG", "path": "a.png"}, "text": "a"}], {}, "no audio column"),
         ([{"audio": {"array": [0.1], "sampling_rate": 16000}, "text": "a"}], {}, "as numbers"),
         (rows([0]), {"compression": "brotli"}, "snappy"),
         ([*rows([0]), {"audio": None, "text": "a"}], {}, "row 2 holds no audio"),

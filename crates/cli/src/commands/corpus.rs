@@ -40,12 +40,6 @@ enum Action {
         /// The folder to write; it must not hold a corpus yet
         #[arg(long, value_name = "DIR", default_value = "corpus")]
         out: PathBuf,
-        /// The corpus's name [default: the source's]
-        #[arg(long)]
-        name: Option<String>,
-        /// The language spoken, such as ru or fa
-        #[arg(long, value_name = "CODE")]
-        language: Option<String>,
         /// Cut untranscribed recordings at pauses, into pieces of at most this length; --sample
         /// then draws pieces
         #[arg(long, value_name = "SECONDS")]
@@ -91,13 +85,26 @@ struct SourceArgs {
     /// corpus.json, a manifest, a table, Parquet, hf:OWNER/NAME[/CONFIG][:SPLIT][@REVISION], or a
     /// folder: of one of those, of a public data set, or of audio with transcripts beside it
     source: PathBuf,
+    /// The corpus's name [default: the source's]
+    #[arg(long)]
+    name: Option<String>,
+    /// The language spoken, such as ru or fa
+    #[arg(long, value_name = "CODE")]
+    language: Option<String>,
     #[command(flatten)]
     options: ImportOptions,
 }
 
 impl SourceArgs {
-    fn load(self, sample_seed: u64, console: &Console) -> Result<Corpus> {
-        job::load(&self.source, &ImportOptions { sample_seed, ..self.options }, console)
+    fn load(self, sample_seed: u64, cut_s: Option<f64>, console: &Console) -> Result<Corpus> {
+        let options = ImportOptions { sample_seed, ..self.options };
+        let mut corpus = match cut_s {
+            Some(longest_s) => job::load_cut(&self.source, &options, longest_s, console)?,
+            None => job::load(&self.source, &options, console)?,
+        };
+        corpus.name = self.name.unwrap_or(corpus.name);
+        corpus.language = self.language.or(corpus.language);
+        Ok(corpus)
     }
 }
 
@@ -107,21 +114,14 @@ pub fn run(args: Args, console: &Console) -> Result<Verdict> {
             let out = out.unwrap_or_else(|| recipe.file_stem().unwrap_or_default().into());
             jobs::synth::synth(&recipe, &overrides, &out, console)?
         }
-        Action::Import { out, name, language, cut, seed, source } => {
-            let options = ImportOptions { sample_seed: seed.seed, ..source.options };
-            let mut source = match cut {
-                Some(longest_s) => job::load_cut(&source.source, &options, longest_s, console)?,
-                None => job::load(&source.source, &options, console)?,
-            };
-            source.name = name.unwrap_or(source.name);
-            source.language = language.or(source.language);
-            job::import(&source, &out, console)?
+        Action::Import { out, cut, seed, source } => {
+            job::import(&source.load(seed.seed, cut, console)?, &out, console)?
         }
         Action::Degrade { out, settings, source } => {
-            job::degrade(&source.load(settings.seed, console)?, &settings, &out, console)?
+            job::degrade(&source.load(settings.seed, None, console)?, &settings, &out, console)?
         }
         Action::Verify { seed, source } => {
-            let verification = job::verify(&source.load(seed.seed, console)?, console)?;
+            let verification = job::verify(&source.load(seed.seed, None, console)?, console)?;
             console.result(&verification, || describe(&verification))?;
             return Ok(Verdict::good_if(verification.ok));
         }

@@ -116,6 +116,7 @@ pub fn degrade(
     out: &Path,
     observer: &dyn Observer,
 ) -> Result<Written> {
+    text_settings(source)?;
     let corpus = source.degrade(settings, out, &observer.stage("degrading", Unit::Items))?;
     warn(&corpus.warnings, observer);
     Ok(Written::of(&corpus))

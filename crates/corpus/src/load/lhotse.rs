@@ -201,11 +201,11 @@ impl Cut {
             ("segments", json!(segments)),
             ("start_s", json!((!is_whole).then_some(self.start))),
             ("end_s", json!((!is_whole).then_some(self.start + self.duration))),
-            ("channel", json!(channel)),
             ("speaker", self.shared(|it| json!(it.speaker))),
             ("language", self.shared(|it| json!(it.language))),
         ];
         let mut fields = Map::from_iter(own.map(|(name, value)| (name.into(), value)));
+        fields.extend(channel.map(|channel| ("channel".into(), channel.into())));
         let gender = self.shared(|it| json!(it.gender));
         fields.extend((!gender.is_null()).then(|| ("gender".into(), gender)));
         let shared = self.shared(|it| json!(it.custom));

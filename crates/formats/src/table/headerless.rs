@@ -45,7 +45,7 @@ const LJSPEECH: Layout = Layout {
             && cells[0].contains(char::is_numeric)
             && !cells[0].contains([' ', ',', ';', '\t'])
             // `file|speaker|text` and `file|text|speaker` are other layouts.
-            && (cells[2].is_empty() || are_both_texts(cells[1], cells[2]))
+            && are_both_texts(cells[1], cells[2])
     },
 };
 
@@ -55,10 +55,20 @@ fn are_both_texts(written: &str, said: &str) -> bool {
     shared.count() * 4 >= said.split(' ').count()
 }
 
+/// A spreadsheet that saves such a table again may put quotes around a cell.
+fn unquoted(cell: &str) -> &str {
+    let cell = cell.trim();
+    let inside = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inside.filter(|text| !text.replace("\"\"", "").contains('"')).unwrap_or(cell)
+}
+
 /// `None` for any other table.
 pub(super) fn parse(path: &Path, text: &str, options: &TableOptions) -> Result<Option<Table>> {
-    let cells =
-        |line, layout: &Layout| Vec::from_iter(str::split(line, layout.separator).map(str::trim));
+    let cells = |line, layout: &Layout| {
+        Vec::from_iter(
+            str::trim_end_matches(line, layout.separator).split(layout.separator).map(unquoted),
+        )
+    };
     let is_filled = |(_, line): &(u32, &str)| !line.trim_matches(['|', ' ']).is_empty();
     let lines = filled_lines(text).filter(is_filled);
     let is_it = |layout: &&Layout| {
@@ -79,11 +89,14 @@ pub(super) fn parse(path: &Path, text: &str, options: &TableOptions) -> Result<O
             );
             return Err(Error::at_line(path, line, message));
         }
-        if layout.name == LJSPEECH.name && cells.get(2).is_none_or(|said| said.is_empty()) {
+        if layout.name == LJSPEECH.name && cells.len() < width {
             cells = vec![cells[0], cells[1], cells[1]];
         }
         let fields = layout.columns.iter().zip(cells).filter(|(name, _)| !name.is_empty());
-        table.push_fields(line, fields.map(|(name, cell)| (name, cell.into())))?;
+        table.push_fields(
+            line,
+            fields.map(|(name, cell)| (name, cell.replace("\"\"", "\"").into())),
+        )?;
     }
     Ok(Some(table))
 }

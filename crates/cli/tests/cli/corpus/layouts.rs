@@ -40,7 +40,7 @@ fn gives_both(arguments: &str, files: &[(&str, &str)]) -> (Scratch, String) {
 
 #[test]
 fn ljspeech_and_fleurs_need_no_header() {
-    let table = "LJ-1|One|one\nLJ-2|2|two\n";
+    let table = "LJ-1|One|one|\n\"LJ-2\"|\"2\"|\"two\"\n";
     gives_both("in", &[("metadata.csv", table), ("wavs/LJ-1.wav", "1"), ("wavs/LJ-2.wav", "2")]);
 
     let table =
@@ -243,4 +243,26 @@ fn a_wav_with_a_wrong_size_is_read_whole_with_a_warning() {
     scratch.write("in/a.wav", wav);
     assert!(corpus(&scratch, "import in --out out").exits(0).stderr.contains("header misstates"));
     assert_eq!(audio(&scratch, "out", 0), tone(300.0, 0.2, 3.0));
+}
+
+#[test]
+fn a_bad_cell_among_ranges_is_named() {
+    let table = "id,audio,from,to,text\nx,b.wav,0,0.5,one\ny,b.wav,n/a,2,two\n";
+    corpus(&layout(&[("t.csv", table), ("b.wav", "2")]), "verify in").refused(&["line 3", "n/a"]);
+}
+
+#[test]
+fn a_list_with_the_name_that_mls_uses_is_still_a_table() {
+    let list = ("transcripts.txt", "file\ttext\na.wav\tone\nb.wav\ttwo\n");
+    gives_both("in/transcripts.txt", &[list, ("audio/a.wav", "1"), ("audio/b.wav", "2")]);
+}
+
+#[test]
+fn every_corpus_command_takes_a_sample_and_a_language() {
+    let scratch = layout(&[("a.wav", "1"), ("a.txt", "one"), ("b.wav", "2"), ("b.txt", "two")]);
+    for command in ["import --out a", "degrade --snr 10 --out b", "verify"] {
+        let arguments = format!("{command} in --sample 1 --seed 4 --language fa --json");
+        assert_eq!(corpus(&scratch, &arguments).exits(0).json()["recordings"], 1);
+    }
+    assert_eq!(manifest(&scratch, "b")["language"], "fa");
 }

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use asrmark_audio::AudioFile;
 use asrmark_formats::column_names::AUDIO;
 use asrmark_formats::file_names::AUDIO_EXTENSIONS;
 use asrmark_formats::{EmbeddedColumn, ParquetFile, Table, excerpt, same_name};
@@ -138,10 +139,15 @@ fn embedded_column<'a>(
         names.iter().find_map(|name| columns.iter().copied().find(|it| same_name(it, name)))
     };
     let (embedded, all) = (file.embedded_columns(), Vec::from_iter(file.columns()));
-    let only = embedded.first().copied().filter(|_| embedded.len() == 1 && given.is_none());
-    if let Some(name) = among(&embedded).or(only.filter(|_| among(&all).is_none())) {
-        let column = EmbeddedColumn::new(file, name, &Arc::default());
-        return Ok(column.filter(|column| !column.is_all_null()).map(|_| name));
+    let column = |name| EmbeddedColumn::new(file, name, &Arc::default());
+    // A column of another name may as well hold pictures.
+    let starts_with_audio = |name: &&'a str| {
+        let first = column(name).and_then(|column| column.get(0).ok()?);
+        first.is_some_and(|bytes| AudioFile::from_bytes(bytes).is_ok())
+    };
+    let unusual = || embedded.iter().copied().filter(|_| given.is_none()).find(starts_with_audio);
+    if let Some(name) = among(&embedded).or_else(unusual) {
+        return Ok(column(name).filter(|column| !column.is_all_null()).map(|_| name));
     }
     let message = match among(&file.columns_of_number_lists()) {
         None if among(&all).is_some() => return Ok(None),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use asrmark_formats::file_names::{is_audio, without_gz};
-use asrmark_formats::keyed_lines;
+use asrmark_formats::{keyed_lines, read_text};
 
 use super::Listing;
 use crate::error::{Error, Result};
@@ -13,13 +13,23 @@ use crate::load::{ImportOptions, folder_of};
 use crate::{Corpus, Recording};
 
 pub(in crate::load) fn is_list(path: &Path) -> bool {
-    let path = without_gz(path);
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.ends_with(".trans.txt") || name.ends_with(".trans.tsv") || name == "transcripts.txt"
+    let unpacked = without_gz(path);
+    let name = unpacked.file_name().unwrap_or_default().to_string_lossy();
+    name.ends_with(".trans.txt")
+        || name.ends_with(".trans.tsv")
+        || (name == "transcripts.txt" && is_of_mls(path))
+}
+
+/// Anyone may have a `transcripts.txt`. That of MLS starts `SPEAKER_BOOK_NUMBER`.
+fn is_of_mls(path: &Path) -> bool {
+    let text = read_text(path, None).unwrap_or_default();
+    let id = text.split_whitespace().next().unwrap_or_default();
+    id.split('_').count() == 3 && id.split('_').all(|number| number.parse::<u64>().is_ok())
 }
 
 pub(super) fn read(texts: Listing, sounds: Listing, options: &ImportOptions) -> Result<Corpus> {
-    let (folder, lists) = (texts.folder, texts.files.iter().filter(|path| is_list(path)));
+    let (folder, lists) =
+        (texts.folder, texts.files.iter().filter(|path| is_list(&texts.folder.join(path))));
     let audio = || sounds.files.iter().filter(|path| is_audio(path));
     let mut by_name = HashMap::<_, Vec<_>>::new();
     audio().for_each(|path| by_name.entry(stem(path)).or_default().push(path));
@@ -51,7 +61,7 @@ pub(super) fn read(texts: Listing, sounds: Listing, options: &ImportOptions) -> 
     );
     if !left.is_empty() {
         let message = format!(
-            "no list of transcripts has this audio; add a line for each, or move it away:{left}"
+            "no file of transcripts lists this audio; add a line for each, or move it away:{left}"
         );
         return Err(Error::in_file(folder, message));
     }

@@ -25,7 +25,8 @@ struct Listing<'a> {
 /// `files` are all that the folder holds. The corpus is empty where there is no audio.
 pub(super) fn read(folder: &Path, files: &[PathBuf], options: &ImportOptions) -> Result<Corpus> {
     let texts = Listing { folder, files };
-    let has_texts = files.iter().any(|path| beside::is_transcript(path) || is_list(path));
+    let has_texts =
+        files.iter().any(|path| beside::is_transcript(path) || is_list(&folder.join(path)));
     match options.audio_dir.as_deref().filter(|_| has_texts) {
         None => pair(texts, texts, options),
         Some(folder) => {
@@ -35,7 +36,7 @@ pub(super) fn read(folder: &Path, files: &[PathBuf], options: &ImportOptions) ->
 }
 
 fn pair(texts: Listing, audio: Listing, options: &ImportOptions) -> Result<Corpus> {
-    let mut corpus = match texts.files.iter().any(|path| is_list(path)) {
+    let mut corpus = match texts.files.iter().any(|path| is_list(&texts.folder.join(path))) {
         true => chapters::read(texts, audio, options)?,
         false => beside::read(texts, audio, options)?,
     };
@@ -52,7 +53,7 @@ pub(super) fn read_single(path: &Path, options: &ImportOptions) -> Result<Corpus
     let given = Listing { folder, files: std::slice::from_ref(&name) };
     let list = |folder: &Path, depth| list_files(&Path::new(".").join(folder), depth);
     if is_audio(path) {
-        let is_own = |other: &PathBuf| beside::may_describe(other, &name) && !is_list(other);
+        let is_own = |other: &PathBuf| beside::may_describe(other, &name);
         let files = Vec::from_iter(list(folder, 1)?.into_iter().filter(is_own));
         return pair(Listing { folder, files: &files }, given, options);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use asrmark_formats::{Row, Table, excerpt, parse_clock_time};
+use asrmark_formats::{Row, Table, excerpt, parse_clock_time, parse_number};
 
 use super::time_names::{TimeColumn, TimeColumns};
 use crate::error::Result;
@@ -22,11 +22,12 @@ pub(super) fn fill(table: &Table, recordings: &mut [Recording]) -> Result<Vec<us
     let columns = TimeColumns::find(table);
     // Rows that share a file can only be parts of it.
     let share_files = by_file(recordings).len() < recordings.len();
-    let are_places = columns.start.is_some_and(|start| {
-        !start.is_ambiguous
-            || (columns.is_pair && are_ranges(table, start, columns.end))
-            || (!columns.is_pair && (share_files || starts_are_places(table, start.column)))
-    });
+    let are_places = match (columns.start, columns.end) {
+        (None, _) => false,
+        (Some(start), _) if !start.is_ambiguous => true,
+        (Some(start), Some(end)) if columns.is_pair => are_ranges(table, [start, end], share_files),
+        (Some(start), _) => share_files || starts_are_places(table, start.column),
+    };
     let mut used = Vec::new();
     // Unless it is `needed`, a column that does not hold numbers is left to be a tag.
     let mut read = |column: Option<TimeColumn>, needed: bool| -> Result<Times> {
@@ -97,13 +98,24 @@ fn starts_are_places(table: &Table, column: usize) -> bool {
     early.count() * 2 > cells.len()
 }
 
-/// Whether the columns hold places, and each row's start comes before its end.
-fn are_ranges(table: &Table, start: TimeColumn, end: Option<TimeColumn>) -> bool {
-    let rise = |(starts, ends): (Times, Times)| {
-        starts.iter().zip(ends).all(|(start, end)| *start < end || end.is_none())
+/// Whether `from` and `to` read as ranges, as telephone numbers seldom do. A few rows that do not
+/// are faults, to be named.
+fn are_ranges(table: &Table, columns: [TimeColumn; 2], share_files: bool) -> bool {
+    let rises = |row: &Row| {
+        let time_s = |cell| parse_number(cell).ok().or_else(|| parse_clock_time(cell));
+        let [start_s, end_s] = columns.map(|it| row.filled(it.column).and_then(time_s));
+        start_s.zip(end_s).is_some_and(|(start_s, end_s)| start_s < end_s && end_s < DAY_S)
     };
-    let times = seconds(table, start).ok().zip(end.and_then(|end| seconds(table, end).ok()));
-    starts_are_places(table, start.column) && times.is_some_and(rise)
+    let rising = table.rows().filter(rises).count();
+    let is_clock =
+        table.rows().any(|row| row.get(columns[0].column).is_some_and(|it| it.contains(':')));
+    match share_files {
+        true => rising * 2 >= table.rows().len(),
+        false => {
+            rising * 5 >= table.rows().len() * 4
+                && (!is_clock || starts_are_places(table, columns[0].column))
+        }
+    }
 }
 
 /// Rows that share a file would each get all of it, though two columns side by side read as ranges.
