@@ -107,7 +107,7 @@ def test_the_audio_is_kept_as_long_as_the_report_and_no_longer(tmp_path, monkeyp
         ([((samples(0).astype("f4"), 16000), "words")], "from -1 to 1"),
         ([((np.array([0.1, np.nan]), 16000), "words")], "reach nan"),
         ([*rows([0]), {"audio": None, "text": "a"}], "row 1: it holds no audio"),
-        ([{"id": 1, **row} for row in rows([0, 1])], "the corpus, row 1: the id `1` is repeated"),
+        ([{"id": 1, **row} for row in rows([0, 1])], "corpus, row 1: the id .* from row 0"),
         ({"audio": [b""], "text": ["a", "b"]}, "of one length"),
         ([], "no rows"),
     ],

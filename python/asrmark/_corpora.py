@@ -5,6 +5,7 @@ from __future__ import annotations
 import heapq
 import json
 import os
+import re
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
@@ -67,11 +68,11 @@ class _Manifest:
 
     def reworded(self, error: InputError) -> InputError:
         """The error without the temporary files' names, which mean nothing to the caller."""
-        start, _, rest = str(error).partition(f"{self.path}, line ")
-        line, _, cause = rest.partition(":")
-        if line.isdigit() and int(line) <= len(self._numbers):
-            start += f"the corpus, row {self._numbers[int(line) - 1]}:{cause}"
-        message = start.replace(str(self.path), "the corpus")
+        message = str(error)
+        if message.startswith(str(self.path)):
+            rows = {f"line {line}": f"row {row}" for line, row in enumerate(self._numbers, 1)}
+            message = message.replace(str(self.path), "the corpus")
+            message = re.sub(r"line \d+", lambda line: rows.get(line[0], "row 0"), message)
         return InputError(message.replace(f"{self.path.parent}{os.sep}", ""))
 
     def _stored(self, number: int, row: _Row) -> dict[str, Any]:
