@@ -79,6 +79,13 @@ def test_pairs_are_numbered_and_resampled_as_files_are(tmp_path):
     assert journaled(tmp_path / "file")[0]["pcm_sha256"] != sha256(samples(0))
 
 
+def test_bare_paths_are_not_transcribed(tmp_path):
+    (tmp_path / "call.wav").write_bytes(wav(samples(0)))
+    with pytest.warns(asrmark.AsrmarkWarning, match="not transcribed"):
+        asrmark.run(tmp_path.glob("*.wav"), ENGINES, out=tmp_path / "run")
+    assert essentials(journaled(tmp_path / "run")) == [("call", None, sha256(samples(0)))]
+
+
 def test_a_sample_is_the_one_that_the_parquet_file_gives(tmp_path):
     whole = dataset(range(30))
     whole.to_parquet(tmp_path / "set.parquet")

@@ -171,6 +171,8 @@ def _rows(corpus: Any) -> Iterator[_Row]:
     for row in corpus:
         if isinstance(row, (tuple, list)) and len(row) == 2:
             row = {"audio": row[0], "text": row[1]}
+        elif isinstance(row, (str, os.PathLike)):
+            row = {"audio": row}
         if not isinstance(row, Mapping):
             kind = type(row).__name__
             raise TypeError(f"a row of the corpus is of type {kind}; give a dict, or (audio, text)")
