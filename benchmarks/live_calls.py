@@ -46,7 +46,7 @@ def drift_ms(journal: Path) -> float:
 
 def pacing(scratch: Path, calls: int, seconds: int) -> dict[str, str]:
     corpus = loopback.corpus(scratch / f"pacing-{calls}", 40, TURN_S, files=40)
-    flags = ("--calls", str(calls), "--duration", str(seconds))
+    flags = ("--calls", str(calls), "--duration", str(seconds), "--no-audio")
     before = os.times()
     with loopback.engine(*BEHAVIOUR) as address:
         summary, cost = loopback.measure(
@@ -73,8 +73,8 @@ def pacing(scratch: Path, calls: int, seconds: int) -> dict[str, str]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--calls", type=int, nargs="+", default=[2000, 10000])
-    parser.add_argument("--seconds", type=int, default=15, help="600 shows ten minutes' drift")
+    parser.add_argument("--calls", type=int, nargs="+", default=[10000])
+    parser.add_argument("--seconds", type=int, default=30, help="600 shows ten minutes' drift")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         with loopback.engine(*BEHAVIOUR) as address:

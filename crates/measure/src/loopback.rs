@@ -25,6 +25,11 @@ use tokio_tungstenite::tungstenite::protocol::{Message, WebSocketConfig};
 
 use crate::clock::Clock;
 
+/// Waking for each chunk would cost its sender more than the chunk does. So with more calls than
+/// this it rests between reads, and its delays are longer by up to that rest.
+const MANY_CALLS: usize = 512;
+const REST: Duration = Duration::from_micros(500);
+
 type Served = Result<(), Box<dyn std::error::Error>>;
 
 #[derive(Debug, Clone, Default)]
@@ -59,14 +64,25 @@ struct Server {
 impl Loopback {
     /// Listens on a free port of 127.0.0.1.
     pub fn start(behaviour: Behaviour) -> io::Result<Self> {
-        let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+        let calls = Arc::new(());
+        let watched = Arc::downgrade(&calls);
+        let rest = move || {
+            if watched.strong_count() > MANY_CALLS {
+                std::thread::sleep(REST);
+            }
+        };
+        let runtime = Builder::new_multi_thread()
+            .worker_threads(1)
+            .on_thread_park(rest)
+            .enable_all()
+            .build()?;
         let listener = runtime.block_on(async {
             let socket = TcpSocket::new_v4()?;
             socket.bind((Ipv4Addr::LOCALHOST, 0).into())?;
             socket.listen(4096)
         })?;
         let address = listener.local_addr()?;
-        let server = Server { behaviour, clock: Clock::start(), calls: Arc::default() };
+        let server = Server { behaviour, clock: Clock::start(), calls };
         runtime.spawn(Arc::new(server).accept(listener));
         Ok(Self { address, _runtime: runtime })
     }

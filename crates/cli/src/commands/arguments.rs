@@ -119,7 +119,7 @@ Example:
         #[arg(value_parser = value_parser!(u32).range(1..=20_000))]
         max_calls: u32,
 
-        /// The length of each call
+        /// The least length of each call
         #[arg(long, value_name = "SECONDS", default_value_t = 5)]
         #[arg(value_parser = value_parser!(u32).range(1..=60))]
         duration: u32,

@@ -20,8 +20,11 @@ use crate::{Error, Observer, Result, Stage, jobs, sample};
 const DELAY_MS: f64 = 50.0;
 const FIRST_TEXT_MS: f64 = 500.0;
 const REQUESTS: u32 = 40;
-/// The calls with which the known delays are recovered, and the lowest level.
-const FEW_CALLS: u32 = 16;
+/// The numbers of calls that are tried. The known delays are recovered with the first.
+const LEVELS: [u32; 10] = [16, 64, 256, 512, 1024, 2048, 4096, 7000, 10_000, 14_000];
+/// Calls begin within a quarter of their turn. A longer turn for many keeps them to 2,000 new
+/// connections a second, so that pacing is measured and not connecting.
+const CALLS_PER_TURN_S: u32 = 500;
 /// Calls count as paced while 99% of chunks are less late than this.
 const PACED_MS: f64 = 5.0;
 const TEXT: &str = "known delays";
@@ -40,7 +43,7 @@ pub struct Calibration {
     pub levels: Vec<Load>,
 }
 
-/// Tries ever more calls up to `max_calls`, each playing one turn of `turn_s` seconds.
+/// Tries ever more calls up to `max_calls`, each playing one turn of at least `turn_s` seconds.
 pub fn run(max_calls: u32, turn_s: u32, observer: &dyn Observer) -> Result<Calibration> {
     let behaviour = Behaviour {
         text: TEXT.to_owned(),
@@ -53,8 +56,9 @@ pub fn run(max_calls: u32, turn_s: u32, observer: &dyn Observer) -> Result<Calib
     let scratch =
         tempfile::tempdir().map_err(|cause| Error::output(&std::env::temp_dir(), cause))?;
     let _watched = asrmark_engines::Watchdog::default().remove_at_death(scratch.path());
-    write_corpus(scratch.path(), turn_s).map_err(|cause| Error::output(scratch.path(), cause))?;
-    let settings = |name: &str, kind_and_scheme: &str| -> Result<_> {
+    let settings = |name: &str, kind_and_scheme: &str, turn_s: u32| -> Result<_> {
+        write_corpus(scratch.path(), turn_s)
+            .map_err(|cause| Error::output(scratch.path(), cause))?;
         let spec = format!("loopback={kind_and_scheme}://{}", engine.address).parse()?;
         let [corpus, out] = ["corpus.json", name].map(|name| scratch.path().join(name));
         let mut settings = Settings::of(corpus, out, vec![spec])?;
@@ -63,18 +67,16 @@ pub fn run(max_calls: u32, turn_s: u32, observer: &dyn Observer) -> Result<Calib
     };
 
     let quiet = ProgressOnly(observer);
-    let files = settings("files", "worker:http")?;
+    let files = settings("files", "worker:http", turn_s)?;
     let files = measured(jobs::run::run(&files, &[], &quiet)?);
     let request_ms = files.and_then(|engine| Some(engine.timing?.request?.spread.median_ms));
 
     // Both ends of each call are in this process.
     let max_calls = calls_possible(max_calls, 2);
     let mut levels = Vec::new();
-    let more = |&calls: &u32| {
-        (calls < max_calls).then(|| (calls * if calls < 256 { 4 } else { 2 }).min(max_calls))
-    };
-    for calls in std::iter::successors(Some(FEW_CALLS.min(max_calls)), more) {
-        let mut live = settings(&calls.to_string(), "linto:ws")?;
+    for calls in LEVELS.into_iter().filter(|&calls| calls < max_calls).chain([max_calls]) {
+        let mut live =
+            settings(&calls.to_string(), "linto:ws", turn_s.max(calls / CALLS_PER_TURN_S))?;
         (live.live.calls, live.limit) = (Some(calls), Some(1));
         let live = measured(jobs::live::run(&live, &[], &quiet)?).and_then(|engine| engine.live);
         levels.extend(live.map(|live| live.load));

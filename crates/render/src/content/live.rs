@@ -138,7 +138,8 @@ pub fn capacity_highlight(engine: &Engine) -> Option<(String, Entry)> {
     let promised = capacity
         .promised_calls
         .map(|calls| format!("single-file speed would have promised {calls}"));
-    let held = held(capacity).unwrap_or("none can be named".into());
+    let disturbed = if engine.is_disturbed() { ", while other work disturbed it" } else { "" };
+    let held = held(capacity).unwrap_or("none can be named".into()) + disturbed;
     Some((format!("Capacity of {}", engine.name), Entry::new(held, promised.unwrap_or_default())))
 }
 

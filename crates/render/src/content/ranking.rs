@@ -69,15 +69,18 @@ pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
             times(e).map(|t| number(t.speed.rtf_total.0) + speed::time_mark(e))
         })
         .figures("Caller's wait", live::median_label(summary), |e| {
-            e.live.as_ref().and(e.median_ms(summary.boundary?)).map(time)
+            e.live
+                .as_ref()
+                .and(e.median_ms(summary.boundary?))
+                .map(|ms| time(ms) + speed::time_mark(e))
         })
         .best(|engine| engine.rank == Some(1));
     let mut note = errors_note(summary);
     if summary.engines.iter().any(|engine| times(engine).is_some()) {
         note += " RTF total is all processing time over all audio time: lower is faster.";
-        note += &speed::marks_note(summary);
     }
     note += &live::ranking_note(summary);
+    note += &speed::marks_note(summary);
     table.titled("", &note)
 }
 

@@ -41,7 +41,9 @@ pub fn time_mark(engine: &Engine) -> &'static str {
 
 /// What the marks of [`time_mark`] mean.
 pub fn marks_note(summary: &Summary) -> String {
-    let marked = |engine| includes_load(engine) && declared(summary, engine).is_some();
+    let marked = |engine| {
+        includes_load(engine) && engine.median_ms(summary.boundary.unwrap_or_default()).is_some()
+    };
     let notes = [
         summary.engines.iter().any(marked).then_some(" † Includes loading the model."),
         (summary.engines.iter().any(Engine::is_disturbed))

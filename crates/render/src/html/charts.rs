@@ -62,7 +62,8 @@ pub fn round_percent(rate: f64) -> String {
 }
 
 fn errors_against_speed(summary: &Summary) -> Option<Figure> {
-    let boundary = summary.boundary?;
+    let boundary =
+        summary.boundary.filter(|_| !summary.engines.iter().any(Engine::is_disturbed))?;
     let x_title = match is_live(summary) {
         true => format!("Caller's wait in ms, {}", median_label(summary)),
         false => format!("RTF total, {boundary} boundary"),

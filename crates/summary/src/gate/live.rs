@@ -26,14 +26,17 @@ pub fn regressions(
         Some((base, new)) => ("the capacity", fewer_calls(base, new, most_drop)),
         None => ("the budget", out_of_budget(loads)),
     }];
+    // Without a budget, neither is gated.
+    slowed.retain(|_| base.load.within_budget.is_some() || base.capacity.is_some());
     if let Some(most) = thresholds.max_slowdown {
         let first_text = slower(loads, "first text", most, |load| load.first_text);
         let end =
             slower(loads, "end of a turn", most, |load| load.endpointing.as_ref()?.counts.delay);
         slowed.extend([first_text, end].map(|why| ("--max-slowdown", why)));
     }
-    let sure =
-        |(what, why): (_, Option<_>)| why.filter(|_| surely_fails(what, true, change, unchecked));
+    let sure = |(what, why): (_, Option<String>)| {
+        surely_fails(what, why.is_some(), change, unchecked).then_some(why)?
+    };
     (slowed.into_iter().filter_map(sure))
         .chain(more_broken(loads, "cuts its caller off in", Load::cut_off_turns))
         .chain(more_broken(loads, "never ends", Load::missed_turns))

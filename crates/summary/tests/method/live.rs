@@ -1,4 +1,4 @@
-use asrmark_journal::{Boundary, Event, Level, LiveConditions, Record, Turn, Update};
+use asrmark_journal::{Boundary, Event, Level, LiveConditions, OtherWork, Record, Turn, Update};
 use asrmark_summary::{Capacity, Engine, Load};
 
 use crate::journal::*;
@@ -176,4 +176,22 @@ fn a_recording_that_was_never_played_is_a_gap() {
     turn(&mut journal, 0, GOOD);
     let engine = journal.summary().engines.remove(0);
     assert_eq!((engine.rank, engine.wer.unwrap().rate), (None, Some(2.0 / 6.0)));
+}
+
+#[test]
+fn a_budget_that_a_disturbed_run_misses_is_no_regression() {
+    let run = |final_ms, lost| {
+        let mut journal = live(false, 1.0);
+        turn(&mut journal, 0, Played { final_ms, ..GOOD });
+        let span = OtherWork { engine: "e".into(), until_ns: u64::MAX, lost, ..Default::default() };
+        journal.records.push(Record::OtherWork(span));
+        journal.measured()
+    };
+    let passed = |new| {
+        let (thresholds, choice) = Default::default();
+        asrmark_summary::compare(run(200, 0.0), new, &rules(), thresholds, &choice)
+            .map(|it| it.passed)
+    };
+    assert!(!passed(run(900, 0.0)).unwrap());
+    assert!(passed(run(900, 0.5)).unwrap_err().to_string().contains("disturbed e's times"));
 }
