@@ -16,6 +16,9 @@ use crate::EmbeddedAudio;
 /// Speech shrinks by half at most. Beyond 1 GiB, an archive may grow by this factor.
 const MOST_EXPANSION: u64 = 20;
 
+/// By file name, the offset in the store and the length.
+type Places = HashMap<String, (u64, usize)>;
+
 /// Unpacked once, when the first member is asked for, into a temporary file.
 #[derive(Debug)]
 struct Archive {
@@ -23,8 +26,7 @@ struct Archive {
     /// By file name. One that is gone has been left out of the corpus, and is not kept.
     members: OnceLock<HashMap<String, Weak<Member>>>,
     store: Store,
-    /// By file name, the offset in the store and the length.
-    unpacked: OnceLock<Result<HashMap<String, (u64, usize)>, String>>,
+    unpacked: OnceLock<Result<Places, String>>,
 }
 
 #[derive(Debug)]
@@ -50,7 +52,7 @@ pub(super) fn members(path: &Path, names: &[&str]) -> Vec<Arc<dyn EmbeddedAudio>
 }
 
 impl Archive {
-    fn unpack(&self) -> io::Result<HashMap<String, (u64, usize)>> {
+    fn unpack(&self) -> io::Result<Places> {
         let file = File::open(&self.path)?;
         let limit = MAX_FILE_BYTES.max(file.metadata()?.len() * MOST_EXPANSION);
         let mut file = BufReader::with_capacity(1 << 16, file);

@@ -51,7 +51,8 @@ pub(super) fn of_shard(name: &str) -> Option<(&str, usize, usize)> {
 pub(super) fn of_files(files: &[String]) -> Splits<String> {
     let shard = |name: &str| Some(of_shard(name).filter(|_| !name.contains('/'))?.0.to_owned());
     let are_all_shards = files.iter().all(|file| shard(file).is_some());
-    let rules: [&dyn Fn(&str) -> Option<String>; 5] = [
+    type Rule<'a> = &'a dyn Fn(&str) -> Option<String>;
+    let rules: [Rule; 5] = [
         &|file| shard(file.strip_prefix("data/")?),
         &|file| shard(file).filter(|_| are_all_shards),
         &|file| of_folders(Path::new(file)).map(Into::into),
