@@ -35,18 +35,25 @@ impl Classes {
 pub(super) struct Entities<'a> {
     pub found: Vec<Entity>,
     places: HashMap<&'a str, usize>,
+    /// Where the token before and the latest one start.
+    starts: [usize; 2],
 }
 
 impl<'a> Entities<'a> {
     /// Adds the token at `bytes` to each entity in its list of `tags`.
     pub(super) fn add(&mut self, tags: &'a str, bytes: std::ops::Range<usize>, classes: &Classes) {
+        if bytes.start != self.starts[1] {
+            self.starts = [self.starts[1], bytes.start];
+        }
         let tags = tags.split(',').map(|tag| tag.trim_matches(['[', ']', '\'', '"', ' ']));
         for tag in tags.filter(|tag| !tag.is_empty()) {
             let (id, class) = match tag.split_once(':') {
                 Some((id, class)) => (id, Some(class)),
                 None => (tag, classes.0.get(tag).map(|it| it.entity_type.as_str())),
             };
-            if let Some(&place) = self.places.get(id) {
+            // Rev's two columns of tags give some ids to unrelated entities, far apart.
+            let goes_on = |place: &&usize| self.found[**place].bytes.end > self.starts[0];
+            if let Some(&place) = self.places.get(id).filter(goes_on) {
                 self.found[place].bytes.end = bytes.end;
             } else if let Some(class) = class {
                 self.places.insert(id, self.found.len());

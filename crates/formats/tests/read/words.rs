@@ -70,7 +70,7 @@ fn plain_text_has_no_words_and_pays_nothing_for_them() {
 #[test]
 fn nlp_tags_become_entities_of_the_text() {
     let nlp = "token|speaker|punctuation|tags|wer_tags\nЗа|0||[]|[]\nMay|0||[]|['4']\n\
-        2020|0|.|['0:YEAR']|['0', '4']\nok|0||[]|['9']\n";
+        2020|0|.|['0:YEAR']|['0', '4']\nok|0||[]|['9']\nbye|0||[]|['0']\n";
     let classes = r#"{"0": {"entity_type": "YEAR"}, "4": {"entity_type": "DATE"}}"#;
     let folder = crate::support::Folder::with(&[("nlp/a.nlp", nlp)]);
     let entities = || {
@@ -83,5 +83,5 @@ fn nlp_tags_become_entities_of_the_text() {
     };
     assert_eq!(entities(), ["YEAR 2020"]);
     folder.write("wer_tags/a.wer_tag.json", classes);
-    assert_eq!(entities(), ["DATE May 2020", "YEAR 2020"]);
+    assert_eq!(entities(), ["DATE May 2020", "YEAR 2020", "YEAR bye"]);
 }
