@@ -98,7 +98,10 @@ fn errors_note(summary: &Summary) -> String {
         (false, true) => "CER is errors per character, pooled",
         (false, false) => "Empty references give no rate, so errors are counted",
     };
-    let mut note = format!("{meaning}, under the rules {}.", summary.rules);
+    let mut note = match summary.ranked_by {
+        Metric::Der => format!("{meaning}."),
+        _ => format!("{meaning}, under the rules {}.", summary.rules),
+    };
     if summary.forgives_style() && any(|engine| engine.as_written.is_some()) {
         note +=
             " As written, under the standard rules, style counts too, such as numbers in words.";

@@ -43,6 +43,10 @@ pub fn blocks(report: &Report, depth: Depth, recordings: usize) -> Vec<Block> {
     if recordings == 0 || report.details.is_anonymous {
         return Vec::new();
     }
+    // A diff of the words does not show who was taken to say them.
+    if report.summary.ranked_by.is_of_speakers() {
+        return Vec::new();
+    }
     let engines = report.summary.engines.len();
     let worst = worst_first(&report.details).into_iter().take(recordings);
     let pairs = worst.flat_map(|recording| (0..engines).map(move |engine| (engine, recording)));
