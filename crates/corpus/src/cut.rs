@@ -31,7 +31,7 @@ impl Corpus {
         let (mut recordings, mut left_long) = (Vec::new(), Vec::new());
         for (recording, edges) in self.recordings.iter().zip(edges) {
             let is_long = edges.len() > 2;
-            if is_long && recording.text.is_none() {
+            if is_long && recording.text.is_none() && recording.segments.is_empty() {
                 recordings.extend(pieces(recording, &edges));
             } else {
                 left_long.extend(is_long.then_some(&recording.id));

@@ -165,18 +165,16 @@ impl Sheet {
         if let Some((other, _)) = exported.filter(|(id, _)| *id != clip.id) {
             return changed(format!("its audio is that of {}", excerpt(other)));
         }
+        let known = [fingerprint(clip, &clip.draft), exported.map_or("", |it| it.1).into()];
+        let is_known = |draft: &str| known.contains(&fingerprint(clip, draft));
         // A draft with no letter may come back as a date.
-        let known = [fingerprint(&clip.draft), exported.map_or("", |it| it.1).into()];
-        match cell("draft") {
-            Some(draft) if is_formula_error(&draft) || known.contains(&fingerprint("")) => Ok(()),
-            Some(draft) if !known.contains(&fingerprint(&draft)) && draft.contains("??") => {
-                Err(LOST_LETTERS.into())
-            }
-            Some(draft) if !known.contains(&fingerprint(&draft)) => changed(format!(
+        match cell("draft").filter(|it| !is_known(it) && !is_known("") && !is_formula_error(it)) {
+            Some(draft) if draft.contains("??") => Err(LOST_LETTERS.into()),
+            Some(draft) => changed(format!(
                 "{} is not the draft that was exported, and corrections go in the column `text`",
                 excerpt(&draft)
             )),
-            _ => Ok(()),
+            None => Ok(()),
         }
     }
 }
