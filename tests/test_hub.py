@@ -92,6 +92,18 @@ def test_the_cache_is_shared_with_huggingface_hub(hub, read, tmp_path):
     assert hub.sent == {}
 
 
+def test_each_data_set_of_a_suite_stays_on_its_commit(hub, cli, tmp_path):
+    first = hub.commit(files())
+    corpora = [f"--corpus=hf:{REPO}/{config}" for config in ["en", "fa_ir"]]
+    run = ["run", *corpora, "--out", tmp_path / "run", *ENGINE]
+    cli(*run, "--limit", 1)
+    hub.commit(files(first=9))
+    assert "4 of 4" in cli(*run).stderr
+    for start in journaled(tmp_path / "run", "start"):
+        addresses = [it["source"]["hub_address"] for it in start["suite"]]
+        assert addresses == [f"hf:{REPO}/en@{first}", f"hf:{REPO}/fa_ir@{first}"]
+
+
 def test_a_run_stays_on_its_commit_and_its_report_needs_no_hub(hub, cli, read, tmp_path):
     first = hub.commit(files(), ref="refs/pr/1")
     hub.refs["main"] = first

@@ -158,6 +158,7 @@ class Report(_Detailed):
     engines: list[Engine]
     pairs: list[Pair]
     statistics: Statistics
+    suite: Record | None
     review: ReviewSummary | None
     suspect_references: list[Suspect] | None
     notes: list[str]

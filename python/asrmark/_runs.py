@@ -15,6 +15,7 @@ from ._signals import cleared_up_first
 from .errors import UsageError
 
 Corpus: TypeAlias = "AnyPath | Iterable[Any]"
+_Paths: TypeAlias = "AnyPath | list[AnyPath] | None"
 _Result = TypeVar("_Result")
 
 
@@ -36,7 +37,8 @@ def run(corpus: Corpus | None = None, engines: Engines = (), **settings: Any) ->
     """Sends a corpus to engines, writes the run folder and ranks them, as `asrmark run` does.
 
     corpus: a path, `hf:OWNER/NAME`, a `datasets` object, a data frame, or a list of dicts or of
-        `(audio, text)`. Audio is a path, the bytes of a file, or `(samples, rate)`.
+        `(audio, text)`. Audio is a path, the bytes of a file, or `(samples, rate)`. A list of
+        paths is a suite, and each may have its own settings, as in `"calls,language=ru"`.
     engines: `{name: engine}`, or a list of `NAME=KIND:TARGET` strings. An engine is a function
         from samples to text, a `FunctionEngine`, `KIND:TARGET`, or a dict as in `BENCH.toml`.
     out: the run folder. The same folder resumes, and takes new engines.
@@ -74,7 +76,7 @@ def _measure(
         bench, corpus = corpus, None
     specs, functions = split_engines(engines, sync)
 
-    def measure(path: AnyPath | None) -> Report | Plan:
+    def measure(path: _Paths) -> Report | Plan:
         given = keywords(corpus=path, **settings)
         result, text = _native.measure(is_live, bench, given, _as_json(specs), functions)
         return Plan(result, text) if isinstance(result, dict) else Report(result, out=text)
@@ -86,11 +88,14 @@ def _measure(
 def _with_path(
     corpus: Corpus | None,
     settings: dict[str, Any],
-    job: Callable[[AnyPath | None], _Result],
+    job: Callable[[_Paths], _Result],
     knows_all_settings: bool,
 ) -> _Result:
     if corpus is None or isinstance(corpus, (str, os.PathLike)):
         return job(corpus)
+    is_list = isinstance(corpus, (list, tuple)) and len(corpus) > 0
+    if is_list and all(isinstance(each, (str, os.PathLike)) for each in corpus):
+        return job(list(corpus))
     # Imported only now, so that the package itself imports quickly.
     from ._corpora import with_path
 
@@ -132,7 +137,7 @@ def load(
     given = keywords(dirs=[folder, *more], group_by=group_by)
     given += keywords(language=language, normalize=normalize, rules=rules)
 
-    def judge(path: AnyPath | None) -> Report:
+    def judge(path: _Paths) -> Report:
         return Report(_native.load(given + keywords(corpus=path, **settings)))
 
     return _with_path(corpus, settings, judge, knows_all_settings=False)

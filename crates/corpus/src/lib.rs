@@ -27,6 +27,7 @@ mod model;
 mod read;
 mod reader;
 mod sample;
+mod suite;
 mod verify;
 mod writer;
 

@@ -135,7 +135,8 @@ impl History {
             .starts
             .iter()
             .rev()
-            .filter_map(|start| start.corpus.as_ref()?.hub_address.as_deref())
+            .flat_map(Start::sources)
+            .filter_map(|(_, source)| source.hub_address.as_deref())
     }
 
     pub fn engine(&self, name: &str) -> Option<&EngineHistory> {

@@ -30,3 +30,6 @@ pub use segment::{MIXED_SIDES_TAG, Segment};
 pub use speaker_names::SpeakerNames;
 pub use term::Term;
 pub use transcript::{Transcript, Word, append_words};
+
+/// The tag that names a recording's corpus, in a run of several.
+pub const CORPUS_TAG: &str = "corpus";

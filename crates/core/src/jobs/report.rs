@@ -1,12 +1,13 @@
 //! Results from journals alone: no engine, no network.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use asrmark_corpus::ImportOptions;
-use asrmark_journal::TextChoice;
+use asrmark_journal::{Recording, TextChoice};
 use asrmark_summary::{CorpusAt, Measured, Options, Report, RunReader, merge};
 use asrmark_text::rules::Rules;
+use asrmark_types::CORPUS_TAG;
 use asrmark_types::private::last_name;
 
 use super::exclude::Exclusion;
@@ -21,7 +22,7 @@ pub struct ReportSettings {
     #[arg(value_name = "DIR", required = true)]
     pub dirs: Vec<PathBuf>,
 
-    /// Score against this corpus's corrected references and tags, for the same audio
+    /// Score against this corpus's corrected references and tags, for the same audio; in a suite, those of one corpus
     #[arg(long, value_name = "PATH")]
     pub corpus: Option<PathBuf>,
 
@@ -54,6 +55,7 @@ fn load(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report> {
         path: path.clone(),
         audio_dir: settings.reading.audio_dir.clone(),
         reading: serde_json::json!(settings.reading),
+        in_suite_as: None,
     }));
     let mut runs = merge(settings.dirs.iter().map(|dir| {
         let run = read(dir)?;
@@ -74,10 +76,11 @@ fn load(settings: &ReportSettings, observer: &dyn Observer) -> Result<Report> {
         ..settings.reading.clone()
     };
     let corrections =
-        settings.corpus.as_deref().map(|path| Corrections::read(path, &reading, observer));
+        settings.corpus.as_deref().map(|path| Corrections::read(path, &reading, &main, observer));
     let corrections = corrections.transpose()?;
     if let Some(corrections) = &corrections {
         corrections.apply(&mut main)?;
+        corpora[0].in_suite_as.clone_from(&corrections.in_suite_as);
     }
     let choice = settings.text.choice(&main.text_choice())?;
     let rules = rules_for(&main, &choice, observer)?;
@@ -154,11 +157,18 @@ pub(crate) fn rules_for(
 /// A corpus whose recordings all carry their hashes.
 struct Corrections {
     path: PathBuf,
+    /// The one corpus of a suite that it corrects.
+    in_suite_as: Option<String>,
     by_id: HashMap<String, asrmark_corpus::Recording>,
 }
 
 impl Corrections {
-    fn read(path: &Path, options: &ImportOptions, observer: &dyn Observer) -> Result<Self> {
+    fn read(
+        path: &Path,
+        options: &ImportOptions,
+        run: &Measured,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         let mut corpus = super::corpus::read(path, options, observer)?;
         super::corpus::note_left_out(&corpus.left_out, observer);
         if corpus.recordings.iter().any(|recording| recording.pcm_sha256.is_none()) {
@@ -167,8 +177,10 @@ impl Corrections {
                 recording.pcm_sha256 = Some(checked.sha256);
             }
         }
+        let in_suite_as = name_in_suite(&corpus, run)?;
+        in_suite_as.iter().for_each(|name| corpus.enter_suite(name));
         let by_id = corpus.recordings.into_iter().map(|each| (each.id.clone(), each)).collect();
-        Ok(Self { path: path.into(), by_id })
+        Ok(Self { path: path.into(), in_suite_as, by_id })
     }
 
     /// Leaves out the recordings that it lacks. Changes nothing if one has other audio.
@@ -188,15 +200,23 @@ impl Corrections {
                 measured.id
             )));
         }
-        run.exclude(|id| !self.by_id.contains_key(id));
-        let changed = run.recordings.iter().any(|each| each.text != self.by_id[&each.id].text);
+        let in_scope = |each: &&Recording| {
+            self.in_suite_as
+                .as_ref()
+                .is_none_or(|name| each.tags.get(CORPUS_TAG).is_some_and(|own| own == name))
+        };
+        let ids = run.recordings.iter().filter(in_scope).map(|each| &each.id);
+        let lacking: HashSet<_> = ids.filter(|&id| !self.by_id.contains_key(id)).cloned().collect();
+        run.exclude(|id| lacking.contains(id));
+        let changed = (run.recordings.iter())
+            .any(|each| self.by_id.get(&each.id).is_some_and(|it| it.text != each.text));
         run.references_note = changed.then(|| {
             format!("The references are the corrected ones of {}.", last_name(&self.path))
         });
         // A plain table of corrected texts must not cost the run its terms and speakers.
         let lists_terms = self.by_id.values().any(|each| !each.terms.is_empty());
         for measured in &mut run.recordings {
-            let corrected = self.by_id[&measured.id].clone();
+            let Some(corrected) = self.by_id.get(&measured.id).cloned() else { continue };
             let tags = corrected.tags_with_language();
             // The run's segments would still hold the words that were corrected.
             if !corrected.segments.is_empty() || measured.text != corrected.text {
@@ -209,6 +229,28 @@ impl Corrections {
             }
         }
         Ok(())
+    }
+}
+
+/// Which corpus of a suite has this one's ids with the same audio, if any has.
+fn name_in_suite(corpus: &asrmark_corpus::Corpus, run: &Measured) -> Result<Option<String>> {
+    let measured: HashMap<_, _> =
+        run.recordings.iter().map(|each| (each.id.as_str(), &each.pcm_sha256)).collect();
+    let has_one = |name: &&String| {
+        corpus.recordings.iter().any(|each| {
+            let hashes =
+                measured.get(&*format!("{name}/{}", each.id)).zip(each.pcm_sha256.as_ref());
+            hashes.is_some_and(|(measured, own)| measured.eq_ignore_ascii_case(own))
+        })
+    };
+    let names = Vec::from_iter(run.suite().iter().map(|it| &it.info.name).filter(has_one));
+    match names[..] {
+        _ if names.contains(&&corpus.name) => Ok(Some(corpus.name.clone())),
+        [one, other, ..] => Err(Error::input(format!(
+            "--corpus has recordings of both {one} and {other}; correct the corpus itself, and \
+             resume the run"
+        ))),
+        _ => Ok(names.first().map(|&name| name.clone())),
     }
 }
 
@@ -226,7 +268,7 @@ mod tests {
         let mut run = Measured::default();
         run.recordings.push(from_value(measured).unwrap());
         let by_id = [("r".into(), from_value(corrected).unwrap())].into();
-        Corrections { path: "fixed.csv".into(), by_id }.apply(&mut run).unwrap();
+        Corrections { path: "fixed.csv".into(), in_suite_as: None, by_id }.apply(&mut run).unwrap();
         let after = &run.recordings[0];
         assert_eq!(
             (after.text.as_deref(), after.terms.len(), after.tags.len()),

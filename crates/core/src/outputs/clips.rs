@@ -27,10 +27,10 @@ pub struct Audio {
 /// A corpus, read as its run read it.
 pub(crate) fn corpus_at(at: &CorpusAt) -> asrmark_corpus::Result<Corpus> {
     let options = serde_json::from_value(at.reading.clone()).unwrap_or_default();
-    Corpus::load(
-        &at.path,
-        &ImportOptions { audio_dir: at.audio_dir.clone(), cache_only: true, ..options },
-    )
+    let options = ImportOptions { audio_dir: at.audio_dir.clone(), cache_only: true, ..options };
+    let mut corpus = Corpus::load(&at.path, &options)?;
+    at.in_suite_as.iter().for_each(|name| corpus.enter_suite(name));
+    Ok(corpus)
 }
 
 /// Audio that cannot be had never fails a report, which must work from the journal alone.

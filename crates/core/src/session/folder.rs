@@ -1,78 +1,14 @@
-//! What a run keeps of its corpus, and the reports that it writes into its folder.
+//! The reports that a run writes into its folder.
 
-use std::path::Path;
-
-use asrmark_corpus::{ChannelChoice, Corpus, ImportOptions, Recording};
-use asrmark_journal::{CorpusSource, History};
 use asrmark_summary::{Item, Options, System, Transcripts, from_transcripts};
 use asrmark_text::rules::{RuleSet, Rules};
 use asrmark_types::Transcript;
-use asrmark_types::private::Place;
 
 use super::Setup;
 use crate::jobs::report::ReportSettings;
 use crate::outputs::Outputs;
-use crate::settings::{Settings, hint};
-use crate::{Error, Observer, Result, jobs};
-
-/// Reads the corpus so that it continues `history`, with the ids and tags that are stored there.
-pub(super) fn read_corpus(
-    path: &Path,
-    settings: &Settings,
-    history: &History,
-    observer: &dyn Observer,
-) -> Result<Corpus> {
-    let options = ImportOptions { wanted_tags: settings.group_by.clone(), ..settings.reading() };
-    // A data set may have changed on the hub since the run began.
-    let is_same = |address: &&str| address.rsplit_once('@').is_some_and(|(it, _)| path == it);
-    let path = history.hub_addresses().find(is_same).map_or(path, Path::new);
-    let continues = |corpus: &Corpus| {
-        history.check_ids(corpus.recordings.iter().map(|each| each.id.as_str()), "this corpus")
-    };
-    let mut corpus = jobs::corpus::read(path, &options, observer)?;
-    if let Err(refusal) = continues(&corpus) {
-        corpus = jobs::corpus::read(
-            path,
-            &ImportOptions { whole_ids: true, ..options.clone() },
-            observer,
-        )?;
-        continues(&corpus).map_err(|_| refusal)?;
-    }
-    refuse_shared_references(&corpus, &options)?;
-    for recording in &mut corpus.recordings {
-        let stored = history.recording(&recording.id).into_iter().flat_map(|stored| &stored.tags);
-        let stored = stored.filter(|(name, _)| corpus.left_out.contains(name));
-        recording.tags.extend(stored.map(|(name, value)| (name.clone(), value.clone())));
-    }
-    let mut left_out = std::mem::take(&mut corpus.left_out);
-    left_out.retain(|column| !corpus.recordings[0].tags.contains_key(column));
-    corpus.left_out = left_out;
-    jobs::corpus::announce(&corpus, observer);
-    Ok(corpus)
-}
-
-/// Each side of a call would be scored against the words of both.
-fn refuse_shared_references(corpus: &Corpus, options: &ImportOptions) -> Result<()> {
-    let names_one_text = options.text_column.as_ref().is_none_or(|names| !names.contains(','));
-    let shares = |sides: &&[Recording]| {
-        let [one, other] = sides else { return false };
-        one.audio == other.audio
-            && one.channel != other.channel
-            && one.text == other.text
-            && other.id.ends_with("-ch1")
-            && one.text.as_ref().is_some_and(|text| !text.is_empty())
-    };
-    match corpus.recordings.windows(2).find(shares) {
-        Some(sides) if options.channel == ChannelChoice::Split && names_one_text => {
-            Err(Error::usage(format!(
-                "--channel split would give {} and {} one reference; name a text for each, as in \
-                 --text-column agent,customer",
-                sides[0].id, sides[1].id
-            )))
-        }
-        _ => Ok(()),
-    }
-}
+use crate::settings::hint;
+use crate::{Error, Result, jobs};
 
 impl Setup<'_> {
     pub(super) fn report_settings(&self) -> ReportSettings {
@@ -143,20 +79,5 @@ impl Setup<'_> {
         );
         let options = Options { choice: self.settings.choice.clone(), ..Options::default() };
         from_transcripts(transcripts, &rules, &options).map(drop).map_err(Error::usage)
-    }
-
-    /// The run folder must exist.
-    pub(super) fn corpus_source(&self) -> Option<CorpusSource> {
-        let place = |path: &Path| Place::of(path, &self.out, &self.run.id);
-        let (reading, hub_address) = (self.settings.reading(), self.corpus.hub_address.clone());
-        Some(CorpusSource {
-            place: match hub_address {
-                Some(_) => Place::default(),
-                None => place(self.settings.corpus.as_deref()?)?,
-            },
-            hub_address,
-            audio_dir: reading.audio_dir.as_deref().and_then(place),
-            reading: serde_json::json!(reading),
-        })
     }
 }

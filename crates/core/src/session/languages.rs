@@ -18,12 +18,24 @@ pub(crate) struct Told {
 
 impl Told {
     /// The language `given`, else each recording's own, else the corpus's, else its text's.
-    pub fn of(given: Option<&str>, corpus: &Corpus, observer: &dyn Observer) -> Self {
+    pub fn of(given: Option<&str>, corpora: &[Corpus], observer: &dyn Observer) -> Self {
+        let (mut told, mut detected) = (Self::default(), BTreeSet::new());
+        corpora.iter().for_each(|corpus| told.add(given, corpus, &mut detected));
+        if !detected.is_empty() {
+            observer.note(&format!(
+                "engines are told the language of the references, {}; --language auto tells none",
+                Vec::from_iter(detected).join(" or ")
+            ));
+        }
+        told
+    }
+
+    /// Gathers in `detected` the languages that only the texts tell.
+    fn add(&mut self, given: Option<&str>, corpus: &Corpus, detected: &mut BTreeSet<String>) {
         let choice = |written: Option<&str>| written?.parse::<LanguageChoice>().ok();
         let (given, shared) = (choice(given), choice(corpus.language.as_deref()));
         let detector =
             Detector::of(corpus.recordings.iter().filter_map(|each| each.text.as_deref()));
-        let (mut told, mut detected) = (Self::default(), BTreeSet::new());
         for recording in &corpus.recordings {
             let own = Recording::named_language(recording).map(LanguageChoice::Given);
             let language = match given.or(own).or(shared) {
@@ -33,16 +45,9 @@ impl Told {
                     .map(|(language, _)| language)
                     .inspect(|language| _ = detected.insert(language.to_string())),
             };
-            told.by_id.extend(language.map(|language| (recording.id.clone(), language)));
-            told.distinct.extend(language);
+            self.by_id.extend(language.map(|language| (recording.id.clone(), language)));
+            self.distinct.extend(language);
         }
-        if !detected.is_empty() {
-            observer.note(&format!(
-                "engines are told the language of the references, {}; --language auto tells none",
-                Vec::from_iter(detected).join(" or ")
-            ));
-        }
-        told
     }
 
     pub fn of_recording(&self, id: &str) -> Option<Language> {

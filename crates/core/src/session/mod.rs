@@ -4,6 +4,7 @@
 //! [`Session`], which calls the engines one after another.
 
 mod audio;
+mod corpora;
 mod drift;
 mod folder;
 mod hosted;
@@ -151,6 +152,11 @@ impl<'a> Setup<'a> {
         let (settings, conditions) = (self.settings, &self.run.conditions);
         let repeatable = self.specs.iter().all(|spec| spec.kind != &protocols::FUNCTION);
         let opus = conditions.codec == asrmark_journal::Codec::Opus;
+        let addresses = self.origins.iter().filter_map(|origin| origin.hub_address.clone());
+        let addresses = addresses.reduce(|all, next| format!("{all} and {next}"));
+        let members = self.origins.iter().map(|origin| origin.on_record(&self.out, &self.run.id));
+        let mut suite = Vec::from_iter(members);
+        let only = (suite.len() == 1).then(|| suite.remove(0));
         let others = [
             ("warmup", json!(settings.warmup)),
             ("repeats", json!(conditions.live.is_none().then_some(settings.run.repeats))),
@@ -159,7 +165,7 @@ impl<'a> Setup<'a> {
             ("duration_s", json!(conditions.live.as_ref().and(settings.live.duration))),
             ("limit", json!(settings.limit)),
             ("sample", json!(settings.reading.sample)),
-            ("data_set", json!(self.corpus.hub_address)),
+            ("data_set", json!(addresses)),
             ("max_cost", json!(settings.max_cost)),
             ("seed", json!(settings.seed)),
             ("opus_bit_per_s", json!(opus.then_some(measure::OPUS_BITRATE))),
@@ -173,7 +179,8 @@ impl<'a> Setup<'a> {
             } else {
                 Vec::new()
             },
-            corpus: self.corpus_source(),
+            corpus: only.and_then(|only| only.source),
+            suite,
             corpus_path: None,
             hardware: measure::hardware(),
             engines,

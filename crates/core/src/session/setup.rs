@@ -11,7 +11,7 @@ use asrmark_journal::{
     TextChoice, Writer,
 };
 
-use super::folder;
+use super::corpora::{self, Corpora, Origin};
 use super::languages::Told;
 use crate::settings::{Settings, hint};
 use crate::text_settings::rules_of;
@@ -26,7 +26,9 @@ pub(crate) struct Setup<'a> {
     pub specs: Vec<EngineSpec>,
     /// Those of them that the caller made itself.
     pub supplied: &'a [Engine],
+    /// Several corpora are joined into one.
     pub corpus: Corpus,
+    pub(super) origins: Vec<Origin>,
     /// One for each of the corpus's, once they are checked.
     pub recordings: Vec<Recording>,
     /// By id, the audio that was kept when it was checked, until it is prepared.
@@ -53,30 +55,22 @@ impl<'a> Setup<'a> {
             ));
         }
         let mut specs = chosen_engines(settings, supplied)?;
-        let path = settings.corpus.as_deref().ok_or_else(|| {
-            Error::usage("no corpus is named; give --corpus PATH, or set corpus in BENCH.toml")
-        })?;
         let out = settings.out.clone().unwrap_or_else(new_folder);
         if out.is_file() {
             return Err(Error::usage(format!("--out {} is a file; name a folder", out.display())));
         }
         let (history, journal) = History::open(&out, settings.dry_run)?;
-        let mut corpus = folder::read_corpus(path, settings, &history, observer)?;
         let mut text = settings.text.choice(&history.text())?;
+        let Corpora { joined: corpus, origins, languages } =
+            corpora::read(settings, &mut text, &history, observer)?;
         text.normalize = text.normalize.or(corpus.normalize.map(|rules| rules.to_string()));
-        let languages = Told::of(text.language.as_deref(), &corpus, observer);
-        corpus.recordings.truncate(settings.limit.unwrap_or(usize::MAX));
         super::speakers::ask(&mut specs, &corpus, &settings.choice, observer)?;
 
         // Rules that cannot be had must fail now, before the engines have been paid.
         if !settings.dry_run {
             rules_of(&text, [], &crate::Silent)?;
         }
-        let info = CorpusInfo {
-            name: corpus.name.clone(),
-            language: corpus.language.clone(),
-            synthetic: corpus.synthetic,
-        };
+        let info = info_of(&corpus);
         let id = format!("{:032x}", rand::random::<u128>());
         let setup = Self {
             run: Run { format: journal::FORMAT, id, corpus: info, conditions, shard },
@@ -89,6 +83,7 @@ impl<'a> Setup<'a> {
             specs,
             supplied,
             corpus,
+            origins,
             text,
             history,
             journal,
@@ -156,6 +151,11 @@ impl<'a> Setup<'a> {
             Ok(journal)
         }
     }
+}
+
+pub(super) fn info_of(corpus: &Corpus) -> CorpusInfo {
+    let (name, language) = (corpus.name.clone(), corpus.language.clone());
+    CorpusInfo { name, language, synthetic: corpus.synthetic }
 }
 
 /// Never an existing one, or a run begun in the same second would be resumed unasked.

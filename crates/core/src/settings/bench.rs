@@ -23,8 +23,9 @@ const WEEK_S: f64 = 7.0 * 24.0 * 3600.0;
 #[derive(Debug, Clone, Args)]
 pub struct Settings<Run: Args = RunSettings, Live: Args = LiveSettings> {
     /// corpus.json, its folder, hf:OWNER/NAME[/CONFIG][:SPLIT][@REVISION], or anything that `corpus import` reads
+    /// (repeatable; each may have its own name, language and ways of reading: PATH,language=ru,sample=100)
     #[arg(long, value_name = "PATH")]
-    pub corpus: Option<PathBuf>,
+    pub corpus: Vec<PathBuf>,
 
     /// The run folder [default: runs/DATE-TIME]
     #[arg(long, value_name = "DIR")]
@@ -65,7 +66,7 @@ pub struct Settings<Run: Args = RunSettings, Live: Args = LiveSettings> {
     #[arg(long, value_name = "NAME", help_heading = BOUNDS)]
     pub only: Vec<String>,
 
-    /// Take only the first N recordings; --sample draws them at random
+    /// Take only the first N recordings of each corpus; --sample draws them at random
     #[arg(long, value_name = "N", help_heading = BOUNDS, value_parser = whole(1..=1_000_000_000_usize))]
     pub limit: Option<usize>,
 

@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use asrmark_corpus::is_on_hub;
 use asrmark_engines::EngineSpec;
 use clap::ValueHint;
 use serde_json::Value;
 use toml::Spanned;
 
 use super::given::plain_name;
-use super::{Given, Settings};
+use super::{Given, Settings, corpora};
 use crate::{Error, Result};
 
-pub(super) fn read(path: &Path) -> Result<(Given<Settings>, Vec<EngineSpec>)> {
+/// A corpus's own settings give way to the `flags`, as the run's do.
+pub(super) fn read(path: &Path, flags: &Given<()>) -> Result<(Given<Settings>, Vec<EngineSpec>)> {
     if path.is_dir() {
         let path = path.display();
         return Err(Error::usage(format!(
@@ -37,6 +37,7 @@ pub(super) fn read(path: &Path) -> Result<(Given<Settings>, Vec<EngineSpec>)> {
     let (mut given, mut engines, mut seen) = (Given::default(), Vec::new(), Vec::new());
     for (name, value) in entries {
         let (offset, name) = (name.span().start, name.into_inner());
+        let name = if plain_name(&name) == "corpora" { "corpus".into() } else { name };
         if seen.contains(&plain_name(&name)) {
             return Err(at(offset, &format!("{name} is set twice; keep one")));
         }
@@ -44,6 +45,9 @@ pub(super) fn read(path: &Path) -> Result<(Given<Settings>, Vec<EngineSpec>)> {
         if plain_name(&name) == "engines" {
             let value = serde_json::to_value(value).map_err(|error| at(offset, &error))?;
             engines = engines_of(value).map_err(|error| at(offset, &error))?;
+        } else if plain_name(&name) == "corpus" {
+            let spelled = corpora::spell_all(value, folder, flags);
+            spelled.and_then(|all| given.set(&name, all)).map_err(|error| at(offset, &error))?;
         } else {
             set(&mut given, &name, value, folder).map_err(|error| at(offset, &error))?;
         }
@@ -58,9 +62,7 @@ fn set(given: &mut Given<Settings>, name: &str, value: toml::Value, folder: &Pat
     let is_path =
         Given::<Settings>::find(name, &["engines"])?.get_value_hint() == ValueHint::AnyPath;
     let text = |value| match value {
-        toml::Value::String(path) if is_path && !is_on_hub(path.as_ref()) => {
-            Ok(folder.join(path).into())
-        }
+        toml::Value::String(path) if is_path => Ok(folder.join(path).into()),
         toml::Value::String(text) => Ok(text.into()),
         toml::Value::Table(_) | toml::Value::Array(_) => {
             Err(Error::usage(format!("{name} takes a value or a list of values")))

@@ -29,6 +29,12 @@ impl<T> Default for Given<T> {
     }
 }
 
+impl<T> Given<T> {
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.values.contains_key(name)
+    }
+}
+
 impl<T: Args> Given<T> {
     fn command() -> Command {
         T::augment_args(Command::new("asrmark").no_binary_name(true).disable_help_flag(true))

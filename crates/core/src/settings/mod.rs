@@ -4,16 +4,17 @@
 //! take the setting by name from `BENCH.toml` or Python, and to write the command on record.
 
 mod bench;
+mod corpora;
 mod file;
 mod given;
 
 use std::path::{Path, PathBuf};
 
-use asrmark_corpus::ImportOptions;
 use asrmark_engines::EngineSpec;
 pub use clap::{Args, ValueEnum};
 
 pub use self::bench::{LiveSettings, RunSettings, Settings};
+pub(crate) use self::corpora::Listed;
 pub use self::file::engines_of;
 pub use self::given::Given;
 use crate::Result;
@@ -25,7 +26,9 @@ impl Settings {
         engines: Vec<EngineSpec>,
         file: Option<&Path>,
     ) -> Result<Self> {
-        let (in_file, engines_in_file) = file.map(file::read).transpose()?.unwrap_or_default();
+        let flags = given.over(Given::default());
+        let (in_file, engines_in_file) =
+            file.map(|path| file::read(path, &flags)).transpose()?.unwrap_or_default();
         let given = given.over(in_file);
         let engines = if engines.is_empty() { engines_in_file } else { engines };
         Ok(Self { engines, given: given.over(Given::default()), ..given.parse()? })
@@ -37,11 +40,6 @@ impl Settings {
         given.set("corpus", vec![corpus.into()])?;
         given.set("out", vec![out.into()])?;
         Self::new(&given, engines, None)
-    }
-
-    /// How to read the corpus, with the seed of its sample.
-    pub(crate) fn reading(&self) -> ImportOptions {
-        ImportOptions { sample_seed: self.seed, ..self.reading.clone() }
     }
 
     /// The arguments of a command that repeats what was given, with no key and no absolute path.

@@ -173,6 +173,9 @@ pub struct Start {
     pub command: Vec<String>,
     /// Lets a report find the audio.
     pub corpus: Option<CorpusSource>,
+    /// In its place, in a run of several corpora.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub suite: Vec<Member>,
     /// What format 1 has in the place of `corpus`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub corpus_path: Option<String>,
@@ -181,6 +184,25 @@ pub struct Start {
     pub text: TextChoice,
     /// Settings that are not conditions, such as warm-up, repeats, retries and time limits.
     pub settings: BTreeMap<String, serde_json::Value>,
+}
+
+impl Start {
+    /// Where each corpus was, with its name if there are several.
+    pub fn sources(&self) -> impl Iterator<Item = (Option<&str>, &CorpusSource)> {
+        let members = self.suite.iter();
+        let members = members.filter_map(|it| Some((Some(&*it.info.name), it.source.as_ref()?)));
+        self.corpus.iter().map(|source| (None, source)).chain(members)
+    }
+}
+
+/// One of a run's several corpora. Its name is its recordings' tag `corpus`, and begins their ids.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Member {
+    #[serde(flatten)]
+    pub info: CorpusInfo,
+    /// The text rules that it names as its own.
+    pub normalize: Option<String>,
+    pub source: Option<CorpusSource>,
 }
 
 /// Where a corpus was, and how it was read.

@@ -9,6 +9,7 @@ mod metrics;
 mod ranking;
 mod review;
 mod speed;
+mod suite;
 mod tags;
 mod terms;
 mod turn_ends;

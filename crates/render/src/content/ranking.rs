@@ -12,6 +12,7 @@ const MOST_PAIRS_IN_BRIEF: usize = 15;
 pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
     let mut blocks = table(summary, depth);
     blocks.extend(cautions::findings(summary));
+    blocks.extend(super::suite::blocks(summary));
     blocks.extend(common(summary));
     blocks.extend(live::blocks(summary, depth));
     blocks.extend(speed::blocks(summary));

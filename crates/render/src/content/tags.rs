@@ -7,8 +7,12 @@ use crate::document::{Block, Entry, Table};
 use crate::figures::{interval, percent, tag_value};
 
 pub fn blocks(summary: &Summary) -> Vec<Block> {
-    let rows =
-        summary.by_tag.iter().flat_map(|table| table.values.iter().map(|row| (&table.tag, row)));
+    // A suite's corpora have a table of their own.
+    let tables = summary
+        .by_tag
+        .iter()
+        .filter(|it| summary.suite.is_none() || it.tag != asrmark_types::CORPUS_TAG);
+    let rows = tables.flat_map(|table| table.values.iter().map(|row| (&table.tag, row)));
     let mut table = Table::of(rows)
         .text("Tag", |(tag, row)| format!("{tag}: {}", tag_value(tag, &row.value)))
         .figures("Recordings", "", |(_, row)| row.recordings.to_string())

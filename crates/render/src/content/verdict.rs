@@ -30,8 +30,11 @@ pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
                     as_written(summary, winner),
                 ];
                 let support: Vec<String> = support.into_iter().flatten().collect();
-                let headline =
-                    [Some(lead(summary, winner, runner_up)), doubts::by_language(summary)];
+                let headline = [
+                    Some(lead(summary, winner, runner_up)),
+                    super::suite::other_winner(summary),
+                    doubts::by_language(summary),
+                ];
                 let headline: Vec<String> = headline.into_iter().flatten().collect();
                 vec![Block::Lead(headline.join(" ")), Block::Paragraph(support.join(" "))]
             }

@@ -88,6 +88,9 @@ fn summary(full: &Summary, details: &Details, names: &Names, kept: &[String]) ->
             ..setup
         });
     }
+    for (number, corpus) in (1..).zip(shown.suite.iter_mut().flat_map(|it| &mut it.corpora)) {
+        corpus.name = format!("group {number}");
+    }
     for (table, own) in shown.by_tag.iter_mut().zip(&full.by_tag) {
         table.tag.clone_from(&own.tag);
         for (index, (row, value)) in table.values.iter_mut().zip(&own.values).enumerate() {

@@ -26,9 +26,36 @@ impl Groups {
     pub fn of(items: &[Item]) -> Self {
         let copies = Copies::among(items);
         let (groups, numbers) = Self::by_keys(items.iter().map(|item| key(item, &copies)));
-        let used = |kind: &&str| numbers.keys().any(|(used, _)| used == kind);
+        let used = |kind: &&str| numbers.keys().any(|(used, ..)| used == kind);
         let grouped_by = ["group", "speaker", CUT].into_iter().chain(COPY_TAGS).find(used);
+        let groups = groups.joined(copies_between_corpora(items));
         Self { grouped_by: grouped_by.unwrap_or("recording"), ..groups }
+    }
+
+    /// Makes one group of the groups of each pair of items.
+    fn joined(self, pairs: Vec<(usize, usize)>) -> Self {
+        if pairs.is_empty() {
+            return self;
+        }
+        let mut parents = Vec::from_iter(0..self.count);
+        fn root(parents: &mut [usize], mut group: usize) -> usize {
+            while parents[group] != group {
+                parents[group] = parents[parents[group]];
+                group = parents[group];
+            }
+            group
+        }
+        for pair in pairs {
+            let [one, other] = [pair.0, pair.1].map(|item| root(&mut parents, self.of_item(item)));
+            parents[one.max(other)] = one.min(other);
+        }
+        Self::by_keys(self.of_item.iter().map(|&group| Some(root(&mut parents, group)))).0
+    }
+
+    /// For each of the groups [`Self::within`] `indices`, its number among all.
+    pub fn numbers_of(&self, indices: &[usize]) -> Vec<usize> {
+        let mut seen = HashSet::default();
+        indices.iter().map(|&item| self.of_item(item)).filter(|&it| seen.insert(it)).collect()
     }
 
     /// The groups of `count` recordings: those that the user named, or else one for each.
@@ -105,16 +132,16 @@ impl Groups {
     }
 }
 
-/// A tag's name and its value.
-type Key<'a> = (&'static str, Cow<'a, str>);
+/// A tag's name, its value and, in a suite, the corpus in which it has that value.
+type Key<'a> = (&'static str, Cow<'a, str>, Option<&'a str>);
 
 fn tagged<'a>(item: &'a Item, tag: &'static str) -> Option<Key<'a>> {
-    Some((tag, label(item.tags.get(tag)?)?))
+    Some((tag, label(item.tags.get(tag)?)?, item.corpus()))
 }
 
 fn key<'a>(item: &'a Item, copies: &Copies<'a>) -> Option<Key<'a>> {
-    let named = item.group.as_deref().map(|group| ("group", group.into()));
-    let uncut = || Some((CUT, tagged(item, "cut_from")?.1));
+    let named = item.group.as_deref().map(|group| ("group", group.into(), item.corpus()));
+    let uncut = || Some((CUT, tagged(item, "cut_from")?.1, item.corpus()));
     named.or_else(|| tagged(item, "speaker")).or_else(uncut).or_else(|| {
         let mut keys = COPY_TAGS.into_iter().filter_map(|tag| tagged(item, tag));
         keys.find(|key| copies.0.contains(key))
@@ -142,17 +169,38 @@ impl<'a> Copies<'a> {
     }
 
     pub fn are_named_by(&self, tag: &str) -> bool {
-        self.0.iter().any(|(own, _)| *own == tag)
+        self.0.iter().any(|(own, ..)| *own == tag)
     }
 }
 
 /// `synth` and `degrade` give each copy these tags, and `degrade` an id made from its source's.
 /// That still shows after one copy's reference is corrected.
-fn is_made_copy(item: &Item, (tag, value): &Key) -> bool {
+fn is_made_copy(item: &Item, (tag, value, _): &Key) -> bool {
     ["noise", "snr_db"].iter().all(|tag| item.tags.contains_key(*tag))
         && if *tag == "phrase" {
             item.tags.contains_key("voice")
         } else {
             item.id.contains(&**value)
         }
+}
+
+/// Pairs of items in different corpora that are one utterance: the same words in the same audio,
+/// or in what `degrade` made of it. Names that corpora share mean nothing, but copies are no new
+/// evidence.
+fn copies_between_corpora(items: &[Item]) -> Vec<(usize, usize)> {
+    let in_suite = || items.iter().enumerate().filter_map(|(at, it)| Some((at, it, it.corpus()?)));
+    let source = |item| tagged(item, "source").filter(|key| is_made_copy(item, key));
+    let degraded = in_suite().filter_map(|(_, item, _)| Some((source(item)?.1, &item.text)));
+    let degraded = HashSet::from_iter(degraded);
+    let (mut firsts, mut pairs) = (HashMap::default(), Vec::new());
+    for (at, item, corpus) in in_suite().filter(|(_, item, _)| !item.text.is_empty()) {
+        let own_id = item.id.get(corpus.len() + 1..).unwrap_or_default();
+        let origin = (source(item).map_or(own_id.into(), |key| key.1), &item.text);
+        let audio = item.pcm_sha256.as_deref().map(|hash| (hash.into(), &item.text));
+        for key in degraded.contains(&origin).then_some(origin).into_iter().chain(audio) {
+            let first = *firsts.entry(key).or_insert(at);
+            pairs.extend((items[first].corpus() != Some(corpus)).then_some((first, at)));
+        }
+    }
+    pairs
 }

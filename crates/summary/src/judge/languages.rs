@@ -39,6 +39,22 @@ impl Languages {
         Self(map_pairs(texts, named, bytes.iter().sum(), || (), find))
     }
 
+    /// As [`Self::of`] on each corpus by itself, so that no other corpus sways it.
+    fn by_corpus<'a>(
+        items: &'a [Item],
+        named: &[Option<Language>],
+        others: impl Iterator<Item = &'a str> + Clone,
+    ) -> Self {
+        let mut found = vec![None; items.len()];
+        for indices in super::tags::by_corpus(items) {
+            let own = indices.iter().map(|&at| (items[at].text.as_str(), named[at]));
+            let (texts, named): (Vec<_>, Vec<_>) = own.unzip();
+            let own = Self::of(&texts, &named, others.clone()).0;
+            indices.into_iter().zip(own).for_each(|(at, language)| found[at] = language);
+        }
+        Self(found)
+    }
+
     /// `rules` in each text's language, unless they have one of their own.
     pub fn rules(&self, rules: &Rules) -> RulesByText {
         RulesByText::new(rules, self.0.iter().map(|found| found.map(|(language, _)| language)))
@@ -104,7 +120,11 @@ pub(super) fn settle(
     let named = named(items.iter().map(|item| &*item.tags), given.or(*language));
     let texts: Vec<_> = items.iter().map(|item| item.text.as_str()).collect();
     let heard = systems.iter().flat_map(|system| system.texts.iter().flatten());
-    let languages = Languages::of(&texts, &named, heard.map(String::as_str));
+    let heard = heard.map(String::as_str);
+    let languages = match items.first().and_then(Item::corpus) {
+        Some(_) => Languages::by_corpus(items, &named, heard),
+        None => Languages::of(&texts, &named, heard),
+    };
     languages.tag(items, group_by.iter().any(|tag| tag == LANGUAGE_TAG));
     let note = given.and_then(|given| {
         let others = named.iter().flatten().filter(|own| own.code() != given.code()).count();

@@ -13,6 +13,7 @@ pub mod ranking;
 mod scoring;
 mod significance;
 mod speakers;
+mod suite;
 mod suspects;
 pub mod tags;
 mod terms;
@@ -98,8 +99,8 @@ pub(crate) fn judge(
 
     let pairs = significance::test(&mut engines, &scores, &groups, &mut verdict);
     verdict.order_as_written = as_written::add(&mut engines, &scores, &groups);
-    let parts =
-        Parts { items: &transcripts.items, engines: &engines, scores: &scores, groups: &groups };
+    let (items, systems) = (&transcripts.items, &transcripts.systems);
+    let parts = Parts { items, systems, engines: &engines, scores: &scores, groups: &groups };
     let by_tag = shown_tags.into_iter().map(|tag| parts.table(tag, &mut verdict)).collect();
     let first = engines.iter().find(|engine| engine.rank == Some(1));
     let mut summary = Summary {
@@ -129,6 +130,9 @@ pub(crate) fn judge(
         engines,
         ..Summary::default()
     };
+    let engines = &summary.engines;
+    let parts = Parts { items, systems, engines, scores: &scores, groups: &groups };
+    summary.suite = suite::judge(&parts, &summary);
     summary.notes = notes::on_texts(&units, ranked_by, &transcripts);
     summary.notes.extend(metrics::notes(choice, &summary));
     summary.notes.extend(metrics::speakers::notes(&transcripts, choice, &summary));

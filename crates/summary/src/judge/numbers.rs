@@ -59,6 +59,13 @@ impl SpeltOut {
     }
 }
 
+/// The counts that rank, less those errors.
+pub fn forgiven(score: &RecordingScore) -> Option<Counts> {
+    let counts = score.ranking()?;
+    let substitutions = counts.errors() - u64::from(score.number_errors);
+    Some(Counts { substitutions, reference: counts.reference, ..Counts::default() })
+}
+
 /// For each pair of engines, the better first: whether its lead is no longer real once both are
 /// forgiven those errors. `scores` gives an engine's, on the recordings that `groups` has.
 pub fn could_explain<'a, I: Iterator<Item = &'a RecordingScore>>(
@@ -72,11 +79,6 @@ pub fn could_explain<'a, I: Iterator<Item = &'a RecordingScore>>(
     if !has_some.contains(&true) {
         return vec![false; pairs.len()];
     }
-    let forgiven = |score: &RecordingScore| {
-        let counts = score.ranking()?;
-        let substitutions = counts.errors() - u64::from(score.number_errors);
-        Some(Counts { substitutions, reference: counts.reference, ..Counts::default() })
-    };
     let pooled: Vec<_> =
         (0..engines).map(|at| groups.pool(scores(at).filter_map(forgiven))).collect();
     let sides: Vec<_> = pairs.iter().map(|&(a, b)| (&*pooled[b].1, &*pooled[a].1)).collect();

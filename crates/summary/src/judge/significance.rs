@@ -11,7 +11,11 @@ pub const LEVEL: f64 = 0.05;
 
 /// Tests each pair as its first less its second, with `p` adjusted for all those tested.
 pub fn paired_tests(pairs: &[(&[Tally], &[Tally])]) -> Vec<Option<Paired>> {
-    let mut tests: Vec<_> = pairs.par_iter().map(|(first, second)| paired(first, second)).collect();
+    adjusted(pairs.par_iter().map(|(first, second)| paired(first, second)).collect())
+}
+
+/// Adjusts each `p` for all the tests.
+pub fn adjusted(mut tests: Vec<Option<Paired>>) -> Vec<Option<Paired>> {
     let adjusted = holm(&tests.iter().flatten().map(|test| test.p).collect::<Vec<_>>());
     for (test, p) in tests.iter_mut().flatten().zip(adjusted) {
         test.p = p;
@@ -57,8 +61,7 @@ pub fn test(
         .collect();
     let explained = numbers::could_explain(&places, |engine| scores[engine].iter(), groups);
     for (Pair { test, .. }, explained) in pairs.iter_mut().zip(explained) {
-        test.numbers_could_explain = explained && test.significant == Some(true);
-        test.significant = test.significant.map(|significant| significant && !explained);
+        test.discount_numbers(explained);
     }
 
     let with_winner = &pairs[..ranked.saturating_sub(1)];
@@ -99,7 +102,17 @@ pub fn difference(
     test: Option<Paired>,
 ) -> Difference {
     let rate = |engine: &Engine| engine.errors(metric)?.rate;
-    let gap = rate(worse).zip(rate(better)).map(|(worse, better)| worse - better);
+    difference_of(metric, rate(better), rate(worse), test)
+}
+
+/// The same for two rates.
+pub fn difference_of(
+    metric: Metric,
+    better: Option<f64>,
+    worse: Option<f64>,
+    test: Option<Paired>,
+) -> Difference {
+    let gap = worse.zip(better).map(|(worse, better)| worse - better);
     let (ci95, p) = test.map(|test| (test.ci95, test.p)).unzip();
     let tested = Difference { p, significant: p.map(|p| p < LEVEL), ..Difference::default() };
     match metric {

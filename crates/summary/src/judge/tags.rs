@@ -9,6 +9,7 @@ use super::groups::Copies;
 use crate::*;
 
 pub use asrmark_text::languages::LANGUAGE_TAG as LANGUAGE;
+pub use asrmark_types::CORPUS_TAG as CORPUS;
 
 /// A tag with more values than this makes a table that nobody asked for too long to read.
 const MOST_VALUES_UNASKED: usize = 12;
@@ -23,11 +24,14 @@ pub fn label(value: &Value) -> Option<Cow<'_, str>> {
     }
 }
 
-/// The language where there are several, and the tags asked for or else those with a few values.
+/// The language and the corpus where there are several, and the tags asked for or else those with a few values.
 pub fn choose(items: &[Item], asked: &[String]) -> Result<Vec<String>, Error> {
     let mut tags = asked_or_few(items, asked)?;
     if !tags.iter().any(|tag| tag == LANGUAGE) && has_several_languages(items) {
         tags.push(LANGUAGE.into());
+    }
+    if !tags.iter().any(|tag| tag == CORPUS) && items.first().is_some_and(|item| item.in_suite) {
+        tags.push(CORPUS.into());
     }
     Ok(tags)
 }
@@ -58,6 +62,14 @@ fn asked_or_few(items: &[Item], asked: &[String]) -> Result<Vec<String>, Error> 
         (2..=MOST_VALUES_UNASKED).contains(&parts) && parts < items.len()
     });
     Ok(seen.into_keys().map(Into::into).collect())
+}
+
+/// The indices of each corpus's items; outside a suite, of all.
+pub fn by_corpus(items: &[Item]) -> Vec<Vec<usize>> {
+    match items.first().and_then(Item::corpus) {
+        Some(_) => split(CORPUS, items).into_iter().map(|(_, indices)| indices).collect(),
+        None => vec![(0..items.len()).collect()],
+    }
 }
 
 /// Whether the recordings that have words are in more than one language.

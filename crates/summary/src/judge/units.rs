@@ -35,8 +35,20 @@ impl Units {
         }
     }
 
+    /// In a suite, words rank if they would in any one corpus, so that each keeps its own unit.
     pub fn of_items(items: &[Item], asked: Metrics) -> Self {
-        Self::of(items.iter().map(|item| item.text.as_str()), asked)
+        let all = Self::of(items.iter().map(|item| item.text.as_str()), asked);
+        if !all.is_mostly_unspaced {
+            return all;
+        }
+        let has_letters = |text: &&str| text.contains(char::is_alphabetic);
+        let of_corpus = |indices: Vec<usize>| {
+            let texts = indices.iter().map(|&item| items[item].text.as_str());
+            texts.clone().find(has_letters).map(|_| Self::of(texts, asked))
+        };
+        let mut corpora = super::tags::by_corpus(items).into_iter().filter_map(of_corpus);
+        let spaced = corpora.find(|corpus| !corpus.is_mostly_unspaced);
+        spaced.map(|spaced| Self { unspaced: all.unspaced, ..spaced }).unwrap_or(all)
     }
 
     /// Whether characters stand in for the words of some references.

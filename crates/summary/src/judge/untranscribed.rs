@@ -64,6 +64,7 @@ pub fn judge_the_rest(
         let own = std::mem::replace(counts, vec![Default::default(); all.items.len()]);
         kept.iter().zip(own).for_each(|(&at, own)| counts[at] = own);
     }
+    super::suite::add_untranscribed(summary, &all.items);
     let untranscribed = all.items.len() - kept.len();
     (summary.corpus.recordings, summary.corpus.untranscribed) = (all.items.len(), untranscribed);
     if kept.is_empty() {

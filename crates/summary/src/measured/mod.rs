@@ -57,6 +57,11 @@ impl Measured {
         self.starts.last().map(|start| start.text.clone()).unwrap_or_default()
     }
 
+    /// Its corpora, if it has several.
+    pub fn suite(&self) -> &[asrmark_journal::Member] {
+        self.starts.last().map_or(&[], |start| &start.suite)
+    }
+
     /// The corpus's.
     pub(crate) fn language(&self) -> Option<asrmark_types::Language> {
         self.corpus.language.as_ref()?.parse().ok()

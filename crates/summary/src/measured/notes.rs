@@ -118,3 +118,25 @@ pub fn on_uploads(engine: &EngineHistory) -> Option<String> {
         )
     })
 }
+
+/// One set of text rules judges a whole suite, so it may not be the one that a corpus names.
+pub(super) fn on_suite(
+    suite: &[asrmark_journal::Member],
+    rules: &asrmark_text::rules::Rules,
+) -> Vec<String> {
+    let used = rules.rule_set().to_string();
+    let other_rules = suite.iter().filter_map(|member| {
+        let own = member.normalize.as_ref().filter(|&own| *own != used)?;
+        Some(format!(
+            "{} names the text rules {own}, but {used} judges every corpus here; `asrmark report \
+             --normalize {own}` judges by those.",
+            member.info.name
+        ))
+    });
+    let synthetic = suite.iter().filter(|member| member.info.synthetic);
+    let synthetic = Vec::from_iter(synthetic.map(|member| &member.info.name));
+    let some_synthetic = (1..suite.len()).contains(&synthetic.len()).then(|| {
+        format!("The speech of {} is synthetic.", asrmark_types::message::short_list(&synthetic))
+    });
+    other_rules.chain(some_synthetic).collect()
+}

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use asrmark_journal::Start;
+use asrmark_journal::CorpusSource;
 use asrmark_types::private::short_names;
 
 use super::Measured;
@@ -12,21 +12,19 @@ use crate::CorpusAt;
 impl Measured {
     /// Its corpora, looked for from the `folder` of its one journal. A lost one has an empty path.
     pub fn corpora(&self, folder: &Path) -> impl Iterator<Item = CorpusAt> {
-        let find = move |start: &Start| {
-            let Some(source) = &start.corpus else {
-                let path = start.corpus_path.as_ref()?.into();
-                return Some(CorpusAt { path, audio_dir: None, reading: serde_json::Value::Null });
-            };
-            Some(CorpusAt {
-                path: match &source.hub_address {
-                    Some(address) => address.into(),
-                    None => source.place.find(folder).unwrap_or_default(),
-                },
-                audio_dir: source.audio_dir.as_ref().and_then(|place| place.find(folder)),
-                reading: source.reading.clone(),
-            })
+        let find = move |(name, source): (Option<&str>, &CorpusSource)| CorpusAt {
+            path: match &source.hub_address {
+                Some(address) => address.into(),
+                None => source.place.find(folder).unwrap_or_default(),
+            },
+            audio_dir: source.audio_dir.as_ref().and_then(|place| place.find(folder)),
+            reading: source.reading.clone(),
+            in_suite_as: name.map(Into::into),
         };
-        self.starts.iter().filter_map(find)
+        let of_format_1 = |path: &String| CorpusAt { path: path.into(), ..CorpusAt::default() };
+        self.starts.iter().flat_map(move |start| {
+            start.sources().map(find).chain(start.corpus_path.iter().map(of_format_1))
+        })
     }
 
     /// Format 1 may have absolute paths as ids. They get the ids that their corpus gets today.

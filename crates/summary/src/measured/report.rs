@@ -38,6 +38,7 @@ impl Measured {
         summary.corpus.synthetic = Some(self.corpus.synthetic);
         let load_notes = summary.engines.iter().flat_map(notes::on_turns);
         summary.notes.splice(..0, run_notes.into_iter().chain(load_notes));
+        summary.notes.extend(notes::on_suite(self.suite(), rules));
         summary.run = Some(run);
         summary.apart_because.clone_from(&self.apart_because);
         if self.conditions.phase == Phase::Preliminary {
@@ -134,11 +135,12 @@ impl Measured {
             let words = recording.segments.iter().cloned().map(Into::into).collect();
             reference_words.keep(at, asrmark_types::Transcript { text: String::new(), words });
         }
+        let in_suite = !self.suite().is_empty();
         Transcripts {
             reference_words,
             name: self.corpus.name.clone(),
             language: self.language(),
-            items: self.recordings.iter().map(item).collect(),
+            items: self.recordings.iter().map(|it| Item { in_suite, ..item(it) }).collect(),
             systems: self.engines.iter().zip(firsts).map(system).collect(),
             excluded: self.excluded.clone(),
             ..Transcripts::default()
@@ -213,6 +215,7 @@ fn withhold_ranks(summary: &mut Summary) {
     for row in summary.by_tag.iter_mut().flat_map(|table| &mut table.values) {
         (row.winner, row.significant) = (None, None);
     }
+    summary.suite.iter_mut().for_each(Suite::withhold_winners);
     for verdict in &mut summary.metrics {
         (verdict.best, verdict.significant) = (None, None);
     }

@@ -29,11 +29,13 @@ pub struct Details {
 }
 
 /// A corpus on this machine, and how it is to be read.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct CorpusAt {
     pub path: PathBuf,
     pub audio_dir: Option<PathBuf>,
     pub reading: serde_json::Value,
+    /// Its name in a suite, which begins the ids of its recordings.
+    pub in_suite_as: Option<String>,
 }
 
 impl Details {

@@ -32,6 +32,8 @@ pub struct Summary {
     /// Where gaps leave an engine unranked: all engines on the recordings that all completed.
     pub common: Option<Common>,
     pub by_tag: Vec<TagTable>,
+    /// Set in a run of several corpora.
+    pub suite: Option<super::Suite>,
     /// Set once a person has checked an item with `review`.
     pub review: Option<super::ReviewSummary>,
     /// Where three or more engines agree against the reference, likeliest first; 100 at most.
@@ -172,6 +174,12 @@ pub struct Difference {
 }
 
 impl Difference {
+    /// Withdraws a significant gap that numbers written another way `could_explain`.
+    pub(crate) fn discount_numbers(&mut self, could_explain: bool) {
+        self.numbers_could_explain = could_explain && self.significant == Some(true);
+        self.significant = self.significant.map(|significant| significant && !could_explain);
+    }
+
     /// The difference in whichever rate was tested.
     pub fn gap(&self) -> Option<f64> {
         self.wer_difference.or(self.cer_difference).or(self.difference)
@@ -226,6 +234,9 @@ pub struct TagRow {
     pub significant: Option<bool>,
     /// In the order of the summary's engines.
     pub engines: Vec<Rates>,
+    /// The tests behind `significant`, which a suite shows.
+    #[serde(skip)]
+    pub(crate) pairs: Vec<Pair>,
 }
 
 /// The method as it was run.

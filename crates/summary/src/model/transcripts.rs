@@ -67,11 +67,18 @@ pub struct Item {
     pub tags: Tags,
     /// A group that the user named, which takes the place of those tags.
     pub group: Option<String>,
+    /// It is of one of several corpora, which its tag `corpus` names.
+    pub in_suite: bool,
     pub duration_s: Option<f64>,
     pub pcm_sha256: Option<String>,
 }
 
 impl Item {
+    /// The name of its corpus, if there are several.
+    pub fn corpus(&self) -> Option<&str> {
+        self.in_suite.then(|| self.tags.get(asrmark_types::CORPUS_TAG)?.as_str())?
+    }
+
     pub fn reference(&self) -> Reference<'_> {
         self.pieces.as_deref().map_or(Reference::Plain(&self.text), Reference::Pieces)
     }

@@ -248,6 +248,7 @@ impl Estimates {
         summary.winner = winner.filter(|&name| ranked > 0 && *name == engines[0].name).cloned();
         verdict.decided_by = verdict.decided_by.filter(|_| summary.winner.is_some());
         (summary.verdict, summary.statistics) = (verdict, self.statistics());
+        summary.suite = None;
         (summary.ranked_by, summary.common, summary.by_tag) = (self.ranked_by, None, Vec::new());
     }
 }

@@ -11,6 +11,7 @@ mod other_work;
 mod ranking;
 mod review;
 mod same_input;
+mod suite;
 mod timing;
 mod transcripts;
 mod turns;

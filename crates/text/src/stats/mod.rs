@@ -3,10 +3,12 @@
 //! Groups are the unit that varies. The closed form is the cluster-robust t test with Bell and
 //! McCaffrey's corrections for few and unequal clusters, known as CR2.
 
+mod mean;
 mod student;
 #[cfg(test)]
 mod tests;
 
+pub use mean::{Stratum, mean_interval, paired_means};
 pub use student::{critical_value, two_sided_p};
 
 /// With fewer groups than this there is no interval and no test.
@@ -53,22 +55,20 @@ pub fn rate_interval(groups: &[Tally]) -> Option<[f64; 2]> {
     }
     let error = standard_error(groups.iter().map(|group| pooled.pull(group)), pooled.reference);
     let freedom = freedom(groups.iter().map(|group| pooled.share(group)));
-    // Errors are skewed, and the square root of their rate much less so.
-    let root = pooled.rate.sqrt();
+    Some(root_interval(pooled.rate, error, freedom))
+}
+
+/// Errors are skewed, and the square root of their rate much less so.
+fn root_interval(rate: f64, error: f64, freedom: f64) -> [f64; 2] {
+    let root = rate.sqrt();
     let reach = student::critical_value(freedom) * error / (2.0 * root);
-    Some([(root - reach).max(0.0).powi(2), (root + reach).powi(2)])
+    [(root - reach).max(0.0).powi(2), (root + reach).powi(2)]
 }
 
 /// Tests whether two systems differ. Both list the same groups in the same order; their reference
 /// lengths may differ, as they do where references have alternatives.
 pub fn paired(first: &[Tally], second: &[Tally]) -> Option<Paired> {
-    let Gap { difference, error, freedom } = Gap::between(first, second)?;
-    if first == second {
-        return Some(Paired { difference: 0.0, ci95: [0.0; 2], p: 1.0 });
-    }
-    let reach = student::critical_value(freedom) * error;
-    let p = student::two_sided_p(difference / error, freedom);
-    Some(Paired { difference, ci95: [difference - reach, difference + reach], p })
+    Some(Gap::between(first, second)?.test(first == second))
 }
 
 /// How many groups like these, in all, would give [`paired`] a `p` below `level` about four times in
@@ -117,6 +117,17 @@ struct Gap {
 }
 
 impl Gap {
+    /// `are_same` says that both systems have the same counts in every group.
+    fn test(self, are_same: bool) -> Paired {
+        let Self { difference, error, freedom } = self;
+        if are_same {
+            return Paired { difference: 0.0, ci95: [0.0; 2], p: 1.0 };
+        }
+        let reach = student::critical_value(freedom) * error;
+        let p = student::two_sided_p(difference / error, freedom);
+        Paired { difference, ci95: [difference - reach, difference + reach], p }
+    }
+
     fn between(first: &[Tally], second: &[Tally]) -> Option<Self> {
         assert_eq!(first.len(), second.len(), "a paired test needs the same groups on both sides");
         let (one, other) = (Pooled::new(first)?, Pooled::new(second)?);

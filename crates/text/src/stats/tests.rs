@@ -191,3 +191,40 @@ fn holm_steps_down_and_never_falls() {
     assert_eq!(holm(&[0.04, 0.01, 0.03, 0.6]), [0.09, 0.04, 0.09, 0.6]);
     assert_eq!(holm(&[0.7, 0.8]), [1.0, 1.0]);
 }
+
+/// Three corpora of unlike sizes and rates. The third is the first again if `has_copy`.
+fn share_of_suites(has_copy: bool, holds: impl Fn(&[Stratum], &[Stratum]) -> bool) -> f64 {
+    let mut rng = ChaCha8Rng::seed_from_u64(25);
+    let numbers = Vec::from_iter(0..60);
+    let trial = |_: &usize| {
+        let mut corpora = [(10, 0.3), (40, 0.06), (10, 0.3)]
+            .map(|(count, rate)| Speakers { count, size_spread: 0.5 }.draw([rate; 2], &mut rng));
+        let mut groups = [&numbers[..10], &numbers[10..50], &numbers[50..]];
+        if has_copy {
+            (corpora[2], groups[2]) = (corpora[0].clone(), groups[0]);
+        }
+        let [first, second] = [0, 1].map(|engine| {
+            [0, 1, 2].map(|at| Stratum { tallies: &corpora[at][engine], groups: groups[at] })
+        });
+        holds(&first, &second)
+    };
+    (0..TRIALS).filter(trial).count() as f64 / TRIALS as f64
+}
+
+#[test]
+fn equal_means_are_told_apart_about_one_time_in_twenty() {
+    for has_copy in [false, true] {
+        let alarms = share_of_suites(has_copy, |a, b| paired_means(a, b).unwrap().p < 0.05);
+        assert!((0.025..0.065).contains(&alarms), "{has_copy}: {alarms}");
+    }
+}
+
+#[test]
+fn the_interval_of_a_mean_covers_it() {
+    for has_copy in [false, true] {
+        let covered = share_of_suites(has_copy, |first, _| {
+            mean_interval(first).is_some_and(|[low, high]| (low..=high).contains(&0.22))
+        });
+        assert!((0.925..0.975).contains(&covered), "{has_copy}: {covered}");
+    }
+}

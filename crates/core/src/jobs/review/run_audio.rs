@@ -27,7 +27,10 @@ impl Sources {
         let journal = Path::new(".").join(asrmark_journal::locate(&settings.run));
         let mut places = Vec::new();
         for mut at in run.corpora(journal.parent().unwrap_or(&settings.run)) {
-            at.path = settings.corpus.clone().unwrap_or(at.path);
+            // In a suite, it stands for the corpus that is no longer where it was.
+            if at.in_suite_as.is_none() || at.path.as_os_str().is_empty() {
+                at.path = settings.corpus.clone().unwrap_or(at.path);
+            }
             places.extend((!places.contains(&at)).then_some(at));
         }
         let measured = (run.recordings.iter())
