@@ -21,8 +21,11 @@ fn stereo_call() -> Scratch {
     scratch
 }
 
-/// Runs engines that each answer with these words: a speaker, a start and a text.
-fn run(scratch: &Scratch, flags: &str, engines: &[(&str, &[(&str, f64, &str)])]) -> Finished {
+/// Each has a speaker, a start and a text.
+type Words<'a> = &'a [(&'a str, f64, &'a str)];
+
+/// Runs engines that each answer with these words.
+fn run(scratch: &Scratch, flags: &str, engines: &[(&str, Words)]) -> Finished {
     let mut arguments = Vec::from_iter(format!("run --json {flags}").split(' ').map(String::from));
     for (name, words) in engines {
         let text = Vec::from_iter(words.iter().map(|word| word.2)).join(" ");
@@ -35,8 +38,8 @@ fn run(scratch: &Scratch, flags: &str, engines: &[(&str, &[(&str, f64, &str)])])
     scratch.run(arguments)
 }
 
-const RIGHT: &[(&str, f64, &str)] = &[("1", 0.0, "hello"), ("2", 0.5, "hi"), ("1", 1.0, "bye")];
-const LUMPED: &[(&str, f64, &str)] = &[("1", 0.0, "hello"), ("1", 0.5, "bye"), ("1", 1.0, "hi")];
+const RIGHT: Words = &[("1", 0.0, "hello"), ("2", 0.5, "hi"), ("1", 1.0, "bye")];
+const LUMPED: Words = &[("1", 0.0, "hello"), ("1", 0.5, "bye"), ("1", 1.0, "hi")];
 
 #[test]
 fn sides_without_times_rank_by_cpwer_since_their_order_is_unknown() {
