@@ -9,14 +9,14 @@ use study::Study;
 
 const REVIEWS: u64 = 200;
 const MOST_WORDS: f64 = 2000.0;
-const MOST_ITEMS: usize = 400;
+const MOST_ITEMS: usize = 300;
 const PLANTINGS: u64 = 10;
 
 fn main() {
     println!(
-        "| set | engines | items | words | rates covered | gaps covered | saving | over whole calls \
+        "| set | engines | items | words | rates covered | gaps covered | saving | within the set | over whole calls \
          | decided | after items | wrong winner | with equals | planted in first ten |\n|{}",
-        "---|".repeat(13)
+        "---|".repeat(14)
     );
     let percent = |share: f64| format!("{:.1}%", 100.0 * share);
     for folder in std::env::args().skip(1) {
@@ -35,7 +35,8 @@ fn main() {
             Some(format!("{:.0}", review.words)),
             Some(percent(review.rates_covered)),
             Some(percent(review.gaps_covered)),
-            Some(format!("{:.1}x", study.saving(&review))),
+            Some(format!("{:.1}x", study.savings(&review)[0])),
+            Some(format!("{:.1}x", study.savings(&review)[1])),
             study.saving_over_calls(&review).map(|saving| format!("{saving:.1}x")),
             Some(percent(stopped.decided)),
             stopped.median_items.map(|items| items.to_string()),

@@ -25,7 +25,10 @@ impl Destination {
     pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
         let fault = if self.0.is_dir() {
             "it is a folder"
-        } else if self.0.ends_with(asrmark_journal::FILE_NAME) {
+        } else if [asrmark_journal::FILE_NAME, asrmark_journal::review::FILE_NAME]
+            .iter()
+            .any(|name| self.0.ends_with(name))
+        {
             "that is a journal's name, and a journal is never overwritten"
         } else if inputs.iter().any(|input| Self::new(input) == *self) {
             "it is an input of this command"

@@ -12,6 +12,8 @@ use rayon::prelude::*;
 use crate::{Suspect, Transcripts};
 
 pub const FEWEST_ENGINES: usize = 3;
+/// A difference of this many letters is half as telling as one of very many.
+const HALVING_EDITS: f64 = 2.0;
 const MOST_LISTED: usize = 100;
 /// The recordings whose errors are sorted together.
 const BATCH: usize = 256;
@@ -154,8 +156,10 @@ fn doubt(run: &[Shared], reference: &str, heard: &str, times: f64) -> f64 {
         other.extend(&wrote);
     });
     let edits = edits.counts().iter().sum::<u64>() as f64;
-    let unlike = (edits / longer).min(0.8) * (1.0 - 0.5_f64.powf(edits / 1.5));
-    let kind = if said.is_empty() || wrote.is_empty() { 0.5 } else { 1.0 };
+    let unlike = (edits / longer).min(0.8) * (1.0 - 0.5_f64.powf(edits / HALVING_EDITS));
+    // A name in Latin letters, or a number in digits, only looks like another word.
+    let is_respelt = heard.is_ascii() && !reference.is_ascii();
+    let kind = if said.is_empty() || wrote.is_empty() || is_respelt { 0.5 } else { 1.0 };
     let agreement = mean(|it| it.votes).sqrt() * (1.0 - mean(|it| it.against)).powi(4);
     agreement * (0.05 + unlike) * kind / (1.0 + mean(|it| it.noise).min(2.0) / 2.0) / times.sqrt()
 }

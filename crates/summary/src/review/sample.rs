@@ -17,9 +17,13 @@ const PRIOR_DRAWS: f64 = 5.0;
 /// A small sample may hold none of the rare items that surprise, so each variance gets one more
 /// draw with such a surprise. These scale it for a rate and for a gap.
 const UNSEEN_IN_RATE: f64 = 1.3;
-const UNSEEN_IN_GAP: f64 = 2.5;
-/// The stopping rule starts from the variance of this many such draws.
-const UNSEEN_DRAWS: f64 = 4.0;
+const UNSEEN_IN_GAP: f64 = 1.5;
+/// Such an item has as many errors as a usual one, and at least one, up to this many.
+const MOST_UNSEEN_ERRORS: f64 = 3.0;
+/// The share of a gap's largest item that may be a surprise while it is not drawn.
+const UNSEEN_OF_LARGEST: f64 = 0.35;
+/// The stopping rule starts from the variance of this many draws in which every dispute surprises.
+const UNSEEN_DRAWS: f64 = 25.0;
 /// With fewer, there is no winner and no guess at how many remain.
 const FEWEST_TO_DECIDE: usize = 10;
 /// How many more draws may lack an answer than have one, before the later ones have to wait.
@@ -44,6 +48,7 @@ impl Known {
 }
 
 struct Draw {
+    item: usize,
     /// What this draw makes of the whole corpus.
     total: Observed,
     own: Observed,
@@ -137,7 +142,7 @@ impl<'a> Sample<'a> {
         self.seen.add(own, 1.0);
         self.surprise.add(&surprise, 1.0);
         self.unbroken += usize::from(self.skipped == 0);
-        self.draws.push(Draw { total, own: own.clone(), chance, weight });
+        self.draws.push(Draw { item, total, own: own.clone(), chance, weight });
     }
 
     /// Predicts an engine's errors as its distance from the others, weighted by their votes, and a
@@ -239,15 +244,17 @@ impl<'a> Sample<'a> {
         let (rate, length) = (self.rate(engine)?, self.length()?);
         let items = self.population.size() as f64;
         let on_items = self.errors(engine) - self.known.total.errors[engine];
-        let unseen = UNSEEN_IN_RATE * (on_items / items).max(1.0).sqrt() * items / FOR_LENGTH;
-        let reach = self.reach(|it| it.errors[engine] - rate * it.length, unseen, 0.0)? / length;
-        // Errors are skewed, and the square root of their rate much less so. Near zero that
-        // would stretch the interval without end.
-        let stretch = (reach * reach / (4.0 * rate)).min(reach / 2.0);
-        let stretch = if stretch.is_nan() { 0.0 } else { stretch };
-        let low = if reach < 2.0 * rate { rate - reach + stretch } else { 0.0 };
+        let reach = |errors: f64| {
+            let deviation = |it: &Observed| it.errors[engine] - rate * it.length;
+            Some(self.reach(deviation, errors * items / FOR_LENGTH, 0.0)? / length)
+        };
+        let unseen = UNSEEN_IN_RATE * (on_items / items).clamp(1.0, MOST_UNSEEN_ERRORS);
+        let (down, up) = (reach(1.0)?, reach(unseen)?);
+        // Errors are skewed upwards. This is what an interval of the rate's square root adds, but
+        // near zero that would have no end.
+        let stretch = (up * up / (4.0 * rate)).min(up / 2.0);
         let least = if self.skipped == 0 { self.seen.errors[engine] / length } else { 0.0 };
-        Some([low.max(least.min(rate)), rate + reach + stretch])
+        Some([(rate - down).max(least.min(rate)), rate + up + stretch])
     }
 
     /// The rate of `other` less that of `one`.
@@ -262,7 +269,13 @@ impl<'a> Sample<'a> {
         let left = self.population.distances[pair].iter().zip(&self.is_drawn);
         let largest = left.map(|(&it, &drawn)| if drawn { 0.0 } else { it }).fold(0.0, f32::max);
         let deviation = |it: &Observed| it.errors[other] - it.errors[one] - gap * it.length;
-        let reach = self.reach(deviation, self.unseen(pair), f64::from(largest) / 2.0)?;
+        // A dispute surprises by about its square root, and the more the smaller its chance was.
+        let surprise =
+            |it: &Draw| f64::from(self.population.distances[pair][it.item]).sqrt() / it.chance;
+        let usual = self.population.roots[pair];
+        let unseen =
+            UNSEEN_IN_GAP * self.draws.iter().map(|it| 0.8 * surprise(it)).fold(usual, f64::max);
+        let reach = self.reach(deviation, unseen, UNSEEN_OF_LARGEST * f64::from(largest))?;
         let (reach, freedom) = (reach / self.length()?, self.draws.len().max(2) as f64 - 1.0);
         let t = if gap == 0.0 { 0.0 } else { gap / reach * critical_value(freedom) };
         Some(Paired {
@@ -270,10 +283,6 @@ impl<'a> Sample<'a> {
             ci95: [gap - reach, gap + reach],
             p: two_sided_p(t, freedom),
         })
-    }
-
-    fn unseen(&self, pair: usize) -> f64 {
-        UNSEEN_IN_GAP * self.population.roots[pair]
     }
 
     /// Half the width of the 95% interval of a total, from each draw's deviation from it.
@@ -321,12 +330,16 @@ impl<'a> Sample<'a> {
         if self.unbroken < FEWEST_TO_DECIDE || sum <= 0.0 {
             return 1.0;
         }
-        let start = UNSEEN_DRAWS * self.unseen(self.population.pair(one, other)).max(1.0).powi(2);
+        let start =
+            UNSEEN_DRAWS * self.population.roots[self.population.pair(one, other)].max(1.0).powi(2);
         let variance = scale * squares + start;
         let p = (variance / start).sqrt() * (-(scale * sum).powi(2) / (2.0 * variance)).exp();
         // That is for either direction. Any one engine's lead gets its share of the level.
-        let engines = self.contends.iter().filter(|&&contends| contends).count().max(2);
-        (p * engines as f64 / 2.0).min(1.0)
+        (p * self.contenders() / 2.0).min(1.0)
+    }
+
+    fn contenders(&self) -> f64 {
+        self.contends.iter().filter(|&&contends| contends).count().max(2) as f64
     }
 
     /// Two equal engines differ a little on any corpus, and a long review would find even that.
@@ -340,7 +353,9 @@ impl<'a> Sample<'a> {
         }
         let gap = self.errors(other) - self.errors(one);
         let freedom = self.draws.len().max(FEWEST_TO_DECIDE) as f64;
-        if gap > 0.0 { two_sided_p(gap / squares.max(seen).max(1.0).sqrt(), freedom) } else { 1.0 }
+        let p = two_sided_p(gap.max(0.0) / squares.max(seen).max(1.0).sqrt(), freedom);
+        // Half the level is kept back, since the gap is an estimate that is looked at often.
+        (p * self.contenders()).min(1.0)
     }
 
     /// The engine that is shown to beat every other that may win.

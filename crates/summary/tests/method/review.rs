@@ -166,7 +166,7 @@ fn equal_engines_get_no_winner_however_long_the_person_listens() {
             review.progress().unwrap().decided
         })
     };
-    assert!((0..20).filter(|&seed| decides(seed)).count() <= 1);
+    assert!((0..40).filter(|&seed| decides(seed)).count() <= 2);
 }
 
 #[test]

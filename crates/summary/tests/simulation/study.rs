@@ -179,10 +179,14 @@ impl Study {
         Stopped { decided, wrong, median_items: items.get(reviews as usize / 2).copied() }
     }
 
-    /// How many times the words a random sample of items needs for the same interval.
-    pub fn saving(&self, review: &AtBudget) -> f64 {
+    /// How many times the words a random sample of items needs for the same interval: in a large
+    /// corpus like the set, and in the set itself, which such a sample soon uses up.
+    pub fn savings(&self, review: &AtBudget) -> [f64; 2] {
         let units = self.found.iter().map(|it| (it.errors[1] - it.errors[0], it.length));
-        random_words(&Vec::from_iter(units), review.reach) / review.words
+        let words = random_words(&Vec::from_iter(units), review.reach);
+        // Each sample's variance has fallen with the share of the set that it took.
+        let in_large = |words: f64| words / (1.0 - words / self.words());
+        [in_large(words) / in_large(review.words), words / review.words]
     }
 
     /// The same for a random sample of whole recordings, if those are split into items.
