@@ -18,8 +18,8 @@ const PRIOR_DRAWS: f64 = 5.0;
 /// draw with such a surprise. These scale it for a rate and for a gap.
 const UNSEEN_IN_RATE: f64 = 1.3;
 const UNSEEN_IN_GAP: f64 = 1.5;
-/// Such an item has as many errors as a usual one, and at least one, up to this many.
-const MOST_UNSEEN_ERRORS: f64 = 3.0;
+/// Such an item has twice the errors of a usual one, and at least one, up to this many.
+const MOST_UNSEEN_ERRORS: f64 = 4.0;
 /// The share of a gap's largest item that may be a surprise while it is not drawn.
 const UNSEEN_OF_LARGEST: f64 = 0.35;
 /// The stopping rule starts from the variance of this many draws in which every dispute surprises.
@@ -248,7 +248,7 @@ impl<'a> Sample<'a> {
             let deviation = |it: &Observed| it.errors[engine] - rate * it.length;
             Some(self.reach(deviation, errors * items / FOR_LENGTH, 0.0)? / length)
         };
-        let unseen = UNSEEN_IN_RATE * (on_items / items).clamp(1.0, MOST_UNSEEN_ERRORS);
+        let unseen = UNSEEN_IN_RATE * (2.0 * on_items / items).clamp(1.0, MOST_UNSEEN_ERRORS);
         let (down, up) = (reach(1.0)?, reach(unseen)?);
         // Errors are skewed upwards. This is what an interval of the rate's square root adds, but
         // near zero that would have no end.

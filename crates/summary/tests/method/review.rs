@@ -55,6 +55,11 @@ fn heard(count: usize, wrong: f64, seed: u64) -> Vec<String> {
     (0..count).map(|at| Vec::from_iter(said(at).split(' ').map(&mut hear)).join(" ")).collect()
 }
 
+fn share_wrong(texts: &[String]) -> f64 {
+    texts.iter().map(|text| text.matches('e').count()).sum::<usize>() as f64
+        / (10 * texts.len()) as f64
+}
+
 fn with_engine(journal: Journal, name: &str, wrong: f64, seed: u64) -> Journal {
     let texts = heard(journal.recordings.len(), wrong, seed);
     journal.answers(name, &Vec::from_iter(texts.iter().map(String::as_str)), 1)
@@ -104,7 +109,7 @@ fn listening_overturns_the_consensus_and_a_later_engine_is_scored_on_the_same_de
     assert!(done.items < 100 && done.words == 10 * done.items as u64);
     assert_eq!(summary.engines[0].wer.unwrap().rate, progress.engines[0].rate);
     assert_eq!(summary.pairs[0].test.wer_difference_ci95, progress.gap_ci95);
-    assert_covers(&summary, "big", 0.2);
+    assert_covers(&summary, "big", share_wrong(&heard(300, 0.2, 2)));
 
     run.write(&with_engine(outvoted(), "later", 0.4, 3));
     let later = run.summary();
@@ -166,7 +171,9 @@ fn equal_engines_get_no_winner_however_long_the_person_listens() {
             review.progress().unwrap().decided
         })
     };
-    assert!((0..40).filter(|&seed| decides(seed)).count() <= 2);
+    let decided = Vec::from_iter((0..200).filter(|&seed| decides(seed)));
+    println!("{decided:?}");
+    assert!(decided.len() <= 10, "{decided:?}");
 }
 
 #[test]
@@ -178,7 +185,7 @@ fn an_item_that_is_passed_over_holds_up_the_winner() {
     let summary = run.summary();
     assert!(summary.winner.is_none());
     assert_noted(&summary, "waits for 1 item");
-    assert_covers(&summary, "big", 0.2);
+    assert_covers(&summary, "big", share_wrong(&heard(300, 0.2, 2)));
     assert_eq!(review.next(1).unwrap(), clips[..1]);
     answer_next(&mut review, 1);
     assert_eq!(run.summary().winner.as_deref(), Some("best"));

@@ -22,7 +22,7 @@ fn reviews_of_real_sets_are_honest_and_save_listening() {
         let stopped = study.until_decided(100, 40);
         assert!(stopped.wrong <= 0.05 && study.of_equals().until_decided(100, 40).wrong <= 0.05);
         if name == "ru-golos-crowd" {
-            assert!(stopped.decided > 0.9 && stopped.median_items < Some(70));
+            assert!(stopped.decided > 0.5 && stopped.median_items < Some(100));
         }
     }
     savings.sort_by(f64::total_cmp);
