@@ -343,7 +343,8 @@ impl<'a> Sample<'a> {
     }
 
     /// Two equal engines differ a little on any corpus, and a long review would find even that.
-    /// So the gap must also be more than the items' gaps would add up to with random signs.
+    /// So the gap must also be more than the items' gaps would add up to with random signs,
+    /// together with the error of its estimate.
     fn corpus_p(&self, one: usize, other: usize) -> f64 {
         let (mut seen, mut squares) = (self.known.squares[self.population.pair(one, other)], 0.0);
         for draw in &self.draws {
@@ -353,7 +354,9 @@ impl<'a> Sample<'a> {
         }
         let gap = self.errors(other) - self.errors(one);
         let freedom = self.draws.len().max(FEWEST_TO_DECIDE) as f64;
-        let p = two_sided_p(gap.max(0.0) / squares.max(seen).max(1.0).sqrt(), freedom);
+        let noise = |(own, draw): (f64, &Draw)| (draw.weight / self.weights * (own - gap)).powi(2);
+        let noise: f64 = self.gaps(one, other).zip(&self.draws).map(noise).sum();
+        let p = two_sided_p(gap.max(0.0) / (squares.max(seen) + noise).max(1.0).sqrt(), freedom);
         // Half the level is kept back, since the gap is an estimate that is looked at often.
         (p * self.contenders()).min(1.0)
     }

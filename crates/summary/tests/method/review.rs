@@ -172,7 +172,6 @@ fn equal_engines_get_no_winner_however_long_the_person_listens() {
         })
     };
     let decided = Vec::from_iter((0..200).filter(|&seed| decides(seed)));
-    println!("{decided:?}");
     assert!(decided.len() <= 10, "{decided:?}");
 }
 
