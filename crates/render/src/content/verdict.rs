@@ -84,7 +84,9 @@ fn lead(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
             format!("on CER{}, after a tie{tied}", rates(|engine| engine.cer?.rate))
         }
         Some(DecidedBy::CutOffs) => {
-            format!("with fewer turns cut off or missed, after a tie with {second}{tied}")
+            format!(
+                "with fewer turns cut off, missed or incomplete, after a tie with {second}{tied}"
+            )
         }
         Some(DecidedBy::Time) => format!("on median time, after a tie with {second}{tied}"),
         Some(DecidedBy::Tie) => format!("by name alone, after a tie with {second}{tied}"),

@@ -108,7 +108,7 @@ fn errors_against_speed(summary: &Summary) -> Option<Figure> {
         caption += " Upright lines are 95% intervals.";
     }
     if summary.engines.iter().any(|engine| engine.broken_share() > 0.0) {
-        caption += " An engine that cuts its caller off, or misses turns, is never on it.";
+        caption += " An engine that cuts its caller off, misses turns or loses their last words is never on it.";
     }
     if plot.points.len() < summary.engines.len() {
         caption += " An engine with no rank or no time is left out.";

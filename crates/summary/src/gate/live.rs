@@ -26,8 +26,9 @@ pub fn regressions(
         Some((base, new)) => ("the capacity", fewer_calls(base, new, most_drop)),
         None => ("the budget", out_of_budget(loads)),
     }];
-    // Without a budget, neither is gated.
-    slowed.retain(|_| base.load.within_budget.is_some() || base.capacity.is_some());
+    // A budget that the new run holds has passed, whatever disturbed the base.
+    let is_missed = new.load.within_budget.is_some_and(|share| !holds(share));
+    slowed.retain(|_| base.capacity.is_some() || (base.load.within_budget.is_some() && is_missed));
     if let Some(most) = thresholds.max_slowdown {
         let first_text = slower(loads, "first text", most, |load| load.first_text);
         let end =
@@ -64,11 +65,16 @@ fn fewer_calls(base: &Capacity, new: &Capacity, most_drop: f64) -> Option<String
     })
 }
 
+fn holds(within_budget: f64) -> bool {
+    100.0 * within_budget + ROUNDING >= WITHIN_BUDGET_PERCENT as f64
+}
+
 fn out_of_budget(loads: [&Load; 2]) -> Option<String> {
-    let [base, new] = [100.0 * loads[0].within_budget?, 100.0 * loads[1].within_budget?];
-    let holds = |percent: f64| percent + ROUNDING >= WITHIN_BUDGET_PERCENT as f64;
-    (holds(base) && !holds(new))
-        .then(|| format!("Only {new:.1}% of its turns are within the budget, from {base:.1}%."))
+    let [base, new] = [loads[0].within_budget?, loads[1].within_budget?];
+    (holds(base) && !holds(new)).then(|| {
+        let [base, new] = [base, new].map(|share| 100.0 * share);
+        format!("Only {new:.1}% of its turns are within the budget, from {base:.1}%.")
+    })
 }
 
 fn more_broken(loads: [&Load; 2], does: &str, turns: fn(&Load) -> usize) -> Option<String> {

@@ -29,7 +29,7 @@ pub(crate) struct FinalWord {
 }
 
 /// A text's words without marks that stand alone. In an unspaced script they are its characters.
-pub(super) fn split(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn split(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     let parts = text.split_whitespace().flat_map(|word| {
         let by_character = is_unspaced(word);
         word.split_inclusive(move |_| by_character)
@@ -77,18 +77,27 @@ impl FinalWords {
         found
     }
 
-    /// Without last segments in which the rules leave no word, such as `[BLANK_AUDIO]`.
-    pub fn spoken(&self, rules: &Rules) -> &[FinalWord] {
+    /// The words and their text, without last segments that add nothing: those in which the rules
+    /// leave no word, such as `[BLANK_AUDIO]`, and those that repeat what was `said` only once.
+    pub fn spoken(&self, rules: &Rules, said: &str) -> (&[FinalWord], &str) {
         let (mut count, mut text) = (self.words.len(), self.text.as_str());
         for segment in self.words.chunk_by(|a, b| a.segment == b.segment).rev() {
             let start = text.rmatch_indices(' ').nth(segment.len() - 1).map_or(0, |(at, _)| at);
-            if !rules.normalize(&text[start..]).is_empty() {
+            let (before, last) = text.split_at(start);
+            let is_repeat =
+                ends_with(before, split(last)) && !ends_with(said, split(last).chain(split(last)));
+            if !is_repeat && !rules.normalize(last).is_empty() {
                 break;
             }
-            (count, text) = (count - segment.len(), &text[..start]);
+            (count, text) = (count - segment.len(), before);
         }
-        &self.words[..count]
+        (&self.words[..count], text)
     }
+}
+
+fn ends_with<'a>(text: &str, words: impl DoubleEndedIterator<Item = &'a str>) -> bool {
+    let mut own = split(text).rev();
+    words.rev().all(|word| own.next().is_some_and(|own| letters(own).eq(letters(word))))
 }
 
 impl<'a> Segment<'a> {

@@ -48,6 +48,7 @@ pub fn figures(
             finished,
         ),
         early_finals: waits().filter(|wait| wait.is_early).count(),
+        lost_last_words: waits().filter(|wait| wait.lacks_last_words).count(),
         endpointing: (conditions.endpointing == Endpointing::Server)
             .then(|| turn_ends::pool(turns)),
         words: word_waits().next().map(|_| WordCounts {

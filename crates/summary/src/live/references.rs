@@ -86,10 +86,11 @@ impl<'a> References<'a> {
 
             let is_transcribed = played.text.is_some();
             let times = times.filter(|_| is_transcribed);
+            let (final_words, final_text) = turn.words.spoken(rules, said);
             let matches = (times.is_some() || words.errors() > 0)
-                .then(|| Matches::of(rules, &words_of(said), &words_of(&turn.words.text)));
+                .then(|| Matches::of(rules, &words_of(said), &words_of(final_text)));
             let word_waits = (times.zip(matches.as_ref()))
-                .map(|(times, matches)| times.waits(recording, &turn.words.words, matches));
+                .map(|(times, matches)| times.waits(recording, final_words, matches));
             Some(Played {
                 recording,
                 call,
@@ -97,7 +98,7 @@ impl<'a> References<'a> {
                 text,
                 words,
                 is_transcribed,
-                wait: Wait::of(turn, played, rules, matches.as_ref()),
+                wait: Wait::of(turn, played, final_words, matches.as_ref()),
                 word_waits,
                 pause_s: played.tags.get(PAUSE_TAG).and_then(serde_json::Value::as_f64),
             })

@@ -2,7 +2,6 @@
 
 use asrmark_journal::Recording;
 use asrmark_text::metrics::times::Matches;
-use asrmark_text::rules::Rules;
 
 use super::TurnFigures;
 use super::final_words::FinalWord;
@@ -17,6 +16,8 @@ pub(super) struct Wait {
     pub final_ms: Option<f64>,
     /// The last final words came while the caller was still speaking, and none after.
     pub is_early: bool,
+    /// The final text stops short of the reference's end.
+    pub lacks_last_words: bool,
     /// Where the engine was to find the end of some speech.
     pub ending: Option<Ending>,
 }
@@ -30,17 +31,17 @@ pub(super) struct Ending {
 }
 
 impl Wait {
-    /// `matches` are those of the reference and the final words, unless they are all right.
+    /// `matches` are those of the reference and the final `words`, unless they are all right.
     pub fn of(
         turn: &TurnFigures,
         played: &Recording,
-        rules: &Rules,
+        words: &[FinalWord],
         matches: Option<&Matches>,
     ) -> Option<Self> {
         let (audio_ms, finished_ms) = (turn.audio_ms(), turn.finished_ms?);
         let speech_end_ms = speech_end_ms(played);
         let from_ms = speech_end_ms.unwrap_or(audio_ms);
-        let (last, is_incomplete) = last_word(turn.words.spoken(rules), matches, from_ms);
+        let (last, is_incomplete) = last_word(words, matches, from_ms);
         let is_early = speech_end_ms.is_some() && last.is_some_and(|word| word.final_ms < from_ms);
         let held = last.filter(|_| speech_end_ms.is_some() && !is_early && !is_incomplete);
 
@@ -64,6 +65,7 @@ impl Wait {
             last_words_ms: (turn.ends.is_none() || ending.is_some()).then(|| since(from_ms, at_ms)),
             final_ms: over_ms.map(|at_ms| since(audio_ms, at_ms)),
             is_early,
+            lacks_last_words: speech_end_ms.is_some() && is_incomplete,
             ending,
         })
     }
@@ -94,6 +96,6 @@ fn last_word<'a>(
             (right.or(words.last()), false)
         }
         Some(([_, heard], _)) => (words.last(), heard.end == words.len()),
-        None => (words.last(), false),
+        None => (words.last(), words.is_empty() && matches.is_some_and(|it| !it.spoken.is_empty())),
     }
 }

@@ -62,7 +62,7 @@ pub fn on_run(measured: &Measured, run: &RunInfo, engines: &[Engine]) -> Vec<Str
     notes
 }
 
-/// Live turns that failed under load, were cut off or were never ended.
+/// Live turns that failed under load, were cut off, were never ended or lost their last words.
 pub fn on_turns(engine: &Engine) -> Vec<String> {
     let (name, Some(live)) = (&engine.name, &engine.live) else { return Vec::new() };
     let load = live.common_load();
@@ -73,9 +73,7 @@ pub fn on_turns(engine: &Engine) -> Vec<String> {
             load.calls, load.failed_turns
         ));
     }
-    let faults =
-        [("cut its caller off in", load.cut_off_turns()), ("never ended", load.missed_turns())];
-    for (did, number) in faults.into_iter().filter(|it| it.1 > 0 && load.broken_share() > 0.0) {
+    for (did, number) in load.faults() {
         notes.push(format!("{name} {did} {number} of {turns}, so it is not called the fastest."));
     }
     notes

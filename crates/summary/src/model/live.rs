@@ -73,6 +73,8 @@ pub struct Load {
     pub final_from_speech_end: Option<Spread>,
     /// The turns whose last final words came while the caller was still speaking.
     pub early_finals: usize,
+    /// The turns whose final text is empty, or stops short of the end of the reference.
+    pub lost_last_words: usize,
     /// With `--endpointing server`.
     pub endpointing: Option<TurnEnds>,
     /// From the end of a word to when it first stood in the text, right and unchanged.
@@ -101,6 +103,8 @@ pub struct Load {
 
 /// A noise after the speech can pass for speech, so a few early final texts prove nothing.
 const TOLERATED_EARLY_FINALS: f64 = 0.05;
+/// Every engine misses a last word now and then.
+const TOLERATED_LOST_LAST_WORDS: f64 = 0.2;
 
 impl Load {
     pub fn cut_off_turns(&self) -> usize {
@@ -116,10 +120,25 @@ impl Load {
         turns as f64 / (self.turns - self.failed_turns).max(1) as f64
     }
 
-    /// Cut-off and missed turns as a share of all. An engine with any is never the fastest.
+    /// What the engine did that makes its waits look short, each with its number of turns.
+    pub(crate) fn faults(&self) -> impl Iterator<Item = (&'static str, usize)> {
+        let early = if self.endpointing.is_some() { 0.0 } else { TOLERATED_EARLY_FINALS };
+        // With one call, a resume plays a failed turn again.
+        let failed = if self.calls > 1 { self.failed_turns } else { 0 };
+        let faults = [
+            ("cut its caller off in", self.cut_off_turns(), early),
+            ("never ended", self.missed_turns(), 0.0),
+            ("lost the last words of", self.lost_last_words, TOLERATED_LOST_LAST_WORDS),
+            ("failed in", failed, 0.0),
+        ];
+        let faults = faults.into_iter().filter(|&(_, turns, most)| self.share(turns) > most);
+        faults.map(|(did, turns, _)| (did, turns))
+    }
+
+    /// Turns that were cut off, missed, left without their last words or failed under load, as a
+    /// share of all. An engine with any is never the fastest.
     pub fn broken_share(&self) -> f64 {
-        let share = self.share(self.cut_off_turns() + self.missed_turns());
-        if self.endpointing.is_none() && share <= TOLERATED_EARLY_FINALS { 0.0 } else { share }
+        self.share(self.faults().map(|(_, turns)| turns).sum())
     }
 }
 

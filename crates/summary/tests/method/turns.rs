@@ -107,6 +107,57 @@ fn the_wait_ends_with_the_final_text_that_holds_the_last_words() {
     assert_eq!(wait_ms(SAID, &[(2050, Final, "")]), 2010.0);
 }
 
+#[test]
+fn a_final_text_that_comes_again_is_not_waited_for_unless_it_was_said_again() {
+    for again in [SAID, "Old gate."] {
+        assert_eq!(wait_ms(SAID, &[(2300, Final, SAID), (3900, Final, again)]), 300.0);
+    }
+    assert_eq!(wait_ms("no no", &[(2100, Final, "no"), (2600, Final, "no")]), 600.0);
+
+    let mut journal = live(&[SAID], Endpointing::Server);
+    play(&mut journal, "e", 0, &[(2300, End, SAID), (2900, End, SAID)]);
+    let summary = journal.summary();
+    let counts = figures(&summary, "e").load.endpointing.as_ref().unwrap().counts;
+    assert_eq!((median(counts.delay), counts.cut_offs), (300.0, 0));
+}
+
+#[test]
+fn no_way_of_leaving_words_out_is_fast() {
+    let scripts: [&[_]; 6] = [
+        &[(2010, End, "open the")],
+        &[(2010, End, "")],
+        &[(2010, End, "[BLANK_AUDIO]")],
+        &[(1200, Final, "open the"), (2010, End, "")],
+        &[(1200, Final, "open the"), (2010, End, "open the")],
+        &[(1200, End, SAID), (2010, End, SAID)],
+    ];
+    for endpointing in [Endpointing::Client, Endpointing::Server] {
+        for (number, script) in scripts.iter().enumerate() {
+            let mut journal = live(&[SAID], endpointing);
+            play(&mut journal, "quick", 0, script);
+            play(&mut journal, "whole", 0, &[(4300, End, SAID)]).clock.received_ns = 4300 * MS;
+            let summary = journal.summary();
+            assert_eq!(summary.verdict.fastest.as_deref(), Some("whole"), "script {number}");
+            assert_noted(&summary, "1 of 1 turn, so it is not called the fastest");
+        }
+    }
+}
+
+#[test]
+fn a_last_word_that_is_missed_now_and_then_costs_no_title_but_a_failure_under_load_does() {
+    let mut journal = live(&[SAID], Endpointing::Client);
+    conditions(&mut journal).calls = 2;
+    for text in [SAID, SAID, SAID, SAID, "open the old"] {
+        play(&mut journal, "quick", 0, &[(2100, Final, text)]);
+        play(&mut journal, "slow", 0, &[(2900, Final, SAID)]);
+    }
+    let summary = journal.summary();
+    assert_eq!(figures(&summary, "quick").load.lost_last_words, 1);
+    assert_eq!(summary.verdict.fastest.as_deref(), Some("quick"));
+    play(&mut journal, "quick", 0, &[]).ok = false;
+    assert_eq!(journal.summary().verdict.fastest.as_deref(), Some("slow"));
+}
+
 fn endpointed() -> Summary {
     let mut journal = live(&[SAID, SAID, ""], Endpointing::Server);
     for (recording, pause_s) in journal.recordings.iter_mut().zip([0.9, 0.3]) {
@@ -316,4 +367,16 @@ fn the_gate_fails_on_a_fall_in_capacity() {
     assert_eq!([from_twenty(18, None), from_twenty(10, Some(0.5))], ["", ""]);
     assert!(from_twenty(17, None).contains("fell from 20 calls to 17"));
     assert!(from_twenty(19, Some(0.0)).contains("fell"));
+}
+
+#[test]
+fn a_budget_that_is_held_passes_though_the_base_was_disturbed() {
+    let [mut base, mut new] = [(); 2].map(|()| live(&[SAID], Endpointing::Client));
+    play(&mut base, "e", 0, &[(2200, Final, SAID)]);
+    play(&mut new, "e", 0, &[(2200, Final, SAID)]);
+    let span =
+        OtherWork { engine: "e".into(), from_ns: 0, until_ns: 5000 * MS, lost: 0.5, cores: 2.0 };
+    base.records.push(Record::OtherWork(span));
+    assert!(engine(&base.summary(), "e").is_disturbed());
+    assert_eq!(regressions(&base, &new, Thresholds::default()), "");
 }
