@@ -24,6 +24,11 @@ const SHORTEST_PAUSE_FRAMES: usize = 15;
 const CLICK_FRAMES: usize = 6;
 const BEFORE_CLICK_FRAMES: usize = 8;
 const CLICK_RANGE: f64 = 1.0 / 6.0;
+/// A recording's last 300 ms are loud noise if they stay 5 dB under the peak and within 13 dB of the
+/// room. Speech then stands 2 dB over the loudest of them.
+const CLOSING_FRAMES: usize = 15;
+const CLOSING_NOISE_RANGE: f64 = 1.0 / 3.0;
+const OVER_NOISE: f64 = 1.5;
 const MILLISECOND: usize = SAMPLE_RATE as usize / 1000;
 
 /// A gap between two stretches of speech.
@@ -107,24 +112,58 @@ fn padding<'a>(samples: impl Iterator<Item = &'a i16>) -> usize {
     if zeros < SHORTEST_PADDING { 0 } else { zeros }
 }
 
+/// The energies of a recording's frames.
+struct Levels {
+    energies: Vec<f64>,
+    peak: f64,
+    room: f64,
+}
+
+impl Levels {
+    fn of(samples: &[i16]) -> Option<Self> {
+        if is_silent(samples) {
+            return None;
+        }
+        let energies: Vec<f64> = samples.chunks(FRAME).map(energy).collect();
+        let peak = energies.iter().copied().fold(0.0, f64::max);
+        let room = *energies.clone().select_nth_unstable_by(energies.len() / 20, f64::total_cmp).1;
+        Some(Self { energies, peak, room })
+    }
+
+    /// 8 dB over the room's noise, but always 15 dB under the peak, so a steady sound is not a pause.
+    fn over_room(&self) -> f64 {
+        (self.room * 6.0).clamp(self.peak * ACTIVE_RANGE, self.peak / 32.0)
+    }
+
+    /// Higher than that where the room is so loud that its noise would pass for the last words.
+    fn over_closing_noise(&self) -> f64 {
+        let usual = self.over_room();
+        let closing = self.energies.iter().rev().take(CLOSING_FRAMES).copied().fold(0.0, f64::max);
+        let is_noise = usual < self.room * 6.0
+            && closing < (self.peak * CLOSING_NOISE_RANGE).min(self.room * ROOM_TONE_SWING);
+        if is_noise { usual.max(closing * OVER_NOISE) } else { usual }
+    }
+
+    /// The numbers of the frames over `threshold`, without a last breath or click.
+    fn frames_over(&self, threshold: f64) -> Vec<usize> {
+        let energies = &self.energies;
+        let loudest_click = (self.peak * CLICK_RANGE).max(threshold * OVER_NOISE);
+        let mut frames = Vec::from_iter((0..energies.len()).filter(|&at| energies[at] > threshold));
+        while let Some(gap) =
+            frames.windows(2).rposition(|two| two[1] - two[0] > BEFORE_CLICK_FRAMES)
+            && frames.len() - (gap + 1) <= CLICK_FRAMES
+            && frames[gap + 1..].iter().all(|&frame| energies[frame] < loudest_click)
+        {
+            frames.truncate(gap + 1);
+        }
+        frames
+    }
+}
+
 /// The numbers of the frames that stand out from the room's own noise, and the energy that takes.
 pub(crate) fn speech_frames(samples: &[i16]) -> (Vec<usize>, f64) {
-    if is_silent(samples) {
-        return (Vec::new(), 0.0);
-    }
-    let energies: Vec<f64> = samples.chunks(FRAME).map(energy).collect();
-    let peak = energies.iter().copied().fold(0.0, f64::max);
-    let room = *energies.clone().select_nth_unstable_by(energies.len() / 20, f64::total_cmp).1;
-    // 8 dB over the room's noise, but always 15 dB under the peak, so a steady sound is not a pause.
-    let threshold = (room * 6.0).clamp(peak * ACTIVE_RANGE, peak / 32.0);
-    let mut frames = Vec::from_iter((0..energies.len()).filter(|&at| energies[at] > threshold));
-    while let Some(gap) = frames.windows(2).rposition(|two| two[1] - two[0] > BEFORE_CLICK_FRAMES)
-        && frames.len() - (gap + 1) <= CLICK_FRAMES
-        && frames[gap + 1..].iter().all(|&frame| energies[frame] < peak * CLICK_RANGE)
-    {
-        frames.truncate(gap + 1);
-    }
-    (frames, threshold)
+    let Some(levels) = Levels::of(samples) else { return (Vec::new(), 0.0) };
+    (levels.frames_over(levels.over_room()), levels.over_room())
 }
 
 fn frame_start_s(frame: usize) -> f64 {
@@ -132,8 +171,12 @@ fn frame_start_s(frame: usize) -> f64 {
 }
 
 pub(crate) fn speech_end_s(samples: &[i16]) -> f64 {
-    let (frames, threshold) = speech_frames(samples);
-    frames.last().map_or(0.0, |&frame| sound_end_s(samples, frame, threshold))
+    let Some(levels) = Levels::of(samples) else { return 0.0 };
+    let threshold = levels.over_closing_noise();
+    levels
+        .frames_over(threshold)
+        .last()
+        .map_or(0.0, |&frame| sound_end_s(samples, frame, threshold))
 }
 
 /// Where the sound stops within a frame of speech, to the millisecond.

@@ -111,6 +111,16 @@ mod tests {
     }
 
     #[test]
+    fn loud_noise_does_not_hide_the_end_of_the_speech_and_a_steady_sound_is_no_noise() {
+        let speech = Pcm::from_f32(&[tone(0.1, 500), tone(0.0, 1500)].concat());
+        // About 9 dB under the speech.
+        let noise = line_noise(speech.samples().len()).into_iter().map(|sample| sample * 55);
+        let noisy = noise.zip(speech.samples()).map(|(noise, speech)| noise + speech);
+        assert_eq!(Pcm::from_samples(noisy.collect()).speech_end_s(), 0.5);
+        assert_eq!(Pcm::from_f32(&tone(0.3, 1000)).speech_end_s(), 1.0);
+    }
+
+    #[test]
     fn speech_ends_to_the_millisecond() {
         let speech = Pcm::from_f32(&[tone(0.3, 507), tone(0.0, 500)].concat());
         assert_eq!(speech.speech_end_s(), 0.507);

@@ -75,6 +75,7 @@ impl Recording {
             segments: Vec::new(),
             pcm_sha256: None,
             duration_s: None,
+            speech_end_s: None,
             start_s: Some(first_s + start_s),
             end_s: Some(first_s + end_s),
             ..self.clone()
@@ -89,5 +90,16 @@ impl Recording {
         piece.tags.entry("cut_from".into()).or_insert_with(|| self.id.as_str().into());
         piece.tags.insert("cut_start_s".into(), number_tag(start_ms / 1000.0));
         piece
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_piece_does_not_take_the_end_of_the_whole_speech() {
+        let whole = Recording { speech_end_s: Some(3.0), ..Recording::default() };
+        assert_eq!(whole.piece("a".into(), 10.0, 20.0).speech_end_s, None);
     }
 }
