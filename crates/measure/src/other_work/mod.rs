@@ -43,8 +43,8 @@ struct Spans {
     /// The latest readings, back to one that is a whole span old.
     readings: VecDeque<(Instant, Reading)>,
     latest: Option<OtherWork>,
-    /// Some span has lost a share that matters.
-    has_mattered: bool,
+    /// The spans that have lost a share that matters.
+    mattered: u32,
 }
 
 impl Caller {
@@ -63,7 +63,7 @@ impl Caller {
             is_kept_busy,
             readings: VecDeque::from([(Instant::now(), first)]),
             latest: None,
-            has_mattered: false,
+            mattered: 0,
         }));
         let ((stop, stopped), shared) = (mpsc::channel(), spans.clone());
         let thread = thread::spawn(move || {
@@ -81,7 +81,7 @@ impl Caller {
         let spans = lock(&self.watch).as_ref()?.spans.clone();
         let mut spans = lock(&spans);
         spans.end_span();
-        Some(spans.has_mattered)
+        Some(spans.mattered > 0)
     }
 
     /// The last span that has ended.
@@ -118,7 +118,16 @@ impl Spans {
         };
         self.readings.push_back((now, reading));
         if span.matters() {
-            self.has_mattered = true;
+            // That work may be the engine's own, in another server. Looking is slow, so it is done
+            // ever less often.
+            if (self.mattered + 1).is_power_of_two()
+                && self.meter.add_called_servers()
+                && let Some(reading) = self.meter.read()
+            {
+                self.readings = VecDeque::from([(now, reading)]);
+                return;
+            }
+            self.mattered += 1;
             self.context.log.post(Record::OtherWork(span.clone()));
         }
         self.latest = Some(span);

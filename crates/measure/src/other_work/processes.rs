@@ -84,6 +84,16 @@ impl Processes {
         self.measuring_thread = path.and_then(|path| path.file_name()?.to_str()?.parse().ok());
     }
 
+    /// Adds the servers on this machine that the engine is calling, as a gateway or a script calls
+    /// the one that holds the model. Says whether any is new.
+    pub fn add_called_servers(&mut self) -> bool {
+        let all = self.all();
+        let callers = Vec::from_iter(all.iter().copied().filter(|it| !self.ancestors.contains(it)));
+        let known = self.servers.len();
+        self.servers.extend(server::called_by(&callers).into_iter().filter(|it| !all.contains(it)));
+        self.servers.len() > known
+    }
+
     pub fn usage(&self) -> Option<Usage> {
         (0..TRIES).find_map(|_| self.usage_of(&self.all()))
     }

@@ -71,6 +71,11 @@ impl Meter {
         self.processes.leave_out_this_thread();
     }
 
+    /// See [`Processes::add_called_servers`].
+    pub fn add_called_servers(&mut self) -> bool {
+        self.processes.add_called_servers()
+    }
+
     pub fn read(&self) -> Option<Reading> {
         let cores = Cores::parse(&read_to_string("/proc/stat").ok()?, &self.cores)?;
         let limit = self.limit.as_ref().and_then(Limit::read);

@@ -116,3 +116,20 @@ fn a_server_is_found_by_its_port_and_the_programs_started_since_are_the_engines(
     assert!(Processes::of(&spec, &bystanders).is_none());
     assert!(earlier.wait().is_ok() && later.wait().is_ok());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_server_that_a_program_calls_is_found() {
+    use std::process::{Command, Stdio};
+
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let script =
+        format!("exec cat 3<>/dev/tcp/127.0.0.1/{}", listener.local_addr().unwrap().port());
+    let mut caller =
+        Command::new("bash").args(["-c", &script]).stdin(Stdio::piped()).spawn().unwrap();
+    let _call = listener.accept().unwrap();
+    let called = super::server::called_by(&[caller.id().into()]);
+    assert!(called.contains(&std::process::id().into()));
+    caller.wait().unwrap();
+    assert!(super::server::called_by(&[caller.id().into()]).is_empty());
+}
