@@ -54,6 +54,7 @@ struct Sum {
     corpora: Vec<(f64, f64)>,
     /// What the corpora's variances were raised by, to be no less than one error's.
     raised_by: f64,
+    shares_groups: bool,
 }
 
 impl Sum {
@@ -66,6 +67,7 @@ impl Sum {
     ) {
         let mut variance = 0.0;
         for (group, pull) in pulls {
+            self.shares_groups |= self.pulls.contains_key(&group);
             *self.pulls.entry(group).or_default() += pull;
             variance += pull * pull;
         }
@@ -75,18 +77,20 @@ impl Sum {
         self.corpora.push((variance.max(least), freedom));
     }
 
-    /// The degrees of freedom are Welch's, and no more than the groups allow where corpora share them.
+    /// Welch's degrees of freedom need corpora that vary apart. Where they share groups, the fewest
+    /// of any corpus stand.
     fn mean(self) -> Option<Gap> {
         let count = Some(self.corpora.len() as f64).filter(|&count| count > 0.0)?;
         let apart: f64 = self.corpora.iter().map(|(variance, _)| variance).sum();
         let spread: f64 =
             self.corpora.iter().map(|(variance, own)| variance * variance / own).sum();
         let together: f64 = self.pulls.values().map(|pull| pull * pull).sum();
+        let fewest = self.corpora.iter().map(|&(_, freedom)| freedom).reduce(f64::min)?;
         Some(Gap {
             difference: self.total / count,
             // Errors in copies that happen to cancel must not make the mean seem surer.
             error: (together + self.raised_by).max(apart).sqrt() / count,
-            freedom: (apart * apart / spread).min(self.pulls.len() as f64 - 1.0),
+            freedom: if self.shares_groups { fewest } else { apart * apart / spread },
         })
     }
 }
