@@ -78,6 +78,18 @@ def test_a_config_and_split_fetch_only_their_own_files(hub, read):
     assert read("/fa_ir") == expected([4])
 
 
+def test_the_hubs_converted_files_keep_their_configs_and_splits_apart(hub, cli, read, tmp_path):
+    names = ["en/test.clean", "en/test.other", "en/other", "fa/partial-test"]
+    converted = {f"{name}/0000.parquet": shard(rows([at])) for at, name in enumerate(names)}
+    hub.commit(converted, ref="refs/convert/parquet")
+    revision = "@refs/convert/parquet"
+    assert read(f"/en:test.other{revision}") == expected([1])
+    assert read(f"/en:other{revision}") == expected([2])
+    assert "en, fa" in cli("corpus", "verify", f"hf:{REPO}:test{revision}", status=2).stderr
+    partial = cli("corpus", "import", f"hf:{REPO}/fa{revision}", "--out", tmp_path / "out")
+    assert "only the start" in partial.stderr
+
+
 def test_the_cache_is_shared_with_huggingface_hub(hub, read, tmp_path):
     hub.commit(files())
     cache = {"repo_type": "dataset", "cache_dir": tmp_path / "home/hub", "endpoint": hub.url}

@@ -34,6 +34,13 @@ pub fn read(answer: &Value) -> Result<Transcript> {
     }
 }
 
+/// A batch numbers its result files `contenturl_0`, so only the result names its audio. The
+/// address's query is a key, and is left out.
+pub fn audio_of_batch<'a>(file_name: &str, answer: &'a Value) -> Option<&'a str> {
+    let address = answer["source"].as_str().filter(|_| file_name.contains("contenturl_"))?;
+    address.split('?').next()
+}
+
 fn by_channel(
     answer: &Value,
     [combined, text, phrases]: [&str; 3],

@@ -26,6 +26,9 @@ pub fn read_text(path: &Path, encoding: Option<&str>) -> Result<String> {
         })
     })?;
     let bytes = read_bytes(path)?;
+    if bytes.starts_with(b"PAR1\x15") {
+        return Err(Error::in_file(path, "this is Parquet, not text; end its name with .parquet"));
+    }
     // A one-byte encoding takes any bytes, so UTF-8 would be garbled and then scored as errors.
     let could_be_utf8 = || !bytes.is_ascii() && str::from_utf8(&bytes).is_ok();
     if named.is_single_byte() && Encoding::for_bom(&bytes).is_none() && could_be_utf8() {

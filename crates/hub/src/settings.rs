@@ -24,10 +24,12 @@ impl Settings {
         // As in huggingface_hub, the switch holds back `HF_TOKEN` too.
         let token = match is_on("HF_HUB_DISABLE_IMPLICIT_TOKEN") {
             true => None,
-            false => variable("HF_TOKEN").or_else(saved),
+            false => variable("HF_TOKEN").or(variable("HUGGING_FACE_HUB_TOKEN")).or_else(saved),
         };
         Self {
-            cache: path("HF_HUB_CACHE").unwrap_or_else(|| home.join("hub")),
+            cache: path("HF_HUB_CACHE")
+                .or(path("HUGGINGFACE_HUB_CACHE"))
+                .unwrap_or_else(|| home.join("hub")),
             endpoint: variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into()),
             token: token.map(|token| token.trim().to_owned()).filter(|token| !token.is_empty()),
             offline: is_on("HF_HUB_OFFLINE"),

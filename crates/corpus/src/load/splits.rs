@@ -46,13 +46,32 @@ pub(super) fn of_shard(name: &str) -> Option<(&str, usize, usize)> {
     Some((split, number.parse().ok()?, rest.get(..5)?.parse().ok()?))
 }
 
+/// `test.clean` for `all/test.clean/0000.parquet`, as the hub names the files that it converts.
+fn of_converted(file: &str) -> Option<&str> {
+    let mut names = file.strip_suffix(".parquet")?.rsplit('/');
+    names.next().filter(|name| name.len() == 4 && name.parse::<u32>().is_ok()).and(names.next())
+}
+
+/// The folders that hold a split each, as `en` does in `en/test/0000.parquet` and `en/test.tsv`.
+pub(super) fn configs_of<'a>(files: impl Iterator<Item = &'a String>) -> BTreeSet<&'a str> {
+    let config = |file: &'a String| {
+        let names = Vec::from_iter(file.split('/'));
+        let split = names.iter().rposition(|name| named_in(name).is_some())?;
+        names[..split].iter().rfind(|name| **name != "data" && named_in(name).is_none()).copied()
+    };
+    files.filter_map(config).collect()
+}
+
 /// By the first of these that places any file: shards' names, folders' names, files' names. Files
 /// that it does not place are left out, as in `datasets`.
 pub(super) fn of_files(files: &[String]) -> Splits<String> {
     let shard = |name: &str| Some(of_shard(name).filter(|_| !name.contains('/'))?.0.to_owned());
     let are_all_shards = files.iter().all(|file| shard(file).is_some());
+    let are_converted = files.iter().all(|file| of_converted(file).is_some())
+        && files.iter().any(|file| of_converted(file).and_then(named_in).is_some());
     type Rule<'a> = &'a dyn Fn(&str) -> Option<String>;
-    let rules: [Rule; 5] = [
+    let rules: [Rule; 6] = [
+        &|file| of_converted(file).filter(|_| are_converted).map(Into::into),
         &|file| shard(file.strip_prefix("data/")?),
         &|file| shard(file).filter(|_| are_all_shards),
         &|file| of_folders(Path::new(file)).map(Into::into),

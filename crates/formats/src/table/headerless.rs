@@ -6,6 +6,8 @@ use super::{Table, TableOptions, same_name};
 use crate::file_names::is_audio;
 use crate::{Error, Result, filled_lines};
 
+const ROWS_TRIED: usize = 20;
+
 struct Layout {
     name: &'static str,
     separator: char,
@@ -72,7 +74,13 @@ pub(super) fn parse(path: &Path, text: &str, options: &TableOptions) -> Result<O
     let is_filled = |(_, line): &(u32, &str)| !line.trim_matches(['|', ' ']).is_empty();
     let lines = filled_lines(text).filter(is_filled);
     let is_it = |layout: &&Layout| {
-        lines.clone().next().is_some_and(|(_, line)| (layout.is_row)(&cells(line, layout)))
+        let top = Vec::from_iter(lines.clone().take(ROWS_TRIED).map(|(_, it)| cells(it, layout)));
+        // The first row may be an odd one, but a header has no number in its first cell.
+        top.first().is_some_and(|first| {
+            (layout.is_row)(first)
+                || first[0].contains(char::is_numeric)
+                    && top.iter().filter(|row| (layout.is_row)(row)).count() * 2 >= top.len()
+        })
     };
     let Some(layout) =
         [&FLEURS, &LJSPEECH].into_iter().find(is_it).filter(|_| !options.unnamed.is_empty())

@@ -8,6 +8,7 @@ use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Sheets};
 use super::cell_text::{self, CellFormats};
 use super::header::{self, Header, ROWS_SEARCHED, TopRow};
 use super::{MAX_COLUMNS, Table, TableOptions};
+use crate::column_names::{HYPOTHESIS, REFERENCE, TEXT};
 use crate::text::read_bytes;
 use crate::{Error, MAX_FILE_BYTES, Result, excerpt};
 
@@ -18,6 +19,7 @@ struct Filled {
     text: String,
     /// Where the sheet shows it otherwise.
     shown: Option<Box<str>>,
+    is_fraction: bool,
 }
 
 /// Reads the one visible sheet that holds the table; sheets of notes or totals may stand beside it.
@@ -67,6 +69,9 @@ pub(super) fn read(path: &Path, options: &TableOptions) -> Result<Table> {
                 table.push_grid_row(line, row.into_iter());
             }
             let left = leftmost(cells);
+            if !matches!(workbook, Sheets::Xlsx(_)) {
+                refuse_fractions_as_text(path, &table, cells)?;
+            }
             let shown = |cell: &Filled| {
                 Some(((cell.row.saturating_add(1), cell.column - left), cell.shown.clone()?))
             };
@@ -74,6 +79,25 @@ pub(super) fn read(path: &Path, options: &TableOptions) -> Result<Table> {
             Ok(table)
         }
     }
+}
+
+/// Only the number formats of an xlsx are known. Elsewhere 0.5 may have been typed as `50%` or `1/2`.
+fn refuse_fractions_as_text(path: &Path, table: &Table, cells: &[Filled]) -> Result<()> {
+    let names = [TEXT, REFERENCE, HYPOTHESIS].concat();
+    let texts = Vec::from_iter(names.iter().filter_map(|name| table.column(&[name])));
+    let left = leftmost(cells);
+    let is_doubtful = |cell: &&Filled| {
+        cell.is_fraction
+            && texts.contains(&(cell.column - left))
+            && table.header_line.is_none_or(|line| cell.row >= line)
+    };
+    let Some(cell) = cells.iter().find(is_doubtful) else { return Ok(()) };
+    let message = format!(
+        "a text is stored as the number {}, which may be shown as a percentage or a \
+         fraction; save the workbook as .xlsx or CSV, so that it is read as shown",
+        cell.text
+    );
+    Err(Error::at_line(path, cell.row.saturating_add(1), message))
 }
 
 fn filled_cells(
@@ -84,7 +108,8 @@ fn filled_cells(
     let mut keep = |row: u32, column: usize, data: &Data, shown: Option<String>| {
         let (text, shown) = cell_text::exact_and_shown(data, shown);
         size += (text.len() + shown.as_deref().map_or(0, str::len) + size_of::<Filled>()) as u64;
-        cells.push(Filled { row, column, text, shown });
+        let is_fraction = matches!(data, Data::Float(value) if value.fract() != 0.0);
+        cells.push(Filled { row, column, text, shown, is_fraction });
         if size > MAX_FILE_BYTES {
             Err(calamine::Error::Msg("a sheet is over the limit of 1 GiB"))
         } else {

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use asrmark_answers::json::parse_json;
-use asrmark_answers::{Recording, read_saved};
+use asrmark_answers::{Recording, azure, read_saved};
 use asrmark_types::message::short_list;
 use serde_json::Value;
 
-use super::Utterance;
 use super::reading::{Side, SourceReader};
+use super::{Content, Utterance};
 use crate::column_names::{AUDIO, HYPOTHESIS, ID, JOIN_KEY, REFERENCE};
 use crate::file_names::extension;
 use crate::text::read_bytes;
@@ -51,6 +51,18 @@ pub(super) fn first_value(text: &str) -> Option<Value> {
     serde_json::Deserializer::from_str(first).into_iter().next()?.ok()
 }
 
+/// A cell's text, or the transcript of the engine's answer that a script stored there whole.
+/// `None` where that answer reports a failure.
+pub(super) fn in_cell(cell: &str) -> Option<Content> {
+    let json = cell.starts_with('{').then(|| parse_json(cell.as_bytes()).ok()).flatten();
+    match json.as_ref().and_then(read_saved).map(|saved| saved.recordings) {
+        Some(mut recordings) if recordings.len() == 1 => {
+            recordings.remove(0).transcript.ok().map(Into::into)
+        }
+        _ => Some(cell.to_owned().into()),
+    }
+}
+
 /// In such a row, `text` may be the reference.
 fn holds_both_sides(object: &Value) -> bool {
     has_key(object, &[REFERENCE, HYPOTHESIS].concat())
@@ -90,6 +102,7 @@ impl SourceReader<'_> {
             );
             fault(Cause::NoTranscript, message)
         })?;
+        let id = azure::audio_of_batch(id, &json).unwrap_or(id);
         let may_be_missing = self.side != Side::Reference
             && saved.recordings.iter().any(|recording| recording.transcript.is_ok());
         let (mut utterances, mut missing) = (Vec::new(), Vec::new());

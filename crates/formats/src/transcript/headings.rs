@@ -5,11 +5,12 @@ use super::cues::{Cue, Line, is_time};
 use crate::{filled_lines, parse_clock_time};
 
 const MOST_WORDS_IN_A_NAME: usize = 4;
+const OTTERS_FOOTER: &str = "Transcribed by https://otter.ai";
 
 /// `None` unless the file starts with a heading, and its times run forwards.
 pub(super) fn cues(text: &str) -> Option<Vec<Cue>> {
     let (mut cues, mut reached_s) = (Vec::<Cue>::new(), 0.0);
-    for (_, line) in filled_lines(text) {
+    for (_, line) in filled_lines(text).filter(|(_, line)| *line != OTTERS_FOOTER) {
         // A time that is spoken may stand alone on a line too, but not in order with the others.
         match heading(line).filter(|(time_s, _)| *time_s >= reached_s) {
             Some((time_s, cue))

@@ -15,6 +15,7 @@ pub struct StmRecording {
     pub file: String,
     /// With the first reading of any alternatives.
     pub segments: Vec<Segment>,
+    pub has_alternatives: bool,
     /// The stretches that are left out of scoring.
     pub ignored_s: Vec<Range<f64>>,
 }
@@ -27,12 +28,16 @@ pub fn read_stm(path: &Path, encoding: Option<&str>) -> Result<Vec<StmRecording>
         let recording = by_file.entry(file).or_default();
         match utterance.map(|at| &mut utterances[at]) {
             None => recording.ignored_s.push(start..end),
-            Some(said) => recording.segments.push(Segment {
-                speaker: said.speaker.take(),
-                start_s: Some(start),
-                end_s: Some(end),
-                text: said.content.take().unwrap_or_default().text().to_owned(),
-            }),
+            Some(said) => {
+                let content = said.content.take().unwrap_or_default();
+                recording.has_alternatives |= content.alternatives() > 0;
+                recording.segments.push(Segment {
+                    speaker: said.speaker.take(),
+                    start_s: Some(start),
+                    end_s: Some(end),
+                    text: content.text().to_owned(),
+                });
+            }
         }
     }
     Ok(by_file.into_iter().map(|(file, recording)| StmRecording { file, ..recording }).collect())

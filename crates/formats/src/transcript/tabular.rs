@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::reading::{Side, SourceReader};
-use super::{Content, Format, Identity, TranscriptFile, Utterance};
+use super::{Format, Identity, TranscriptFile, Utterance, answer};
 use crate::column_names::{AUDIO, HYPOTHESIS, ID, JOIN_KEY, REFERENCE, SPEAKER, TEXT};
 use crate::{Result, Row, Table, TableKind, TableOptions, excerpt};
 
@@ -170,7 +170,7 @@ impl Columns {
         Ok(Utterance {
             id,
             line: row.line,
-            content: text.map(|text| Content::from(text.to_owned())),
+            content: text.and_then(answer::in_cell),
             speaker: self.speaker.and_then(|speaker| row.filled(speaker)).map(str::to_owned),
             tags: self.tags.iter().filter_map(tag).collect(),
         })

@@ -48,17 +48,19 @@ pub(super) fn parse(path: &Path, text: &str) -> Option<TimedLines> {
 pub(super) fn of_recording(path: &Path, text: &str) -> Option<TimedLines> {
     parse(path, text).or_else(|| {
         Some(TimedLines {
-            cues: headings::cues(text).or_else(|| whisperx(text))?,
+            cues: headings::cues(text).or_else(|| numbered_speakers(text))?,
             ..TimedLines::default()
         })
     })
 }
 
-/// WhisperX's text has a segment on each line, with its speaker and no times.
-fn whisperx(text: &str) -> Option<Vec<Cue>> {
+/// The text of WhisperX, and of whisper.cpp's `--diarize`, has a segment on each line, with its
+/// speaker and no times.
+fn numbered_speakers(text: &str) -> Option<Vec<Cue>> {
     let cue = |(_, line)| Cue { lines: vec![Line::plain(line)], ..Cue::default() };
     let (_, first) = filled_lines(text).next()?;
-    first.starts_with("[SPEAKER_").then(|| filled_lines(text).map(cue).collect())
+    let has_speaker = first.starts_with("[SPEAKER_") || first.starts_with("(speaker ");
+    has_speaker.then(|| filled_lines(text).map(cue).collect())
 }
 
 pub(super) fn is_whisper_tsv(text: &str) -> bool {

@@ -158,3 +158,26 @@ fn markup_is_read_or_refused_even_as_whole() {
         assert_eq!(heard("whole:a.txt", speech).0, speech);
     }
 }
+
+#[test]
+fn elevenlabs_may_be_saved_as_its_webhook_sent_it() {
+    let sent = r#"{"type": "speech_to_text_transcription", "data": {"transcription":
+        {"text": "Go", "words": [{"text": "Go", "type": "word", "start": 0, "end": 1}]}}}"#;
+    assert_eq!(crate::support::heard("a.json", sent).1, ["Go 0-1 _"]);
+}
+
+#[test]
+fn the_numbered_results_of_an_azure_batch_are_joined_by_their_audio() {
+    let result = |name: &str| {
+        let phrases = format!(r#"[{{"channel": 0, "display": "{name}"}}]"#);
+        let source = format!("https://example.com/calls/{name}.wav?sig=key");
+        format!(r#"{{"source": "{source}", "combinedRecognizedPhrases": {phrases}}}"#)
+    };
+    let folder = crate::support::Folder::with(&[
+        ("ref/a.txt", "1"),
+        ("ref/b.txt", "2"),
+        ("hyp/contenturl_0.json", &result("b")),
+        ("hyp/contenturl_1.json", &result("a")),
+    ]);
+    assert_eq!(crate::support::shown(folder.join("ref", "hyp")), ["1 => a", "2 => b"]);
+}

@@ -125,3 +125,31 @@ fn a_numbered_speaker_is_no_kaldi_id() {
     );
     assert_eq!(heard("a.txt", "Speaker1: a\nSpeaker1: b\n").0, "Speaker1: a Speaker1: b");
 }
+
+#[test]
+fn labels_at_changes_of_speaker_are_told_from_colons_in_speech() {
+    let turns = ["[Music]", "Ann: Hello", "a", "b", "Bob: Hi", "c", "Ann: Bye", "d"];
+    assert_eq!(text_of(&turns), "[Music] Hello a b Hi c Bye d");
+    let turns = ["علی: سلام", "آب", "مریم: درود", "نه", "علی: برو", "او گفت: نان", "آب", "نه"];
+    assert_eq!(text_of(&turns), "سلام آب درود نه برو او گفت: نان آب نه");
+    for speech in [
+        &["Paris: the capital.", "It is big", "and old.", "Lyon: the second city", "is not."][..],
+        &["First: we eat", "Second: we sleep", "done"],
+        &["Итак: мы едем", "Вывод: пора"],
+    ] {
+        assert_eq!(text_of(speech), speech.join(" "));
+    }
+}
+
+#[test]
+fn a_meetings_long_names_are_speakers_though_a_cue_has_none() {
+    let cues = ["Ann's iPhone: a", "+1 555 010 9999: b", "Dr. Bob O'Neil, PhD (he/him): c", "d"];
+    assert_eq!(text_of(&cues), "a b c d");
+}
+
+#[test]
+fn what_programs_add_to_plain_text_is_no_speech() {
+    assert_eq!(heard("a.txt", "(speaker 0) Go.\n(speaker ?) Now.\n").0, "Go. Now.");
+    let otter = "Ann  0:03\nGo.\n\nBob  0:09\nNow.\n\nTranscribed by https://otter.ai\n";
+    assert_eq!(heard("a.txt", otter).0, "Go. Now.");
+}

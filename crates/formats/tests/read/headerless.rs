@@ -19,3 +19,10 @@ fn the_table_of_ljspeech_gives_what_is_said() {
     assert_eq!(shown(joined), ["\"In fourteen sixty-five, he => a", "left.\" => b"]);
     refused(join(("metadata.csv", &format!("{table}LJ001-3|a|b|c\n")), hypotheses), 3, "LJSpeech");
 }
+
+#[test]
+fn ljspeech_may_begin_with_a_row_that_is_all_numbers() {
+    let table = "LJ001-1|42|forty-two\nLJ001-2|Go home.|Go home.\n";
+    let joined = join(("metadata.csv", table), ("hyp.csv", "id,text\nLJ001-1,a\nLJ001-2,b\n"));
+    assert_eq!(shown(joined), ["forty-two => a", "Go home. => b"]);
+}

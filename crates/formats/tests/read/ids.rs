@@ -27,3 +27,19 @@ fn a_language_in_a_files_name_and_the_encoding_of_its_letters_do_not_count() {
     assert_eq!(joined.as_ref().unwrap().systems[0].extra, ["a.de", "a.en"]);
     assert_eq!(shown(joined)[0], "one => MISSING");
 }
+
+#[test]
+fn a_counter_of_any_style_yields_to_clips_that_are_numbered_too() {
+    for end in ["", ".", ")", ".0"] {
+        let sorted = format!("No,clip,text\n1{end},1,one\n2{end},2,two\n");
+        let other = format!("No,clip,text\n1{end},2,two\n2{end},1,one\n");
+        assert_eq!(
+            shown(join(("r.csv", &sorted), ("h.csv", &other))),
+            ["one => one", "two => two"]
+        );
+        assert_eq!(
+            shown(join(("r.csv", &other), ("h.csv", &sorted))),
+            ["two => two", "one => one"]
+        );
+    }
+}

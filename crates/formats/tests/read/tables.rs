@@ -150,3 +150,17 @@ fn json_fields_may_come_in_any_order_and_leave_gaps() {
     let json = "{\"a\": 1, \"id\": \"x\", \"b\": 2, \"text\": \"one\"}\n{\"text\": \"two\", \"b\": null, \"id\": \"y\"}";
     assert_eq!(rows("t.jsonl", json), ["1 x=one", "2 y=two"]);
 }
+
+#[test]
+fn a_text_whose_number_format_is_not_known_is_refused() {
+    let folder = Folder::with(&[]);
+    folder.write("t.ods", include_bytes!("../workbooks/percentage.ods"));
+    refused(folder.join("t.ods", "t.ods"), 3, ".xlsx");
+}
+
+#[test]
+fn parquet_of_another_name_is_not_taken_for_text() {
+    let folder = Folder::with(&[]);
+    folder.write("t.csv", b"PAR1\x15\x04\xff");
+    assert!(folder.join("t.csv", "t.csv").unwrap_err().message.contains(".parquet"));
+}

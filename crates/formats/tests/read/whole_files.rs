@@ -63,3 +63,10 @@ fn rolling_captions_say_each_line_once() {
         00:02.010 --> 00:03.000\ngo on\ngo<00:02.500><c> on</c>\n";
     assert_eq!(shown(join(("whole:a.txt", "go"), ("b.vtt", vtt))), ["go => go on go on"]);
 }
+
+#[test]
+fn an_answer_stored_in_a_cell_gives_its_text() {
+    let cells = "id\ttext\na\t{\"text\": \"one\"}\nb\t{\"error\": \"busy\"}\nc\t{laughs} three\n";
+    let joined = join(("r.csv", "id,text\na,1\nb,2\nc,3\n"), ("h.tsv", cells));
+    assert_eq!(shown(joined), ["1 => one", "2 => MISSING", "3 => {laughs} three"]);
+}

@@ -159,6 +159,13 @@ fn subtitles_and_an_stm_beside_audio_give_their_words_and_speakers() {
 }
 
 #[test]
+fn the_alternatives_of_an_stm_are_not_dropped_in_silence() {
+    let stm = "a 1 Bob 0 1 { one / won }\nb 1 Ann 0 1 two\n";
+    let (_, said) = gives_both("in", &[("a.wav", "1"), ("b.wav", "2"), ("all.stm", stm)]);
+    assert!(said.contains("only its first reading counts as right, in: a."), "{said}");
+}
+
+#[test]
 fn what_an_stm_ignores_is_cut_out() {
     let stm = "b 1 A 0 0.5 one\nb 1 gap 0.5 1 ignore_time_segment_in_scoring\nb 1 A 1 2 two\n";
     let scratch = layout(&[("b.wav", "2"), ("b.stm", stm)]);

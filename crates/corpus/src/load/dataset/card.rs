@@ -55,17 +55,7 @@ impl Card {
         files: &[String],
     ) -> Result<Splits<String>> {
         if !self.has_configs() {
-            let Some(config) = config.filter(|name| *name != "default") else {
-                return Ok(splits::of_files(files));
-            };
-            let folders = [config.to_owned(), format!("data/{config}")];
-            let mut found = folders.iter().map(|folder| by_names(folder, files));
-            return found.find(|splits| !splits.is_empty()).ok_or_else(|| {
-                Error::in_file(
-                    source,
-                    format!("it has no config {}; leave that out", excerpt(config)),
-                )
-            });
+            return by_folder(source, config, files);
         }
         let config = self.choose(source, config)?;
         let folder = text(&config["data_dir"]).unwrap_or_default();
@@ -94,19 +84,36 @@ impl Card {
                     || config["default"].as_bool() == Some(true)
             }
         };
-        self.configs.iter().find(is_it).ok_or_else(|| {
-            let fault = asked.map_or("it has several configs".into(), |it| {
-                format!("it has no config {}", excerpt(it))
-            });
-            let place = if source.is_dir() {
-                "give the folder of one"
-            } else {
-                "write hf:OWNER/NAME/CONFIG with one"
-            };
-            let names = Vec::from_iter(self.configs.iter().map(name)).join(", ");
-            Error::in_file(source, format!("{fault}; {place} of: {names}"))
-        })
+        let names = || Vec::from_iter(self.configs.iter().map(name)).join(", ");
+        self.configs.iter().find(is_it).ok_or_else(|| no_config(source, asked, &names()))
     }
+}
+
+/// Several configs are never read as one, since they are often as many languages.
+fn by_folder(source: &Path, asked: Option<&str>, files: &[String]) -> Result<Splits<String>> {
+    let config = asked.unwrap_or("default");
+    let folders = [config.to_owned(), format!("data/{config}")];
+    let mut found = folders.iter().map(|folder| by_names(folder, files));
+    let configs = Vec::from_iter(splits::configs_of(files.iter()));
+    match found.find(|splits| !splits.is_empty()) {
+        Some(splits) => Ok(splits),
+        None if config == "default" && configs.len() < 2 => Ok(splits::of_files(files)),
+        None if configs.is_empty() => Err(Error::in_file(
+            source,
+            format!("it has no config {}; leave that out", excerpt(config)),
+        )),
+        None => Err(no_config(source, asked, &configs.join(", "))),
+    }
+}
+
+fn no_config(source: &Path, asked: Option<&str>, names: &str) -> Error {
+    let fault = asked
+        .map_or("it has several configs".into(), |it| format!("it has no config {}", excerpt(it)));
+    let place = match source.is_dir() {
+        true => "give the folder of one",
+        false => "write hf:OWNER/NAME/CONFIG with one",
+    };
+    Error::in_file(source, format!("{fault}; {place} of: {names}"))
 }
 
 fn is_too_intricate(yaml: &str) -> bool {

@@ -86,6 +86,9 @@ pub(in crate::load) fn read(
         [only] => only,
         _ => splits::ALL_SPLITS,
     };
+    corpus.warnings.extend(split.starts_with("partial-").then(|| {
+        format!("{split} is only the start of its split: the hub has not converted the rest")
+    }));
     let config = address.config.map(|config| format!("/{config}")).unwrap_or_default();
     corpus.name = format!("{}{config}:{split}", address.repo);
     corpus.provenance = json!({"source": format!("{PREFIX}{}@{}", corpus.name, dataset.commit())});

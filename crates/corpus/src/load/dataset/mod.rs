@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use asrmark_formats::{ParquetFile, TableKind};
+use asrmark_types::message::short_list;
 use rayon::prelude::*;
 
 use self::card::{CARD, Card};
@@ -69,6 +70,13 @@ pub(super) fn read_folder(
     let mut corpus = shards::read(folder, Some(folder), &shards, options, &|_, _| true)?;
     corpus.warnings.extend(missing_shards(listed.iter().map(|(_, file)| file.as_str())));
     corpus.warnings.extend(chosen.warning.clone());
+    let configs = Vec::from_iter(splits::configs_of(listed.iter().map(|(_, file)| *file)));
+    corpus.warnings.extend((configs.len() > 1).then(|| {
+        let names = short_list(&configs);
+        format!(
+            "the folders {names} are read as one corpus; give each a --corpus to keep them apart"
+        )
+    }));
     Ok(corpus)
 }
 

@@ -131,7 +131,7 @@ pub(super) fn read(texts: Listing, sounds: Listing, options: &ImportOptions) -> 
             unpaired.push(slashed(path));
         }
     }
-    let mut recordings = Vec::new();
+    let (mut recordings, mut with_alternatives) = (Vec::new(), Vec::new());
     for path in audio {
         let [whole, bare] = names_of_audio(path);
         let id = if uses[&bare] == 1 { bare } else { whole }.replace('\\', "/");
@@ -141,7 +141,10 @@ pub(super) fn read(texts: Listing, sounds: Listing, options: &ImportOptions) -> 
             (Some(own), _) => {
                 recordings.push(transcribed(recording, &texts.folder.join(own), options)?)
             }
-            (None, Some(reference)) => recordings.extend(stm::scored_parts(recording, reference)),
+            (None, Some(reference)) => {
+                with_alternatives.extend(reference.has_alternatives.then(|| recording.id.clone()));
+                recordings.extend(stm::scored_parts(recording, reference));
+            }
             (None, None) => recordings.push(recording),
         }
     }
@@ -150,6 +153,13 @@ pub(super) fn read(texts: Listing, sounds: Listing, options: &ImportOptions) -> 
     let mut corpus = Corpus::new("", recordings);
     corpus.warnings.extend((!unpaired.is_empty()).then(|| {
         format!("not read, since no audio beside them has their names: {}", short_list(&unpaired))
+    }));
+    corpus.warnings.extend((!with_alternatives.is_empty()).then(|| {
+        format!(
+            "the stm has alternatives or optional words, and only its first reading counts as \
+             right, in: {}. `asrmark score` accepts every reading",
+            short_list(&with_alternatives)
+        )
     }));
     Ok(corpus)
 }

@@ -34,9 +34,15 @@ pub(super) fn find(cues: &mut [Cue]) {
     let mut uses = HashMap::<&str, usize>::default();
     candidates.iter().for_each(|it| *uses.entry(&it.name).or_default() += 1);
     let opened = candidates.iter().filter(|it| it.line == 0).count();
-    let (in_most, in_all) = (opened * 2 > cues.len(), opened == cues.len());
+    let (in_most, in_nearly_all) = (opened * 2 > cues.len(), opened * 10 >= cues.len() * 9);
     let opens_file = candidates.first().is_some_and(|it| it.cue == 0 && is_name(&it.name));
     let has_names = uses.keys().any(|name| is_name(name));
+    let may_take_turns = |name: &str| is_name(name) && !name.starts_with(char::is_lowercase);
+    let take_turns = uses.keys().filter(|name| may_take_turns(name)).count() > 1
+        && uses.iter().any(|(name, uses)| *uses > 1 && may_take_turns(name));
+    let lines = cues.iter().flat_map(|cue| &cue.lines);
+    let mut speech = lines.filter_map(|line| line.said().rsplit(':').next());
+    let has_capitals = speech.any(|speech| speech.contains(char::is_uppercase));
     let has_one_cue = cues.len() == 1;
     for Candidate { cue, line: index, name, end, is_bracketed } in &candidates {
         let line = &mut cues[*cue].lines[*index];
@@ -45,15 +51,20 @@ pub(super) fn find(cues: &mut [Cue]) {
         let uses = uses[name.as_str()];
         // A wrapped sentence may put any word at the start of a later line.
         let opens_turn = *index == 0 || uses > 1 || is_in_capitals || line.said().starts_with('-');
+        let opens_sentence = line.text[*end..].trim_start().starts_with(char::is_uppercase);
         let is_label = match is_name(name) {
             _ if *is_bracketed => true,
             _ if !opens_turn => false,
             true if candidates.len() == 1 => {
-                let opens_sentence = line.text[*end..].trim_start().starts_with(char::is_uppercase);
                 has_one_cue && is_capital && (name.contains(' ') || opens_sentence)
             }
-            true => in_most || is_capital && opens_file || is_in_capitals,
-            false => in_most && uses > 2 || in_all && has_names,
+            true if in_most || is_in_capitals => true,
+            // Subtitles name a speaker only where a turn begins, and so does a sentence.
+            true => {
+                (is_capital && opens_file || take_turns && may_take_turns(name))
+                    && (uses > 1 || opens_sentence || !has_capitals)
+            }
+            false => in_most && uses > 2 || in_nearly_all && has_names,
         };
         if is_label {
             (line.label, line.start) = (Some(name.clone()), *end);
@@ -113,10 +124,20 @@ fn split_label(line: &str) -> Option<(&str, &str, bool)> {
     (fits && !is_inside_word).then_some((name, rest, false))
 }
 
-/// `Ann van Dyke` and `john smith` are written as names are, and `He said` is not.
+/// `Ann van Dyke`, `john smith`, `Dr. Bob O'Neil, PhD (he/him)` and a telephone number are written
+/// as names are, and `He said` is not.
 fn is_name(phrase: &str) -> bool {
+    /// Persian has no capitals to tell these by.
+    const VERBS_OF_SAYING: [&str; 5] = ["گفت", "گفتم", "گفتند", "پرسید", "پرسیدم"];
+    let phrase = phrase.split(" (").next().unwrap_or_default();
     let last = phrase.rsplit(' ').next().unwrap_or_default();
-    let is_sentence =
-        phrase.starts_with(char::is_uppercase) && last.chars().all(char::is_lowercase);
-    phrase.split(' ').count() <= MOST_WORDS_IN_A_NAME && !is_sentence
+    let is_sentence = phrase.starts_with(char::is_uppercase)
+        && last.chars().all(char::is_lowercase)
+        || VERBS_OF_SAYING.contains(&last);
+    let has_no_plain_word = phrase
+        .split(' ')
+        .all(|word| !word.starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase()));
+    let is_long_name =
+        has_no_plain_word && (phrase.contains(char::is_lowercase) || phrase.starts_with('+'));
+    (phrase.split(' ').count() <= MOST_WORDS_IN_A_NAME || is_long_name) && !is_sentence
 }
