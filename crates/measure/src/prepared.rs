@@ -47,8 +47,6 @@ pub struct Clip {
     pub language: Option<Language>,
     /// Where the speech ends, if that has been looked for.
     pub speech_end_s: Option<f64>,
-    /// An earlier recording of the corpus has the same audio.
-    pub is_copy: bool,
     pub preparation: Preparation,
     pub(crate) is_opus: bool,
     store: Arc<Store>,
@@ -93,7 +91,6 @@ impl Preparer {
             samples: stored.samples(),
             language: None,
             speech_end_s: None,
-            is_copy: false,
             preparation: Preparation { pcm_sha256: sha256.to_owned(), prepare_ns, encode_ns: 0 },
             is_opus: self.codec == Codec::Opus,
             store: self.store.clone(),

@@ -1,8 +1,7 @@
 //! Keeps an engine from being sent the same audio twice, so that no cache can answer for it.
 //!
 //! A recording's sendings to an engine are numbered. The first is exact, and each later one is a
-//! [`Variant`] that depends on the run, the recording and that number, and not on the engine. A copy
-//! of another recording is never exact.
+//! [`Variant`] that depends on the run, the recording and that number, and not on the engine.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -60,7 +59,7 @@ impl Caller {
             number(counts.entry((self.engine.name().to_owned(), clip.id.clone())).or_default());
         let variant = Variant::named(&format!("{run} {number} {}", clip.id));
         // The warm-up clip, which has no id, is the same in every run.
-        let is_varied = number > 0 || clip.is_copy || clip.id.is_empty();
+        let is_varied = number > 0 || clip.id.is_empty();
         Sending { clip: clip.clone(), number, variant, is_varied, is_replay: false }
     }
 

@@ -1,6 +1,6 @@
 //! A run's audio: decoded once when it is checked, and prepared before any clock runs.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -88,8 +88,6 @@ impl Setup<'_> {
         let audio = self.take_audio(wanted)?;
         let progress = self.observer.stage("preparing audio", Unit::Items);
         let (done, live) = (AtomicU64::new(0), self.run.conditions.live.is_some());
-        let numbered = self.recordings.iter().enumerate().rev();
-        let firsts = HashMap::<_, _>::from_iter(numbered.map(|(at, it)| (&it.pcm_sha256, at)));
         let prepare = |(&index, (checked, audio)): (&usize, (Checked, StoredAudio))| {
             let source = &self.corpus.recordings[index];
             let pcm = live.then(|| audio.to_pcm()).transpose().map_err(Error::input)?;
@@ -97,7 +95,6 @@ impl Setup<'_> {
             let prepare_ns = checked.time.as_nanos() as u64;
             let mut clip = preparer.prepare(&source.id, audio, &checked.sha256, prepare_ns)?;
             clip.language = self.languages.of_recording(&source.id);
-            clip.is_copy = firsts[&self.recordings[index].pcm_sha256] != index;
             clip.speech_end_s = speech.as_ref().map(|(end_s, _)| *end_s);
             let now = &mut clip.preparation;
             if let Some(first) = self.history.first_clock(&source.id, &now.pcm_sha256)? {

@@ -92,16 +92,6 @@ fn a_retry_is_new_and_a_resume_checks_the_model_on_the_audio_that_it_answered() 
 }
 
 #[test]
-fn a_copy_under_another_id_is_new_too() {
-    let (scratch, worker) = (scratch_with(&[300; 2]), hashing());
-    let exact = std::fs::read(scratch.path("c/r0.wav")).unwrap();
-    scratch.write("c/r1.wav", &exact);
-    let summary = run(&scratch, &format!("--warmup 0 {}", worker.flag("a"))).exits(0).json();
-    assert_eq!(summary["engines"][0]["input_check"], "verified");
-    assert!(worker.calls() == 2 && worker.bodies()[0] == exact && is_all_new(&worker.bodies()));
-}
-
-#[test]
 fn a_call_that_a_kill_cut_off_is_not_sent_again() {
     let scratch = scratch_with(&[300]);
     let worker = Worker::start(|call, _| {
