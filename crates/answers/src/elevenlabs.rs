@@ -8,22 +8,20 @@ use crate::words::{WordKeys, all_or_none, items, transcript};
 use crate::{Result, channels};
 
 pub(crate) fn fits(answer: &Value) -> bool {
-    let answer = out_of_webhook(answer);
-    answer["transcripts"][0].get("text").is_some()
+    answer["type"] == "speech_to_text_transcription"
+        || answer["transcripts"][0].get("text").is_some()
         || matches!(answer["words"][0]["type"].as_str(), Some("word" | "spacing" | "audio_event"))
 }
 
 pub fn read(answer: &Value) -> Result<Transcript> {
-    let answer = out_of_webhook(answer);
+    // A webhook wraps the transcript, or the error.
+    let answer =
+        answer.get("data").map_or(answer, |data| data.get("transcription").unwrap_or(data));
     refuse_error(answer)?;
     match items(&answer["transcripts"]) {
         [] => channel(answer),
         all => Ok(channels::merged(all.iter().map(channel).collect::<Result<_>>()?)),
     }
-}
-
-fn out_of_webhook(answer: &Value) -> &Value {
-    answer["data"].get("transcription").unwrap_or(answer)
 }
 
 fn channel(answer: &Value) -> Result<Transcript> {

@@ -23,7 +23,8 @@ impl Told {
         corpora.iter().for_each(|corpus| told.add(given, corpus, &mut detected));
         if !detected.is_empty() {
             observer.note(&format!(
-                "engines are told the language of the references, {}; --language auto tells none",
+                "where none is named, engines are told the language of the references, {}; \
+                 --language auto tells none",
                 Vec::from_iter(detected).join(" or ")
             ));
         }

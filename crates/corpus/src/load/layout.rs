@@ -58,7 +58,11 @@ pub(super) fn read_folder(folder: &Path, options: &ImportOptions) -> Result<Corp
     let is_table = |path: &PathBuf| TableKind::of(path).is_some() && !dataset::is_description(path);
     let tables = Vec::from_iter(list_files(folder, 1)?.into_iter().filter(is_table));
     if let [table] = Vec::from_iter(tables.iter().filter(|path| lists::is_usual(path)))[..] {
-        return read_file(&folder.join(table), options);
+        let mut corpus = read_file(&folder.join(table), options)?;
+        if options.split.is_none() {
+            corpus.warnings.extend(lists::unlisted_audio(folder, &corpus));
+        }
+        return Ok(corpus);
     }
     let files = list_files(folder, DEEPEST)?;
     let mut beside = folder::read(folder, &files, options)?;
@@ -103,6 +107,9 @@ fn read_tables(
     if !found.is_empty() {
         let chosen = splits::choose(folder, splits::of_own_files(&found, asked), asked)?;
         let mut corpus = lists::read(folder, &chosen, |_| options.clone())?;
+        if chosen.items().all(|(_, list)| lists::is_usual(list)) {
+            corpus.warnings.extend(lists::unlisted_audio(folder, &corpus));
+        }
         corpus.warnings.extend(chosen.warning);
         return Ok(Some(corpus));
     }

@@ -1,9 +1,11 @@
 //! A folder with a list of recordings for each split: an audiofolder, FLEURS, lhotse or Kaldi.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use asrmark_formats::TableKind;
+use asrmark_formats::file_names::{is_audio, list_files};
+use asrmark_types::message::short_list;
 
 use super::layout::read_file;
 use super::paths::stem;
@@ -81,4 +83,25 @@ pub(super) fn read(
     }
     whole.name_shared_language();
     Ok(whole)
+}
+
+/// Names the audio in `folder` that lies among the corpus's own, but has no row. A file that is
+/// listed in another form, as `a.mp3` is by `a.wav`, has one.
+pub(super) fn unlisted_audio(folder: &Path, corpus: &Corpus) -> Option<String> {
+    let named = corpus.recordings.iter().filter(|each| each.embedded.is_none());
+    let listed =
+        HashSet::<_>::from_iter(named.map(|each| corpus.audio_path(each).with_extension("")));
+    let folders = BTreeSet::from_iter(listed.iter().filter_map(|path| path.parent()));
+    let mut unlisted = Vec::new();
+    for place in folders.into_iter().filter(|_| corpus.sampled_from.is_none()) {
+        let Ok(inside) = place.strip_prefix(folder) else { continue };
+        let has_no_row = |name: &PathBuf| {
+            is_audio(name) && !listed.contains(&place.join(name).with_extension(""))
+        };
+        let names = list_files(place, 1).unwrap_or_default().into_iter().filter(has_no_row);
+        unlisted.extend(names.map(|name| slashed(&inside.join(name))));
+    }
+    (!unlisted.is_empty()).then(|| {
+        format!("not read, since the table has no row for them: {}", short_list(&unlisted))
+    })
 }

@@ -159,6 +159,18 @@ fn subtitles_and_an_stm_beside_audio_give_their_words_and_speakers() {
 }
 
 #[test]
+fn audio_that_a_folders_table_does_not_list_is_named() {
+    for split in ["", "test/"] {
+        let names =
+            ["metadata.csv", "a.wav", "b.wav", "b.mp3", "c.wav"].map(|it| format!("{split}{it}"));
+        let contents = ["file_name,text\na.wav,one\nb.wav,two\n", "1", "2", "2", "1"];
+        let files = Vec::from_iter(names.iter().map(String::as_str).zip(contents));
+        let (_, said) = gives_both("in", &files);
+        assert!(said.contains(&format!("no row for them: {split}c.wav\n")), "{said}");
+    }
+}
+
+#[test]
 fn the_alternatives_of_an_stm_are_not_dropped_in_silence() {
     let stm = "a 1 Bob 0 1 { one / won }\nb 1 Ann 0 1 two\n";
     let (_, said) = gives_both("in", &[("a.wav", "1"), ("b.wav", "2"), ("all.stm", stm)]);

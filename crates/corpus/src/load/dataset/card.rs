@@ -94,10 +94,11 @@ fn by_folder(source: &Path, asked: Option<&str>, files: &[String]) -> Result<Spl
     let config = asked.unwrap_or("default");
     let folders = [config.to_owned(), format!("data/{config}")];
     let mut found = folders.iter().map(|folder| by_names(folder, files));
-    let configs = Vec::from_iter(splits::configs_of(files.iter()));
+    let whole = splits::of_files(files);
+    let configs = Vec::from_iter(splits::configs_of(whole.values().flatten()));
     match found.find(|splits| !splits.is_empty()) {
         Some(splits) => Ok(splits),
-        None if config == "default" && configs.len() < 2 => Ok(splits::of_files(files)),
+        None if config == "default" && configs.len() < 2 => Ok(whole),
         None if configs.is_empty() => Err(Error::in_file(
             source,
             format!("it has no config {}; leave that out", excerpt(config)),
