@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::letters::{any_pair, has_case, is_capital, is_figure};
+use super::numbers::dates::month;
 use crate::compare::scan::is_among;
 
 /// Abbreviations whose point ends no sentence.
@@ -17,6 +18,9 @@ const SHORT_FORMS: [&str; 15] = [
 ];
 /// Letters that are words, and may well end a sentence.
 const ONE_LETTER_WORDS: [&str; 3] = ["I", "i", "я"];
+/// After these German words, a number's point makes it an ordinal.
+const BEFORE_ORDINAL: [&str; 10] =
+    ["am", "im", "vom", "zum", "zur", "beim", "dem", "den", "der", "des"];
 
 /// A mark in any script: `،` and `，` are commas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -51,7 +55,7 @@ impl Mark {
         let (sign, after) = (rest.next()?, rest.as_str());
         let mark = match sign {
             ',' | '،' | '，' | '、' => Self::Comma,
-            '.' if is_part_of_word(before, after) => return None,
+            '.' if is_part_of_word(before, after) || is_ordinal(before, after) => return None,
             '.' | '۔' | '。' | '．' | '।' | '…' => Self::FullStop,
             '?' | '؟' | '？' => Self::Question,
             '!' | '！' => Self::Exclamation,
@@ -102,6 +106,21 @@ fn is_part_of_word(before: &str, after: &str) -> bool {
         || (next.is_lowercase() || next.is_numeric()) && (is_letter || is_among(&SHORT_FORMS))
 }
 
+/// Whether a point is that of a German ordinal: `3. Mai`, `im 21. Jahrhundert`.
+fn is_ordinal(before: &str, after: &str) -> bool {
+    let rest = before.trim_end_matches(|c: char| c.is_ascii_digit());
+    if !(1..=2).contains(&(before.len() - rest.len())) || rest.ends_with(|c| c != ' ') {
+        return false;
+    }
+    let Some(after) = after.strip_prefix(' ') else { return false };
+    let next = after.split(|c| !has_case(c)).next().unwrap_or_default();
+    let mut earlier = rest.split_ascii_whitespace().rev();
+    let is_article = |word: &str| BEFORE_ORDINAL.iter().any(|own| own.eq_ignore_ascii_case(word));
+    // "I am 25. Then" is English.
+    month("de", &next.to_lowercase()).is_some()
+        || earlier.next().is_some_and(is_article) && earlier.next() != Some("I")
+}
+
 /// What stands between two words.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Place {
@@ -109,6 +128,8 @@ pub(super) struct Place {
     pub mark: Option<Mark>,
     /// It holds something that the rules drop, such as a hesitation.
     pub has_dropped_word: bool,
+    /// It holds an abbreviation's point before a capital, which may end a sentence too.
+    pub may_end: bool,
 }
 
 impl Place {
@@ -117,14 +138,18 @@ impl Place {
         if between.len() == 1 && text.as_bytes().get(between.start) == Some(&b' ') {
             return Self::default();
         }
-        let (mut place, start) = (Self::default(), between.start);
-        for (at, c) in text.get(between).unwrap_or_default().char_indices().filter(|it| it.1 != ' ')
+        let (mut place, Range { start, end }) = (Self::default(), between);
+        for (at, c) in
+            text.get(start..end).unwrap_or_default().char_indices().filter(|it| it.1 != ' ')
         {
             place.has_dropped_word |= c.is_alphanumeric();
             if place.mark.is_none_or(|mark| mark == Mark::Comma) {
                 place.mark = Mark::at(text, start + at).or(place.mark);
             }
         }
+        place.may_end = place.mark.is_none()
+            && text.get(start..end).is_some_and(|it| it.contains(". "))
+            && text[end..].starts_with(|c| is_capital(c) == Some(true));
         place
     }
 }

@@ -101,6 +101,11 @@ impl Judged {
         });
         let right: Marks = std::array::from_fn(|mark| left[0][mark].min(left[1][mark]));
         left = left.map(|marks| std::array::from_fn(|mark| marks[mark] - right[mark]));
+        // The point of "U.S. They" is as good as the full stop of "US. They".
+        for (places, marks) in [heard, said].into_iter().zip(&mut left) {
+            let stops = &mut marks[Mark::FullStop as usize];
+            *stops = stops.saturating_sub(places.iter().filter(|it| it.may_end).count() as u64);
+        }
 
         let sum = |marks: Marks| marks.iter().sum::<u64>();
         let (longer, substitutions) =

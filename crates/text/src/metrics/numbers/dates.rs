@@ -48,6 +48,11 @@ pub fn month(language: &str, word: &str) -> Option<&'static str> {
     Some(NUMBERS.get(index).copied().unwrap_or(name))
 }
 
+/// The number of a month of the Persian calendar, as a date in digits has it.
+pub fn persian_month(name: &str) -> Option<&'static str> {
+    months("fa").split(' ').skip(NUMBERS.len()).position(|own| own == name).map(|at| NUMBERS[at])
+}
+
 /// The day of a month that `5`, `05` or `5th` is.
 pub fn day(word: &str) -> Option<u8> {
     let digits = word.trim_end_matches(char::is_alphabetic);

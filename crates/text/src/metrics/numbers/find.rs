@@ -138,7 +138,11 @@ impl<'r> Vocabulary<'r> {
             Some((_, figures)) => figures.into_iter().map(Cow::Owned).collect(),
             None => figures.map(Cow::Borrowed).collect(),
         };
-        if let Some((unit, end)) = self.unit(side, last) {
+        let past_hour = || {
+            let hour = side.next(last).filter(|&next| phrases::HOURS.contains(&side.word(next)))?;
+            self.unit(side, hour).filter(|(unit, _)| ["am", "pm"].contains(unit))
+        };
+        if let Some((unit, end)) = past_hour().or_else(|| self.unit(side, last)) {
             parts.push(unit.into());
             last = end;
         }

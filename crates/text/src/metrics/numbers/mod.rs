@@ -1,6 +1,6 @@
 //! Amounts, percentages, times, dates and strings of digits, each judged whole and by value.
 
-mod dates;
+pub(super) mod dates;
 mod find;
 mod phrases;
 mod values;

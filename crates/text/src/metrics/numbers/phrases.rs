@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use crate::metrics::aligned::Side;
 use crate::rules::CURRENCIES;
 
-/// What stands between hours and minutes, and what follows the minutes.
-const HOUR_LINKS: [&str; 4] = ["час", "часа", "часов", "و"];
+/// What follows the hour of a time, and what follows its minutes.
+pub const HOURS: [&str; 8] = ["oclock", "час", "часа", "часов", "uhr", "uur", "h", "horas"];
 const MINUTES: [&str; 5] = ["минут", "минуты", "минута", "минуту", "دقیقه"];
 const MILLION: u64 = 1_000_000;
 
@@ -27,13 +27,18 @@ pub(super) fn at<'a>(
     let (start, end, figures) = match (before.map(word), after.map(word)) {
         ([hour, "past", "half", _], _) => (2, 0, clock(hour, "30")?),
         ([hour, "past", "quarter", _], _) => (2, 0, clock(hour, "15")?),
-        ([hour, "to", "quarter", "a" | "at"], _) => {
-            let hour = hour.parse::<u8>().ok().filter(|hour| (1..=12).contains(hour))?;
-            (2, 0, clock(&((hour + 10) % 12 + 1).to_string(), "45")?)
+        ([hour, "to", "quarter", "a" | "at"], _) => (2, 0, clock(&hour_before(hour)?, "45")?),
+        ([hour, "halb" | "пол" | "половина" | "половине", ..], _) => {
+            (1, 0, clock(&hour_before(hour)?, "30")?)
         }
+        ([_, "las" | "alle" | "às", ..], [hour, "y" | "e", minutes, _]) => {
+            let is_half = ["media", "mezza", "meia"].contains(&minutes);
+            (0, 2, clock(hour, if is_half { "30" } else { minutes })?)
+        }
+        (_, [hour, "uhr" | "uur" | "h", minutes, _]) => (0, 2, clock(hour, minutes)?),
         (_, [minutes, "past", hour, _]) => (0, 2, clock(hour, minutes)?),
         (_, [hour, link, minutes, unit])
-            if HOUR_LINKS.contains(&link) && MINUTES.contains(&unit) =>
+            if (HOURS.contains(&link) || link == "و") && MINUTES.contains(&unit) =>
         {
             (0, 3, clock(hour, minutes)?)
         }
@@ -51,6 +56,11 @@ pub(super) fn at<'a>(
 fn clock(hour: &str, minutes: &str) -> Option<Vec<String>> {
     let (hour, minutes) = (hour.parse::<u8>().ok()?, minutes.parse::<u8>().ok()?);
     (hour <= 24 && minutes < 60).then(|| vec![hour.to_string(), format!("{minutes:02}")])
+}
+
+fn hour_before(hour: &str) -> Option<String> {
+    let hour = hour.parse::<u8>().ok().filter(|hour| (1..=12).contains(hour))?;
+    Some(((hour + 10) % 12 + 1).to_string())
 }
 
 fn with_hundredths(whole: &str, hundredths: &str) -> Option<String> {

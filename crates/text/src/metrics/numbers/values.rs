@@ -1,7 +1,8 @@
 //! Whether two numbers that are written differently have the same value.
 
-use super::dates::{day, is_year};
+use super::dates::{day, is_year, persian_month};
 use super::find::Number;
+use super::phrases::HOURS;
 use crate::rules::CURRENCIES;
 
 /// What stands between the ends of a range.
@@ -10,15 +11,28 @@ const RANGE_LINKS: [&str; 6] = ["to", "and", "or", "до", "или", "تا"];
 impl Number<'_> {
     pub fn has_value_of(&self, other: &Self) -> bool {
         if self.is_date || other.is_date {
-            return self.date_figures() == other.date_figures();
+            return self.date_figures(other) == other.date_figures(self);
         }
-        let values = self.values();
-        other.values().iter().any(|value| values.contains(value))
+        let values = self.values(other);
+        other.values(self).iter().any(|value| values.contains(value))
+    }
+
+    fn written(&self) -> &str {
+        let (start, end) = (self.side.span(self.steps.start), self.side.span(self.steps.end - 1));
+        self.side.raw.get(start.start..end.end).unwrap_or_default()
+    }
+
+    /// Whether it is written as a time, a date or a fraction, whose groups of digits have a meaning.
+    fn has_fields(&self) -> bool {
+        self.parts.iter().all(|part| part.len() <= 4) && self.written().contains([':', '/'])
     }
 
     /// Its figures in the order of its language, with no leading zeros or ordinal endings.
-    fn date_figures(&self) -> Vec<String> {
-        let plain = |part: &str| day(part).map_or_else(|| part.into(), |day| day.to_string());
+    fn date_figures(&self, other: &Self) -> Vec<String> {
+        let plain = |part: &str| {
+            let part = persian_month(part).filter(|_| !other.is_date).unwrap_or(part);
+            day(part).map_or_else(|| part.into(), |day| day.to_string())
+        };
         let mut figures = Vec::from_iter(self.parts.iter().flat_map(|it| it.split('.')).map(plain));
         if figures.len() == 3 && is_year(&figures[0]) {
             if self.is_month_first { figures.rotate_left(1) } else { figures.reverse() }
@@ -27,13 +41,17 @@ impl Number<'_> {
     }
 
     /// Each way to write it. Two numbers are the same if they share one.
-    fn values(&self) -> Vec<String> {
+    fn values(&self, other: &Self) -> Vec<String> {
         let parts = Vec::from_iter(self.parts.iter().map(|part| &**part));
         let run = parts.concat();
-        // People group a string of digits as they like.
-        let run = (run.len() > 2 && run.bytes().all(|it| it.is_ascii_digit())).then_some(run);
+        // People group a string of digits as they like, but 3:30 is not 330.
+        let is_free = || !self.has_fields() || other.parts.len() > 1 && !other.has_fields();
+        let is_run = run.len() > 2 && run.bytes().all(|it| it.is_ascii_digit()) && is_free();
+        let run = is_run.then_some(run);
         let (others, time) = (self.of_one_word(&parts), self.time(&parts));
-        [Some(parts.join(" ")), run, others, time].into_iter().flatten().collect()
+        let whole = parts.join(" ");
+        let apart = hour_and_minutes(&whole).map(|(hour, minutes)| format!("{hour} {minutes}"));
+        [Some(whole), apart, run, others, time].into_iter().flatten().collect()
     }
 
     fn of_one_word(&self, parts: &[&str]) -> Option<String> {
@@ -59,23 +77,34 @@ impl Number<'_> {
         let (figures, later) = match parts {
             [figures @ .., "am"] => (figures, Some(0)),
             [figures @ .., "pm"] => (figures, Some(12)),
+            [figures @ .., unit] if HOURS.contains(unit) => (figures, None),
             figures => (figures, None),
         };
         let before = self.side.previous(self.steps.start).map(|step| self.side.word(step));
         let is_time = || {
-            let (start, end) =
-                (self.side.span(self.steps.start), self.side.span(self.steps.end - 1));
-            let has_colon =
-                self.side.raw.get(start.start..end.end).is_some_and(|it| it.contains(':'));
-            later.is_some() || has_colon || before == Some("ساعت")
+            let last = self.steps.end - 1;
+            let mut ends = self.side.next(last).into_iter().chain([last]);
+            later.is_some()
+                || before == Some("ساعت")
+                || ends.any(|step| HOURS.contains(&self.side.word(step)))
+                || self.written().contains(':')
         };
         let (hour, minutes) = match *figures {
-            [hour] => hour.strip_suffix(".5").map_or((hour, "00"), |hour| (hour, "30")),
-            [hour, minutes] => (hour, minutes),
+            [word] => hour_and_minutes(word)
+                .or_else(|| Some((word.strip_suffix(".5")?, "30")))
+                .unwrap_or((word, "00")),
+            [hour, minutes] | [hour, "0", minutes] => (hour, minutes),
             _ => return None,
         };
         let hour: u8 = hour.parse().ok()?;
         let hour = later.map_or(hour, |later| hour % 12 + later);
-        is_time().then(|| format!("{hour}:{minutes}"))
+        is_time().then(|| format!("{hour}:{minutes:0>2}"))
     }
+}
+
+/// Many write 15:30 as 15.30 or 15h30.
+fn hour_and_minutes(word: &str) -> Option<(&str, &str)> {
+    let (hour, minutes) = word.split_once(['.', 'h'])?;
+    let is_below = |figure: &str, end: u8| figure.parse::<u8>().is_ok_and(|it| it < end);
+    (is_below(hour, 24) && minutes.len() == 2 && is_below(minutes, 60)).then_some((hour, minutes))
 }
