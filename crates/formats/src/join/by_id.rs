@@ -58,10 +58,12 @@ impl<'a> Index<'a> {
         }
         let mut system =
             System { hypotheses: vec![None; self.reference.utterances.len()], ..System::default() };
-        for (Utterance { id, content, .. }, place) in hypothesis.utterances.into_iter().zip(found) {
+        for (Utterance { id, line, content, .. }, place) in
+            hypothesis.utterances.into_iter().zip(found)
+        {
             match place {
                 Some(place) => system.hypotheses[place] = content,
-                None => system.extra.push(id),
+                None => system.add_extra(id, line),
             }
         }
         Ok(system)

@@ -34,7 +34,8 @@ pub(super) fn join(reference: &TranscriptFile, hypothesis: &TranscriptFile) -> R
                 sides.remove(&channel)
             } {
                 Some(side) => assign_words(tracks[0], side, &mut system.hypotheses),
-                None => system.extra.push(format!("{} {}", tracks[0].file, tracks[0].channel)),
+                None => system
+                    .add_extra(format!("{} {}", tracks[0].file, tracks[0].channel), tracks[0].line),
             }
         }
     }

@@ -32,11 +32,18 @@ pub struct System {
     pub hypotheses: Vec<Option<Content>>,
     /// The ids that no reference has.
     pub extra: Vec<String>,
+    /// The line of the first of them.
+    pub extra_line: Option<u32>,
     /// These are speakers' turns with no words, as in RTTM.
     pub is_wordless: bool,
 }
 
 impl System {
+    fn add_extra(&mut self, id: String, line: u32) {
+        self.extra.push(id);
+        self.extra_line.get_or_insert(line);
+    }
+
     fn in_order(hypothesis: TranscriptFile) -> Self {
         Self {
             hypotheses: hypothesis.utterances.into_iter().map(|row| row.content).collect(),

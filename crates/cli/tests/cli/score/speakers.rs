@@ -184,3 +184,13 @@ fn the_published_totals_are_matched() {
         assert_eq!(found, expected["ami"][name]);
     }
 }
+
+#[test]
+fn a_recording_on_one_side_is_named_with_its_file_and_line() {
+    let said = rttm(3, &[("Ann", 0.0, 4.0), ("Bob", 4.0, 2.0)]);
+    let heard = said.replace("c1", "other");
+    let files = [("ref.rttm", &*said), ("a.rttm", &heard)];
+    let warnings = score(&files, "--ref ref.rttm --hyp a.rttm").stderr;
+    assert!(warnings.contains("c1 (see ref.rttm, line 3)"), "{warnings}");
+    assert!(warnings.contains("other (see a.rttm, line 3)"), "{warnings}");
+}

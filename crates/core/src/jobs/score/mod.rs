@@ -38,6 +38,10 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
     let encoding = settings.reading.encoding.as_deref();
     let excluded = leave_out(&mut joined, settings, observer)?;
     private::keep_named_tags(&mut joined, settings, observer)?;
+    for ((name, source), system) in names.iter().zip(&sources).zip(&joined.systems) {
+        let paths = [&*reference.path, &*source.path];
+        systems::warn_of_one_sided(name, paths, &joined.references, system, observer);
+    }
     let mut reference_words = WordsByItem::default();
     let item = |(index, utterance)| item(index, utterance, &mut reference_words);
     let mut items: Vec<_> = joined.references.into_iter().enumerate().map(item).collect();

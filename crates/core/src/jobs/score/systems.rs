@@ -97,7 +97,40 @@ fn name_of(file: &Hypotheses, all: &[Hypotheses]) -> String {
     file.name.clone().or(own).unwrap_or_else(distinct)
 }
 
-/// A system's text for each item, with a warning of any that are missing or extra.
+/// Names the recordings that only one side has. `paths` are the references' and the system's.
+pub(super) fn warn_of_one_sided(
+    name: &str,
+    paths: [&Path; 2],
+    references: &[formats::Utterance],
+    read: &formats::System,
+    observer: &dyn Observer,
+) {
+    let place = |path: &Path, line: u32| match path.is_dir() {
+        true => format!("see {}", path.display()),
+        false => format!("see {}, line {line}", path.display()),
+    };
+    let pairs = references.iter().zip(&read.hypotheses);
+    let missing = Vec::from_iter(pairs.filter(|(_, heard)| heard.is_none()).map(|(said, _)| said));
+    if let Some(first) = missing.first() {
+        let (count, ids) = (missing.len(), Vec::from_iter(missing.iter().map(|said| &said.id)));
+        let cost =
+            if read.is_wordless { "speech counts as missed" } else { "words count as deleted" };
+        observer.warn(&format!(
+            "{name} is missing {count} of {} hypotheses, whose {cost}: {} ({})",
+            references.len(),
+            short_list(&ids),
+            place(paths[0], first.line)
+        ));
+    }
+    if let Some(line) = read.extra_line {
+        let (count, ids, at) = (read.extra.len(), short_list(&read.extra), place(paths[1], line));
+        observer.warn(&format!(
+            "{name} has {count} extra, with no reference, and not scored: {ids} ({at})"
+        ));
+    }
+}
+
+/// A system's text for each item.
 pub(super) fn gather(
     name: String,
     read: formats::System,
@@ -116,26 +149,6 @@ pub(super) fn gather(
     };
     let texts: Vec<_> = read.hypotheses.into_iter().enumerate().map(text).collect();
 
-    let missing: Vec<_> = items
-        .iter()
-        .zip(&texts)
-        .filter(|(_, text)| text.is_none())
-        .map(|(item, _)| &item.id)
-        .collect();
-    if !missing.is_empty() {
-        let (count, ids) = (missing.len(), short_list(&missing));
-        let cost =
-            if read.is_wordless { "speech counts as missed" } else { "words count as deleted" };
-        observer.warn(&format!(
-            "{name} is missing {count} of {} hypotheses, whose {cost}: {ids}",
-            items.len()
-        ));
-    }
-    if !read.extra.is_empty() {
-        let (count, ids) = (read.extra.len(), short_list(&read.extra));
-        observer
-            .warn(&format!("{name} has {count} extra, with no reference, and not scored: {ids}"));
-    }
     // A system that only labels speakers may well be given the references' words, or have none.
     let labels_speakers = words.of(0).iter().any(|word| word.speaker.is_some());
     if items.len() > MOST_PLAUSIBLY_PERFECT
