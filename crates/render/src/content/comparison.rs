@@ -1,9 +1,10 @@
 //! The regression gate's result: whether it passed, and what changed for each engine.
 
 use asrmark_summary::{
-    Comparison, DEFAULT_MAX_CAPACITY_DROP, DEFAULT_MAX_INCREASE, EngineChange, Load, MetricChange,
-    Side, language_name,
+    Comparison, DEFAULT_MAX_CAPACITY_DROP, DEFAULT_MAX_INCREASE, EngineChange, Load, Metric,
+    MetricChange, Side, language_name,
 };
+use asrmark_text::metrics::speakers::TICKS_PER_S;
 
 use super::{capitalised, groups, live, metrics, rate, why_untested};
 use crate::clean::shorten;
@@ -19,8 +20,8 @@ pub fn comparison(comparison: &Comparison) -> [Section; 2] {
     blocks.extend(speed(comparison));
     blocks.extend(calls(comparison));
     blocks.extend(models(comparison));
-    let unit = comparison.ranked_by.pick_any("word", "character", comparison.ranked_by.key());
-    let changed = comparison.engines.iter().flat_map(|engine| changed(engine, unit)).collect();
+    let changed = |engine| changed(engine, comparison.ranked_by);
+    let changed = comparison.engines.iter().flat_map(changed).collect();
     [
         Section { title: "Verdict", blocks },
         Section { title: "Recordings that changed most", blocks: changed },
@@ -114,6 +115,10 @@ fn languages(Comparison { engines, ranked_by, .. }: &Comparison) -> Vec<Block> {
 
 fn further(Comparison { engines, ranked_by, .. }: &Comparison) -> Vec<Block> {
     let rows = engines.iter().flat_map(|e| e.metrics.iter().map(move |change| (e, change)));
+    let note = match rows.clone().any(|(_, change)| change.also_gated) {
+        true => "These decide the gate too, by the same limits.",
+        false => "These decide the gate only if --metrics names them without wer and cer.",
+    };
     Table::of(rows.filter(|(_, change)| change.metric != *ranked_by))
         .text("Engine", |(engine, _)| engine.name.clone())
         .text("Metric", |(_, change)| {
@@ -124,7 +129,7 @@ fn further(Comparison { engines, ranked_by, .. }: &Comparison) -> Vec<Block> {
         .figures("Change", "points", |(_, change)| change.change.map(points))
         .figures("95% interval", "", |(_, change)| change.change_ci95.map(points_interval))
         .figures("p", "", |(_, change)| change.p.map(p_value))
-        .titled("Beyond WER", "These do not decide the gate, unless --metrics names one alone.")
+        .titled("Beyond WER", note)
 }
 
 fn further_rates(change: &MetricChange) -> String {
@@ -205,12 +210,24 @@ fn models(comparison: &Comparison) -> Option<Block> {
     (!changes.is_empty()).then_some(Block::List(changes))
 }
 
-fn changed(engine: &EngineChange, unit: &str) -> Vec<Block> {
+fn changed(engine: &EngineChange, metric: Metric) -> Vec<Block> {
+    let unit = match metric {
+        Metric::Numbers => "number",
+        Metric::Times => "word time",
+        Metric::Der => "speaker",
+        _ => metric.pick_any("word", "character", metric.key()),
+    };
+    let amount = |errors: u64| match metric {
+        Metric::Times => time(errors as f64),
+        Metric::Der => time(1000.0 * errors as f64 / TICKS_PER_S),
+        _ => errors.to_string(),
+    };
     let text = |text: Option<&String>| {
         text.map_or("(no result)".into(), |text| shorten(text, 300).into_owned())
     };
     let blocks = engine.changed.iter().flat_map(|change| {
-        let (id, base, new) = (shorten(&change.id, 80), change.base_errors, change.new_errors);
+        let id = shorten(&change.id, 80);
+        let [base, new] = [change.base_errors, change.new_errors].map(amount);
         [
             Block::Heading(format!(
                 "Recording {id}, {}: {unit} errors {base} → {new}",

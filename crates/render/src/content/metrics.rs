@@ -119,7 +119,8 @@ fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
         Some(format!("{title}: {} ({})", verdict.best.as_ref()?, certainty(verdict.significant)))
     };
     let best = Vec::from_iter(apart(summary).filter_map(best));
-    let mut note = vec!["These do not rank, and lower is better.".to_owned()];
+    let mut note =
+        vec!["Lower is better. These rank only if --metrics names one alone.".to_owned()];
     note.extend((!best.is_empty()).then(|| format!("Best at each: {}.", best.join("; "))));
     let is_explained = |it: &&MetricVerdict| depth == Depth::Full || it.metric == Metric::Times;
     note.extend(apart(summary).filter(is_explained).map(|it| sentence(meaning(it.metric))));

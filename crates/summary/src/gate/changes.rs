@@ -182,6 +182,7 @@ impl<'a> Gate<'a> {
         let [base_rate, new_rate] = tallies.each_ref().map(|run| ratio(run));
         let change = MetricChange {
             metric,
+            also_gated: false,
             collar_s,
             base_rate,
             new_rate,

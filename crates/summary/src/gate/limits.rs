@@ -44,6 +44,18 @@ pub fn apply(
     Ok(())
 }
 
+/// The same for the further metrics that are gated though they do not rank.
+pub fn apply_further(thresholds: Thresholds, choice: &MetricChoice, change: &mut EngineChange) {
+    for own in change.metrics.iter_mut().filter(|own| choice.also_gates(own.metric)) {
+        own.also_gated = true;
+        let (metric, rise) = (own.metric, excess(thresholds.max_wer_increase, own.change, own.p));
+        change.regressions.extend(rise.map(|rise| format!("{} {rise}.", metric.name())));
+        if let (None, Some(because)) = (own.base_lacks, own.new_lacks) {
+            change.regressions.push(format!("It now {}.", Lacking { metric, because }));
+        }
+    }
+}
+
 /// Whether a limit on speed `fails` for sure. Other work only ever slows an engine, so it can feign
 /// a failure in the new run, or a pass in the base run; either is added to `unchecked`.
 pub(super) fn surely_fails(

@@ -49,6 +49,7 @@ pub fn compare(
             format!("In the base run {name} has no result for {recordings}, where it is not gated.")
         },
     ));
+    notes.extend(metrics::notes(choice, &new.summary));
 
     let mut engines = Gate::new(&base, &new, boundary).changes();
     if let Some(reviewed) = reviewed {
@@ -59,6 +60,7 @@ pub fn compare(
     let mut unchecked = Vec::new();
     for change in &mut engines {
         limits::apply(thresholds, ranked_by, change, &mut unchecked)?;
+        limits::apply_further(thresholds, choice, change);
     }
     notes.extend(engines.iter().filter_map(live::ungated_capacity));
     corpus.excluded.extend(base.summary.corpus.excluded);

@@ -88,6 +88,8 @@ pub struct LanguageChange {
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct MetricChange {
     pub metric: Metric,
+    /// Whether it decides the gate beside the metric that ranks.
+    pub also_gated: bool,
     /// On each side.
     pub collar_s: Option<f64>,
     pub base_rate: Option<f64>,

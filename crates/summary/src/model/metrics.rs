@@ -162,6 +162,13 @@ impl MetricChoice {
         (first.is_further() && self.metrics.iter().all(|&other| other == first)).then_some(first)
     }
 
+    /// Whether `compare` gates a metric that does not rank: it is named, and WER and CER are not.
+    pub fn also_gates(&self, metric: Metric) -> bool {
+        self.names(metric)
+            && self.alone().is_none()
+            && self.metrics.iter().all(|it| it.is_further())
+    }
+
     /// What the aligner has to count. Several further metrics leave the ranking to WER.
     pub fn to_count(&self) -> Metrics {
         let cer = self.wants(Metric::Cer);

@@ -72,7 +72,7 @@ fn the_change_in_terms_has_an_interval() {
 }
 
 #[test]
-fn a_further_metric_is_tested_and_gates_only_when_it_is_named_alone() {
+fn a_further_metric_is_tested_and_gates_only_when_it_is_named_without_wer() {
     let run = |text| Journal::of(&["Yes, pay 15 now."; 20]).answers("e", &[text; 20], 10);
     let (base, wrong, bare) =
         (run("Yes, pay 15 now."), run("Yes pay 15 now."), run("yes pay 15 now"));
@@ -86,6 +86,9 @@ fn a_further_metric_is_tested_and_gates_only_when_it_is_named_alone() {
     let shown = by(&bare, &[]);
     assert_eq!(shown.engines[0].of(Metric::Case).unwrap().new_lacks, Some(Lack::Absent));
     assert!(by(&wrong, &[Metric::Numbers]).passed);
+    assert!(by(&wrong, &[Metric::Wer, Metric::Punctuation]).passed);
+    let both = [Metric::Numbers, Metric::Punctuation];
+    assert_eq!([&base, &wrong, &bare].map(|new| by(new, &both).passed), [true, false, false]);
     assert!(
         !by(&wrong, &[Metric::Punctuation]).passed && !by(&bare, &[Metric::Punctuation]).passed
     );
