@@ -66,7 +66,10 @@ pub fn judge(pair: &Aligned) -> Judged {
         let goes_on = |other: &Number| {
             let near = number.steps.start.saturating_sub(1)..number.steps.end + 1;
             let at = |step| other.digits.partition_point(|&own| own < step);
+            // "Half past three" holds the whole of "three".
+            let has_words_before = !other.is_date && other.steps.start < other.digits[0];
             other.digits[at(near.start)..at(near.end)].iter().any(is_added)
+                || has_words_before && is_added(&other.steps.start)
         };
         if number.steps.clone().all(|step| pair.is_match(step))
             && !heard[own.clone()].iter().any(goes_on)

@@ -24,7 +24,8 @@ impl Number<'_> {
 
     /// Whether it is written as a time, a date or a fraction, whose groups of digits have a meaning.
     fn has_fields(&self) -> bool {
-        self.parts.iter().all(|part| part.len() <= 4) && self.written().contains([':', '/'])
+        let mut groups = self.parts.iter().flat_map(|part| part.split('/'));
+        groups.all(|group| group.len() <= 4) && self.written().contains([':', '/'])
     }
 
     /// Its figures in the order of its language, with no leading zeros or ordinal endings.
@@ -43,7 +44,7 @@ impl Number<'_> {
     /// Each way to write it. Two numbers are the same if they share one.
     fn values(&self, other: &Self) -> Vec<String> {
         let parts = Vec::from_iter(self.parts.iter().map(|part| &**part));
-        let run = parts.concat();
+        let run = parts.concat().replace('/', "");
         // People group a string of digits as they like, but 3:30 is not 330.
         let is_free = || !self.has_fields() || other.parts.len() > 1 && !other.has_fields();
         let is_run = run.len() > 2 && run.bytes().all(|it| it.is_ascii_digit()) && is_free();
