@@ -77,7 +77,8 @@ fn accuracy(comparison: &Comparison) -> Vec<Block> {
     if engines.iter().any(|engine| engine.p.is_some()) {
         note += &format!(" Paired over {}; p is Holm-adjusted.", groups(statistics));
     } else if engines.iter().any(|engine| engine.change(*ranked_by).is_some()) {
-        note += &format!(" No change can be tested: {}.", why_untested(corpus, statistics));
+        note +=
+            &format!(" No change can be tested: {}.", why_untested(corpus, statistics, *ranked_by));
     }
     Table::of(&comparison.engines)
         .text("Engine", |e| e.name.clone())

@@ -137,8 +137,9 @@ fn groups(statistics: &Statistics) -> String {
 }
 
 /// Why there is no interval and no test, as a clause.
-fn why_untested(corpus: &Corpus, statistics: &Statistics) -> String {
-    if corpus.empty_references == corpus.recordings - corpus.untranscribed {
+fn why_untested(corpus: &Corpus, statistics: &Statistics, metric: Metric) -> String {
+    if metric != Metric::Der && corpus.empty_references == corpus.recordings - corpus.untranscribed
+    {
         "every reference is empty".into()
     } else if statistics.groups < FEWEST_GROUPS {
         format!(
@@ -147,7 +148,7 @@ fn why_untested(corpus: &Corpus, statistics: &Statistics) -> String {
             statistics.groups
         )
     } else {
-        format!("too few of the {} have words to compare", groups(statistics))
+        format!("too few of the {} have {} to compare", groups(statistics), metric.needs())
     }
 }
 

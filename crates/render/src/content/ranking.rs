@@ -116,7 +116,7 @@ fn errors_note(summary: &Summary) -> String {
     {
         note += &format!(
             " There is no interval: {}.",
-            why_untested(&summary.corpus, &summary.statistics)
+            why_untested(&summary.corpus, &summary.statistics, summary.ranked_by)
         );
     }
     note

@@ -105,7 +105,7 @@ fn significance(summary: &Summary, winner: &Engine, runner_up: &Engine) -> Strin
     match summary.verdict.too_close_to_call.as_deref() {
         None => format!(
             "Whether the lead is real cannot be tested: {}.",
-            why_untested(&summary.corpus, &summary.statistics)
+            why_untested(&summary.corpus, &summary.statistics, summary.ranked_by)
         ),
         Some([]) => format!("The lead is real, by a paired test over {groups}{}.", gap(runner_up)),
         Some(close) => {

@@ -186,6 +186,14 @@ fn the_published_totals_are_matched() {
 }
 
 #[test]
+fn few_recordings_of_turns_are_not_called_empty() {
+    let turns = rttm(2, &[("Ann", 0.0, 4.0), ("Bob", 4.0, 2.0)]);
+    let shown = score(&[("ref.rttm", &turns), ("a.rttm", &turns)], "--ref ref.rttm --hyp a.rttm");
+    let shown = shown.exits(0).stdout.replace('\n', " ");
+    assert!(shown.contains("that takes 5 recordings"), "{shown}");
+}
+
+#[test]
 fn a_recording_on_one_side_is_named_with_its_file_and_line() {
     let said = rttm(3, &[("Ann", 0.0, 4.0), ("Bob", 4.0, 2.0)]);
     let heard = said.replace("c1", "other");
