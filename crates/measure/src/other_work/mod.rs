@@ -43,7 +43,8 @@ struct Spans {
     /// The latest readings, back to one that is a whole span old.
     readings: VecDeque<(Instant, Reading)>,
     latest: Option<OtherWork>,
-    /// The spans that have lost a share that matters.
+    /// The number of spans so far, and of those that have lost a share that matters.
+    ended: u32,
     mattered: u32,
 }
 
@@ -63,6 +64,7 @@ impl Caller {
             is_kept_busy,
             readings: VecDeque::from([(Instant::now(), first)]),
             latest: None,
+            ended: 0,
             mattered: 0,
         }));
         let ((stop, stopped), shared) = (mpsc::channel(), spans.clone());
@@ -117,16 +119,19 @@ impl Spans {
             cores: taken.other_s / wall_s.max(SPAN.as_secs_f64()),
         };
         self.readings.push_back((now, reading));
+        self.ended += 1;
+        // That work may be the engine's own, in another server. Looking is slow, so it is done ever
+        // less often.
+        let is_due =
+            self.ended.is_power_of_two() || span.matters() && (self.mattered + 1).is_power_of_two();
+        if is_due
+            && self.meter.add_called_servers()
+            && let Some(reading) = self.meter.read()
+        {
+            self.readings = VecDeque::from([(now, reading)]);
+            return;
+        }
         if span.matters() {
-            // That work may be the engine's own, in another server. Looking is slow, so it is done
-            // ever less often.
-            if (self.mattered + 1).is_power_of_two()
-                && self.meter.add_called_servers()
-                && let Some(reading) = self.meter.read()
-            {
-                self.readings = VecDeque::from([(now, reading)]);
-                return;
-            }
             self.mattered += 1;
             self.context.log.post(Record::OtherWork(span.clone()));
         }

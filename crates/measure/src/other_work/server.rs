@@ -41,6 +41,9 @@ pub(super) fn listening_at(destination: &str) -> Vec<u64> {
 /// The processes that listen where one of `callers` has a connection to this machine.
 pub(super) fn called_by(callers: &[u64]) -> Vec<u64> {
     let held = HashSet::<_>::from_iter(callers.iter().flat_map(|&pid| socket_inodes(pid)));
+    if held.is_empty() {
+        return Vec::new();
+    }
     let sockets = sockets();
     let calls = sockets.iter().filter(|it| !it.is_listening && held.contains(&it.inode));
     let local_port = |call: &Socket| {
