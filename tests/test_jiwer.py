@@ -148,6 +148,13 @@ jiwer.Compose
     assert "pip install jiwer" in result.stderr
 
 
+def test_it_can_stand_in_for_jiwer(monkeypatch):
+    monkeypatch.setitem(sys.modules, "jiwer", ours)
+    assert __import__("jiwer").wer("a b", "a c") == 0.5
+    with pytest.raises(AttributeError, match="come from jiwer itself, which"):
+        _ = ours.Compose
+
+
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_it_works_in_a_forked_process():
     pair = ["one two"] * 20_000, ["one three"] * 20_000

@@ -9,6 +9,7 @@ installed package.
 
 from __future__ import annotations
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -36,9 +37,11 @@ def __getattr__(name: str) -> Any:
     missing = f"module {__name__!r} has no attribute {name!r}"
     if name.startswith("_"):
         raise AttributeError(missing)
+    missing += "; transforms and visualisation come from jiwer itself"
     try:
         jiwer = import_module("jiwer")
     except ModuleNotFoundError:
-        hint = "transforms and visualisation come from jiwer itself: pip install jiwer"
-        raise AttributeError(f"{missing}; {hint}") from None
+        raise AttributeError(f"{missing}: pip install jiwer") from None
+    if jiwer is sys.modules[__name__]:
+        raise AttributeError(f"{missing}, which sys.modules['jiwer'] = asrmark.jiwer hides")
     return getattr(jiwer, name)
