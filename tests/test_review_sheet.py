@@ -134,3 +134,12 @@ def test_a_corrected_reference_reaches_the_report_and_the_corpus(tmp_path):
     asrmark.review(run, import_=write(path, [row | {"text": heard["wrong"][0]}]))
     assert asrmark.load(run).engines[0].wer.errors == 0
     assert texts_of(run, tmp_path / "fixed") == {name: it[0] for name, it in heard.items()}
+
+
+def test_no_row_is_marked_as_the_winner_before_the_review_is_decided(cli, run, rows, tmp_path):
+    done = write(tmp_path / "done.csv", [rows["0007"] | {"text": "открой борода"}])
+    assert not asrmark.review(run, import_=done).review.decided
+    cli("report", run, "--html", tmp_path / "page.html", "--no-audio")
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "No winner yet" in page
+    assert '<tr class="best">' not in page

@@ -75,7 +75,7 @@ pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
                 .and(e.median_ms(summary.boundary?))
                 .map(|ms| time(ms) + speed::time_mark(e))
         })
-        .best(|engine| engine.rank == Some(1));
+        .best(|engine| summary.winner.as_ref() == Some(&engine.name));
     let mut note = errors_note(summary);
     if summary.engines.iter().any(|engine| times(engine).is_some()) {
         note += " RTF total is all processing time over all audio time: lower is faster.";
