@@ -45,8 +45,8 @@ impl<'a> Answers<'a> {
         let mut comparer = self.items.counter.comparer();
         for (&item, Decision { text, .. }) in &self.by_item {
             counted.entry(item).or_insert_with(|| {
-                let counts = (self.items.stretches[item].as_ref().zip(text.as_ref()))
-                    .map(|(stretch, said)| self.items.count(&mut comparer, stretch, said));
+                let counts =
+                    text.as_ref().map(|it| self.items.count_answer(&mut comparer, item, it));
                 (text.clone(), counts.unwrap_or_else(|| self.nothing()))
             });
         }

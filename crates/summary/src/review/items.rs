@@ -6,6 +6,7 @@ use asrmark_text::rules::Rules;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::edges::{self, Around};
 use super::population::{Observed, Population};
 use super::split::{self, Timed};
 use crate::judge::all_pairs;
@@ -112,6 +113,34 @@ impl Items {
     /// Each engine's counts where `said` is what was said.
     pub fn count(&self, comparer: &mut Comparer, stretch: &Stretch, said: &str) -> Vec<Scored> {
         self.counter.count(comparer, stretch.recording, said, &self.normalised(stretch))
+    }
+
+    /// The same for a person's answer, which is of the clip and so may start or end at other words.
+    pub fn count_answer(&self, comparer: &mut Comparer, item: usize, said: &str) -> Vec<Scored> {
+        let own = self.stretches[item].as_ref().expect("an answer that holds has its stretch");
+        let as_cut = self.count(comparer, own, said);
+        if own.is_whole() {
+            return as_cut;
+        }
+        let beside = [item.checked_sub(1), Some(item + 1)].map(|item| {
+            self.stretches.get(item?)?.as_ref().filter(|it| it.recording == own.recording)
+        });
+        let systems = &self.transcripts.systems;
+        let around = |number: usize| {
+            let [from, to] = [0, 1].map(|side| beside[side].unwrap_or(own).bytes[number][side]);
+            let text = systems[number].texts[own.recording].as_deref().unwrap_or_default();
+            Around::of(&text[from..to], own.bytes[number].map(|byte| byte - from))
+        };
+        let around = (0..systems.len()).map(around).collect();
+        let heard = edges::fitted(said, around, beside.map(|it| it.is_some()));
+        let rules = self.counter.rules.of(own.recording);
+        let heard = Vec::from_iter(heard.iter().map(|text| rules.normalize(text)));
+        let as_heard = self.counter.count(comparer, own.recording, said, &heard);
+        // Edges know no text rules, and may split a number that the rules would have matched.
+        let errors = |all: &Vec<Scored>| -> u64 {
+            all.iter().filter_map(|it| it.words.or(it.chars)).map(|it| it.errors()).sum()
+        };
+        std::cmp::min_by_key(as_cut, as_heard, errors)
     }
 
     pub fn whole(&self, recording: usize) -> Stretch {

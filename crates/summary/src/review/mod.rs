@@ -5,6 +5,7 @@
 
 mod answers;
 mod draft;
+mod edges;
 mod items;
 mod model;
 mod population;

@@ -80,6 +80,11 @@ impl Reviewed {
         } else {
             reviewed.estimates = None;
         }
+        let is_suite = transcripts.items.iter().any(|item| item.corpus().is_some());
+        if reviewed.estimates.is_some() && (is_suite || !options.group_by.is_empty()) {
+            let note = "There are no tables by tag or by corpus: a review estimates the whole run.";
+            reviewed.notes.push(note.into());
+        }
         for (at, text) in texts {
             (transcripts.items[at].text, transcripts.items[at].untranscribed) = (text, false);
         }
@@ -128,7 +133,10 @@ impl Reviewed {
             }
             if metric == ranked_by {
                 (found.used, found.winner) = (sample.used(), sample.winner());
-                self.summary.items_remaining = sample.remaining();
+                // The sample still holds the items of recordings that are left out.
+                let unchecked =
+                    self.summary.total_items.saturating_sub(answers.drawn(counted).count());
+                self.summary.items_remaining = sample.remaining().map(|more| more.min(unchecked));
                 let is_held_up =
                     found.winner.is_none() && sample.unbroken() < answers.drawn(counted).count();
                 self.note(answers.waiting().count() * usize::from(is_held_up), "item", |items| {
@@ -166,7 +174,9 @@ impl Reviewed {
                  are of the transcribed recordings.".into()
             }));
         } else if let Some(close) = &summary.verdict.too_close_to_call {
-            self.summary.decided = summary.winner.is_some() && close.is_empty();
+            // The references alone do not speak for the recordings that have none.
+            let is_whole = summary.corpus.untranscribed == 0;
+            self.summary.decided = is_whole && summary.winner.is_some() && close.is_empty();
         }
         summary.notes.splice(..0, self.notes);
         summary.review = Some(self.summary);

@@ -18,7 +18,9 @@ const PRIOR_DRAWS: f64 = 5.0;
 /// draw with such a surprise. These scale it for a rate and for a gap.
 const UNSEEN_IN_RATE: f64 = 1.3;
 const UNSEEN_IN_GAP: f64 = 1.5;
-/// Such an item has twice the errors of a usual one, and at least one, up to this many.
+/// Such an item has twice the errors of a usual one, or this share of its words wrong, since few
+/// errors seen say nothing of those that all engines make. It has at least one, up to a limit.
+const UNSEEN_SHARE_WRONG: f64 = 0.2;
 const MOST_UNSEEN_ERRORS: f64 = 4.0;
 /// The share of a gap's largest item that may be a surprise while it is not drawn.
 const UNSEEN_OF_LARGEST: f64 = 0.35;
@@ -26,7 +28,7 @@ const UNSEEN_OF_LARGEST: f64 = 0.35;
 const UNSEEN_DRAWS: f64 = 25.0;
 /// With fewer, there is no winner and no guess at how many remain.
 const FEWEST_TO_DECIDE: usize = 10;
-/// How many more draws may lack an answer than have one, before the later ones have to wait.
+/// How many more draws may be passed over than answered, before the answers give no interval.
 const MOST_SKIPPED: usize = 3;
 
 /// The recordings that have a reference, which are counted and not estimated.
@@ -66,12 +68,12 @@ pub struct Sample<'a> {
     draws: Vec<Draw>,
     /// How many of them came before any draw that lacks an answer.
     unbroken: usize,
+    /// The draws that lack an answer, and those of them that came before the latest answer.
     skipped: usize,
-    /// The sum over the references and the items drawn.
+    passed_over: usize,
+    /// The sum over the references and the items answered.
     seen: Observed,
-    /// The sum of the draws' surprises.
-    surprise: Observed,
-    /// Over the items not drawn: by pair the distances, and the length.
+    /// Over the items with no answer: by pair the distances, and the length.
     distances_left: Vec<f64>,
     length_left: f64,
     all_length: f64,
@@ -89,7 +91,6 @@ impl Observed {
 
 impl<'a> Sample<'a> {
     pub fn new(population: &'a Population, known: &'a Known, contends: &'a [bool]) -> Self {
-        let zero = || Observed { errors: vec![0.0; population.engines], length: 0.0 };
         let all_length = population.lengths.iter().map(|&length| f64::from(length)).sum();
         Self {
             population,
@@ -99,12 +100,12 @@ impl<'a> Sample<'a> {
             draws: Vec::new(),
             unbroken: 0,
             skipped: 0,
+            passed_over: 0,
             seen: known.total.clone(),
-            surprise: zero(),
             distances_left: population.totals.clone(),
             length_left: all_length,
             all_length,
-            weighted: zero(),
+            weighted: Observed { errors: vec![0.0; population.engines], length: 0.0 },
             weights: 0.0,
         }
     }
@@ -112,9 +113,10 @@ impl<'a> Sample<'a> {
     /// Takes the next draw, with what the person found if they have answered.
     pub fn push(&mut self, item: usize, chance: f64, found: Option<&Observed>) {
         self.is_drawn[item] = true;
-        if self.skipped > self.draws.len() + MOST_SKIPPED {
+        let Some(own) = found else {
+            self.skipped += 1;
             return;
-        }
+        };
         let distances = self.population.distances.iter().map(|all| f64::from(all[item]));
         let (distances, length) = (Vec::from_iter(distances), self.population.lengths[item].into());
         let predict = self.predictor();
@@ -122,25 +124,19 @@ impl<'a> Sample<'a> {
             (predict(&distances, length), predict(&self.distances_left, self.length_left));
         self.distances_left.iter_mut().zip(distances).for_each(|(left, own)| *left -= own);
         self.length_left -= length;
-        let Some(own) = found else {
-            // It is taken to surprise as the others did.
-            self.seen.add(&predicted, 1.0);
-            self.seen.add(&self.surprise, 1.0 / self.draws.len().max(1) as f64);
-            self.skipped += 1;
-            return;
-        };
         let mut surprise = own.clone();
         surprise.add(&predicted, -1.0);
         let mut total = self.seen.clone();
         total.add(&rest, 1.0);
-        total.add(&surprise, 1.0 / chance);
+        // The draws that lack an answer are taken to surprise as this one does.
+        total.add(&surprise, 1.0 / chance + self.skipped as f64);
         // A draw's variance falls with the items left, and the last one knows the total.
-        let left = (self.population.size() - self.draws.len() - self.skipped) as f64;
+        let left = (self.population.size() - self.draws.len()) as f64;
         let weight = 1.0 / (left * (left - 1.0)).max(1e-12);
         self.weighted.add(&total, weight);
         self.weights += weight;
         self.seen.add(own, 1.0);
-        self.surprise.add(&surprise, 1.0);
+        self.passed_over = self.skipped;
         self.unbroken += usize::from(self.skipped == 0);
         self.draws.push(Draw { item, total, own: own.clone(), chance, weight });
     }
@@ -248,12 +244,13 @@ impl<'a> Sample<'a> {
             let deviation = |it: &Observed| it.errors[engine] - rate * it.length;
             Some(self.reach(deviation, errors * items / FOR_LENGTH, 0.0)? / length)
         };
-        let unseen = UNSEEN_IN_RATE * (2.0 * on_items / items).clamp(1.0, MOST_UNSEEN_ERRORS);
+        let unseen = (2.0 * on_items).max(UNSEEN_SHARE_WRONG * self.all_length) / items;
+        let unseen = UNSEEN_IN_RATE * unseen.clamp(1.0, MOST_UNSEEN_ERRORS);
         let (down, up) = (reach(1.0)?, reach(unseen)?);
         // Errors are skewed upwards. This is what an interval of the rate's square root adds, but
         // near zero that would have no end.
         let stretch = (up * up / (4.0 * rate)).min(up / 2.0);
-        let least = if self.skipped == 0 { self.seen.errors[engine] / length } else { 0.0 };
+        let least = self.seen.errors[engine] / length;
         Some([(rate - down).max(least.min(rate)), rate + up + stretch])
     }
 
@@ -296,7 +293,10 @@ impl<'a> Sample<'a> {
         let variance = self.draws.iter().map(square).sum::<f64>() * count / (count - 1.0)
             + (unseen / count).powi(2) * share_left
             + lump * lump;
-        (self.draws.len() >= FEWEST_GROUPS).then(|| critical_value(count - 1.0) * variance.sqrt())
+        // Whoever leaves most items blank may have picked the easy ones.
+        let is_fair = self.passed_over <= self.draws.len() + MOST_SKIPPED;
+        (self.draws.len() >= FEWEST_GROUPS && is_fair)
+            .then(|| critical_value(count - 1.0) * variance.sqrt())
     }
 
     /// What each draw makes of the errors of `other` less those of `one`.
@@ -366,6 +366,7 @@ impl<'a> Sample<'a> {
         let order = self.order();
         let (&leader, rivals) = order.split_first()?;
         let is_enough = self.unbroken >= FEWEST_TO_DECIDE.min(self.population.size()).max(1);
+        self.length()?;
         (is_enough && rivals.iter().all(|&rival| self.p(leader, rival) < LEVEL)).then_some(leader)
     }
 

@@ -9,6 +9,8 @@ use crate::System;
 const LONGEST_S: f64 = 30.0;
 const SHORTEST_S: f64 = 5.0;
 const USUAL_MOST_S: f64 = 12.0;
+/// What is left of a pause before an item's first word, where the rest may hold speech.
+const LEAD_S: f64 = 0.3;
 /// Two words on each side of a cut, with the gaps between them.
 const SLOTS_AROUND: usize = 3;
 
@@ -67,7 +69,10 @@ pub fn cuts(
             let near = slots.agrees.iter().take(gap + SLOTS_AROUND + 1);
             near.skip(gap.saturating_sub(SLOTS_AROUND)).filter(|&&agrees| !agrees).count()
         };
-        let at_s = (end_s.midpoint(start_s) * 1000.0).round() / 1000.0;
+        // Words that the timed engine dropped here go with the earlier item, and so must their audio.
+        let holds_words = slots.iter().any(|slots| !slots.agrees[gap]);
+        let earliest_s = if holds_words { start_s - LEAD_S } else { 0.0 };
+        let at_s = (end_s.midpoint(start_s).max(earliest_s) * 1000.0).round() / 1000.0;
         Some(Place {
             word,
             at_s,

@@ -45,6 +45,11 @@ impl<'a> Words<'a> {
         self.starts.get(word).copied().unwrap_or(self.text.len())
     }
 
+    /// How many words start before this byte.
+    pub fn before(&self, byte: usize) -> usize {
+        self.starts.partition_point(|&start| start < byte)
+    }
+
     pub fn written(&self, words: Range<usize>) -> &'a str {
         &self.text[self.start(words.start)..self.start(words.end)]
     }

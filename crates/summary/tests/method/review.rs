@@ -176,6 +176,28 @@ fn equal_engines_get_no_winner_however_long_the_person_listens() {
 }
 
 #[test]
+fn intervals_allow_for_items_on_which_all_engines_are_wrong_alike() {
+    let (mut journal, shared) = (untranscribed(200), heard(200, 0.6, 9));
+    let mut truth = Vec::new();
+    for (name, seed) in [("a", 1), ("b", 2), ("c", 3)] {
+        let mut texts = heard(200, 0.04, seed);
+        (0..200).step_by(10).for_each(|at| texts[at].clone_from(&shared[at]));
+        journal = journal.answers(name, &Vec::from_iter(texts.iter().map(String::as_str)), 1);
+        truth.push(share_wrong(&texts));
+    }
+    let covers = |&seed: &u64| {
+        let run = Run::of(&journal);
+        let mut review = run.review(seed);
+        answer_next(&mut review, 40);
+        let engines = review.progress().unwrap().engines;
+        let [low, high] = engines.iter().find(|it| it.name == "a").unwrap().ci95.unwrap();
+        (low..high).contains(&truth[0])
+    };
+    let covered = (0..40).filter(covers).count();
+    assert!(covered >= 37, "{covered} of 40");
+}
+
+#[test]
 fn an_item_that_is_passed_over_holds_up_the_winner() {
     let run = Run::of(&outvoted());
     let mut review = run.review(1);
@@ -188,6 +210,76 @@ fn an_item_that_is_passed_over_holds_up_the_winner() {
     assert_eq!(review.next(1).unwrap(), clips[..1]);
     answer_next(&mut review, 1);
     assert_eq!(run.summary().winner.as_deref(), Some("best"));
+}
+
+#[test]
+fn a_few_references_decide_nothing_while_the_first_items_are_blank() {
+    let (mut journal, mut a, mut b) = (untranscribed(120), heard(120, 0.3, 1), heard(120, 0.05, 2));
+    for at in 0..12 {
+        journal.recordings[at].text = Some(said(at));
+        std::mem::swap(&mut a[at], &mut b[at]);
+    }
+    for (name, texts) in [("a", &a), ("b", &b)] {
+        journal = journal.answers(name, &Vec::from_iter(texts.iter().map(String::as_str)), 1);
+    }
+    let run = Run::of(&journal);
+    assert_eq!(run.summary().winner.as_deref(), Some("a"));
+    let mut review = run.review(1);
+    let clips = review.next(108).unwrap();
+    let mut answer_from = |first: usize| {
+        review.decide(&Vec::from_iter(clips[first..].iter().map(truly))).unwrap();
+        let summary = run.summary();
+        assert!(summary.winner.is_none() && !summary.review.as_ref().unwrap().decided);
+        summary
+    };
+    let wer = engine(&answer_from(90), "b").wer.unwrap();
+    assert!(wer.rate.is_some() && wer.ci95.is_none());
+    let summary = answer_from(40);
+    assert_covers(&summary, "a", share_wrong(&a));
+    assert_covers(&summary, "b", share_wrong(&b));
+}
+
+/// One call of 1,000 words, two a second, as `timed` hears it with times that are late by `late_s`.
+/// The person answers for all items but one, and `other` has every word right.
+fn review_of_a_call(is_heard: impl Fn(u32) -> bool, late_s: f64) -> Summary {
+    let truth = heard(100, 0.0, 1).join(" ");
+    let all = Vec::from_iter(truth.split(' ').zip(0_u32..));
+    let word = |&(text, at): &(&str, u32)| {
+        let [start_s, end_s] = [0.0, 0.4].map(|part| Some(f64::from(at) / 2.0 + part + late_s));
+        Word { text: text.into(), start_s, end_s, ..Word::default() }
+    };
+    let words = Vec::from_iter(all.iter().filter(|it| is_heard(it.1)).map(word));
+    let mut journal = untranscribed(1);
+    journal.recordings[0].duration_s = 505.0;
+    journal.call("other", 0, Some(&truth), 1);
+    let text = Vec::from_iter(words.iter().map(|it| &*it.text)).join(" ");
+    journal.call("timed", 0, Some(&text), 1).words = words;
+    let spoken = |clip: &Clip| {
+        let is_in = |at: u32| (clip.start_s..clip.end_s).contains(&(f64::from(at) / 2.0 + 0.2));
+        let within = all.iter().filter(|it| is_in(it.1)).map(|it| it.0);
+        (clip.id.clone(), Answer::Text(Vec::from_iter(within).join(" ")))
+    };
+    let run = Run::of(&journal);
+    let mut review = run.review(1);
+    let clips = review.next(1000).unwrap();
+    review.decide(&Vec::from_iter(clips[..clips.len() - 1].iter().map(spoken))).unwrap();
+    run.summary()
+}
+
+#[test]
+fn word_times_that_are_off_are_no_errors() {
+    for late_s in [-1.0, 0.5, 1.0] {
+        let summary = review_of_a_call(|_| true, late_s);
+        assert!(summary.review.as_ref().unwrap().is_estimate);
+        assert_near(engine(&summary, "other").wer.unwrap().rate.unwrap(), 0.0);
+    }
+}
+
+#[test]
+fn a_passage_that_the_timed_engine_dropped_is_no_error_of_the_others() {
+    let summary = review_of_a_call(|at| !(100..250).contains(&(at % 500)), 0.0);
+    let rate = |name| engine(&summary, name).wer.unwrap().rate.unwrap();
+    assert!(rate("other") < 0.005 && (rate("timed") - 0.3).abs() < 0.02, "{}", rate("other"));
 }
 
 #[test]
