@@ -7,8 +7,6 @@ use super::words::{Slots, Words};
 
 /// The furthest that an edge moves.
 const MOST_WORDS: isize = 12;
-/// How much further than the others one engine's edge may move, since it may write more words.
-const MORE_WORDS: isize = 3;
 /// An edge stays where this many words next to it are the answer's.
 const SURE_WORDS: usize = 2;
 
@@ -48,8 +46,14 @@ impl<'a> Around<'a> {
     }
 }
 
-/// Each engine's text of the item. Only an edge that `is_cut` moves.
-pub fn fitted<'a>(said: &str, mut heard: Vec<Around<'a>>, is_cut: [bool; 2]) -> Vec<&'a str> {
+/// Each engine's text of the item. Only an edge that `is_cut` moves, and one engine's at most
+/// `slack` words further than the others'.
+pub fn fitted<'a>(
+    said: &str,
+    mut heard: Vec<Around<'a>>,
+    is_cut: [bool; 2],
+    slack: isize,
+) -> Vec<&'a str> {
     let said = Words::of(said).keys;
     for side in (0..2).filter(|&side| is_cut[side]) {
         let own = Vec::from_iter(heard.iter().map(|text| text.best_move(side, &said)));
@@ -58,7 +62,7 @@ pub fn fitted<'a>(said: &str, mut heard: Vec<Around<'a>>, is_cut: [bool; 2]) -> 
         let Some(&middle) = all.get(all.len() / 2) else { continue };
         // Words that only some engines have at an edge are their errors, and no sign of the times.
         let shared = if all[0] > 0 { middle } else { middle.min(0) };
-        let most = shared + MORE_WORDS * shared.signum();
+        let most = shared + slack * shared.signum();
         for (text, own) in heard.iter_mut().zip(own) {
             let by = own.unwrap_or(shared).clamp(most.min(0), most.max(0));
             text.edges = text.moved(side, by).unwrap_or(text.edges);
@@ -76,7 +80,7 @@ mod tests {
         let plain = Vec::from_iter(heard.iter().map(|text| text.replace('|', "")));
         let own = |text: &str| [text.find('|').unwrap(), text.rfind('|').unwrap() - 1];
         let around = plain.iter().zip(heard).map(|(plain, text)| Around::of(plain, own(text)));
-        fitted(said, around.collect(), is_cut).iter().map(|text| text.trim().into()).collect()
+        fitted(said, around.collect(), is_cut, 0).iter().map(|text| text.trim().into()).collect()
     }
 
     #[test]

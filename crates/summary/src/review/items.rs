@@ -1,5 +1,7 @@
 //! The items of a review: which stretch of which recording each is, and every text of it.
 
+use std::cmp::min_by_key;
+
 use asrmark_journal::review::Planned;
 use asrmark_text::compare::{Comparer, Scored};
 use asrmark_text::rules::Rules;
@@ -15,6 +17,8 @@ use crate::{Item, Metric, Options, Transcripts};
 
 /// How much of a recording's PCM hash the plan keeps.
 const HASH_LENGTH: usize = 12;
+/// How many more words than the others an engine may write for the speech at an item's edge.
+const SLACK_WORDS: isize = 3;
 
 pub struct Items {
     /// Speakers' labels are out of the engines' texts, and the references are as written.
@@ -131,16 +135,17 @@ impl Items {
             let text = systems[number].texts[own.recording].as_deref().unwrap_or_default();
             Around::of(&text[from..to], own.bytes[number].map(|byte| byte - from))
         };
-        let around = (0..systems.len()).map(around).collect();
-        let heard = edges::fitted(said, around, beside.map(|it| it.is_some()));
         let rules = self.counter.rules.of(own.recording);
-        let heard = Vec::from_iter(heard.iter().map(|text| rules.normalize(text)));
-        let as_heard = self.counter.count(comparer, own.recording, said, &heard);
+        let [tight, loose] = [0, SLACK_WORDS].map(|slack| {
+            let around = (0..systems.len()).map(around).collect();
+            let heard = edges::fitted(said, around, beside.map(|it| it.is_some()), slack);
+            let heard = Vec::from_iter(heard.iter().map(|text| rules.normalize(text)));
+            self.counter.count(comparer, own.recording, said, &heard)
+        });
         // Edges know no text rules, and may split a number that the rules would have matched.
-        let errors = |all: &Vec<Scored>| -> u64 {
-            all.iter().filter_map(|it| it.words.or(it.chars)).map(|it| it.errors()).sum()
-        };
-        std::cmp::min_by_key(as_cut, as_heard, errors)
+        let errors = |it: &Scored| it.words.or(it.chars).map_or(0, |it| it.errors());
+        let as_heard = tight.into_iter().zip(loose).map(|(a, b)| min_by_key(a, b, errors));
+        min_by_key(as_cut, as_heard.collect(), |all| all.iter().map(errors).sum::<u64>())
     }
 
     pub fn whole(&self, recording: usize) -> Stretch {
