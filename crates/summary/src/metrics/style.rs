@@ -30,7 +30,8 @@ impl Style {
         if !inputs.choice.wants(metric) {
             return None;
         }
-        let (is_in, signs): (fn(&str) -> bool, fn(&str) -> [usize; 2]) = match metric {
+        type OfText<T> = fn(&str) -> T;
+        let (is_in, signs): (OfText<bool>, OfText<[usize; 2]>) = match metric {
             Metric::Case => (case::is_in, case::capitals_and_small),
             _ => (punctuation::is_in_reference, |text| [punctuation::marks_in(text); 2]),
         };

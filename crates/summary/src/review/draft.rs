@@ -32,7 +32,8 @@ pub fn parts(
         |slot: usize| lined.iter().any(|(_, slots)| slots.agrees.get(slot) == Some(&false));
     // The gap between two disputed words belongs to their dispute.
     let is_disputed = |slot: usize| {
-        differs(slot) || (slot % 2 == 0 && slot > 0 && differs(slot - 1) && differs(slot + 1))
+        differs(slot)
+            || (slot.is_multiple_of(2) && slot > 0 && differs(slot - 1) && differs(slot + 1))
     };
     let mut parts: Vec<Part> = Vec::new();
     for stretch in Vec::from_iter(0..count).chunk_by(|&a, &b| is_disputed(a) == is_disputed(b)) {

@@ -132,7 +132,8 @@ fn holding_three(key: fn(&[u8]) -> Vec<Vec<u8>>) -> Worker {
 
 #[test]
 fn a_server_with_a_cache_gets_the_capacity_of_its_twin_without() {
-    let keys: [fn(&[u8]) -> Vec<Vec<u8>>; 5] = [
+    type CacheKeys = fn(&[u8]) -> Vec<Vec<u8>>;
+    let keys: [CacheKeys; 5] = [
         |_| Vec::new(),
         |body| vec![body.to_vec()],
         |body| vec![heard(body).as_ref().to_vec()],
