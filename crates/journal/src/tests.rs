@@ -111,8 +111,8 @@ fn a_bom_crlf_and_blank_lines_change_nothing() {
 #[test]
 fn a_newer_format_says_so() {
     let dir = tempfile::tempdir().unwrap();
-    fs::write(dir.path().join(FILE_NAME), "{\"format\":3,\"all\":\"new\"}").unwrap();
-    assert!(matches!(read(dir.path()), Err(Error::Newer { format: 3, .. })));
+    fs::write(dir.path().join(FILE_NAME), "{\"format\":99,\"all\":\"new\"}").unwrap();
+    assert!(matches!(read(dir.path()), Err(Error::Newer { format: 99, .. })));
 }
 
 #[test]
