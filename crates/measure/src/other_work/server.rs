@@ -22,6 +22,9 @@ const FORWARDERS: [&str; 13] = [
     "ssh",
     "traefik",
 ];
+/// Looking through more sockets than this would itself make a large load's calls late. The servers
+/// that an engine calls are found before such a load has built up.
+const MOST_SOCKETS: usize = 1_000;
 const LISTENING: &str = "0A";
 
 /// A line of the kernel's table. An end is `ADDRESS:PORT`, in hexadecimal.
@@ -40,8 +43,9 @@ pub(super) fn listening_at(destination: &str) -> Vec<u64> {
 
 /// The processes that listen where one of `callers` has a connection to this machine.
 pub(super) fn called_by(callers: &[u64]) -> Vec<u64> {
-    let held = HashSet::<_>::from_iter(callers.iter().flat_map(|&pid| socket_inodes(pid)));
-    if held.is_empty() {
+    let held = callers.iter().flat_map(|&pid| socket_inodes(pid));
+    let held = HashSet::<_>::from_iter(held.take(MOST_SOCKETS + 1));
+    if held.is_empty() || held.len() > MOST_SOCKETS {
         return Vec::new();
     }
     let sockets = sockets();
