@@ -164,6 +164,8 @@ def test_it_works_in_a_forked_process():
 
 
 def test_ctrl_c_stops_a_long_alignment():
+    # A shell starts background jobs with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # Hours of work, if it were let finish.
     pair = ["ab" * 8_000_000] * 20, ["cd" * 8_000_000] * 20
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
