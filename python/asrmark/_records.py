@@ -113,14 +113,9 @@ class Pair(Difference):
     worse: str
 
 
-class Engine(Record):
-    """One engine's figures. `rank` is `None` where `unranked_because` gives a reason."""
+class Metrics(Record):
+    """What a ranked engine and a single score both have."""
 
-    name: str
-    rank: int | None
-    unranked_because: str | None
-    covered: int
-    missing: list[str]
     wer: Errors
     cer: Errors
     as_written: AsWritten
@@ -130,6 +125,16 @@ class Engine(Record):
     cpwer: Errors
     tcpwer: Errors
     der: Der
+
+
+class Engine(Metrics):
+    """One engine's figures. `rank` is `None` where `unranked_because` gives a reason."""
+
+    name: str
+    rank: int | None
+    unranked_because: str | None
+    covered: int
+    missing: list[str]
     versus_winner: Difference | None
 
 

@@ -10,14 +10,11 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn
 from . import _native
 from ._collector import without_collector
 from ._records import (
-    AsWritten,
-    Der,
     Edit,
     Engine,
     Errors,
-    Numbers,
+    Metrics,
     Pair,
-    Punctuation,
     Record,
     ReviewSummary,
     Statistics,
@@ -54,19 +51,10 @@ class _Detailed(Record):
         raise UsageError("a pickled result keeps only its totals; score or load it again")
 
 
-class Score(_Detailed):
+class Score(_Detailed, Metrics):
     """One system's error rates. A metric that was not asked for is `None`."""
 
     rules: str
-    wer: Errors
-    cer: Errors
-    as_written: AsWritten
-    numbers: Numbers
-    punctuation: Punctuation
-    case: Errors
-    cpwer: Errors
-    tcpwer: Errors
-    der: Der
     notes: list[str]
     statistics: Statistics
     missing: list[Any]
