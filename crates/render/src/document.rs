@@ -4,6 +4,8 @@
 
 use asrmark_text::compare::Edit;
 
+use crate::evidence::Evidence;
+
 /// One of the report's parts, in the order that a reader meets them.
 pub struct Section {
     pub title: &'static str,
@@ -18,8 +20,8 @@ pub enum Block {
     /// How to read the block above it.
     Note(String),
     /// What a reader must know before trusting the figures.
-    Cautions(Vec<String>),
-    List(Vec<String>),
+    Cautions(Vec<Entry>),
+    List(Vec<Entry>),
     /// A few named answers, such as the fastest engine.
     Highlights(Vec<(String, Entry)>),
     Facts(Vec<(String, String)>),
@@ -57,10 +59,28 @@ pub struct Cell(pub Vec<Entry>);
 pub struct Entry {
     pub text: String,
     pub aside: String,
+    /// The recordings behind it, to which the page links.
+    pub evidence: Option<Evidence>,
 }
 
 /// What stands in a table for a value that was not measured.
 pub const NOT_MEASURED: &str = "–";
+
+impl Block {
+    /// For figures whose recordings the page does not hold.
+    pub fn without_evidence(mut self) -> Self {
+        let entries = match &mut self {
+            Block::Cautions(items) | Block::List(items) => Vec::from_iter(items),
+            Block::Table(table) => {
+                let cells = table.columns.iter_mut().flat_map(|column| &mut column.cells);
+                cells.flat_map(|cell| &mut cell.0).collect()
+            }
+            _ => Vec::new(),
+        };
+        entries.into_iter().for_each(|entry| entry.evidence = None);
+        self
+    }
+}
 
 impl Table {
     /// Starts a table with a row for each of `rows`; its columns are then added one by one.
@@ -132,7 +152,11 @@ impl<T> TableBuilder<T> {
 
 impl Entry {
     pub fn new(text: impl Into<String>, aside: impl Into<String>) -> Self {
-        Entry { text: text.into(), aside: aside.into() }
+        Entry { text: text.into(), aside: aside.into(), evidence: None }
+    }
+
+    pub fn leading_to(self, evidence: impl Into<Option<Evidence>>) -> Self {
+        Entry { evidence: evidence.into(), ..self }
     }
 
     pub fn plain(&self) -> String {
@@ -149,6 +173,12 @@ impl Cell {
             [] => NOT_MEASURED.into(),
             items => items.iter().map(Entry::plain).collect::<Vec<_>>().join(", "),
         }
+    }
+}
+
+impl From<String> for Entry {
+    fn from(text: String) -> Self {
+        Entry::new(text, "")
     }
 }
 

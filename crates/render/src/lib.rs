@@ -20,6 +20,7 @@ mod clean;
 mod content;
 pub mod csv;
 mod document;
+mod evidence;
 pub mod figures;
 pub mod html;
 mod layout;

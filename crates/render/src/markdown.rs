@@ -55,10 +55,10 @@ fn draw_block(block: &Block) -> String {
         Block::Paragraph(text) | Block::Note(text) => format!("{}\n", escape_line(text)),
         Block::Heading(text) => format!("### {}\n", escape(text)),
         Block::Cautions(items) => {
-            items.iter().map(|item| format!("> - {}\n", escape_line(item))).collect()
+            items.iter().map(|item| format!("> - {}\n", escape_line(&item.plain()))).collect()
         }
         Block::List(items) => {
-            items.iter().map(|item| format!("- {}\n", escape_line(item))).collect()
+            items.iter().map(|item| format!("- {}\n", escape_line(&item.plain()))).collect()
         }
         Block::Highlights(items) => {
             items.iter().map(|(name, item)| fact(name, &item.plain())).collect()

@@ -64,8 +64,8 @@ fn draw(sections: &[Section]) -> String {
 }
 
 fn draw_block(block: &Block) -> String {
-    let each = |marker: &str, items: &[String]| -> String {
-        items.iter().map(|item| layout::paragraph(marker, item)).collect()
+    let each = |marker: &str, items: &[crate::document::Entry]| -> String {
+        items.iter().map(|item| layout::paragraph(marker, &item.plain())).collect()
     };
     match block {
         Block::Lead(text) | Block::Paragraph(text) | Block::Heading(text) | Block::Note(text) => {

@@ -38,10 +38,14 @@ fn verdict(comparison: &Comparison) -> Vec<Block> {
         .flat_map(|engine| engine.regressions.iter().map(|why| format!("{}: {why}", engine.name)))
         .collect();
     let mut blocks = vec![Block::Lead(lead)];
-    blocks.extend((!reasons.is_empty()).then_some(Block::List(reasons)));
+    blocks.extend(
+        (!reasons.is_empty()).then(|| Block::List(reasons.into_iter().map(Into::into).collect())),
+    );
     blocks.push(Block::Note(gate(comparison)));
-    blocks
-        .extend((!comparison.notes.is_empty()).then(|| Block::Cautions(comparison.notes.clone())));
+    blocks.extend(
+        (!comparison.notes.is_empty())
+            .then(|| Block::Cautions(comparison.notes.iter().cloned().map(Into::into).collect())),
+    );
     blocks
 }
 
@@ -208,7 +212,7 @@ fn models(comparison: &Comparison) -> Option<Block> {
         (base != new).then(|| format!("The model of {} changed from {base} to {new}.", engine.name))
     };
     let changes: Vec<String> = comparison.engines.iter().filter_map(change).collect();
-    (!changes.is_empty()).then_some(Block::List(changes))
+    (!changes.is_empty()).then(|| Block::List(changes.into_iter().map(Into::into).collect()))
 }
 
 fn changed(engine: &EngineChange, metric: Metric) -> Vec<Block> {

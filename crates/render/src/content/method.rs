@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use super::{Depth, groups, ranking, speed, verdict};
 use crate::clean::shorten;
-use crate::document::{Block, Table};
+use crate::document::{Block, Entry, Table};
+use crate::evidence::Evidence;
 use crate::figures::{bytes, count, minutes, short_list, value};
 
 pub fn blocks(Report { summary, details }: &Report, depth: Depth) -> Vec<Block> {
@@ -20,7 +21,10 @@ pub fn blocks(Report { summary, details }: &Report, depth: Depth) -> Vec<Block> 
     }
     blocks.extend([Block::Heading("As it was run".into()), Block::Facts(facts(summary))]);
     blocks.extend(engines(summary));
-    blocks.extend([Block::Heading("What this does not show".into()), Block::List(limits(summary))]);
+    blocks.extend([
+        Block::Heading("What this does not show".into()),
+        Block::List(limits(summary).into_iter().map(Into::into).collect()),
+    ]);
     blocks.extend(summary.run.iter().flat_map(commands));
     blocks
 }
@@ -57,7 +61,11 @@ fn failures(failures: &[Failure], depth: Depth) -> Vec<Block> {
     };
     Table::of(kinds.iter().take(most))
         .text("Engine", |kind| kind[0].engine.clone())
-        .figures("Attempts", "", |kind| attempts(kind))
+        .figures("Attempts", "", |kind| {
+            let own = Evidence::find("failures", &kind[0].engine).with("error", &kind[0].error);
+            let has_recording = kind.iter().any(|failure| !failure.recording.is_empty());
+            Entry::from(attempts(kind)).leading_to(has_recording.then_some(own))
+        })
         .text("Error", |kind| shorten(&kind[0].error, 300).into_owned())
         .text("Recordings", |kind| full.then(|| recordings(kind)))
         .text("First answer", |kind| answer(kind[0]).filter(|_| full))
@@ -103,7 +111,7 @@ fn apart(summary: &Summary, depth: Depth) -> Vec<Block> {
     ];
     blocks.extend(ranking::table(summary, depth));
     blocks.extend(super::cautions::block(summary));
-    blocks
+    blocks.into_iter().map(Block::without_evidence).collect()
 }
 
 fn model(engine: &Engine) -> Option<String> {

@@ -9,6 +9,7 @@ use super::tags::certainty;
 use super::{Depth, by_engine, groups, sentence};
 use crate::clean::shorten;
 use crate::document::{Block, Cell, Entry, Table};
+use crate::evidence::Evidence;
 use crate::figures::{interval, p_value, percent, points, points_interval, round, time};
 
 /// With more metrics than this, a terminal has no room for their intervals.
@@ -100,11 +101,16 @@ fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
             }
             let errors = engine.errors(metric)?;
             let ci95 = errors.ci95.filter(|_| has_room).map(interval);
-            Some(Entry::new(percent(errors.rate?), ci95.unwrap_or_default()))
+            let own = (metric == Metric::Numbers && errors.errors > 0)
+                .then(|| Evidence::find("number-errors", &engine.name));
+            Some(Entry::new(percent(errors.rate?), ci95.unwrap_or_default()).leading_to(own))
         });
         if metric == Metric::Numbers {
             table = table.figures("Numbers", "invented", |(engine, _)| {
-                Some(engine.numbers.as_ref()?.invented.to_string())
+                Some(
+                    Evidence::find("numbers-invented", &engine.name)
+                        .count(engine.numbers.as_ref()?.invented),
+                )
             });
         }
         if metric == Metric::Times {
@@ -152,16 +158,28 @@ fn pairs(summary: &Summary) -> Vec<Block> {
 
 fn numbers(summary: &Summary, depth: Depth) -> Vec<Block> {
     by_engine(summary, |engine| engine.numbers.as_ref())
-        .figures("Said", "", |(_, numbers)| numbers.total.to_string())
-        .figures("Right", "", |(_, numbers)| numbers.right.to_string())
-        .figures("Wrong", "", |(_, numbers)| numbers.errors.substitutions.to_string())
-        .figures("Missing", "", |(_, numbers)| numbers.errors.deletions.to_string())
-        .figures("Invented", "", |(_, numbers)| numbers.invented.to_string())
-        .text("First errors: reference → written (∅ is none)", |(_, numbers)| {
+        .figures("Said", "", |(e, numbers)| Evidence::find("numbers", &e.name).count(numbers.total))
+        .figures("Right", "", |(e, numbers)| {
+            Evidence::find("numbers-right", &e.name).count(numbers.right)
+        })
+        .figures("Wrong", "", |(e, numbers)| {
+            Evidence::find("numbers-wrong", &e.name).count(numbers.errors.substitutions)
+        })
+        .figures("Missing", "", |(e, numbers)| {
+            Evidence::find("numbers-missing", &e.name).count(numbers.errors.deletions)
+        })
+        .figures("Invented", "", |(e, numbers)| {
+            Evidence::find("numbers-invented", &e.name).count(numbers.invented)
+        })
+        .text("First errors: reference → written (∅ is none)", |(engine, numbers)| {
             let shown = if depth == Depth::Full { MOST_EXAMPLES } else { 0 };
             let examples = numbers.examples.iter().take(shown).map(|it| {
                 let change = super::worst::replacement(&it.reference, &it.hypothesis);
+                let own = Evidence::find("number-errors", &engine.name)
+                    .with("said", &it.reference)
+                    .with("wrote", &it.hypothesis);
                 Entry::new(change, shorten(&it.recording, 40))
+                    .leading_to(own.with("recording", &it.recording))
             });
             Cell(examples.collect())
         })

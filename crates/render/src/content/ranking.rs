@@ -3,7 +3,8 @@
 use asrmark_summary::{Engine, Errors, InputCheck, Metric, Summary};
 
 use super::{Depth, by_engine, cautions, groups, live, metric, metrics, rate, speed, why_untested};
-use crate::document::{Block, NOT_MEASURED, Table};
+use crate::document::{Block, Entry, NOT_MEASURED, Table};
+use crate::evidence::Evidence;
 use crate::figures::{count, interval, number, p_value, points, points_interval, time};
 
 /// Past this many pairs, or where a run's times need the room, a terminal shows only the winner's.
@@ -53,13 +54,20 @@ pub fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
             rate(as_written(e)?.cer).filter(|_| by_characters || depth == Depth::Full)
         })
         .figures("Errors", "", |e| {
-            e.headline().filter(|all| all.rate.is_none()).map(|all| all.errors.to_string())
+            e.headline()
+                .filter(|all| all.rate.is_none())
+                .map(|all| Evidence::find("errors", &e.name).count(all.errors))
         })
         .figures("Disagreement", "", |e| {
             e.disagreement.filter(|_| summary.is_unscored()).map(crate::figures::percent)
         })
-        .figures("Covered", "", |e| format!("{}/{}", e.covered, summary.corpus.recordings))
-        .figures("Failed", "attempts", |e| e.failed_attempts.map(|failed| failed.to_string()))
+        .figures("Covered", "", |e| {
+            Entry::from(format!("{}/{}", e.covered, summary.corpus.recordings))
+                .leading_to(cautions::missing(e))
+        })
+        .figures("Failed", "attempts", |e| {
+            Some(Evidence::find("failures", &e.name).count(e.failed_attempts? as u64))
+        })
         .text("Input", |e| e.input_check.map(input_check))
         .figures("Median", &boundary, |e| {
             times(e)
@@ -149,10 +157,16 @@ fn common(summary: &Summary) -> Vec<Block> {
 fn error_kinds(summary: &Summary) -> Vec<Block> {
     let unit = summary.ranked_by.pick("Word", "Character");
     by_engine(summary, |engine| engine.headline().filter(|_| !summary.ranked_by.is_further()))
-        .figures("Errors", "", |(_, errors)| errors.errors.to_string())
-        .figures("Substitutions", "", |(_, errors)| errors.substitutions.to_string())
-        .figures("Deletions", "", |(_, errors)| errors.deletions.to_string())
-        .figures("Insertions", "", |(_, errors)| errors.insertions.to_string())
+        .figures("Errors", "", |(e, errors)| Evidence::find("errors", &e.name).count(errors.errors))
+        .figures("Substitutions", "", |(e, errors)| {
+            Evidence::find("substitutions", &e.name).count(errors.substitutions)
+        })
+        .figures("Deletions", "", |(e, errors)| {
+            Evidence::find("deletions", &e.name).count(errors.deletions)
+        })
+        .figures("Insertions", "", |(e, errors)| {
+            Evidence::find("insertions", &e.name).count(errors.insertions)
+        })
         .figures(&format!("Reference {}s", unit.to_lowercase()), "", |(_, errors)| {
             errors.reference.to_string()
         })

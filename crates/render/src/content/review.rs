@@ -4,7 +4,8 @@ use asrmark_summary::{Engine, ReviewSummary, Summary, Suspect};
 
 use super::{Depth, headline_rate, metric};
 use crate::clean::shorten;
-use crate::document::{Block, Table};
+use crate::document::{Block, Entry, Table};
+use crate::evidence::Evidence;
 use crate::figures::{
     count, distinct_percents, minutes, percent, points, points_interval, short_list,
 };
@@ -110,7 +111,13 @@ pub fn suspects(summary: &Summary, depth: Depth) -> Vec<Block> {
         note += &format!(" --json lists {}.", all.len());
     }
     Table::of(all.iter().take(most))
-        .text("Recording", |it: &&Suspect| shorten(&it.recording, 40).into_owned())
+        .text("Recording", |it: &&Suspect| {
+            let own = Evidence::all("find", "suspect")
+                .with("said", &it.reference)
+                .with("wrote", &it.heard);
+            let own = own.with("word", &it.word.to_string()).with("recording", &it.recording);
+            Entry::new(shorten(&it.recording, 40), "").leading_to(own)
+        })
         .text("Reference", |it| words(&it.reference))
         .text("Engines heard", |it| words(&it.heard))
         .titled("References that may be wrong", &note)

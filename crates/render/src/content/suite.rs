@@ -6,6 +6,7 @@ use asrmark_text::stats::FEWEST_GROUPS;
 use super::tags::certainty;
 use super::{capitalised, metric};
 use crate::document::{Block, Entry, Table};
+use crate::evidence::Evidence;
 use crate::figures::{
     count, distinct_percents, interval, p_value, percent, points, points_interval, short_list,
 };
@@ -13,6 +14,7 @@ use crate::figures::{
 struct Row<'a> {
     title: Entry,
     recordings: usize,
+    evidence: Option<Evidence>,
     standing: &'a Standing,
 }
 
@@ -21,7 +23,8 @@ pub fn blocks(summary: &Summary) -> Vec<Block> {
     let title = |row: &Row| Entry::new(&row.title.text, &row.title.aside);
     let mut rates =
         Table::of(rows(summary, suite)).text("Corpus", title).figures("Recordings", "", |row| {
-            (row.recordings > 0).then(|| row.recordings.to_string())
+            (row.recordings > 0)
+                .then(|| Entry::from(row.recordings.to_string()).leading_to(row.evidence.clone()))
         });
     for (index, engine) in summary.engines.iter().enumerate() {
         rates = rates.figures(&engine.name, "", |row| cell(&row.standing.engines[index], row));
@@ -58,7 +61,9 @@ fn rows<'a>(summary: &Summary, suite: &'a Suite) -> Vec<Row<'a>> {
             _ => "",
         };
         let title = Entry::new(&corpus.name, remark);
-        Row { title, recordings: corpus.recordings, standing: &corpus.standing }
+        let evidence =
+            Some(Evidence::tag(summary, asrmark_types::CORPUS_TAG, &corpus.name.as_str().into()));
+        Row { title, recordings: corpus.recordings, evidence, standing: &corpus.standing }
     };
     let (all, counted) = (suite.corpora.iter(), suite.corpora.iter().filter(|it| it.in_mean));
     let of = format!("of {}", counted.clone().count());
@@ -66,11 +71,13 @@ fn rows<'a>(summary: &Summary, suite: &'a Suite) -> Vec<Row<'a>> {
     let mean = Row {
         title: Entry::new("Mean", of),
         recordings: counted.map(recordings).sum(),
+        evidence: None,
         standing: &suite.mean,
     };
     let pooled = Row {
         title: Entry::new("Pooled", ""),
         recordings: all.clone().map(recordings).sum(),
+        evidence: None,
         standing: &suite.pooled,
     };
     all.map(row).chain([mean, pooled]).collect()

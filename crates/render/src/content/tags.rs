@@ -4,6 +4,7 @@ use asrmark_summary::{Summary, TagRow};
 
 use super::{capitalised, metric};
 use crate::document::{Block, Entry, Table};
+use crate::evidence::Evidence;
 use crate::figures::{interval, percent, tag_value};
 
 pub fn blocks(summary: &Summary) -> Vec<Block> {
@@ -15,12 +16,18 @@ pub fn blocks(summary: &Summary) -> Vec<Block> {
     let rows = tables.flat_map(|table| table.values.iter().map(|row| (&table.tag, row)));
     let mut table = Table::of(rows)
         .text("Tag", |(tag, row)| format!("{tag}: {}", tag_value(tag, &row.value)))
-        .figures("Recordings", "", |(_, row)| row.recordings.to_string())
+        .figures("Recordings", "", |(tag, row)| {
+            Evidence::tag(summary, tag, &row.value).count(row.recordings as u64)
+        })
         .text("First", |(_, row)| first_on(summary, row));
     for (index, engine) in summary.engines.iter().enumerate() {
-        table = table.figures(&engine.name, "", |(_, row)| {
+        table = table.figures(&engine.name, "", |(tag, row)| {
+            let own = Evidence::tag(summary, tag, &row.value).with("engine", &engine.name);
             let errors = row.engines[index].of(summary.ranked_by)?;
-            Some(Entry::new(percent(errors.rate?), errors.ci95.map(interval).unwrap_or_default()))
+            Some(
+                Entry::new(percent(errors.rate?), errors.ci95.map(interval).unwrap_or_default())
+                    .leading_to(own),
+            )
         });
     }
     let note = format!(

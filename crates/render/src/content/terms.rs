@@ -7,6 +7,7 @@ use asrmark_summary::{Summary, TermDetail, TermResult};
 use super::{Depth, by_engine};
 use crate::clean::shorten;
 use crate::document::{Block, Cell, Entry, Table};
+use crate::evidence::Evidence;
 
 const MOST_TERMS: usize = 500;
 const MOST_SPELLINGS: usize = 4;
@@ -15,11 +16,19 @@ pub fn blocks(summary: &Summary, terms: &[TermDetail], depth: Depth) -> Vec<Bloc
     let note = "Exact is the term as written; spoken is one of its listed spoken forms; a false alarm is a term where none was said.";
     let (heading, note) = if depth == Depth::Brief { ("Terms", "") } else { ("", note) };
     let mut blocks = by_engine(summary, |engine| engine.terms)
-        .figures("Said", "", |(_, terms)| terms.total.to_string())
-        .figures("Exact", "", |(_, terms)| terms.exact.to_string())
-        .figures("Spoken", "", |(_, terms)| terms.spoken.to_string())
-        .figures("Missed", "", |(_, terms)| terms.missed.to_string())
-        .figures("False alarms", "", |(_, terms)| terms.false_alarms.to_string())
+        .figures("Said", "", |(e, terms)| Evidence::find("terms", &e.name).count(terms.total))
+        .figures("Exact", "", |(e, terms)| {
+            Evidence::find("terms-exact", &e.name).count(terms.exact)
+        })
+        .figures("Spoken", "", |(e, terms)| {
+            Evidence::find("terms-spoken", &e.name).count(terms.spoken)
+        })
+        .figures("Missed", "", |(e, terms)| {
+            Evidence::find("terms-missed", &e.name).count(terms.missed)
+        })
+        .figures("False alarms", "", |(e, terms)| {
+            Evidence::find("terms-false", &e.name).count(terms.false_alarms)
+        })
         .titled(heading, note);
     if depth == Depth::Full {
         blocks.extend(each_term(summary, terms));
@@ -43,32 +52,43 @@ fn each_term(summary: &Summary, terms: &[TermDetail]) -> Vec<Block> {
     let mut table =
         Table::of(hardest.into_iter().take(MOST_TERMS)).text("Term", |term| term.written.clone());
     for (index, engine) in summary.engines.iter().enumerate() {
-        table = table.text(&engine.name, |term| wrote(term, &term.results[index]));
+        table = table.text(&engine.name, |term| wrote(term, &engine.name, &term.results[index]));
     }
     table.titled("What each engine wrote", &note)
 }
 
-fn wrote(term: &TermDetail, result: &TermResult) -> Cell {
+fn wrote(term: &TermDetail, engine: &str, result: &TermResult) -> Cell {
+    let find = |kind| Evidence::find(kind, engine).with("term", &term.written);
     let times = |count: u64| format!("×{count}");
     let mut items = Vec::new();
     if result.counts.exact > 0 {
-        items.push(Entry::new(format!("✓ {}", term.written), times(result.counts.exact)));
+        items.push(
+            Entry::new(format!("✓ {}", term.written), times(result.counts.exact))
+                .leading_to(find("terms-exact")),
+        );
     }
     let (shown, others) = result.wrote.split_at(result.wrote.len().min(MOST_SPELLINGS));
     for (text, count) in shown {
-        items.push(Entry::new(
-            if text.is_empty() { "(nothing)".into() } else { shorten(text, 60) },
-            times(*count),
-        ));
+        items.push(
+            Entry::new(
+                if text.is_empty() { "(nothing)".into() } else { shorten(text, 60) },
+                times(*count),
+            )
+            .leading_to(find("terms").with("wrote", text)),
+        );
     }
     if !others.is_empty() {
-        items.push(Entry::new(
-            "(other spellings)",
-            times(others.iter().map(|(_, count)| count).sum()),
-        ));
+        let rest = shown.iter().fold(find("terms"), |rest, (text, _)| rest.with("not", text));
+        items.push(
+            Entry::new("(other spellings)", times(others.iter().map(|(_, count)| count).sum()))
+                .leading_to(rest),
+        );
     }
     if result.counts.false_alarms > 0 {
-        items.push(Entry::new("(false alarm)", times(result.counts.false_alarms)));
+        items.push(
+            Entry::new("(false alarm)", times(result.counts.false_alarms))
+                .leading_to(find("terms-false")),
+        );
     }
     Cell(items)
 }

@@ -8,6 +8,7 @@ use asrmark_text::compare::{Counts, Edit, EditKind};
 use super::{Depth, by_engine, metric};
 use crate::clean::{has_right_to_left, shorten};
 use crate::document::{Block, Cell, Diff, Entry};
+use crate::evidence::Evidence;
 use crate::figures::{count, percent};
 
 const WORDS_IN_EXCERPT: usize = 40;
@@ -97,12 +98,14 @@ pub fn replacement(reference: &str, hypothesis: &str) -> String {
 }
 
 pub fn confusions(summary: &Summary) -> Vec<Block> {
-    let item = |Confusion { reference, hypothesis, count }: &Confusion| {
+    let item = |engine: &str, Confusion { reference, hypothesis, count }: &Confusion| {
+        let own = Evidence::find("confusion", engine).with("said", reference);
         Entry::new(replacement(reference, hypothesis), format!("×{count}"))
+            .leading_to(own.with("wrote", hypothesis))
     };
     by_engine(summary, |engine| Some(&engine.confusions).filter(|all| !all.is_empty()))
-        .text("Reference → written (∅ is no word)", |(_, all)| {
-            Cell(all.iter().take(MOST_CONFUSIONS).map(item).collect())
+        .text("Reference → written (∅ is no word)", |(engine, all)| {
+            Cell(all.iter().take(MOST_CONFUSIONS).map(|it| item(&engine.name, it)).collect())
         })
         .titled("Commonest confusions", "")
 }

@@ -12,12 +12,13 @@ use askama::Template;
 use asrmark_summary::Report;
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::utf8_percent_encode;
 use sha2::{Digest, Sha256};
 
 use crate::clean::clean;
 use crate::content::{self, Depth, Sections, worst_first};
-use crate::document::Block;
+use crate::document::{Block, Entry};
+use crate::evidence::ESCAPED;
 use crate::markdown;
 
 const STYLE: &str = concat!(
@@ -34,7 +35,6 @@ const SCRIPT: &str = concat!(
     include_str!("../../assets/speakers.js"),
     include_str!("../../assets/recordings.js"),
 );
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 /// How many recordings a reader sees where scripts are off, as in a mail program's preview.
 const WORST_WITHOUT_SCRIPT: usize = 3;
 
@@ -96,6 +96,7 @@ struct Page {
 #[template(path = "block.html")]
 struct DrawnBlock<'a> {
     block: &'a Block,
+    has_links: bool,
 }
 
 pub fn report(report: &Report, clips: &[Clip]) -> std::io::Result<String> {
@@ -140,9 +141,18 @@ fn policy_for(script: &str, style: &str, fetches: &str) -> String {
     )
 }
 
-/// Blocks as HTML. The template escapes their text, and this takes the control characters out.
-fn draw(blocks: &[Block]) -> askama::Result<String> {
-    blocks.iter().map(|block| cleaned(&DrawnBlock { block })).collect()
+impl Page {
+    /// Blocks as HTML. The template escapes their text, and this takes the control characters out.
+    fn draw(&self, blocks: &[Block]) -> askama::Result<String> {
+        let has_links = !self.is_anonymous;
+        blocks.iter().map(|block| cleaned(&DrawnBlock { block, has_links })).collect()
+    }
+}
+
+impl DrawnBlock<'_> {
+    fn address<'a>(&self, entry: &'a Entry) -> Option<&'a str> {
+        entry.evidence.as_ref().filter(|_| self.has_links).map(|evidence| evidence.address())
+    }
 }
 
 fn cleaned(template: &impl Template) -> askama::Result<String> {

@@ -108,12 +108,13 @@ pub fn find<'a>(
             append_words(&mut heard, wrote);
             times = times.min(count);
         }
-        (doubt(run, &reference, &heard, times), run[0].slip.item, reference, heard)
+        (doubt(run, &reference, &heard, times), run[0].slip, reference, heard)
     };
     let mut found: Vec<_> = shared.par_chunk_by(adjoin).map(weigh).collect();
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let suspect = |(_, item, reference, heard): (f64, u32, String, String)| Suspect {
-        recording: transcripts.items[item as usize].id.clone(),
+    let suspect = |(_, slip, reference, heard): (f64, Slip, String, String)| Suspect {
+        recording: transcripts.items[slip.item as usize].id.clone(),
+        word: slip.slot / 2,
         reference,
         heard,
     };

@@ -30,4 +30,7 @@ pub struct Suspect {
     pub reference: String,
     /// Empty where the engines hear nothing.
     pub heard: String,
+    /// How many of the reference's words stand before it.
+    #[serde(skip)]
+    pub word: u32,
 }
