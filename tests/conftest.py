@@ -1,3 +1,4 @@
+import io
 import os
 import shutil
 import subprocess
@@ -6,6 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
+BROWSERS = {"chromium": ["chromium", "chromium-browser"], "firefox": ["firefox-esr", "firefox"]}
 
 # Tests run on busy machines, which would disturb their times.
 os.environ["ASRMARK_IGNORE_OTHER_WORK"] = "1"
@@ -64,12 +66,63 @@ def shared_data():
 
 
 @pytest.fixture(scope="module")
-def browser():
+def launch():
+    """Starts an installed browser. Firefox is driven through WebDriver BiDi."""
     playwright = pytest.importorskip("playwright.sync_api")
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        pytest.skip("Chromium is not on PATH")
+    playwright.expect.set_options(timeout=30_000)
+
+    def start(name):
+        path = next(filter(None, map(shutil.which, BROWSERS[name])), None)
+        if path is None:
+            pytest.skip(f"{name} is not on PATH")
+        if name == "firefox":
+            return driver.firefox.launch(executable_path=path, channel="moz-firefox")
+        return driver.chromium.launch(executable_path=path, args=["--disable-quic"])
+
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield start
+
+
+@pytest.fixture(scope="module")
+def browser(launch):
+    with launch("chromium") as browser:
         yield browser
-        browser.close()
+
+
+@pytest.fixture(scope="module", params=BROWSERS)
+def each_browser(launch, request):
+    with launch(request.param) as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(each_browser):
+    """Opens a report offline in each browser. A script error, policy breach or request fails."""
+    context = each_browser.new_context(offline=True)
+    faults = []
+
+    def open_page(path, address="", expected=None):
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda said: said.text == expected or faults.append(said.text))
+        own = (path.as_uri().removesuffix(".html"), "data:")
+        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        page.goto(path.as_uri() + address)
+        page.locator("#browser[hidden], [aria-busy=true]").first.wait_for(state="detached")
+        return page
+
+    yield open_page
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="session")
+def printed():
+    """Prints a page to PDF, and returns the lines of text on the paper."""
+    pypdf = pytest.importorskip("pypdf")
+
+    def print_page(page):
+        sheets = pypdf.PdfReader(io.BytesIO(page.pdf(format="A4"))).pages
+        return "\n".join(sheet.extract_text() for sheet in sheets)
+
+    return print_page

@@ -1,4 +1,4 @@
-"""report.html in a real browser. Needs Playwright for Python, and Chromium on PATH."""
+"""report.html in real browsers. Needs Playwright for Python, Chromium and Firefox."""
 
 import array
 import json
@@ -13,7 +13,6 @@ import pytest
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
-expect.set_options(timeout=30_000)
 
 HOSTILE = (
     "</script><script>window.attacked=1</script><!--<script>"
@@ -25,27 +24,6 @@ RECORDINGS = {
     2: ("half", "close the red door", "close a bed door", "boris"),
     3: ("wrong", "ещё один", "совсем другое", "anna"),
 }
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page offline, and fails the test on any script error, policy breach or request."""
-    context = browser.new_context(offline=True)
-    faults = []
-
-    def open_page(path, expected=None):
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: said.text == expected or faults.append(said.text))
-        own = (path.as_uri().removesuffix(".html"), "data:")
-        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
-        page.goto(path.as_uri())
-        expect(page.locator(".recording").first).to_be_visible()
-        return page
-
-    yield open_page
-    context.close()
-    assert faults == []
 
 
 class Engine(BaseHTTPRequestHandler):
