@@ -17,7 +17,7 @@ pub mod private;
 mod remote_job;
 mod reply;
 mod segment;
-mod speaker_names;
+pub mod speaker_names;
 mod term;
 mod transcript;
 

@@ -55,19 +55,6 @@ pub(crate) fn sort_by_start<T>(all: &mut [T], start_s: fn(&T) -> Option<f64>) ->
     are_timed
 }
 
-impl Word {
-    /// Whether a phrase before a colon begins a sentence far more often than it names a speaker.
-    pub fn is_heading(phrase: &str) -> bool {
-        const HEADINGS: &str = "note warning caution attention important remember reminder example \
-            tip step subject update error question answer first second third finally listen look rule \
-            chapter part fact result summary agenda conclusion problem solution ingredients \
-            внимание примечание важно пример например вопрос ответ итак во-первых во-вторых \
-            запомните шаг глава правило итог вывод توجه نکته مثال مثلاً سؤال سوال پاسخ نتیجه";
-        let first = phrase.split(' ').next().unwrap_or_default().to_lowercase();
-        HEADINGS.split(' ').any(|heading| heading == first)
-    }
-}
-
 impl<T: Into<String>> From<T> for Transcript {
     fn from(text: T) -> Self {
         Self { text: text.into(), words: Vec::new() }

@@ -5,12 +5,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use asrmark_types::{Transcript, Word, append_words};
+use asrmark_types::{Transcript, Word, append_words, speaker_names};
 use foldhash::{HashMap, HashSet};
 
 use crate::compare::scan::offset_in;
 
-const MOST_WORDS: usize = 3;
 const MOST_BYTES: usize = 64;
 
 /// These are labels even once, with or without a number after them.
@@ -242,15 +241,13 @@ fn candidate(before: &str) -> Option<(String, usize)> {
     Some((name.to_lowercase(), points))
 }
 
-/// One word, or a few of which none begins with a small letter.
+/// Running text does not show where a name begins, so here a name of several words may have none
+/// that begins with a small letter.
 fn is_name(phrase: &str) -> bool {
-    let lower = phrase.to_lowercase();
-    let is_written_as_name = match phrase.split(' ').count() {
-        1 => !phrase.is_empty(),
-        2..=MOST_WORDS => !phrase.split(' ').any(|word| word.starts_with(char::is_lowercase)),
-        _ => false,
-    };
-    is_role(&lower) || is_written_as_name && !Word::is_heading(phrase)
+    let has_small_word = || phrase.split(' ').any(|word| word.starts_with(char::is_lowercase));
+    let stands_out = !phrase.is_empty() && !(phrase.contains(' ') && has_small_word());
+    is_role(&phrase.to_lowercase())
+        || stands_out && speaker_names::is_name(phrase) && !speaker_names::is_heading(phrase)
 }
 
 /// Whether this is a role with a number, such as `Speaker 2`.
@@ -277,7 +274,8 @@ mod tests {
 
     #[test]
     fn labels_that_run_through_a_sheet_or_a_text_go() {
-        let cases: [(&[&str], &[&str]); 12] = [
+        let cases: [(&[&str], &[&str]); 13] = [
+            (&["Ana Maria Lopez Diaz: hola", "Bob: hi"], &["hola", "hi"]),
             (&["Channel 0: hello Channel 1: hi"], &["hello hi"]),
             (&["علی: سلام رضا: بله", "علی: سلام رضا: نه"], &["سلام بله", "سلام نه"]),
             (&["ANN: HELLO BOB: HI", "ANN: HELLO BOB: NO"], &["HELLO HI", "HELLO NO"]),
@@ -298,7 +296,8 @@ mod tests {
 
     #[test]
     fn a_word_before_a_colon_is_no_label_by_itself() {
-        let sheets: [&[&str]; 5] = [
+        let sheets: [&[&str]; 6] = [
+            &["او گفت: برو", "من گفتم: نه"],
             &["Note: call back"],
             &["Note: call back", "Note: pay", "Note: go"],
             &["Paris: a city", "we left", "they came", "Rome: another", "so"],

@@ -2,7 +2,7 @@
 //!
 //! One `Word:` may be speech, so a bare name is told by how such names run through the file.
 
-use asrmark_types::Word;
+use asrmark_types::speaker_names::{MOST_WORDS_IN_A_NAME, is_heading, is_name};
 use foldhash::{HashMap, HashSet};
 
 use super::line::Mark;
@@ -11,7 +11,6 @@ use super::{Cue, Line};
 const MOST_LETTERS: usize = 60;
 /// Meeting programs show whatever people call themselves, such as `Ann Lee (Acme, she/her)`.
 const MOST_WORDS: usize = 8;
-const MOST_WORDS_IN_A_NAME: usize = 3;
 
 struct Candidate {
     cue: usize,
@@ -120,24 +119,6 @@ fn split_label(line: &str) -> Option<(&str, &str, bool)> {
     let fits = (1..=MOST_LETTERS).contains(&name.chars().count())
         && name.split(' ').count() <= MOST_WORDS
         && !name.contains(['?', '!', '"', '«'])
-        && !Word::is_heading(name);
+        && !is_heading(name);
     (fits && !is_inside_word).then_some((name, rest, false))
-}
-
-/// `Ann van Dyke`, `john smith`, `Dr. Bob O'Neil, PhD (he/him)` and a telephone number are written
-/// as names are, and `He said` is not.
-fn is_name(phrase: &str) -> bool {
-    /// Persian has no capitals to tell these by.
-    const VERBS_OF_SAYING: [&str; 5] = ["گفت", "گفتم", "گفتند", "پرسید", "پرسیدم"];
-    let phrase = phrase.split(" (").next().unwrap_or_default();
-    let last = phrase.rsplit(' ').next().unwrap_or_default();
-    let is_sentence = phrase.starts_with(char::is_uppercase)
-        && last.chars().all(char::is_lowercase)
-        || VERBS_OF_SAYING.contains(&last);
-    let has_no_plain_word = phrase
-        .split(' ')
-        .all(|word| !word.starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase()));
-    let is_long_name =
-        has_no_plain_word && (phrase.contains(char::is_lowercase) || phrase.starts_with('+'));
-    (phrase.split(' ').count() <= MOST_WORDS_IN_A_NAME || is_long_name) && !is_sentence
 }
