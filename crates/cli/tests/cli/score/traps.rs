@@ -112,3 +112,10 @@ fn scripts_and_numbers_are_counted_as_they_are_read() {
         scored("u1 fifty four cats\n", "u1 54 cats\n", "--normalize lenient --language en");
     assert_eq!(lenient["wer"]["errors"], 0);
 }
+
+#[test]
+fn spellings_of_one_speakers_name_are_one_group_as_in_a_run() {
+    let table = "ref,hyp,speaker\na,a,Ann Lee\nb,x,ann  lee\nc,c,ANN LEE\nd,d,Bob\n";
+    let summary = score(&[("t.csv", table)], "--ref t.csv --json").exits(0).json();
+    assert_eq!(summary["statistics"]["groups"], 2);
+}

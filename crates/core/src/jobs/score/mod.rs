@@ -11,6 +11,7 @@ mod tests;
 use asrmark_formats::{self as formats, Utterance, column_names};
 use asrmark_summary::{self as summary, Item, Report, Transcripts, WordsByItem};
 use asrmark_text::languages::LANGUAGE_TAG;
+use asrmark_types::SpeakerNames;
 
 pub use self::settings::ScoreSettings;
 pub use self::systems::Hypotheses;
@@ -41,6 +42,10 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
     for ((name, source), system) in names.iter().zip(&sources).zip(&joined.systems) {
         let paths = [&*reference.path, &*source.path];
         systems::warn_of_one_sided(name, paths, &joined.references, system, observer);
+    }
+    let mut speakers = SpeakerNames::default();
+    for name in joined.references.iter_mut().filter_map(|it| it.speaker.as_mut()) {
+        speakers.respell(name);
     }
     let mut reference_words = WordsByItem::default();
     let item = |(index, utterance)| item(index, utterance, &mut reference_words);
