@@ -22,17 +22,8 @@ impl Corpus {
         self.each(progress, |reader| reader.check(), |reader| reader.check().map(drop))
     }
 
-    /// As [`Self::check`], and keeps the audio in `store`.
-    pub fn decode_into(
-        &self,
-        store: &Arc<Store>,
-        progress: Progress,
-    ) -> Result<Vec<(Checked, StoredAudio)>> {
-        self.decode_at(SAMPLE_RATE, store, progress)
-    }
-
-    /// As [`Self::decode_into`], straight from each file to `rate`. The corpus's hashes hold at
-    /// 16 kHz only, so at another rate nothing is checked against them.
+    /// As [`Self::check`], and keeps the audio in `store`, decoded straight to `rate`. The corpus's
+    /// hashes hold at 16 kHz only, so at another rate nothing is checked against them.
     pub fn decode_at(
         &self,
         rate: u32,

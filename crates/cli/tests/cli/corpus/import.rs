@@ -117,6 +117,21 @@ fn ranges_are_cut_to_the_sample() {
 }
 
 #[test]
+fn a_column_named_as_the_reference_wins_over_a_text_unless_it_holds_something_else() {
+    for (table, expected) in [
+        ("audio,text,reference\na.wav,won,one\nb.wav,too,two\n", ["one", "two"]),
+        ("audio,text,ref\na.wav,one,C-17\nb.wav,two,C-18\n", ["one", "two"]),
+        ("audio,text,target\na.wav,one,eins\nb.wav,two,zwei\n", ["one", "two"]),
+        ("audio,target\na.wav,1\nb.wav,2\n", ["1", "2"]),
+    ] {
+        let scratch = two_files("");
+        let read = Corpus::load(&scratch.write("t.csv", table), &Default::default()).unwrap();
+        let texts = Vec::from_iter(read.recordings.into_iter().filter_map(|each| each.text));
+        assert_eq!(texts, expected, "{table}");
+    }
+}
+
+#[test]
 fn a_compressed_file_is_decoded_once_for_all_its_ranges() {
     let scratch = Scratch::new();
     let ogg = opus::encode_ogg(&tone(410.0, 0.2, 2.0), 24_000).unwrap();
@@ -126,7 +141,7 @@ fn a_compressed_file_is_decoded_once_for_all_its_ranges() {
     let table = scratch.write("t.csv", format!("file,start,end,text\n{rows}"));
     let source = Corpus::load(&table, &Default::default()).unwrap();
     let remove_once_begun = |done, _| done != 1 || std::fs::remove_file(&file).is_ok();
-    let decoded = source.decode_into(&Default::default(), &remove_once_begun).unwrap();
+    let decoded = source.decode_at(16_000, &Default::default(), &remove_once_begun).unwrap();
     assert!(!file.exists() && decoded.len() == 200);
     for (number, (checked, audio)) in decoded.iter().enumerate() {
         let pcm = audio.to_pcm().unwrap();

@@ -34,6 +34,20 @@ fn text_names(options: &ImportOptions) -> impl Iterator<Item = &str> {
     names.flat_map(move |names| names.split(move |letter| has_sides && letter == ','))
 }
 
+/// As in `score`, a column named as the reference wins over a `text`, which may then be an engine's.
+/// In a corpus, though, a `target` may be a translation, and a `ref` a call's number.
+fn reference_column(table: &Table) -> Option<usize> {
+    let is_word =
+        |word: &str| word.contains(char::is_alphabetic) && !word.contains(char::is_numeric);
+    let holds_words = |&column: &usize| {
+        let cells = table.rows().filter_map(|row| row.filled(column));
+        2 * cells.clone().filter(|cell| cell.split(' ').any(is_word)).count() > cells.count()
+    };
+    let named = table.column(REFERENCE);
+    let Some(text) = table.column(TEXT) else { return named };
+    named.filter(|_| named != table.column(&["target"])).filter(holds_words).or(Some(text))
+}
+
 impl Columns {
     pub fn find(table: &Table, options: &ImportOptions) -> Result<Self> {
         let named = |name: &str| table.require(&[name], "check the name");
@@ -50,7 +64,7 @@ impl Columns {
             None => text_names(options).map(named).collect::<std::result::Result<_, _>>()?,
         };
         if texts.is_empty() {
-            texts.extend(table.column(&[TEXT, REFERENCE].concat()));
+            texts.extend(reference_column(table));
         }
         Ok(Self {
             audio,
