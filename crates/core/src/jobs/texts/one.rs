@@ -5,7 +5,7 @@ use std::ops::Range;
 use asrmark_align::threads::map_pairs;
 use asrmark_summary::{self as summary, AsWritten, Errors, Groups, Languages, Units};
 use asrmark_text::compare::{BothRules, Counts, Metrics, Reference, Scored, Scorer, score_pairs};
-use asrmark_text::languages::RulesByText;
+use asrmark_text::languages::{RulesByText, is_unspaced};
 use asrmark_text::rules::{Rules, Speakers};
 use asrmark_types::Language;
 use rayon::prelude::*;
@@ -101,9 +101,9 @@ pub fn score<P: Pairs>(
     check_count(count, "hypotheses", hypotheses)?;
     groups.map_or(Ok(()), |groups| check_count(count, "groups", groups.len()))?;
     let groups = Groups::named(count, groups);
-    let (counted, as_written) = match rules.rule_set().uses_language() {
-        true => by_language(fetch(pairs, 0..count)?, languages, rules, metrics, &groups),
-        false => (in_batches(pairs, count, rules, metrics)?, None),
+    let (counted, as_written) = match in_batches(pairs, count, rules, metrics)? {
+        Some(counted) => (counted, None),
+        None => all_together(fetch(pairs, 0..count)?, languages, rules, metrics, &groups),
     };
     let totals = Totals {
         rules: counted.rules.label(),
@@ -129,31 +129,37 @@ fn fetch<P: Pairs>(pairs: &P, places: Range<usize>) -> Result<Fetched<'_>, P::Er
     Ok((said, heard, missing))
 }
 
-/// For rules that need to know nothing of the other texts.
+/// `None` where a pair's counts depend on the other texts: those tell its language, and whether
+/// the characters of an unspaced script count as words.
 fn in_batches<P: Pairs>(
     pairs: &P,
     count: usize,
     rules: &Rules,
     metrics: Metrics,
-) -> Result<Counted, P::Error> {
+) -> Result<Option<Counted>, P::Error> {
+    if rules.rule_set().uses_language() {
+        return Ok(None);
+    }
     let size = count.div_ceil(MAX_BATCHES).max(BATCH_PAIRS);
     let batch = |start: usize| {
         let (said, heard, missing) = fetch(pairs, start..count.min(start + size))?;
+        if metrics.wer && said.iter().any(|text| is_unspaced(text)) {
+            return Ok(None);
+        }
         let said: Vec<_> = said.into_iter().map(Reference::Plain).collect();
-        Ok(CountedBatch::of(score_pairs(rules, &said, &heard, metrics).iter().copied(), missing))
+        let scored = score_pairs(rules, &said, &heard, metrics);
+        Ok(Some(CountedBatch::of(scored.iter().copied(), missing)))
     };
     let batches: Vec<Result<_, P::Error>> = match count > size {
         true => (0..count).into_par_iter().step_by(size).with_max_len(1).map(batch).collect(),
         false => vec![batch(0)],
     };
-    Ok(Counted {
-        batches: batches.into_iter().collect::<Result<_, _>>()?,
-        rules: rules.clone().into(),
-        speakers: Default::default(),
-    })
+    let batches: Option<_> = batches.into_iter().collect::<Result<_, _>>()?;
+    let rules = rules.clone().into();
+    Ok(batches.map(|batches| Counted { batches, rules, speakers: Default::default() }))
 }
 
-fn by_language(
+fn all_together(
     (said, heard, missing): Fetched,
     named: &[Option<Language>],
     rules: &Rules,
@@ -161,8 +167,11 @@ fn by_language(
     groups: &Groups,
 ) -> (Counted, Option<AsWritten>) {
     let pairs = said.iter().copied().zip(heard.iter().copied());
-    let (in_references, mut in_systems) = Speakers::of_sides(said.iter().copied(), &[pairs]);
-    let in_hypotheses = in_systems.remove(0);
+    let (in_references, mut in_systems) = match rules.drops_markers() {
+        true => Speakers::of_sides(said.iter().copied(), &[pairs]),
+        false => Default::default(),
+    };
+    let in_hypotheses = in_systems.pop().unwrap_or_default();
     let (mut own_said, mut own_heard) = (Vec::new(), Vec::new());
     let said = in_references.remove_from_all(said, &mut own_said);
     let heard = in_hypotheses.remove_from_all(heard, &mut own_heard);
