@@ -252,6 +252,13 @@ def test_an_anonymised_report_has_figures_and_nothing_else(cli, here, table, bef
     assert len(Path("r.csv").read_text().splitlines()) == 1 + 2 * 9
 
 
+def test_outsiders_are_told_a_caution_with_a_letter_for_its_engine(here):
+    heard = {"secret": ["open a gate"], "secret too": ["open a gate"]}
+    asrmark.score(["open the gate"], heard).save(json="shown.json", anonymise=True)
+    notes = json.loads(Path("shown.json").read_text("utf-8"))["notes"]
+    assert notes[0] == "A and another engine gave identical transcripts."
+
+
 def test_every_way_to_a_report_can_anonymise(cli, here, table):
     Path("BENCH.toml").write_text(f"corpus = '{table}'\nout = 'run'\nanonymise = true\n")
     assert cli("run", "--anonymise", "BENCH.toml", echo("rival")).stdout.startswith("A has a WER")

@@ -75,17 +75,23 @@ pub(crate) fn with_control_rules(choice: &TextChoice, corpus: &CorpusInfo) -> Te
     TextChoice { normalize: choice.normalize.clone().or(control), ..choice.clone() }
 }
 
+/// As [`rules_of`], without the user's own rules or anything that must be downloaded.
+pub(crate) fn built_in_rules(choice: &TextChoice) -> Result<Rules> {
+    let rule_set = choice.normalize.as_deref().map(str::parse::<RuleSet>).transpose();
+    let rule_set = rule_set.map_err(Error::usage)?.unwrap_or_default();
+    let language = choice.language.as_deref().and_then(|written| written.parse().ok());
+    Ok(Rules::new(rule_set, language))
+}
+
 /// The rules that a journal's choice stands for. They have a language only if one was given.
 pub fn rules_of<'a>(
     choice: &TextChoice,
     references: impl IntoIterator<Item = &'a str>,
     observer: &dyn Observer,
 ) -> Result<Rules> {
-    let rule_set = choice.normalize.as_deref().map(str::parse::<RuleSet>).transpose();
-    let rule_set = rule_set.map_err(Error::usage)?.unwrap_or_default();
-    let language = choice.language.as_deref().and_then(|written| written.parse().ok());
-    let mut rules = Rules::new(rule_set, language);
-    if rule_set == RuleSet::WhisperEn {
+    let mut rules = built_in_rules(choice)?;
+    if rules.rule_set() == RuleSet::WhisperEn {
+        let language = rules.language().and_then(|code| code.parse().ok());
         let language = language.or_else(|| Detector::of(references).main());
         if let Some(other) = language.filter(|language| language.code() != "en") {
             observer.warn(&format!(

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use asrmark_corpus::ImportOptions;
 use asrmark_journal::{Recording, TextChoice};
-use asrmark_summary::{CorpusAt, Measured, Options, Report, RunReader, merge};
+use asrmark_summary::{CorpusAt, Measured, Note, Options, Report, RunReader, merge};
 use asrmark_text::rules::Rules;
 use asrmark_types::CORPUS_TAG;
 use asrmark_types::private::last_name;
@@ -211,7 +211,11 @@ impl Corrections {
         let changed = (run.recordings.iter())
             .any(|each| self.by_id.get(&each.id).is_some_and(|it| it.text != each.text));
         run.references_note = changed.then(|| {
-            format!("The references are the corrected ones of {}.", last_name(&self.path))
+            Note::from(format!(
+                "The references are the corrected ones of {}.",
+                last_name(&self.path)
+            ))
+            .for_outsiders("The references were corrected after the run.")
         });
         // A plain table of corrected texts must not cost the run its terms and speakers.
         let lists_terms = self.by_id.values().any(|each| !each.terms.is_empty());

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::io;
 use std::path::Path;
 
+use asrmark_audio::NoiseKind;
 use asrmark_render::figures::count;
 use asrmark_render::html::{self, Clip, ClipAudio};
 use asrmark_summary::Report;
@@ -69,5 +70,5 @@ fn has_no_voices(report: &Report) -> bool {
     let tags = items.flat_map(|item| &item.tags).filter(|(name, _)| name.ends_with("noise"));
     let mut noises = tags.filter_map(|(_, noise)| noise.as_str());
     report.summary.corpus.synthetic == Some(true)
-        && noises.all(|noise| ["pink", "fan", "rumble"].contains(&noise))
+        && noises.all(|noise| NoiseKind::ALL.map(NoiseKind::name).contains(&noise))
 }

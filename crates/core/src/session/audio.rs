@@ -11,7 +11,7 @@ use asrmark_measure::{self as measure, Clip, Preparer, select};
 use asrmark_types::message::short_list;
 use rayon::prelude::*;
 
-use super::Setup;
+use super::setup::{Setup, reference_of};
 use crate::{Error, Result, Unit};
 
 /// Sound that goes on this long after the reference's last segment is noise.
@@ -53,15 +53,10 @@ impl Setup<'_> {
             // Decoding it again then notices a file that has changed since.
             source.pcm_sha256 = Some(checked.sha256.clone());
             let recording = Recording {
-                id: source.id.clone(),
-                text: source.text.clone(),
-                terms: source.terms.clone(),
-                segments: source.segments.clone(),
-                tags: source.tags_with_language(),
                 duration_s: checked.streamed.duration_s(),
                 pcm_sha256: checked.sha256,
                 shard: shards.as_ref().map(|shards| shards[index]),
-                ..Recording::default()
+                ..reference_of(source)
             };
             self.history.check_recording(&recording)?;
             self.recordings.push(recording);

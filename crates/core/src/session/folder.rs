@@ -1,8 +1,6 @@
 //! The reports that a run writes into its folder.
 
-use asrmark_summary::{Item, Options, System, Transcripts, from_transcripts};
-use asrmark_text::rules::{RuleSet, Rules};
-use asrmark_types::Transcript;
+use asrmark_summary::Options;
 
 use super::Setup;
 use crate::jobs::report::ReportSettings;
@@ -36,7 +34,6 @@ impl Setup<'_> {
                 "--group-by {tag} is no tag or column of the corpus; check its name"
             )));
         }
-        self.check_ranking_metric()?;
         let engines = Vec::from_iter(self.specs.iter().map(|spec| spec.name.as_str()));
         let is_unknown =
             |name: &String| !engines.contains(&&**name) && self.history.engine(name).is_none();
@@ -47,37 +44,5 @@ impl Setup<'_> {
             ))),
             None => Ok(()),
         }
-    }
-
-    /// A metric that is to rank must be able to judge the references against themselves.
-    fn check_ranking_metric(&self) -> Result<()> {
-        if self.settings.choice.alone().is_none() {
-            return Ok(());
-        }
-        let (mut items, mut itself) = (Vec::new(), System::default());
-        for recording in &self.corpus.recordings {
-            let words = recording.segments.iter().cloned().map(Into::into).collect();
-            let text = recording.text.clone().unwrap_or_default();
-            let text = itself.words.keep(items.len(), Transcript { text, words });
-            itself.texts.push(Some(text.clone()));
-            items.push(Item {
-                text,
-                tags: recording.tags_with_language().into(),
-                ..Item::default()
-            });
-        }
-        let transcripts = Transcripts {
-            language: self.corpus.language.as_deref().and_then(|code| code.parse().ok()),
-            items,
-            reference_words: itself.words.clone(),
-            systems: vec![itself],
-            ..Transcripts::default()
-        };
-        let rules = Rules::new(
-            RuleSet::Lenient,
-            self.text.language.as_deref().and_then(|code| code.parse().ok()),
-        );
-        let options = Options { choice: self.settings.choice.clone(), ..Options::default() };
-        from_transcripts(transcripts, &rules, &options).map(drop).map_err(Error::usage)
     }
 }

@@ -10,6 +10,7 @@ mod folder;
 mod hosted;
 mod languages;
 mod plan;
+mod ranking;
 mod same_model;
 mod setup;
 mod speakers;

@@ -64,7 +64,8 @@ impl<'a> Setup<'a> {
         let Corpora { joined: corpus, origins, languages } =
             corpora::read(settings, &mut text, &history, observer)?;
         text.normalize = text.normalize.or(corpus.normalize.map(|rules| rules.to_string()));
-        super::speakers::ask(&mut specs, &corpus, &settings.choice, observer)?;
+        let ranked_by = super::ranking::metric(&corpus, &text, &settings.choice)?;
+        super::speakers::ask(&mut specs, &corpus, &settings.choice, ranked_by, observer);
 
         // Rules that cannot be had must fail now, before the engines have been paid.
         if !settings.dry_run {
@@ -156,6 +157,18 @@ impl<'a> Setup<'a> {
 pub(super) fn info_of(corpus: &Corpus) -> CorpusInfo {
     let (name, language) = (corpus.name.clone(), corpus.language.clone());
     CorpusInfo { name, language, synthetic: corpus.synthetic }
+}
+
+/// What the journal keeps of a recording, but for what only its audio tells.
+pub(super) fn reference_of(source: &asrmark_corpus::Recording) -> Recording {
+    Recording {
+        id: source.id.clone(),
+        text: source.text.clone(),
+        terms: source.terms.clone(),
+        segments: source.segments.clone(),
+        tags: source.tags_with_language(),
+        ..Recording::default()
+    }
 }
 
 /// Never an existing one, or a run begun in the same second would be resumed unasked.

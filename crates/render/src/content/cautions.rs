@@ -15,7 +15,7 @@ pub fn block(summary: &Summary) -> Option<Block> {
         .filter_map(unranked)
         .collect();
     cautions.extend(summary.engines.iter().filter_map(|engine| cuts(engine, lost_unit(summary))));
-    cautions.extend(summary.notes.iter().cloned().map(Entry::from));
+    cautions.extend(summary.notes.iter().map(|note| Entry::from(note.to_string())));
     (!cautions.is_empty()).then_some(Block::Cautions(cautions))
 }
 

@@ -42,7 +42,7 @@ impl Report {
                 ..self::summary(other, details, &names, kept)
             });
         }
-        summary.notes.push(sentences::ANONYMISED.into());
+        summary.notes.push(Note::public(sentences::ANONYMISED));
         Ok(Self { summary, details: details(&self.details, &names) })
     }
 }

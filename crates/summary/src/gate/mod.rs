@@ -42,7 +42,8 @@ pub fn compare(
         }
         notes.push("Nothing is transcribed, so only speed and coverage are gated.".into());
     }
-    notes.extend(judge::untranscribed::note(&new.summary.corpus).filter(|_| estimated.is_none()));
+    let counted_on_some = judge::untranscribed::note(&new.summary.corpus);
+    notes.extend(counted_on_some.filter(|_| estimated.is_none()).map(String::from));
     notes.extend(base.summary.engines.iter().filter(|engine| !engine.missing.is_empty()).map(
         |Engine { name, missing, .. }| {
             let recordings = count(missing.len(), "recording");
@@ -66,7 +67,7 @@ pub fn compare(
     corpus.excluded.extend(base.summary.corpus.excluded);
     corpus.excluded.sort_unstable();
     corpus.excluded.dedup();
-    notes.extend(on_excluded(&corpus.excluded));
+    notes.extend(on_excluded(&corpus.excluded).map(String::from));
     let passed = engines.iter().all(|change| change.regressions.is_empty());
     // A gate that could not be checked has not passed.
     if passed && !unchecked.is_empty() {

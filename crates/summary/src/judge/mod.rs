@@ -134,13 +134,10 @@ pub(crate) fn judge(
     let parts = Parts { items, systems, engines, scores: &scores, groups: &groups };
     summary.suite = suite::judge(&parts, &summary);
     summary.notes = notes::on_texts(&units, ranked_by, &transcripts);
-    summary.notes.extend(metrics::notes(choice, &summary));
-    summary.notes.extend(metrics::speakers::notes(&transcripts, choice, &summary));
-    summary.notes.extend(overruled.into_iter().chain(notes::on_numbers(
-        &rules.ranking,
-        &transcripts,
-        &scores,
-    )));
+    let mut of_choices = metrics::notes(choice, &summary);
+    of_choices.extend(metrics::speakers::notes(&transcripts, choice, &summary));
+    summary.notes.extend(of_choices.into_iter().chain(overruled).map(Note::from));
+    summary.notes.extend(notes::on_numbers(&rules.ranking, &transcripts, &scores));
     let details =
         Details { terms, metrics: further, ..Details::new(rules.ranking, transcripts, scores) };
     Ok(Report { summary, details })

@@ -73,20 +73,23 @@ pub fn judge_the_rest(
         summary.corpus.unspaced_script = counter.units.is_mostly_unspaced;
         summary.verdict = Verdict::default();
     }
-    summary.notes.retain(|note| !note.contains("identical transcripts"));
+    // Engines that agree on the transcribed recordings may differ on the others.
+    let twins_so_far = Vec::from_iter(super::notes::on_twins(&details.transcripts));
+    summary.notes.retain(|note| !twins_so_far.contains(note));
     summary.notes.extend(super::notes::on_twins(&all));
     (details.rules, details.transcripts) = (counter.rules, all);
     Ok(report)
 }
 
 /// For the cautions, where the errors are those of the transcribed recordings alone.
-pub fn note(corpus: &Corpus) -> Option<String> {
+pub fn note(corpus: &Corpus) -> Option<Note> {
     (1..corpus.recordings).contains(&corpus.untranscribed).then(|| {
-        format!(
+        Note::from(format!(
             "Errors are counted on {} of {}: the others are not transcribed.",
             corpus.recordings - corpus.untranscribed,
             count(corpus.recordings, "recording")
-        )
+        ))
+        .for_outsiders("Errors are counted only on the recordings that are transcribed.")
     })
 }
 

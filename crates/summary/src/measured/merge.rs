@@ -4,6 +4,7 @@ use asrmark_journal::Phase;
 use foldhash::{HashMap, HashSet};
 
 use super::{Call, EngineLog, Measured};
+use crate::Note;
 use asrmark_types::message::count;
 
 /// Returns the runs that rank first: the first final one, with all that share its conditions.
@@ -45,11 +46,11 @@ impl Measured {
 
     fn absorb(&mut self, other: Self) {
         if !self.agrees_with(&other, |recording| &recording.text) {
-            self.references_note.get_or_insert(format!(
+            self.references_note.get_or_insert(Note::from(format!(
                 "{} has other references for the same audio; all engines are scored against the \
                  first folder's.",
                 other.source
-            ));
+            )));
         }
         if self.review.contents.decisions.is_empty() {
             self.review = other.review;

@@ -26,7 +26,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::live::TurnFigures;
-use crate::{Failure, Timeline};
+use crate::{Failure, Note, Timeline};
 
 #[derive(Default)]
 pub struct Measured {
@@ -44,7 +44,7 @@ pub struct Measured {
     pub(crate) engines: Vec<EngineLog>,
     pub(crate) notes: Vec<String>,
     /// Whose references these are, where they are not simply every journal's own.
-    pub references_note: Option<String>,
+    pub references_note: Option<Note>,
     /// The engine whose word times the user chose for a live run's word latency.
     pub word_times: Option<String>,
     pub(crate) apart_because: Option<String>,

@@ -6,75 +6,111 @@ use super::{EngineLog, Measured, other_work};
 use crate::*;
 use asrmark_types::message::{count, short_list};
 
-pub fn on_run(measured: &Measured, run: &RunInfo, engines: &[Engine]) -> Vec<String> {
-    let mut notes = measured.notes.clone();
+pub fn on_run(measured: &Measured, run: &RunInfo, engines: &[Engine]) -> Vec<Note> {
+    let mut notes = Vec::from_iter(measured.notes.iter().cloned().map(Note::from));
     notes.extend(measured.references_note.clone());
     if run.conditions.phase == Phase::Preliminary {
-        notes.push("This run is preliminary: its figures enter no ranking.".into());
+        notes.push(Note::public("This run is preliminary: its figures enter no ranking."));
     }
     if measured.corpus.synthetic {
-        notes.push("The speech is synthetic, so this is no comparison on live speech.".into());
+        notes.push(Note::public(
+            "The speech is synthetic, so this is no comparison on live speech.",
+        ));
     }
     if let Some(Shards { count, missing }) = &run.shards
         && !missing.is_empty()
     {
         let missing: Vec<_> = missing.iter().map(|index| format!("{index}/{count}")).collect();
-        notes.push(format!(
+        let note = Note::from(format!(
             "Not every shard is here; missing: shard {}. Give `report` the folders of all {count}.",
             short_list(&missing)
         ));
+        notes.push(note.for_outsiders("Not every shard is here."));
     }
     let machines = Vec::from_iter(measured.machines());
     if machines.len() > 1 {
-        notes.push(format!(
+        let note = Note::from(format!(
             "Times come from unlike hardware ({}), so they do not compare the engines alone.",
             machines.join("; ")
+        ));
+        notes.push(note.for_outsiders(
+            "Times come from unlike hardware, so they do not compare the engines alone.",
         ));
     }
     for (log, engine) in measured.engines.iter().zip(engines) {
         let name = &engine.name;
+        let about = |text: String| Note::from(text).about(name);
         let mut answered = log.calls.iter().filter(|call| call.result.is_ok());
         let Some(first) = answered.next() else { continue };
         if log.record.times_include_load {
-            notes.push(format!(
+            let note = about(format!(
                 "{name} starts afresh for each recording, so its times include load."
             ));
+            notes.push(note.for_outsiders("The times of {} include loading its model."));
         } else if first.recording.is_some() {
-            notes
-                .push(format!("{name} had no warm-up, so its times include its first, cold call."));
+            let note =
+                about(format!("{name} had no warm-up, so its times include its first, cold call."));
+            notes.push(note.for_outsiders("The times of {} include its first, cold call."));
         }
-        notes.extend(on_jobs(log));
-        notes.extend(other_work::notes(log, engine, run.conditions.is_one_at_a_time()));
+        notes.extend(on_jobs(log).map(about));
+        let disturbed = other_work::notes(log, engine, run.conditions.is_one_at_a_time());
+        notes.extend(disturbed.into_iter().map(about));
         if run.conditions.boundary == Boundary::Decode
             && engine.median_ms(Boundary::Decode).is_none()
         {
-            notes.push(format!(
+            notes.push(about(format!(
                 "{name} did not give a decode time for every recording, so it has none."
-            ));
+            )));
         }
         if engine.live.as_ref().is_some_and(|live| live.load.harness_limited) {
-            notes.push(format!(
+            let note = about(format!(
                 "The harness was the limit for {name}: it sent audio too late for these latencies \
                  to be the engine's. Use fewer calls, or a less busy machine."
             ));
+            notes.push(
+                note.for_outsiders(
+                    "Audio was sent too late for some latencies to be the engine's.",
+                ),
+            );
         }
     }
     notes
 }
 
 /// Live turns that failed under load, were cut off, were never ended or lost their last words.
-pub fn on_turns(engine: &Engine) -> Vec<String> {
+pub fn on_turns(engine: &Engine) -> Vec<Note> {
     let (name, Some(live)) = (&engine.name, &engine.live) else { return Vec::new() };
+    let about = |text: String| Note::from(text).about(name);
     let load = live.common_load();
     let (mut notes, turns) = (Vec::new(), count(load.turns, "turn"));
     if load.calls > 1 && (1..load.turns).contains(&load.failed_turns) {
-        notes.push(format!(
+        let note = about(format!(
             "{name} does not hold {} calls: {} of {turns} failed, and their words count as deleted.",
             load.calls, load.failed_turns
         ));
+        notes.push(
+            note.for_outsiders("{} does not hold this many calls: some of its turns failed."),
+        );
     }
-    for (did, number) in load.faults() {
-        notes.push(format!("{name} {did} {number} of {turns}, so it is not called the fastest."));
+    for (fault, number) in load.faults() {
+        let (did, for_outsiders) = match fault {
+            TurnFault::CutOff => {
+                ("cut its caller off in", "{} cut its caller off, so it is not called the fastest.")
+            }
+            TurnFault::NeverEnded => {
+                ("never ended", "{} never ended some turns, so it is not called the fastest.")
+            }
+            TurnFault::LostLastWords => (
+                "lost the last words of",
+                "{} lost the last words of some turns, so it is not called the fastest.",
+            ),
+            TurnFault::Failed => {
+                ("failed in", "{} failed in some turns, so it is not called the fastest.")
+            }
+        };
+        let note =
+            about(format!("{name} {did} {number} of {turns}, so it is not called the fastest."));
+        notes.push(note.for_outsiders(for_outsiders));
     }
     notes
 }

@@ -38,13 +38,23 @@ impl Measured {
         summary.corpus.synthetic = Some(self.corpus.synthetic);
         let load_notes = summary.engines.iter().flat_map(notes::on_turns);
         summary.notes.splice(..0, run_notes.into_iter().chain(load_notes));
-        summary.notes.extend(notes::on_suite(self.suite(), rules));
+        summary.notes.extend(notes::on_suite(self.suite(), rules).into_iter().map(Note::from));
         summary.run = Some(run);
         summary.apart_because.clone_from(&self.apart_because);
         if self.conditions.phase == Phase::Preliminary {
             withhold_ranks(summary);
         }
         Ok(report)
+    }
+
+    /// The metric that will rank engines on these recordings, or why none can. Only the references
+    /// decide that, so they are judged against an engine that says nothing.
+    pub fn ranking_metric(&self, rules: &Rules, choice: &MetricChoice) -> Result<Metric, Error> {
+        let texts = vec![Some(String::new()); self.recordings.len()];
+        let systems = vec![System { texts, ..System::default() }];
+        let options = Options { choice: choice.clone(), ..Options::default() };
+        let transcripts = Transcripts { systems, ..self.transcripts(&[]) };
+        Ok(from_transcripts(transcripts, rules, &options)?.summary.ranked_by)
     }
 
     /// The texts, and which engines may win.

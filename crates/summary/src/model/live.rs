@@ -106,6 +106,15 @@ const TOLERATED_EARLY_FINALS: f64 = 0.05;
 /// Every engine misses a last word now and then.
 const TOLERATED_LOST_LAST_WORDS: f64 = 0.2;
 
+/// What may go wrong with a live turn.
+#[derive(Clone, Copy)]
+pub(crate) enum TurnFault {
+    CutOff,
+    NeverEnded,
+    LostLastWords,
+    Failed,
+}
+
 impl Load {
     pub fn cut_off_turns(&self) -> usize {
         self.endpointing.as_ref().map_or(self.early_finals, |ends| ends.counts.cut_off_turns)
@@ -121,18 +130,18 @@ impl Load {
     }
 
     /// What the engine did that makes its waits look short, each with its number of turns.
-    pub(crate) fn faults(&self) -> impl Iterator<Item = (&'static str, usize)> {
+    pub(crate) fn faults(&self) -> impl Iterator<Item = (TurnFault, usize)> {
         let early = if self.endpointing.is_some() { 0.0 } else { TOLERATED_EARLY_FINALS };
         // With one call, a resume plays a failed turn again.
         let failed = if self.calls > 1 { self.failed_turns } else { 0 };
         let faults = [
-            ("cut its caller off in", self.cut_off_turns(), early),
-            ("never ended", self.missed_turns(), 0.0),
-            ("lost the last words of", self.lost_last_words, TOLERATED_LOST_LAST_WORDS),
-            ("failed in", failed, 0.0),
+            (TurnFault::CutOff, self.cut_off_turns(), early),
+            (TurnFault::NeverEnded, self.missed_turns(), 0.0),
+            (TurnFault::LostLastWords, self.lost_last_words, TOLERATED_LOST_LAST_WORDS),
+            (TurnFault::Failed, failed, 0.0),
         ];
         let faults = faults.into_iter().filter(|&(_, turns, most)| self.share(turns) > most);
-        faults.map(|(did, turns, _)| (did, turns))
+        faults.map(|(fault, turns, _)| (fault, turns))
     }
 
     /// Turns that were cut off, missed, left without their last words or failed under load, as a

@@ -41,7 +41,7 @@ pub struct Summary {
     pub suspect_references: Option<Vec<super::Suspect>>,
     pub run: Option<RunInfo>,
     /// What a reader should know before trusting the figures, as whole sentences.
-    pub notes: Vec<String>,
+    pub notes: Vec<super::Note>,
     /// Why this summary stands in another's `apart`.
     pub apart_because: Option<String>,
     /// Runs that must not share this ranking.

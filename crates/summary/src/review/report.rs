@@ -178,7 +178,7 @@ impl Reviewed {
             let is_whole = summary.corpus.untranscribed == 0;
             self.summary.decided = is_whole && summary.winner.is_some() && close.is_empty();
         }
-        summary.notes.splice(..0, self.notes);
+        summary.notes.splice(..0, self.notes.into_iter().map(Note::from));
         summary.review = Some(self.summary);
     }
 }

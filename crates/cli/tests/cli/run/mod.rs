@@ -7,6 +7,7 @@ mod changed_model;
 mod cost;
 mod hosted;
 mod hub_token;
+mod metrics;
 mod settings;
 mod signals;
 mod survival;
