@@ -298,7 +298,10 @@ def test_hearing_ranks_in_each_texts_language_with_the_figures_as_written_beside
 
 @pytest.mark.parametrize("normalize", ["none", "standard"])
 def test_one_system_counts_an_unspaced_text_among_others_as_a_ranking_does(normalize):
-    said, heard = ["今天天气很好", "open the gate", "red fox"], ["今天天气不好", "open a gate", "red fox"]
+    said, heard = (
+        ["今天天气很好", "open the gate", "red fox"],
+        ["今天天气不好", "open a gate", "red fox"],
+    )
     alone = asrmark.score(said, heard, normalize=normalize)
     assert (alone.wer.errors, alone.wer.reference) == (2, 11)
     assert alone.wer == asrmark.score(said, {"a": heard}, normalize=normalize).engines[0].wer

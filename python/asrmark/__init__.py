@@ -5,12 +5,13 @@
 1
 """
 
+from . import corpus
+from ._commands import calibrate, engines, review, rtf, schema, serve
 from ._engines import FunctionEngine
 from ._native import __version__
 from ._records import Difference, Edit, Engine, Errors, Pair, Record, Statistics, Utterance
 from ._results import Comparison, Plan, Report, Score
-from ._review import review
-from ._runs import compare, live, load, run
+from ._runs import compare, demo, live, load, report, run
 from ._scoring import normalize, score
 from .errors import (
     AsrmarkError,
@@ -44,11 +45,19 @@ __all__ = [
     "UsageError",
     "Utterance",
     "__version__",
+    "calibrate",
     "compare",
+    "corpus",
+    "demo",
+    "engines",
     "live",
     "load",
     "normalize",
+    "report",
     "review",
+    "rtf",
     "run",
+    "schema",
     "score",
+    "serve",
 ]

@@ -26,19 +26,54 @@ _AUDIO_NAMES = ("audio", "array", "samples", "speech", "waveform")
 _AUDIO_FILE = "audio_filepath"
 
 
+def members_of(corpus: Any, settings: Mapping[str, Any]) -> list[tuple[str | None, Any]]:
+    """Each name and corpus of a suite, or none for one corpus. A path in a list needs no name."""
+    if type(corpus) is dict and not _are_splits(corpus, settings):
+        members = list(corpus.items())
+    elif isinstance(corpus, (list, tuple)) and any(map(_is_table, corpus)):
+        members = [
+            (f"{_name_of(each)}-{number}" if _is_table(each) else None, each)
+            for number, each in enumerate(corpus, 1)
+        ]
+    else:
+        return []
+    are_corpora = all(_is_table(it) or isinstance(it, (str, os.PathLike)) for _, it in members)
+    return members if are_corpora else []
+
+
+def with_suite(
+    members: list[tuple[str | None, Any]],
+    settings: dict[str, Any],
+    job: Callable[[list[Any]], _Result],
+    may_choose_rows: bool,
+) -> _Result:
+    """As `with_path`. `settings` stay whole, since they also apply to the other members."""
+    if not members:
+        return job([])
+    (name, corpus), *others = members
+
+    def go_on(path: str) -> _Result:
+        first = path if name is None else f"{path},name={name}"
+        return with_suite(others, settings, lambda rest: job([first, *rest]), may_choose_rows)
+
+    if not _is_table(corpus):
+        return go_on(os.fspath(corpus))
+    column = f",audio_column={_AUDIO_FILE}" if settings.get("audio_column") else ""
+    return with_path(corpus, dict(settings), lambda it: go_on(f"{it}{column}"), may_choose_rows)
+
+
 def with_path(
     corpus: Any,
     settings: dict[str, Any],
     job: Callable[[Path], _Result],
-    knows_all_settings: bool,
+    may_choose_rows: bool,
 ) -> _Result:
     """Gives `job` the corpus as a path, and takes from `settings` those that it applies itself."""
     corpus = _one_split(corpus, settings)
-    name = getattr(getattr(corpus, "info", None), "dataset_name", None) or "corpus"
     folder = tempfile.TemporaryDirectory(prefix="asrmark-")
-    manifest = _Manifest(Path(folder.name, Path(name).name), settings.pop("audio_column", None))
+    manifest = _Manifest(Path(folder.name, _name_of(corpus)), settings.pop("audio_column", None))
     try:
-        manifest.write(_chosen_rows(corpus, settings if knows_all_settings else {}))
+        manifest.write(_chosen_rows(corpus, settings if may_choose_rows else {}))
         result = job(manifest.path)
     except BaseException as error:
         folder.cleanup()
@@ -115,6 +150,21 @@ def _one_split(corpus: Any, settings: dict[str, Any]) -> Any:
     if asked is None and len(corpus) > 1:
         note(f"of the splits {', '.join(corpus)}, only test is read; split= names another")
     return corpus[name]
+
+
+def _are_splits(corpora: dict[Any, Any], settings: Mapping[str, Any]) -> bool:
+    """Whether a plain dict stands for a `DatasetDict`, and not for a suite."""
+    has_split = "test" in corpora or settings.get("split") is not None
+    return has_split and all(map(_is_dataset, corpora.values()))
+
+
+def _name_of(corpus: Any) -> str:
+    return Path(getattr(getattr(corpus, "info", None), "dataset_name", None) or "corpus").name
+
+
+def _is_table(corpus: Any) -> bool:
+    is_frame = any(hasattr(corpus, rows) for rows in ("itertuples", "iter_rows", "to_batches"))
+    return is_frame or _is_dataset(corpus)
 
 
 def _is_dataset(corpus: Any) -> bool:

@@ -38,7 +38,8 @@ def run(corpus: Corpus | None = None, engines: Engines = (), **settings: Any) ->
 
     corpus: a path, `hf:OWNER/NAME`, a `datasets` object, a data frame, or a list of dicts or of
         `(audio, text)`. Audio is a path, the bytes of a file, or `(samples, rate)`. A list of
-        paths is a suite, and each may have its own settings, as in `"calls,language=ru"`.
+        paths, frames or data sets is a suite, and so is `{name: corpus}`. A path may have its own
+        settings, as in `"calls,language=ru"`.
     engines: `{name: engine}`, or a list of `NAME=KIND:TARGET` strings. An engine is a function
         from samples to text, a `FunctionEngine`, `KIND:TARGET`, or a dict as in `BENCH.toml`.
     out: the run folder. The same folder resumes, and takes new engines.
@@ -58,6 +59,13 @@ def live(corpus: Corpus | None = None, engines: Engines = (), **settings: Any) -
 def live(corpus: Corpus | None = None, engines: Engines = (), **settings: Any) -> Report | Plan:
     """As `run`, at the pace of speech, with the flags of `asrmark live` such as `calls=4`."""
     return _measure(True, corpus, engines, **settings)
+
+
+def demo(**settings: Any) -> Report:
+    """Ranks whisper-tiny against whisper-base on ten built-in commands, as `asrmark demo` does."""
+    with cleared_up_first():
+        report, out = _native.demo(keywords(**settings))
+    return Report(report, out=out)
 
 
 def _measure(
@@ -82,24 +90,27 @@ def _measure(
         return Plan(result, text) if isinstance(result, dict) else Report(result, out=text)
 
     with cleared_up_first():
-        return _with_path(corpus, settings, measure, knows_all_settings=bench is None)
+        return with_paths(corpus, settings, measure, may_choose_rows=bench is None)
 
 
-def _with_path(
+def with_paths(
     corpus: Corpus | None,
     settings: dict[str, Any],
     job: Callable[[_Paths], _Result],
-    knows_all_settings: bool,
+    may_choose_rows: bool,
 ) -> _Result:
+    """Gives `job` the corpus, or those of a suite, as paths."""
     if corpus is None or isinstance(corpus, (str, os.PathLike)):
         return job(corpus)
     is_list = isinstance(corpus, (list, tuple)) and len(corpus) > 0
     if is_list and all(isinstance(each, (str, os.PathLike)) for each in corpus):
         return job(list(corpus))
     # Imported only now, so that the package itself imports quickly.
-    from ._corpora import with_path
+    from ._corpora import members_of, with_path, with_suite
 
-    return with_path(corpus, settings, job, knows_all_settings)
+    if members := members_of(corpus, settings):
+        return with_suite(members, settings, job, may_choose_rows)
+    return with_path(corpus, settings, job, may_choose_rows)
 
 
 def _as_json(engines: object) -> str:
@@ -140,7 +151,10 @@ def load(
     def judge(path: _Paths) -> Report:
         return Report(_native.load(given + keywords(corpus=path, **settings)))
 
-    return _with_path(corpus, settings, judge, knows_all_settings=False)
+    return with_paths(corpus, settings, judge, may_choose_rows=False)
+
+
+report = load
 
 
 def compare(

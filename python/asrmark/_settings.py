@@ -8,8 +8,9 @@ from typing import Any
 
 
 def keywords(**settings: Any) -> list[tuple[str, list[str]]]:
-    """`None` leaves a setting out."""
-    return [(name, _values(value)) for name, value in settings.items() if value is not None]
+    """`None` leaves a setting out. A name that Python reserves ends in `_`, as `import_` does."""
+    given = ((name, value) for name, value in settings.items() if value is not None)
+    return [(name.removesuffix("_"), _values(value)) for name, value in given]
 
 
 def _values(value: Any) -> list[str]:

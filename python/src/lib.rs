@@ -1,12 +1,12 @@
 //! Python bindings for asrmark. They convert arguments and results; the work is `asrmark_core`'s.
 
+mod commands;
 mod convert;
 mod errors;
 mod function;
 mod jiwer;
 mod job;
 mod report;
-mod review;
 mod run;
 mod score;
 mod segments;
@@ -38,6 +38,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     segments::register(module)?;
     report::register(module)?;
     module.add_function(wrap_pyfunction!(run::measure, module)?)?;
-    module.add_function(wrap_pyfunction!(review::review, module)?)?;
+    module.add_function(wrap_pyfunction!(run::demo, module)?)?;
+    module.add_function(wrap_pyfunction!(commands::command, module)?)?;
     jiwer::register(module)
 }

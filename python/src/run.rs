@@ -1,9 +1,9 @@
-//! `asrmark.run` and `asrmark.live`.
+//! `asrmark.run`, `asrmark.live` and `asrmark.demo`.
 
 use std::path::PathBuf;
 
 use asrmark_core::jobs::run::PlanOrRun;
-use asrmark_core::jobs::{live, run};
+use asrmark_core::jobs::{self, live, run};
 use asrmark_core::settings::{Settings, engines_of};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -37,4 +37,12 @@ pub fn measure<'py>(
             Ok((Report(done.report).into_bound_py_any(py)?, done.out.display().to_string()))
         }
     }
+}
+
+/// Gives the report and its folder.
+#[pyfunction]
+pub fn demo(py: Python, settings: convert::Keywords) -> PyResult<(Report, String)> {
+    let settings = convert::settings(settings)?;
+    let done = job::run(py, |observer| jobs::demo::demo(&settings, observer))?;
+    Ok((Report(done.report), done.out.display().to_string()))
 }

@@ -1,17 +1,15 @@
 //! The commands, with their help and their flags.
 
-use std::path::PathBuf;
-
+use asrmark_core::jobs::calibrate::CalibrateSettings;
 use asrmark_core::jobs::compare::CompareSettings;
+use asrmark_core::jobs::demo::DemoSettings;
 use asrmark_core::jobs::report::ReportSettings;
 use asrmark_core::jobs::review::ReviewSettings;
 use asrmark_core::jobs::rtf::RtfSettings;
-use asrmark_core::jobs::schema::Document;
+use asrmark_core::jobs::schema::SchemaSettings;
 use asrmark_core::jobs::score::ScoreSettings;
 use asrmark_core::jobs::serve::ServeSettings;
-use asrmark_core::outputs::Page;
 use asrmark_core::settings::{LiveSettings, RunSettings, Settings};
-use clap::value_parser;
 
 use super::run::BenchArgs;
 use super::{corpus, engines, loopback};
@@ -21,14 +19,7 @@ pub enum Command {
     /// Rank whisper-tiny against whisper-base on ten built-in English commands
     #[command(after_help = "The first run downloads the two models (440 MB).\n\nExample:\n  \
                         asrmark demo --out first-run")]
-    Demo {
-        /// The run folder [default: asrmark-demo, or asrmark-demo-2 if that holds a run, and so on]
-        #[arg(long, value_name = "DIR")]
-        out: Option<PathBuf>,
-
-        #[command(flatten)]
-        page: Page,
-    },
+    Demo(DemoSettings),
     /// Send a corpus to engines, write the journal and print the ranking
     #[command(after_help = "\
 The same --out resumes a run, and takes new engines.
@@ -113,22 +104,10 @@ Example:
     #[command(after_help = "\
 Example:
   asrmark calibrate --max-calls 1000")]
-    Calibrate {
-        /// The most calls to try
-        #[arg(long, value_name = "N", default_value_t = 20_000)]
-        #[arg(value_parser = value_parser!(u32).range(1..=20_000))]
-        max_calls: u32,
-
-        /// The least length of each call
-        #[arg(long, value_name = "SECONDS", default_value_t = 5)]
-        #[arg(value_parser = value_parser!(u32).range(1..=60))]
-        duration: u32,
-    },
+    Calibrate(CalibrateSettings),
     /// Print the JSON Schema of one of asrmark's files
     #[command(after_help = "Example:\n  asrmark schema corpus > corpus.schema.json")]
-    Schema {
-        document: Document,
-    },
+    Schema(SchemaSettings),
     /// Print a script that completes asrmark's commands and flags in your shell
     #[command(after_help = "Example:\n  source <(asrmark completions bash)")]
     Completions {

@@ -1,9 +1,5 @@
-use std::time::Duration;
-
-use asrmark_core::engines::{EngineSpec, Protocol, protocols};
-use asrmark_core::jobs::engines::{Trial, try_engines};
+use asrmark_core::jobs::engines::{EnginesSettings, Found, Kind, Trial, engines};
 use asrmark_core::{Result, render};
-use serde_json::json;
 
 use super::Verdict;
 use crate::console::Console;
@@ -16,38 +12,25 @@ Exits with 1 if an engine that was tried gave no transcript.
 Example:
   asrmark engines local=openai:http://127.0.0.1:8000/v1,model=whisper-1")]
 pub struct Args {
-    /// Engines to try, each as NAME=KIND:TARGET[,key=value...]
-    #[arg(value_name = "SPEC")]
-    specs: Vec<String>,
-
-    /// The same, as `run` takes it
-    #[arg(long, value_name = "SPEC")]
-    engine: Vec<String>,
-
-    /// How long each engine may take, loading included
-    #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
-    timeout: u32,
+    #[command(flatten)]
+    settings: EnginesSettings,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Verdict> {
-    let specs = args.specs.iter().chain(&args.engine).map(|text| text.parse());
-    let specs: Vec<EngineSpec> = specs.collect::<Result<_, _>>()?;
-    if specs.is_empty() {
-        let kinds = protocols::ALL.iter().map(|Protocol { name, what, live, example, .. }| {
-            json!({"kind": name, "what": what, "live": live, "example": example})
-        });
-        console.result(&json!({"kinds": Vec::from_iter(kinds)}), list)?;
-        return Ok(Verdict::Good);
+    let found = engines(&args.settings, console)?;
+    match &found {
+        Found::Kinds(kinds) => console.result(&found, || list(kinds)).map(|()| Verdict::Good),
+        Found::Engines(trials) => {
+            console.result(&found, || trials.iter().map(describe).collect())?;
+            Ok(Verdict::good_if(trials.iter().all(|trial| trial.ok)))
+        }
     }
-    let trials = try_engines(&specs, Duration::from_secs(args.timeout.into()), console)?;
-    console.result(&json!({"engines": trials}), || trials.iter().map(describe).collect())?;
-    Ok(Verdict::good_if(trials.iter().all(|trial| trial.ok)))
 }
 
-fn list() -> String {
-    let entries = protocols::ALL.iter().map(|Protocol { name, what, live, example, .. }| {
+fn list(kinds: &[Kind]) -> String {
+    let entries = kinds.iter().map(|Kind { kind, what, live, example }| {
         let takes = if *live { "files and live audio" } else { "files" };
-        format!("{name}: {what}; {takes}\n    {example}\n\n")
+        format!("{kind}: {what}; {takes}\n    {example}\n\n")
     });
     entries.collect::<String>() + "Try one with `asrmark engines SPEC`."
 }

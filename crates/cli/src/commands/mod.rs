@@ -36,8 +36,8 @@ impl Verdict {
 impl Command {
     pub fn run(self, console: &Console) -> Result<Verdict> {
         match self {
-            Self::Demo { out, page } => {
-                let measured = jobs::demo::demo(out, page, console)?;
+            Self::Demo(settings) => {
+                let measured = jobs::demo::demo(&settings, console)?;
                 let verdict = print_report(&measured.report, 0, console)?;
                 let page = measured.out.join("report.html");
                 let page = page.display();
@@ -85,13 +85,13 @@ impl Command {
                 Ok(Verdict::Good)
             }
             Self::Engines(args) => engines::run(args, console),
-            Self::Calibrate { max_calls, duration } => {
-                let calibration = jobs::calibrate::run(max_calls, duration, console)?;
+            Self::Calibrate(settings) => {
+                let calibration = jobs::calibrate::run(&settings, console)?;
                 console.result(&calibration, || calibration.to_string())?;
                 Ok(Verdict::good_if(calibration.max_calls > 0))
             }
-            Self::Schema { document } => {
-                let schema = jobs::schema::schema(document);
+            Self::Schema(settings) => {
+                let schema = jobs::schema::schema(settings.document);
                 console.result(&schema, || format!("{schema:#}")).map(|()| Verdict::Good)
             }
             Self::Completions { shell } => {

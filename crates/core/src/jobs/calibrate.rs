@@ -10,6 +10,7 @@ use asrmark_measure::loopback::{Behaviour, Loopback};
 use asrmark_measure::{calls_possible, hardware};
 use asrmark_render::terminal::table;
 use asrmark_summary::{Engine, Load};
+use clap::value_parser;
 use serde::Serialize;
 use serde_json::json;
 
@@ -29,6 +30,19 @@ const CALLS_PER_TURN_S: u32 = 500;
 const PACED_MS: f64 = 5.0;
 const TEXT: &str = "known delays";
 
+#[derive(Debug, Clone, clap::Args)]
+pub struct CalibrateSettings {
+    /// The most calls to try
+    #[arg(long, value_name = "N", default_value_t = 20_000)]
+    #[arg(value_parser = value_parser!(u32).range(1..=20_000))]
+    pub max_calls: u32,
+
+    /// The least length of each call
+    #[arg(long, value_name = "SECONDS", default_value_t = 5)]
+    #[arg(value_parser = value_parser!(u32).range(1..=60))]
+    pub duration: u32,
+}
+
 #[derive(Debug, Serialize)]
 pub struct Calibration {
     pub hardware: Hardware,
@@ -43,8 +57,9 @@ pub struct Calibration {
     pub levels: Vec<Load>,
 }
 
-/// Tries ever more calls up to `max_calls`, each playing one turn of at least `turn_s` seconds.
-pub fn run(max_calls: u32, turn_s: u32, observer: &dyn Observer) -> Result<Calibration> {
+/// Tries ever more calls up to `max_calls`, each playing one turn.
+pub fn run(asked: &CalibrateSettings, observer: &dyn Observer) -> Result<Calibration> {
+    let CalibrateSettings { max_calls, duration: turn_s } = *asked;
     let behaviour = Behaviour {
         text: TEXT.to_owned(),
         delay: Duration::from_secs_f64(DELAY_MS / 1e3),

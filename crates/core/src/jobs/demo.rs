@@ -31,14 +31,24 @@ const CORPUS_FILES: &[(&str, &[u8])] = embed![
     "corpus.json"
 ];
 
+#[derive(Debug, Clone, clap::Args)]
+pub struct DemoSettings {
+    /// The run folder [default: asrmark-demo, or asrmark-demo-2 if that holds a run, and so on]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub page: Page,
+}
+
 /// Measures whisper-tiny against whisper-base. The corpus stays in the run folder, as `corpus/`.
-pub fn demo(out: Option<PathBuf>, page: Page, observer: &dyn Observer) -> Result<FinishedRun> {
-    let out = out.unwrap_or_else(unused_folder);
+pub fn demo(asked: &DemoSettings, observer: &dyn Observer) -> Result<FinishedRun> {
+    let out = asked.out.clone().unwrap_or_else(unused_folder);
     let corpus = out.join("corpus");
     unpack(&corpus)?;
     let engines = ENGINES.iter().map(|spec| spec.parse().map_err(Error::usage));
     let mut settings = Settings::of(corpus, out, engines.collect::<Result<_>>()?)?;
-    settings.page = page;
+    settings.page = asked.page.clone();
     match run::run(&settings, &[], observer)? {
         PlanOrRun::Run(measured) => Ok(*measured),
         PlanOrRun::Plan(_) => unreachable!("the demo is no dry run"),

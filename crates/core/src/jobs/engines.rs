@@ -2,13 +2,44 @@
 
 use std::time::Duration;
 
-use asrmark_engines::{Answer, Audio, Ends, Engine, EngineSpec, Failure};
+use asrmark_engines::{Answer, Audio, Ends, Engine, EngineSpec, Failure, Protocol, protocols};
 use asrmark_measure::Executor;
 use asrmark_types::Model;
 use serde::Serialize;
 use tokio::time::{Instant, timeout};
 
 use crate::{Error, Observer, Result, registry, sample};
+
+#[derive(Debug, Clone, clap::Args)]
+pub struct EnginesSettings {
+    /// Engines to try, each as NAME=KIND:TARGET[,key=value...]
+    #[arg(value_name = "SPEC")]
+    pub specs: Vec<String>,
+
+    /// The same, as `run` takes it
+    #[arg(long, value_name = "SPEC")]
+    pub engine: Vec<String>,
+
+    /// How long each engine may take, loading included
+    #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
+    pub timeout: u32,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Found {
+    /// Where no engine is named.
+    Kinds(Vec<Kind>),
+    Engines(Vec<Trial>),
+}
+
+#[derive(Debug, Serialize)]
+pub struct Kind {
+    pub kind: &'static str,
+    pub what: &'static str,
+    pub live: bool,
+    pub example: &'static str,
+}
 
 /// What came of one call on the built-in English clip.
 #[derive(Debug, Default, Serialize)]
@@ -28,8 +59,19 @@ pub struct Trial {
     pub streams: bool,
 }
 
+pub fn engines(settings: &EnginesSettings, observer: &dyn Observer) -> Result<Found> {
+    let specs = settings.specs.iter().chain(&settings.engine).map(|text| text.parse());
+    let specs: Vec<EngineSpec> = specs.collect::<Result<_, _>>()?;
+    if specs.is_empty() {
+        let kind =
+            |&&Protocol { name, what, live, example, .. }| Kind { kind: name, what, live, example };
+        return Ok(Found::Kinds(protocols::ALL.iter().map(kind).collect()));
+    }
+    try_engines(&specs, Duration::from_secs(settings.timeout.into()), observer).map(Found::Engines)
+}
+
 /// Every description is checked before any engine is called.
-pub fn try_engines(
+fn try_engines(
     specs: &[EngineSpec],
     limit: Duration,
     observer: &dyn Observer,

@@ -1,10 +1,14 @@
 //! JSON Schemas, made from the types that read and write the files.
 
-use schemars::generate::SchemaSettings;
-use schemars::{JsonSchema, schema_for};
+use schemars::{JsonSchema, generate, schema_for};
 use serde_json::Value;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Debug, Clone, clap::Args)]
+pub struct SchemaSettings {
+    pub document: Document,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
 pub enum Document {
     /// corpus.json
     Corpus,
@@ -27,7 +31,7 @@ pub fn schema(document: Document) -> Value {
 
 /// For a document that is only written, so that every field that is always there is required.
 fn as_written<T: JsonSchema>() -> Value {
-    SchemaSettings::default()
+    generate::SchemaSettings::default()
         .for_serialize()
         .into_generator()
         .into_root_schema_for::<T>()

@@ -56,7 +56,7 @@ impl<T: Args> Given<T> {
     /// A flag whose value is optional takes either.
     pub fn set(&mut self, name: &str, mut values: Vec<OsString>) -> Result<()> {
         let arg = Self::find(name, &[])?;
-        if arg.is_require_equals_set() {
+        if has_optional_value(&arg) {
             match &values[..] {
                 [one] if one == "false" => values.clear(),
                 [one] if one == "true" => values[0].clear(),
@@ -93,6 +93,13 @@ impl<T: Args> Given<T> {
                         words.extend((value == "true").then_some(flag));
                     }
                     Some(flag)
+                        if value.is_empty()
+                            && has_optional_value(arg)
+                            && !arg.is_require_equals_set() =>
+                    {
+                        words.push(flag)
+                    }
+                    Some(flag)
                         if arg.is_require_equals_set()
                             || value.as_encoded_bytes().starts_with(b"-") =>
                     {
@@ -117,6 +124,10 @@ impl<T: Args> Given<T> {
             )
         })
     }
+}
+
+fn has_optional_value(arg: &Arg) -> bool {
+    arg.get_num_args().is_some_and(|count| count.takes_values() && count.min_values() == 0)
 }
 
 fn name_of(arg: &Arg) -> String {

@@ -1,15 +1,18 @@
 //! `corpus import`, `degrade` and `verify`, and the reading of a corpus for other jobs.
 
+mod settings;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use asrmark_corpus::{Corpus, DegradeSettings, ImportOptions, MANIFEST_NAME, Verification};
+use asrmark_corpus::{Corpus, ImportOptions, MANIFEST_NAME, Verification};
 use asrmark_text::languages::Detector;
 use asrmark_text::rules::RuleSet;
 use asrmark_types::LanguageChoice;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub use self::settings::{DegradeSettings, ImportSettings, Source, VerifySettings};
 use crate::text_settings::TextSettings;
 use crate::{Error, Observer, Result, Unit};
 
@@ -56,28 +59,34 @@ impl Written {
     }
 }
 
-/// Reads anything importable, without decoding its audio.
-pub fn load(path: &Path, options: &ImportOptions, observer: &dyn Observer) -> Result<Corpus> {
-    let corpus = read(path, options, observer)?;
-    announce(&corpus, observer);
-    Ok(corpus)
+impl Source {
+    /// With `cut_s`, untranscribed recordings are cut into pieces of at most that length. A sample
+    /// is then of the pieces, which spreads it over more speakers than whole calls would.
+    fn load(
+        &self,
+        sample_seed: u64,
+        cut_s: Option<f64>,
+        observer: &dyn Observer,
+    ) -> Result<Corpus> {
+        let options = ImportOptions { sample_seed, ..self.options.clone() };
+        let sample = options.sample.filter(|_| cut_s.is_none());
+        let mut corpus =
+            read(&self.source, &ImportOptions { sample, ..options.clone() }, observer)?;
+        announce(&corpus, observer);
+        if let Some(longest_s) = cut_s {
+            corpus =
+                corpus.cut(longest_s, &options, &observer.stage("finding pauses", Unit::Items))?;
+            announce(&corpus, observer);
+        }
+        corpus.name = self.name.clone().unwrap_or(corpus.name);
+        corpus.language = self.language.clone().or(corpus.language);
+        // A language that scoring would refuse is refused before it is stored.
+        text_settings(&corpus)?;
+        Ok(corpus)
+    }
 }
 
-/// As [`load`], with untranscribed recordings cut into pieces of at most `longest_s`. A sample is
-/// of the pieces, which spreads it over more speakers than whole calls would.
-pub fn load_cut(
-    path: &Path,
-    options: &ImportOptions,
-    longest_s: f64,
-    observer: &dyn Observer,
-) -> Result<Corpus> {
-    let whole = load(path, &ImportOptions { sample: None, ..options.clone() }, observer)?;
-    let pieces = whole.cut(longest_s, options, &observer.stage("finding pauses", Unit::Items))?;
-    announce(&pieces, observer);
-    Ok(pieces)
-}
-
-/// As [`load`], and says nothing of how the corpus was read.
+/// Reads anything importable, without decoding its audio or saying how it was read.
 pub(crate) fn read(
     path: &Path,
     options: &ImportOptions,
@@ -102,27 +111,23 @@ pub(super) fn note_left_out(columns: &[String], observer: &dyn Observer) {
     }
 }
 
-pub fn import(source: &Corpus, out: &Path, observer: &dyn Observer) -> Result<Written> {
-    // A language that scoring would refuse is refused before it is stored.
-    text_settings(source)?;
-    let corpus = source.import(out, &observer.stage("importing", Unit::Items))?;
+pub fn import(settings: &ImportSettings, observer: &dyn Observer) -> Result<Written> {
+    let source = settings.source.load(settings.seed.seed, settings.cut, observer)?;
+    let corpus = source.import(&settings.out, &observer.stage("importing", Unit::Items))?;
     warn(&corpus.warnings, observer);
     Ok(Written::of(&corpus))
 }
 
-pub fn degrade(
-    source: &Corpus,
-    settings: &DegradeSettings,
-    out: &Path,
-    observer: &dyn Observer,
-) -> Result<Written> {
-    text_settings(source)?;
-    let corpus = source.degrade(settings, out, &observer.stage("degrading", Unit::Items))?;
+pub fn degrade(settings: &DegradeSettings, observer: &dyn Observer) -> Result<Written> {
+    let DegradeSettings { out, conditions, source } = settings;
+    let source = source.load(conditions.seed, None, observer)?;
+    let corpus = source.degrade(conditions, out, &observer.stage("degrading", Unit::Items))?;
     warn(&corpus.warnings, observer);
     Ok(Written::of(&corpus))
 }
 
-pub fn verify(corpus: &Corpus, observer: &dyn Observer) -> Result<Verification> {
+pub fn verify(settings: &VerifySettings, observer: &dyn Observer) -> Result<Verification> {
+    let corpus = &settings.source.load(settings.seed.seed, None, observer)?;
     let texts = corpus.recordings.iter().filter_map(|recording| recording.text.as_deref());
     let settings = text_settings(corpus)?;
     let language = settings.language.and_then(LanguageChoice::given);
