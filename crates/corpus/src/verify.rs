@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use asrmark_audio::{is_silent, seconds};
+use asrmark_text::languages::RulesByText;
 use asrmark_text::rules::Rules;
 use asrmark_text::terms::TermSet;
 use schemars::JsonSchema;
@@ -78,7 +79,7 @@ struct Inspected {
 
 impl Corpus {
     /// Decodes and inspects every recording. Terms are looked for under `rules`, as scoring will.
-    pub fn verify(&self, rules: &Rules, progress: Progress) -> Result<Verification> {
+    pub fn verify(&self, rules: &RulesByText, progress: Progress) -> Result<Verification> {
         let (mut findings, mut samples) = (Vec::new(), 0);
         let mut first_with_hash = HashMap::new();
         for (index, result) in self.results(asrmark_audio::SAMPLE_RATE, progress, inspect)? {
@@ -100,8 +101,9 @@ impl Corpus {
                 }
             }
         }
-        findings
-            .extend(self.recordings.iter().flat_map(|recording| absent_terms(recording, rules)));
+        for (index, recording) in self.recordings.iter().enumerate() {
+            findings.extend(absent_terms(recording, rules.of(index)));
+        }
         Ok(Verification {
             name: self.name.clone(),
             ok: findings.is_empty(),

@@ -44,3 +44,13 @@ fn every_kind_of_fault_is_found() {
     ]);
     assert_eq!(found, wanted);
 }
+
+#[test]
+fn a_term_is_looked_for_by_the_rules_of_its_own_recordings_language() {
+    let scratch = two_files("");
+    scratch.write("c.wav", tone(700.0, 0.2, 1.0).to_wav());
+    // The term has an Arabic yeh, which only the Persian rules take for the text's.
+    let rows = "a.wav,open the gate,en,\nb.wav,close the gate,en,\nc.wav,سلام علی,fa,عل\u{64a}\n";
+    scratch.write("t.csv", format!("audio,text,language,terms\n{rows}"));
+    corpus(&scratch, "verify t.csv").exits(0);
+}

@@ -6,14 +6,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use asrmark_corpus::{Corpus, ImportOptions, MANIFEST_NAME, Verification};
-use asrmark_text::languages::Detector;
-use asrmark_text::rules::RuleSet;
-use asrmark_types::LanguageChoice;
+use asrmark_text::rules::{RuleSet, Rules};
+use asrmark_types::{Language, LanguageChoice};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::settings::{DegradeSettings, ImportSettings, Source, VerifySettings};
-use crate::text_settings::TextSettings;
+use super::texts::rules_by_text;
 use crate::{Error, Observer, Result, Unit};
 
 impl From<asrmark_corpus::Error> for Error {
@@ -81,7 +80,7 @@ impl Source {
         corpus.name = self.name.clone().unwrap_or(corpus.name);
         corpus.language = self.language.clone().or(corpus.language);
         // A language that scoring would refuse is refused before it is stored.
-        text_settings(&corpus)?;
+        language_of(&corpus)?;
         Ok(corpus)
     }
 }
@@ -128,19 +127,18 @@ pub fn degrade(settings: &DegradeSettings, observer: &dyn Observer) -> Result<Wr
 
 pub fn verify(settings: &VerifySettings, observer: &dyn Observer) -> Result<Verification> {
     let corpus = &settings.source.load(settings.seed.seed, None, observer)?;
-    let texts = corpus.recordings.iter().filter_map(|recording| recording.text.as_deref());
-    let settings = text_settings(corpus)?;
-    let language = settings.language.and_then(LanguageChoice::given);
-    let rules = settings
-        .rules([], observer)?
-        .with_language(language.or_else(|| Detector::of(texts).main()));
+    let shared = language_of(corpus)?;
+    let recordings = corpus.recordings.iter();
+    let named = Vec::from_iter(recordings.clone().map(|each| each.named_language().or(shared)));
+    let texts = Vec::from_iter(recordings.map(|each| each.text.as_deref().unwrap_or_default()));
+    // Terms are looked for by their spelling.
+    let rules = rules_by_text(&Rules::new(RuleSet::Standard, None), &texts, &named, &[]);
     Ok(corpus.verify(&rules, &observer.stage("verifying", Unit::Items))?)
 }
 
-fn text_settings(corpus: &Corpus) -> Result<TextSettings> {
-    let language = corpus.language.as_deref().map(str::parse).transpose().map_err(Error::usage)?;
-    // Terms are looked for by their spelling.
-    Ok(TextSettings { language, normalize: Some(RuleSet::Standard), ..TextSettings::default() })
+fn language_of(corpus: &Corpus) -> Result<Option<Language>> {
+    let choice = corpus.language.as_deref().map(str::parse).transpose().map_err(Error::usage)?;
+    Ok(choice.and_then(LanguageChoice::given))
 }
 
 fn warn(warnings: &[String], observer: &dyn Observer) {
