@@ -31,7 +31,7 @@ pub use contents::{Call, Contents, EngineHistory, TimedUpdate, cost};
 pub use error::Error;
 pub use reader::{Reader, locate};
 pub use record::*;
-pub use resume::{FirstAnswer, History, Tries};
+pub use resume::{FirstAnswer, History, NEW_NAME, Tries};
 pub use writer::Writer;
 
 /// The journal's name inside a run folder.

@@ -8,7 +8,8 @@ use foldhash::{HashMap, HashSet};
 use crate::*;
 
 const NEW_FOLDER: &str = "Give another --out; `asrmark report` shows both folders side by side";
-const NEW_NAME: &str = "Give the engine a new name, or give another --out";
+/// The way out where an engine is no longer the one that the journal holds.
+pub const NEW_NAME: &str = "Give the engine a new name, or give another --out";
 
 #[derive(Default)]
 pub struct History {

@@ -37,6 +37,16 @@ impl Language {
         self.code.as_str()
     }
 
+    /// The code as Whisper spells it, in the built-in model and in whisper.cpp alike.
+    pub fn whisper_code(&self) -> &str {
+        match self.code() {
+            "jv" => "jw",
+            "nb" => "no",
+            "fil" => "tl",
+            code => code,
+        }
+    }
+
     /// The region, where it is not the language's usual one.
     pub fn region(&self) -> Option<&str> {
         self.region.as_ref().map(Region::as_str)

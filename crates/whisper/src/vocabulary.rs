@@ -9,9 +9,6 @@ use crate::Error;
 
 pub type Token = usize;
 
-/// The languages whose codes Whisper spells otherwise.
-const OWN_CODES: [(&str, &str); 3] = [("jv", "jw"), ("nb", "no"), ("fil", "tl")];
-
 pub struct Vocabulary {
     /// Each token as the tokenizer writes it; empty for control tokens.
     pieces: Vec<String>,
@@ -60,8 +57,7 @@ impl Vocabulary {
     }
 
     pub fn language(&self, language: Language) -> Result<&LanguageToken, Error> {
-        let own = OWN_CODES.iter().find(|(code, _)| *code == language.code());
-        let code = own.map_or(language.code(), |(_, own)| own);
+        let code = language.whisper_code();
         self.languages
             .iter()
             .find(|known| known.code == code)

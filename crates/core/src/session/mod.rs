@@ -22,7 +22,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use asrmark_engines::{Engine, protocols};
-use asrmark_journal::{EngineRecord, Record, Start};
+use asrmark_journal::{EngineRecord, NEW_NAME, Record, Start};
 use asrmark_measure::{
     self as measure, Bystanders, CallPolicy, Caller, Clip, Executor, Preparer, RunContext, Stop,
 };
@@ -30,7 +30,6 @@ use asrmark_summary::Report;
 use serde_json::json;
 
 pub use self::plan::{EnginePlan, Plan};
-use self::same_model::NEW_NAME;
 pub(crate) use self::setup::Setup;
 use crate::jobs::report;
 use crate::{Error, Result, Stage, registry, sample};

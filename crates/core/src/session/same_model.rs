@@ -4,13 +4,13 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
+use asrmark_journal::NEW_NAME;
 use asrmark_measure::{Caller, Stop, cost, within};
 
 use super::drift::{self, Answered, Verdict, WARM_UP};
 use super::{Session, Setup};
 use crate::{Error, Result, Stage, Unit, sample};
 
-pub(super) const NEW_NAME: &str = "Give the engine a new name, or give another --out";
 /// An engine is given up once it has failed this many more checks than it has answered.
 const MOST_FAILURES: i32 = 3;
 

@@ -15,7 +15,6 @@ const CODES: &str = "af am ar as az ba be bg bn bo br bs ca cs cy da de el en es
     gl gu ha haw he hi hr ht hu hy id is it ja jw ka kk km kn ko la lb ln lo lt lv mg mi mk ml mn \
     mr ms mt my ne nl nn no oc pa pl ps pt ro ru sa sd si sk sl sn so sq sr su sv sw ta te tg th tk \
     tl tr tt uk ur uz vi yi yo yue zh";
-const OWN_CODES: [(&str, &str); 3] = [("jv", "jw"), ("nb", "no"), ("fil", "tl")];
 
 /// Longer than any segment. By default it wraps at 60 characters, even inside a letter.
 const NO_WRAPPING: (&str, &str) = ("max_len", "100000");
@@ -73,11 +72,7 @@ impl WhisperCpp {
 fn own_code(given: &str) -> Option<&'static str> {
     let listed =
         |code: &str| CODES.split(' ').chain([LanguageChoice::DETECT]).find(|it| *it == code);
-    listed(given).or_else(|| {
-        let language: Language = given.parse().ok()?;
-        let own = OWN_CODES.iter().find(|(code, _)| *code == language.code());
-        listed(own.map_or(language.code(), |(_, own)| own))
-    })
+    listed(given).or_else(|| listed(given.parse::<Language>().ok()?.whisper_code()))
 }
 
 /// For a server behind a proxy, which hides its name: `text` is first a space and last a break.
