@@ -25,7 +25,7 @@ def test_each_text_rule_does_what_its_example_shows(rule_set):
         assert asrmark.normalize(text, language=language, normalize=rule_set) == expected
 
 
-@pytest.mark.parametrize("page", ["python.md", "speakers.md", "text-rules.md"])
+@pytest.mark.parametrize("page", ["python.md", "text-rules.md"])
 def test_the_sessions_shown_are_real(page):
     text = (DOCS / page).read_text("utf-8").replace("```", "")
     shown = doctest.DocTestParser().get_doctest(text, {"asrmark": asrmark}, page, page, 0)

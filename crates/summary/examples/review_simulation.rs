@@ -1,4 +1,4 @@
-//! Prints the tables of `docs/estimates.md`, for the sets of transcripts in the folders named.
+//! Prints the tables of `docs/review.md`, for the sets of transcripts in the folders named.
 
 #[path = "../tests/simulation/study.rs"]
 mod study;
