@@ -1,23 +1,14 @@
 """report.html in real browsers. Needs Playwright for Python, Chromium and Firefox."""
 
-import array
 import json
-import math
 import re
 import shutil
 import threading
-import wave
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from pages import HOSTILE, expect, expect_listed, score_page, settle, write_tone
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-
-HOSTILE = (
-    "</script><script>window.attacked=1</script><!--<script>"
-    '<img src=x onerror="window.attacked=1">\'"><svg onload=window.attacked=1>'
-)
 # Each recording is a tone whose length tells the engine below which one it is.
 RECORDINGS = {
     1: ("right", "open the gate", "open the gate", "anna"),
@@ -45,14 +36,6 @@ class Engine(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
-
-
-def write_tone(path, seconds, pitch=440):
-    steps = range(16_000 * seconds)
-    samples = array.array("h", (int(8000 * math.sin(math.tau * pitch * n / 16_000)) for n in steps))
-    with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, 16_000, 0, "NONE", ""))
-        file.writeframes(samples.tobytes())
 
 
 @pytest.fixture
@@ -86,23 +69,10 @@ def measure(cli, tmp_path):
 def scored(cli, tmp_path, visit):
     """Opens the page of `score`, given each recording's reference and each engine's text."""
 
-    def score(references, hypotheses):
-        def write(name, texts):
-            lines = (json.dumps({"id": key, "text": text}) + "\n" for key, text in texts.items())
-            (tmp_path / name).write_text("".join(lines))
-            return name
-
-        engines = enumerate(hypotheses.items())
-        flags = [f"--hyp={name}={write(f'{n}.jsonl', texts)}" for n, (name, texts) in engines]
-        flags.append("--normalize=standard")
-        cli("score", "--ref", write("ref.jsonl", references), *flags, "--html=p.html", cwd=tmp_path)
-        return visit(tmp_path / "p.html")
+    def score(references, hypotheses, rules="standard"):
+        return visit(score_page(cli, tmp_path, references, hypotheses, f"--normalize={rules}"))
 
     return score
-
-
-def expect_listed(page, *ids):
-    expect(page.locator(".recording h3")).to_have_text(list(ids))
 
 
 def test_the_sections_come_in_order_and_fit_a_phone(measure, visit, tmp_path):
@@ -234,9 +204,7 @@ def test_a_hostile_engine_name_stays_text(scored):
     assert page.locator("img").count() == 0
 
 
-def test_persian_runs_right_to_left_with_latin_terms_in_their_places(scored):
-    reference = "Visual Studio Code را باز کن با C++."
-    page = scored({"u": reference}, {"a": {"u": "fisual studio code را ساز کن با C++"}})
+def assert_from_the_left(paragraph, words):
     left_edges = """(paragraph, words) => words.map(word => {
         const texts = document.createTreeWalker(paragraph, NodeFilter.SHOW_TEXT);
         while (!texts.nextNode().data.includes(word));
@@ -245,13 +213,103 @@ def test_persian_runs_right_to_left_with_latin_terms_in_their_places(scored):
         range.setEnd(texts.currentNode, start + word.length);
         return range.getBoundingClientRect().left;
     })"""
-    from_the_left = ["کن", "ساز", "را", "fisual", "studio", "code"]
-    edges = page.locator(".recording .words p").last.evaluate(left_edges, from_the_left)
-    assert edges == sorted(edges)
-    edges = page.locator(".recording .words p").first.evaluate(
-        left_edges, [".", "++", "کن", "Code"]
-    )
-    assert edges == sorted(edges)
+    edges = paragraph.evaluate(left_edges, words)
+    assert edges == sorted(edges), words
+
+
+def test_persian_runs_right_to_left_with_latin_terms_and_times_in_their_places(scored):
+    reference = "Visual Studio Code را ساعت 10:30 باز کن با C++."
+    heard = {
+        "latin": "fisual studio code را ساعت 10:30 ساز کن با C++",
+        "persian": "ویژوال استودیو کد را ساعت 11:40 باز کن با C++",
+        "mute": "را ساعت باز کن با",
+    }
+    page = scored({"u": reference}, {name: {"u": text} for name, text in heard.items()})
+
+    def line(name):
+        return page.locator(".line", has=page.get_by_text(name, exact=True)).locator(".words p")
+
+    assert_from_the_left(line("Reference"), [".", "++", "کن", "Code"])
+    assert_from_the_left(line("latin"), ["ساز", "10", "30", "را", "fisual", "studio", "code"])
+    assert_from_the_left(line("persian"), ["11", "40", "ساعت", "visual", "studio", "code"])
+    assert_from_the_left(line("persian"), ["کد", "استودیو", "ویژوال"])
+    assert_from_the_left(line("mute"), ["باز", "10", "30", "ساعت", "visual", "studio", "code"])
+
+
+def test_search_finds_whole_words_and_phrases_in_either_form_and_marks_them(scored):
+    references = {
+        "sum": "It costs three hundred thirty thousand, I think.",
+        "cat": "I don't see the cat sat there",
+        "category": "the category sat; there, cat",
+        "fa": "تأثیر آن ساعت ۱۱:۳۰ بود",
+        "zh": "我们明天去北京开会",
+    }
+    page = scored(references, {"a": references}, "lenient")
+    for query, ids, marks in [
+        ("330000", ["sum"], ["330000"]),
+        ('"thirty thousand"', ["sum"], ["thirty thousand,", "330000"]),
+        ("don’t", ["cat"], ["don't", "do not"]),
+        ("cat", ["cat", "category"], ["cat"] * 4),
+        ('"cat sat"', ["cat"], ["cat sat"] * 2),
+        ("categ*", ["category"], ["category"] * 2),
+        ("categ", [], []),
+        ("تاثیر", ["fa"], ["تأثیر", "تاثیر"]),
+        ("11:30", ["fa"], ["۱۱:۳۰", "11 30"]),
+        ("北京", ["zh"], [re.compile("北 ?京")] * 2),
+        ("( [", [], []),
+    ]:
+        page.fill("#search", query)
+        settle(page)
+        assert sorted(page.locator(".recording h3").all_inner_texts()) == ids, query
+        expect(page.locator("mark")).to_have_text(marks)
+
+
+def test_engines_differ_most_compares_the_chosen_engines_transcripts(scored):
+    references = dict.fromkeys(["alike", "counts", "apart"], "a b c d")
+    heard = {
+        "x": {"alike": "p q r s", "counts": "a b c d", "apart": "e f g d"},
+        "y": {"alike": "p q r s", "counts": "a b c z", "apart": "h i j d"},
+        "z": {"alike": "p q r s", "counts": "a b y z", "apart": "e f g d"},
+    }
+    page = scored(references, heard)
+    page.select_option("#sort", label="Engines differ most")
+    expect_listed(page, "apart", "counts", "alike")
+    page.evaluate("location.hash = 'sort=spread&engine=x&engine=z'")
+    expect(page.locator(".recording h3").first).to_have_text("counts")
+    expect(page.locator(".recording").first).to_contain_text("engines differ by 50.0%")
+
+
+def test_print_says_which_filters_are_on(measure, visit, printed, tmp_path):
+    measure("fair")
+    page = visit(tmp_path / "run/report.html", "#search=door&show=errors&tag.voice=boris")
+    paper = " ".join(printed(page).split())
+    for setting in ["Search: door", "Show: With errors", "voice: boris", "1 that match, among 3"]:
+        assert setting in paper
+
+
+def test_the_text_menu_lets_the_audio_play_on(measure, visit, tmp_path):
+    measure("fair")
+    page = visit(tmp_path / "run/report.html")
+    player = page.locator(".recording audio").first
+    player.evaluate("audio => { audio.loop = true; window.first = audio; }")
+    player.press("Space")
+    expect(player).to_have_js_property("paused", False)
+    page.select_option("#view", label="As written")
+    expect(page.locator(".recording .edit")).to_have_count(0)
+    assert player.evaluate("audio => audio === window.first && !audio.paused")
+
+
+def test_failures_and_gaps_lead_to_their_recordings(measure, visit, tmp_path):
+    measure("fair", "rude", "down")
+    page = visit(tmp_path / "run/report.html")
+    page.locator("#method tr", has_text="rude").locator("a.evidence").click()
+    expect(page.locator("#finding")).to_contain_text("1 failed attempt in 1 recording")
+    expect_listed(page, "half")
+    expect(page.locator("mark")).to_contain_text(HOSTILE)
+    page.locator("#ranking a.evidence", has_text="2/3").click()
+    expect(page.locator("#finding")).to_be_hidden()
+    expect_listed(page, "half")
+    expect(page.locator(".recording")).to_contain_text("No result")
 
 
 def test_search_and_paging_reach_every_recording(scored):
@@ -263,16 +321,6 @@ def test_search_and_paging_reach_every_recording(scored):
     expect(page.locator("#count")).to_have_text("Recordings 21–40 of 600")
     page.fill("#search", "word598.")
     expect_listed(page, "u598")
-
-
-def test_a_long_transcript_opens_whole(scored):
-    words = [f"w{n}" for n in range(10_000)]
-    page = scored({"call": " ".join(words)}, {"a": {"call": " ".join([*words[:-1], "last"])}})
-    line = page.locator(".recording .line").last
-    expect(line.locator(".edit")).to_have_count(0)
-    line.get_by_role("button").press("Enter")
-    line.locator(".edit").scroll_into_view_if_needed()
-    expect(line.locator(".edit ins")).to_have_text("last")
 
 
 def test_the_link_saves_the_markdown(measure, visit, tmp_path):

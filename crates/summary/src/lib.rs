@@ -28,6 +28,7 @@ mod live;
 mod measured;
 mod metrics;
 mod model;
+pub mod places;
 pub mod review;
 pub mod speed;
 mod spread;

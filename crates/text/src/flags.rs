@@ -1,6 +1,7 @@
 //! Faults of a hypothesis that an error rate would hide.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use foldhash::fast::FixedState;
 
@@ -19,9 +20,18 @@ pub fn is_loop(reference: &str, hypothesis: &str) -> bool {
     if reference == hypothesis {
         return false;
     }
-    let heard = looping_words(hypothesis);
-    let repeats_words = heard > 0 && heard >= 2 * repeated_words(&hashes(reference), |_| 2);
+    let heard = looping_words(hypothesis).len();
+    let repeats_words = heard > 0 && heard >= 2 * repeated_words(&hashes(reference), |_| 2).len();
     repeats_words || (has_looping_word(hypothesis) && !has_looping_word(reference))
+}
+
+/// The bytes of a loop's repeats in a normalised text or, if it has no spaces, of the longest word.
+pub fn loop_in(hypothesis: &str) -> Range<usize> {
+    let all = Vec::from_iter(words(hypothesis));
+    let longest = (0..all.len()).max_by_key(|&word| all[word].len()).map_or(0..0, |it| it..it + 1);
+    let repeats = Some(looping_words(hypothesis)).filter(|it| !it.is_empty()).unwrap_or(longest);
+    let byte = |word: usize| all[..word].iter().map(|word| word.len() + 1).sum::<usize>();
+    byte(repeats.start)..byte(repeats.end).saturating_sub(1)
 }
 
 fn hashes(text: &str) -> Vec<u64> {
@@ -31,7 +41,7 @@ fn hashes(text: &str) -> Vec<u64> {
     hashes
 }
 
-fn looping_words(text: &str) -> usize {
+fn looping_words(text: &str) -> Range<usize> {
     repeated_words(&hashes(text), |period| match period {
         1 => 5,
         2 | 3 => 4,
@@ -48,14 +58,14 @@ fn has_looping_word(text: &str) -> bool {
     }
     words(text).filter(|word| word.len() >= LONG_WORD).any(|word| {
         let letters: Vec<char> = word.chars().collect();
-        repeated_words(&letters, |period| (20 / period).max(5)) > 0
+        !repeated_words(&letters, |period| (20 / period).max(5)).is_empty()
     })
 }
 
 /// The most items that only repeat what stands just before them, in a stretch where some period
-/// comes at least `least_times(period)` times. Zero if there is no such stretch.
-fn repeated_words<T: PartialEq>(items: &[T], least_times: impl Fn(usize) -> usize) -> usize {
-    let mut most = 0;
+/// comes at least `least_times(period)` times. Empty if there is no such stretch.
+fn repeated_words<T: PartialEq>(items: &[T], least_times: impl Fn(usize) -> usize) -> Range<usize> {
+    let mut most = 0..0;
     for period in 1..=LONGEST_PERIOD.min(items.len() / 2) {
         let needed = period * (least_times(period) - 1);
         let repeats = |&at: &usize| items[at] == items[at - period];
@@ -65,7 +75,9 @@ fn repeated_words<T: PartialEq>(items: &[T], least_times: impl Fn(usize) -> usiz
             let after = (probe..items.len()).take_while(repeats).count();
             if after > 0 {
                 let length = after + (period..probe).rev().take_while(repeats).count();
-                most = most.max(if length >= needed { length } else { 0 });
+                if length >= needed && length > most.len() {
+                    most = probe + after - length..probe + after;
+                }
             }
             probe += after + needed;
         }

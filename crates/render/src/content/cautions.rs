@@ -31,7 +31,7 @@ pub fn missing(engine: &Engine) -> Option<Evidence> {
 }
 
 /// What dropped passages are counted in.
-fn lost_unit(summary: &Summary) -> &'static str {
+pub fn lost_unit(summary: &Summary) -> &'static str {
     if summary.corpus.unspaced_script { "character" } else { "word" }
 }
 

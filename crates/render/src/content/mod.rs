@@ -20,6 +20,7 @@ use asrmark_journal::Phase;
 use asrmark_summary::{Corpus, Engine, Errors, Metric, Rates, Report, Statistics, Summary};
 use asrmark_text::stats::FEWEST_GROUPS;
 
+pub use cautions::lost_unit;
 pub use comparison::comparison;
 pub use live::{delay, final_text, median_label};
 pub use speed::{TIME_PARTS, includes_load, warm_ms};

@@ -6,6 +6,7 @@ mod data;
 mod live_charts;
 pub mod review;
 mod speakers;
+mod texts;
 mod turn_end_charts;
 
 use askama::Template;
@@ -25,15 +26,30 @@ const STYLE: &str = concat!(
     include_str!("../../assets/page.css"),
     include_str!("../../assets/charts.css"),
     include_str!("../../assets/recordings.css"),
+    include_str!("../../assets/call.css"),
     include_str!("../../assets/speakers.css"),
 );
 const SCRIPT: &str = concat!(
     "\"use strict\";\n",
     include_str!("../../assets/text.js"),
-    include_str!("../../assets/diff.js"),
-    include_str!("../../assets/store.js"),
-    include_str!("../../assets/speakers.js"),
-    include_str!("../../assets/recordings.js"),
+    include_str!("../../assets/recordings/store.js"),
+    include_str!("../../assets/recordings/forms.js"),
+    include_str!("../../assets/recordings/search.js"),
+    include_str!("../../assets/recordings/findings.js"),
+    include_str!("../../assets/recordings/address.js"),
+    include_str!("../../assets/recordings/lines.js"),
+    include_str!("../../assets/recordings/difference.js"),
+    include_str!("../../assets/recordings/selection.js"),
+    include_str!("../../assets/recordings/diff.js"),
+    include_str!("../../assets/recordings/speakers.js"),
+    include_str!("../../assets/recordings/player.js"),
+    include_str!("../../assets/recordings/card.js"),
+    include_str!("../../assets/recordings/list.js"),
+    include_str!("../../assets/recordings/controls.js"),
+    include_str!("../../assets/recordings/map.js"),
+    include_str!("../../assets/recordings/call.js"),
+    include_str!("../../assets/recordings/open.js"),
+    include_str!("../../assets/recordings/main.js"),
 );
 /// How many recordings a reader sees where scripts are off, as in a mail program's preview.
 const WORST_WITHOUT_SCRIPT: usize = 3;

@@ -1,6 +1,8 @@
 //! Long stretches of a reference that got no text, and engines that lose the ends of recordings.
 
-use asrmark_text::compare::{Comparer, EditKind, Metrics, Prepared, Reference, Scored};
+use std::ops::Range;
+
+use asrmark_text::compare::{Comparer, Edit, EditKind, Metrics, Prepared, Reference, Scored};
 use asrmark_text::languages::{is_of_unspaced_alphabet, is_unspaced};
 use asrmark_text::rules::{RuleSet, Rules};
 
@@ -105,6 +107,32 @@ impl Passages {
         }
         Dropped { words: self.words, at_end }
     }
+}
+
+/// The edits of each passage, in a recording that has some. Those that were found among characters
+/// may be too few words to show here, and then the longest run of errors stands for them.
+pub fn places(edits: &[Edit]) -> Vec<Range<usize>> {
+    let (mut passages, mut places, mut open) = (Passages::default(), Vec::new(), 0..0);
+    let ending = std::iter::repeat_n(EditKind::Equal, HEARD_AGAIN as usize);
+    for (at, kind) in edits.iter().map(|edit| edit.kind).chain(ending).enumerate() {
+        let (words, excess) = (passages.words, passages.best.excess);
+        if passages.open.excess == 0 {
+            open = at..at;
+        }
+        passages.push(kind);
+        if passages.best.excess > excess {
+            open.end = at + 1;
+        }
+        places.extend((passages.words > words).then(|| open.clone()));
+    }
+    if places.is_empty() {
+        let runs = edits.split(|edit| edit.kind == EditKind::Equal).scan(0, |at, run| {
+            *at += run.len() + 1;
+            Some(*at - run.len() - 1..*at - 1)
+        });
+        places.extend(runs.max_by_key(Range::len));
+    }
+    places
 }
 
 /// An engine cuts if it loses the end of most recordings from some length on. One recording shows

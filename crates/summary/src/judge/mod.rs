@@ -3,7 +3,7 @@
 mod all_turns;
 mod as_written;
 pub mod counter;
-mod dropped;
+pub mod dropped;
 pub mod groups;
 pub mod languages;
 mod notes;
@@ -16,7 +16,7 @@ mod speakers;
 mod suite;
 mod suspects;
 pub mod tags;
-mod terms;
+pub mod terms;
 pub mod units;
 pub mod untranscribed;
 

@@ -66,7 +66,7 @@ impl<'a> Vocabulary<'a> {
         tally: &mut TermTally,
     ) -> (u32, u32) {
         let (mut exact, mut total) = (0, 0);
-        let set = &self.sets[self.rules.number_of(item)];
+        let set = self.set_of(item);
         let written = LazyCell::new(|| set.written_as(&edits()));
         for outcome in set.judge(reference, hypothesis) {
             let term = outcome.term;
@@ -89,6 +89,14 @@ impl<'a> Vocabulary<'a> {
             }
         }
         (exact, total)
+    }
+
+    pub fn term(&self, number: usize) -> &Term {
+        &self.terms[number]
+    }
+
+    pub fn set_of(&self, item: usize) -> &TermSet {
+        &self.sets[self.rules.number_of(item)]
     }
 
     /// The terms that some text held, with each system's tally.
@@ -117,6 +125,12 @@ impl TermTally {
                 *own.1.entry(text).or_default() += count;
             }
         }
+    }
+
+    /// In the order of the terms.
+    pub fn each(&self) -> impl Iterator<Item = (usize, Terms, &BTreeMap<String, u64>)> {
+        let sorted = BTreeMap::from_iter(&self.0).into_iter();
+        sorted.map(|(&term, (counts, wrote))| (term, *counts, wrote))
     }
 
     pub fn total(&self) -> Terms {

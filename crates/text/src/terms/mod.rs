@@ -5,6 +5,7 @@ mod places;
 mod tests;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use asrmark_types::Term;
 use foldhash::{HashMap, HashMapExt};
@@ -96,24 +97,37 @@ impl TermSet {
 
     /// For each term in the reference, what the hypothesis has in the place of each occurrence.
     pub fn written_as(&self, edits: &[Edit]) -> BTreeMap<usize, Vec<String>> {
-        let mut reference = String::new();
+        let heard = |at: &Range<usize>| heard_for(edits, at.start, at.end - 1);
+        let said = self.places(edits, |edit| &edit.reference).into_iter();
+        said.map(|(term, places)| (term, places.iter().map(heard).collect())).collect()
+    }
+
+    /// For each term, the edits of each of its occurrences on one side.
+    pub fn places(
+        &self,
+        edits: &[Edit],
+        side: fn(&Edit) -> &str,
+    ) -> BTreeMap<usize, Vec<Range<usize>>> {
+        let mut text = String::new();
         let mut ends = Vec::with_capacity(edits.len());
-        for edit in edits {
-            if !edit.reference.is_empty() {
-                reference.extend([&edit.reference, " "]);
+        for words in edits.iter().map(side) {
+            if !words.is_empty() {
+                text.extend([words, " "]);
             }
-            ends.push(reference.len());
+            ends.push(text.len());
         }
-        let mut said: BTreeMap<usize, Vec<Found>> = BTreeMap::new();
-        for found in self.phrases.find(reference.trim_end()) {
+        let mut all: BTreeMap<usize, Vec<Found>> = BTreeMap::new();
+        for found in self.phrases.find(text.trim_end()) {
             let Form { term, spoken } = self.forms[found.phrase];
             if !spoken && found.whole_words {
-                push_unless_overlapping(said.entry(term).or_default(), found);
+                push_unless_overlapping(all.entry(term).or_default(), found);
             }
         }
         let edit_at = |byte: usize| ends.partition_point(|&end| end <= byte);
-        let heard = |found: &Found| heard_for(edits, edit_at(found.start), edit_at(found.end));
-        said.into_iter().map(|(term, places)| (term, places.iter().map(heard).collect())).collect()
+        let edits_of = |found: &Found| edit_at(found.start)..edit_at(found.end) + 1;
+        all.into_iter()
+            .map(|(term, places)| (term, places.iter().map(edits_of).collect()))
+            .collect()
     }
 }
 

@@ -44,6 +44,9 @@ pub struct Judged {
 pub struct Miss {
     /// How many of the reference's words stand before it.
     pub word: usize,
+    pub kind: EditKind,
+    /// In the reference or, for an invented number, in the hypothesis, as [`texts`] gives them.
+    pub bytes: Range<usize>,
     /// Empty for an invented number.
     pub said: String,
     pub written: String,
@@ -97,6 +100,7 @@ pub fn judge(pair: &Aligned) -> Judged {
             taken[overlapping(&heard, &surroundings(pair, number))].fill(true);
         }
         *if instead.is_empty() { &mut counts.deletions } else { &mut counts.substitutions } += 1;
+        let kind = if instead.is_empty() { EditKind::Delete } else { EditKind::Substitute };
         let written = match &heard[instead] {
             [] => number.steps.clone(),
             [first, .., last] | [first @ last] => {
@@ -105,15 +109,26 @@ pub fn judge(pair: &Aligned) -> Judged {
                 first.steps.start.max(around.start)..last.steps.end.min(around.end)
             }
         };
-        misses.push((number.steps.start, text(&pair.said, &number.steps), written));
+        misses.push((number.steps.clone(), kind, written));
     }
     for (number, _) in heard.iter().zip(taken).filter(|(_, is_taken)| !is_taken) {
         if number.digits.iter().any(|&step| pair.kinds[step] != EditKind::Equal) {
             counts.insertions += 1;
-            misses.push((number.steps.start, "", number.steps.clone()));
+            misses.push((number.steps.clone(), EditKind::Insert, number.steps.clone()));
         }
     }
     Judged { counts, misses: placed(pair, misses) }
+}
+
+/// The reference and the hypothesis, as the rules write them.
+pub fn texts<'a>(pair: &'a Aligned) -> [&'a str; 2] {
+    [&pair.said.text, &pair.heard.text]
+}
+
+/// The bytes of each of the reference's numbers.
+pub fn said(pair: &Aligned) -> impl Iterator<Item = Range<usize>> {
+    let numbers = Vocabulary::of(pair.rules).map(|it| it.find(&pair.said)).unwrap_or_default();
+    numbers.into_iter().map(|number| bytes(&pair.said, &number.steps))
 }
 
 /// The indices of the numbers that have any of these steps.
@@ -131,18 +146,32 @@ fn surroundings(pair: &Aligned, Number { steps, .. }: &Number) -> Range<usize> {
 }
 
 fn text<'a>(side: &'a Side, steps: &Range<usize>) -> &'a str {
-    side.text[side.steps[steps.start].start..side.steps[steps.end - 1].end].trim()
+    side.text[bytes(side, steps)].trim()
 }
 
-/// Each miss is its first step, what was said, and the steps of what was written.
-fn placed(pair: &Aligned, mut misses: Vec<(usize, &str, Range<usize>)>) -> Vec<Miss> {
-    misses.sort_by_key(|(step, ..)| *step);
+fn bytes(side: &Side, steps: &Range<usize>) -> Range<usize> {
+    side.steps[steps.start].start..side.steps[steps.end - 1].end
+}
+
+/// Each miss is its steps, its kind, and the steps of what was written.
+fn placed(pair: &Aligned, mut misses: Vec<(Range<usize>, EditKind, Range<usize>)>) -> Vec<Miss> {
+    misses.sort_by_key(|(steps, ..)| steps.start);
     let (mut done, mut word) = (0, 0);
-    let place = |(step, said, written): (usize, &str, Range<usize>)| {
-        let end = pair.said.steps[step].start;
+    let place = |(steps, kind, written): (Range<usize>, EditKind, Range<usize>)| {
+        let end = pair.said.steps[steps.start].start;
         word += pair.said.text[done..end].split_ascii_whitespace().count();
         done = end;
-        Miss { word, said: said.into(), written: text(&pair.heard, &written).into() }
+        let (side, said) = match kind {
+            EditKind::Insert => (&pair.heard, ""),
+            _ => (&pair.said, text(&pair.said, &steps)),
+        };
+        Miss {
+            word,
+            kind,
+            bytes: bytes(side, &steps),
+            said: said.into(),
+            written: text(&pair.heard, &written).into(),
+        }
     };
     misses.into_iter().map(place).collect()
 }

@@ -53,7 +53,7 @@ function drawSpeakers({ reference, engines }, r, chosen) {
       : drawLane([named(lane), ", extra"], lane, "extra", length);
   };
   const drawEngine = (engine) => {
-    const lanes = engines[index.engines.indexOf(engine)];
+    const lanes = engines[engine.number];
     const missed = reference.filter((_, speaker) => !lanes.some(({ partner }) => partner === speaker));
     const rows = [
       ...lanes.flatMap(drawHeard),
