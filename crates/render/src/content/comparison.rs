@@ -2,7 +2,7 @@
 
 use asrmark_summary::{
     Comparison, DEFAULT_MAX_CAPACITY_DROP, DEFAULT_MAX_INCREASE, EngineChange, Load, Metric,
-    MetricChange, Side, language_name,
+    MetricChange, Side,
 };
 use asrmark_text::metrics::speakers::TICKS_PER_S;
 
@@ -14,7 +14,7 @@ use crate::figures::{count, p_value, percent, points, points_interval, round, sh
 pub fn comparison(comparison: &Comparison) -> [Section; 2] {
     let mut blocks = verdict(comparison);
     blocks.extend(accuracy(comparison));
-    blocks.extend(languages(comparison));
+    blocks.extend(parts(comparison));
     blocks.extend(further(comparison));
     blocks.extend(terms(comparison));
     blocks.extend(speed(comparison));
@@ -104,10 +104,16 @@ fn accuracy(comparison: &Comparison) -> Vec<Block> {
         .titled("Accuracy", &note)
 }
 
-fn languages(Comparison { engines, ranked_by, .. }: &Comparison) -> Vec<Block> {
-    Table::of(engines.iter().flat_map(|e| e.by_language.iter().map(move |part| (e, part))))
-        .text("Engine", |(engine, _)| engine.name.clone())
-        .text("Language", |(_, part)| language_name(part.language.as_deref()).to_owned())
+fn parts(Comparison { engines, ranked_by, .. }: &Comparison) -> Vec<Block> {
+    let has = |parts: fn(&EngineChange) -> usize| engines.iter().any(|it| parts(it) > 0);
+    let kind = match (has(|it| it.by_language.len()), has(|it| it.by_corpus.len())) {
+        (true, true) => "language or corpus",
+        (_, true) => "corpus",
+        _ => "language",
+    };
+    Table::of(engines.iter().flat_map(|e| e.parts().map(move |(name, part)| ((e, name), part))))
+        .text("Engine", |((engine, _), _)| engine.name.clone())
+        .text(&capitalised(kind), |((_, name), _)| (*name).to_owned())
         .figures("Recordings", "", |(_, part)| part.recordings.to_string())
         .figures(ranked_by.name(), "", |(_, part)| {
             Some(format!("{} → {}", percent(part.base_rate?), percent(part.new_rate?)))
@@ -115,7 +121,7 @@ fn languages(Comparison { engines, ranked_by, .. }: &Comparison) -> Vec<Block> {
         .figures("Change", "points", |(_, part)| part.change.map(points))
         .figures("95% interval", "", |(_, part)| part.change_ci95.map(points_interval))
         .figures("p", "", |(_, part)| part.p.map(p_value))
-        .titled("By language", "")
+        .titled(&format!("By {kind}"), "")
 }
 
 fn further(Comparison { engines, ranked_by, .. }: &Comparison) -> Vec<Block> {

@@ -23,6 +23,8 @@ pub struct Gate<'a> {
     in_new: Vec<Option<usize>>,
     /// Where there are several languages, each with the base run's recordings in it.
     languages: Vec<(Option<String>, Vec<usize>)>,
+    /// The same for the corpora of a suite.
+    corpora: Vec<(Option<String>, Vec<usize>)>,
 }
 
 /// One engine's results on one recording that it completed in both runs.
@@ -39,8 +41,8 @@ type Tallies = [Vec<Tally>; 2];
 struct Untested {
     change: EngineChange,
     overall: Tallies,
-    /// One for each of `change.by_language`.
-    by_language: Vec<Tallies>,
+    /// One for each of `change.parts()`.
+    by_part: Vec<Tallies>,
     /// One for each of `change.metrics`.
     by_metric: Vec<Tallies>,
 }
@@ -51,11 +53,13 @@ impl<'a> Gate<'a> {
         let numbers: HashMap<_, _> =
             new.details.transcripts.items.iter().zip(0..).map(|(item, n)| (&item.id, n)).collect();
         let in_new = items.iter().map(|item| numbers.get(&item.id).copied()).collect();
-        let parts = tags::has_several_languages(items).then(|| tags::split(tags::LANGUAGE, items));
-        let languages = (parts.into_iter().flatten())
-            .map(|(value, indices)| (tags::label(value).map(Into::into), indices))
-            .collect();
-        Self { groups: Groups::of(items), in_new, languages, base, new, boundary }
+        let parts = |tag, are_several: bool| {
+            let parts = are_several.then(|| tags::split(tag, items)).into_iter().flatten();
+            parts.map(|(value, indices)| (tags::label(value).map(Into::into), indices)).collect()
+        };
+        let languages = parts(tags::LANGUAGE, tags::has_several_languages(items));
+        let corpora = parts(tags::CORPUS, items.iter().any(|item| item.in_suite));
+        Self { groups: Groups::of(items), in_new, languages, corpora, base, new, boundary }
     }
 
     pub fn changes(&self) -> Vec<EngineChange> {
@@ -64,14 +68,18 @@ impl<'a> Gate<'a> {
             after.iter().filter(|new| before.iter().all(|base| base.name != new.name)).collect();
         let untested: Vec<_> = (0..before.len()).map(|base| self.change(base, &added)).collect();
         let overall = tests(untested.iter().map(|engine| &engine.overall));
-        let by_language = tests(untested.iter().flat_map(|engine| &engine.by_language));
+        let by_part = tests(untested.iter().flat_map(|engine| &engine.by_part));
         let by_metric = tests(untested.iter().flat_map(|engine| &engine.by_metric));
 
         let mut changes: Vec<_> = untested.into_iter().map(|engine| engine.change).collect();
         for (change, p) in changes.iter_mut().zip(overall) {
             (change.p, change.significant) = (p, p.map(|p| p < LEVEL));
         }
-        for (part, p) in changes.iter_mut().flat_map(|it| &mut it.by_language).zip(by_language) {
+        let parts = changes.iter_mut().flat_map(|change| {
+            let languages = change.by_language.iter_mut().map(|it| &mut it.part);
+            languages.chain(change.by_corpus.iter_mut().map(|it| &mut it.part))
+        });
+        for (part, p) in parts.zip(by_part) {
             (part.p, part.significant) = (p, p.map(|p| p < LEVEL));
         }
         for (part, p) in changes.iter_mut().flat_map(|it| &mut it.metrics).zip(by_metric) {
@@ -126,22 +134,29 @@ impl<'a> Gate<'a> {
         change.regressions.extend(more_invented(&overall));
 
         let mut unchecked = self.unchecked(&both, &all, new_number, "");
-        let mut by_language = Vec::new();
-        for (language, indices) in &self.languages {
-            let place = format!(" in {}", language_name(language.as_deref()));
-            unchecked = unchecked.or_else(|| self.unchecked(&both, indices, new_number, &place));
-            let tallies = self.tallies(&both, indices, RecordingScore::ranking);
-            change.by_language.push(LanguageChange {
-                language: language.clone(),
+        let mut by_part = Vec::new();
+        let mut part = |name: &str, indices: &[usize]| {
+            if unchecked.is_none() {
+                unchecked = self.unchecked(&both, indices, new_number, &format!(" in {name}"));
+            }
+            let tallies = by_part.push_mut(self.tallies(&both, indices, RecordingScore::ranking));
+            PartChange {
                 recordings: indices.iter().filter(|&&at| both[at].is_some()).count(),
                 base_rate: ratio(&tallies[0]),
                 new_rate: ratio(&tallies[1]),
-                change: ratio_change(&tallies),
-                change_ci95: interval(&tallies),
+                change: ratio_change(tallies),
+                change_ci95: interval(tallies),
                 p: None,
                 significant: None,
-            });
-            by_language.push(tallies);
+            }
+        };
+        for (language, indices) in &self.languages {
+            let part = part(language_name(language.as_deref()), indices);
+            change.by_language.push(LanguageChange { language: language.clone(), part });
+        }
+        for (corpus, indices) in &self.corpora {
+            let corpus = corpus.clone().unwrap_or_default();
+            change.by_corpus.push(CorpusChange { part: part(&corpus, indices), corpus });
         }
         change.regressions.extend(unchecked);
         let terms = [0, 1].map(|run| {
@@ -158,7 +173,7 @@ impl<'a> Gate<'a> {
         }));
         (change.slowdown, change.slowdown_ci95) = (ratio(&times), rate_interval(&times));
         change.changed = self.changed_most(&both);
-        Untested { change, overall, by_language, by_metric }
+        Untested { change, overall, by_part, by_metric }
     }
 
     fn metric_change(

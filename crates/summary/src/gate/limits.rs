@@ -21,10 +21,10 @@ pub fn apply(
     let (most, name) = (thresholds.max_wer_increase, metric.name());
     let overall = excess(most, change.change(metric), change.p);
     change.regressions.extend(overall.map(|rise| format!("{name} {rise}.")));
-    change.regressions.extend(change.by_language.iter().filter_map(|part| {
-        let language = language_name(part.language.as_deref());
-        Some(format!("In {language}, {name} {}.", excess(most, part.change, part.p)?))
+    let in_parts = Vec::from_iter(change.parts().filter_map(|(place, part)| {
+        Some(format!("In {place}, {name} {}.", excess(most, part.change, part.p)?))
     }));
+    change.regressions.extend(in_parts);
     let live = super::live::regressions(change, thresholds, unchecked);
     change.regressions.extend(live);
 

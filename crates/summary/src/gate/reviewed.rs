@@ -83,7 +83,8 @@ impl BothRuns {
             let figures = |metric| gap(metric).map(|it| (it.difference, it.ci95)).unzip();
             (change.wer_change, change.wer_change_ci95) = figures(Metric::Wer);
             (change.cer_change, change.cer_change_ci95) = figures(Metric::Cer);
-            change.by_language.retain(|part| part.change.is_some());
+            change.by_language.retain(|it| it.part.change.is_some());
+            change.by_corpus.retain(|it| it.part.change.is_some());
             tested.extend(gap(estimates.ranked_by).map(|gap| (gap.p, change)));
         }
         let adjusted = holm(&Vec::from_iter(tested.iter().map(|(p, _)| *p)));

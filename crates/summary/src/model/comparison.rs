@@ -25,7 +25,7 @@ pub struct Comparison {
 
 #[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema, clap::Args)]
 pub struct Thresholds {
-    /// The most that WER (in unspaced scripts, CER) may rise, overall or in any one language
+    /// The most that WER (in unspaced scripts, CER) may rise, overall or in any one language or corpus
     /// [default: 0.01, which is one point, and no rise that is significant]
     #[arg(long, value_name = "FRACTION", allow_negative_numbers = true)]
     pub max_wer_increase: Option<f64>,
@@ -57,6 +57,8 @@ pub struct EngineChange {
     pub significant: Option<bool>,
     /// Empty unless there are several languages.
     pub by_language: Vec<LanguageChange>,
+    /// Empty unless the runs are of a suite.
+    pub by_corpus: Vec<CorpusChange>,
     /// The metrics beyond WER and CER. They gate only where one is named alone.
     pub metrics: Vec<MetricChange>,
     /// In the share of terms written exactly.
@@ -69,17 +71,30 @@ pub struct EngineChange {
     pub changed: Vec<RecordingChange>,
 }
 
-/// The rate that ranks, on one language's recordings that both runs completed.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct LanguageChange {
     /// `null` for the recordings whose language is not known.
     pub language: Option<String>,
+    #[serde(flatten)]
+    pub part: PartChange,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct CorpusChange {
+    pub corpus: String,
+    #[serde(flatten)]
+    pub part: PartChange,
+}
+
+/// The rate that ranks, on the recordings of one language or corpus that both runs completed.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct PartChange {
     pub recordings: usize,
     pub base_rate: Option<f64>,
     pub new_rate: Option<f64>,
     pub change: Option<f64>,
     pub change_ci95: Option<[f64; 2]>,
-    /// Holm-adjusted for all the engines' languages.
+    /// Holm-adjusted for all the engines' languages and corpora.
     pub p: Option<f64>,
     pub significant: Option<bool>,
 }
@@ -105,6 +120,13 @@ pub struct MetricChange {
 }
 
 impl EngineChange {
+    /// Each language and then each corpus, with its name.
+    pub fn parts(&self) -> impl Iterator<Item = (&str, &PartChange)> {
+        let languages = self.by_language.iter();
+        let languages = languages.map(|it| (language_name(it.language.as_deref()), &it.part));
+        languages.chain(self.by_corpus.iter().map(|it| (&*it.corpus, &it.part)))
+    }
+
     pub fn of(&self, metric: Metric) -> Option<&MetricChange> {
         self.metrics.iter().find(|change| change.metric == metric)
     }

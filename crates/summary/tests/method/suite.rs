@@ -1,5 +1,5 @@
 use asrmark_journal::{Member, Phase};
-use asrmark_summary::{Metric, Standing, Suite};
+use asrmark_summary::{Metric, Standing, Suite, compare};
 use serde_json::json;
 
 use crate::journal::*;
@@ -111,4 +111,16 @@ fn shared_names_make_no_group_but_shared_recordings_do() {
         copy.tags.extend(tags.as_object().unwrap().clone());
     }
     assert_eq!(journal.summary().statistics.groups, 3);
+}
+
+#[test]
+fn the_gate_fails_where_one_corpus_is_worse_though_the_pooled_rate_is_better() {
+    let run =
+        |large, small| suite(&[errors("large", 60, [large, 0]), errors("small", 5, [small, 0])]);
+    let (base, new) = (run(1, 0).measured(), run(0, 3).measured());
+    let gate = compare(base, new, &rules(), Default::default(), &Default::default()).unwrap();
+    let change = gate.engines.iter().find(|change| change.name == "a").unwrap();
+    assert!(!gate.passed && change.wer_change.unwrap() < 0.0);
+    assert_near(change.by_corpus[1].part.change.unwrap(), 0.6);
+    assert!(matches!(&change.regressions[..], [only] if only.starts_with("In small, WER rose")));
 }
