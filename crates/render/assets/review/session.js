@@ -46,9 +46,9 @@ async function ask(path, body) {
 
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-function timeLeft({ item, decided, items_remaining, items_unchecked }) {
+function timeLeft({ item, decided, obstacle, items_remaining, items_unchecked }) {
   if (decided) return "decided";
-  if (!item || item.suspect) return "";
+  if (!item || item.suspect || obstacle) return "";
   const recent = session.seconds.slice(-30);
   const pace = recent.length < FEWEST_TIMED ? GUESSED_SECONDS : recent.reduce((a, b) => a + b) / recent.length;
   const minutes = Math.max(1, Math.round(((items_remaining ?? items_unchecked) * pace) / 60));
@@ -57,8 +57,8 @@ function timeLeft({ item, decided, items_remaining, items_unchecked }) {
 }
 
 function show(state) {
-  const { item, checked, decided } = state;
-  const isOver = !item || (decided && !item.suspect && !session.goesOn);
+  const { item, checked, decided, obstacle } = state;
+  const isOver = !item || ((decided || obstacle !== null) && !item.suspect && !session.goesOn);
   const isNew = byId("item").hidden || item?.id !== session.state?.item?.id;
   session.state = state;
   byId("end").hidden = !isOver;
@@ -76,11 +76,13 @@ function show(state) {
   session.shownAt = performance.now();
 }
 
-function showEnd({ item, checked, decided, report_command }) {
+function showEnd({ item, checked, decided, obstacle, report_command }) {
   audio.pause();
   const [lead, text] = decided
     ? ["Decided. You can stop here.", "What you checked tells the best engine from the rest."]
-    : ["Nothing is left to check.", checked > 0 ? "It has not told the best engine from the next." : "No reference is in doubt."];
+    : obstacle
+      ? ["No winner yet. You can stop here.", obstacle]
+      : ["Nothing is left to check.", checked > 0 ? "It has not told the best engine from the next." : "No reference is in doubt."];
   byId("end-lead").textContent = lead;
   byId("end-text").textContent = `${text} Everything is saved. For the ranking, with the engines' names:`;
   byId("end-command").textContent = report_command;

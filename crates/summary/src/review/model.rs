@@ -46,6 +46,9 @@ pub struct Progress {
     /// Those of the untranscribed recordings.
     pub total_items: usize,
     pub decided: bool,
+    /// Where listening has shown the best engine: the recordings for which it has no result. With
+    /// any, it cannot be ranked, and the review is not decided.
+    pub gaps_of_best: usize,
     /// About how many more would decide, if the gap seen is the true one.
     pub items_remaining: Option<usize>,
     pub metric: Metric,

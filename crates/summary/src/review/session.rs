@@ -142,13 +142,16 @@ impl Review {
             rate: sample.rate(engine),
             ci95: sample.rate_interval(engine),
         };
+        let texts = sample.winner().map(|best| &self.items.transcripts.systems[best].texts);
+        let gaps = texts.map(|texts| texts.iter().filter(|text| text.is_none()).count());
         Ok(Progress {
             items: done.items,
             words: done.words,
             audio_s: done.audio_s,
             cannot_tell: done.cannot_tell,
             total_items: done.total_items,
-            decided: sample.winner().is_some(),
+            decided: gaps == Some(0),
+            gaps_of_best: gaps.unwrap_or(0),
             items_remaining: sample.remaining().filter(|_| done.total_items > 0),
             metric: self.items.counter.units.ranked_by,
             engines: order.iter().map(rate).collect(),

@@ -393,3 +393,19 @@ fn the_gate_uses_the_review_of_either_run() {
     assert!(gate(&bad, &good).unwrap().passed && gate(&good, &same).unwrap().passed);
     assert!(matches!(gate(&same, &bad), Err(Error::NothingToGate)));
 }
+
+#[test]
+fn a_review_is_not_decided_while_the_best_engine_cannot_be_ranked() {
+    let mut journal = untranscribed(100);
+    for (name, wrong, seed) in [("good", 0.05, 1), ("bad", 0.5, 2)] {
+        for (at, text) in heard(100, wrong, seed).iter().enumerate() {
+            journal.call(name, at, (at != seed as usize).then_some(text), 1);
+        }
+    }
+    let run = Run::of(&journal);
+    let mut review = run.review(1);
+    answer_next(&mut review, 40);
+    let (progress, summary) = (review.progress().unwrap(), run.summary());
+    assert_eq!((progress.decided, progress.gaps_of_best), (false, 1));
+    assert_eq!((summary.winner, summary.review.unwrap().decided), (None, false));
+}

@@ -99,6 +99,8 @@ pub struct Standing {
     pub items: usize,
     pub decided: bool,
     #[serde(skip)]
+    obstacle: Option<String>,
+    #[serde(skip)]
     report_command: String,
 }
 
@@ -155,7 +157,12 @@ impl Standing {
     fn of(review: &mut Review, run: &Path) -> Result<Self> {
         let progress = review.progress().map_err(Error::journal)?;
         let (items, decided) = (progress.items, progress.decided);
-        Ok(Self { items, decided, report_command: report_command(run) })
+        Ok(Self {
+            items,
+            decided,
+            obstacle: state::obstacle(&progress),
+            report_command: report_command(run),
+        })
     }
 }
 
@@ -166,6 +173,7 @@ impl fmt::Display for Standing {
             (items, true) => write!(f, "Decided, on {}. ", count(items, "checked item"))?,
             (items, false) => write!(f, "Not decided yet, on {}. ", count(items, "checked item"))?,
         }
+        self.obstacle.iter().try_for_each(|obstacle| write!(f, "{obstacle} "))?;
         write!(f, "For the results: {}", self.report_command)
     }
 }

@@ -242,6 +242,7 @@ impl Server {
             item: shown.as_ref().or(clips.first()).map(Into::into),
             checked: progress.items,
             decided: progress.decided,
+            obstacle: super::state::obstacle(&progress),
             items_remaining: progress.items_remaining,
             items_unchecked: progress.total_items.saturating_sub(progress.items),
             has_suspects: !review.suspects(1).map_err(Error::journal)?.is_empty(),

@@ -10,6 +10,8 @@ pub struct State {
     pub item: Option<Item>,
     pub checked: usize,
     pub decided: bool,
+    /// Why more listening will not decide, if that is so.
+    pub obstacle: Option<String>,
     /// About how many more items will decide, where that can be told.
     pub items_remaining: Option<usize>,
     pub items_unchecked: usize,
@@ -74,8 +76,8 @@ impl Estimate {
             let points = figures::points(gap).replace('+', "");
             let interval =
                 has_width(&ci95).then(|| format!(" ({})", figures::points_interval(ci95)));
-            let is_early =
-                ci95[0] > 0.0 && !progress.decided && progress.items < progress.total_items;
+            let is_enough = progress.decided || progress.gaps_of_best > 0;
+            let is_early = ci95[0] > 0.0 && !is_enough && progress.items < progress.total_items;
             let caution = " Deciding takes more, since a lead can show for a while by chance.";
             format!(
                 "The first leads the second by {points} points{}.{}",
@@ -87,6 +89,16 @@ impl Estimate {
             format!("{} of {}, best first", progress.metric.name(), count(rates.len(), "engine"));
         (progress.items > 0 && !rates.is_empty()).then_some(Self { title, rates, gap })
     }
+}
+
+pub fn obstacle(progress: &Progress) -> Option<String> {
+    (progress.gaps_of_best > 0).then(|| {
+        format!(
+            "Enough is checked, but the best engine has no result for {}, so it cannot be ranked. \
+             Repeat the run to fill the gaps, or leave them out with `report --exclude`.",
+            count(progress.gaps_of_best, "recording")
+        )
+    })
 }
 
 /// Once everything is checked, a figure is exact.
