@@ -42,6 +42,12 @@ pub fn test(
                 engine.wer.map(|_| groups.pool(scores.iter().filter_map(|it| it.words))).unzip();
             (engine.cer, chars) =
                 engine.cer.map(|_| groups.pool(scores.iter().filter_map(|it| it.chars))).unzip();
+            // An engine that gave nothing is wrong on every word, whatever the sample.
+            for errors in [&mut engine.wer, &mut engine.cer].into_iter().flatten() {
+                if errors.deletions == errors.reference && errors.insertions == 0 {
+                    errors.ci95 = errors.ci95.and(Some([1.0; 2]));
+                }
+            }
             let further = engine.ranked_by.is_further();
             let further = further.then(|| groups.pool(scores.iter().filter_map(|it| it.further)).1);
             engine.ranked_by.pick_any(words, chars, further).unwrap_or_default()

@@ -49,9 +49,9 @@ pub fn rate_interval(groups: &[Tally]) -> Option<[f64; 2]> {
     if pooled.rate == 0.0 {
         return Some([0.0, UNSEEN_ERRORS / pooled.reference]);
     }
-    // A system that gave nothing is wrong on every word, whatever the sample.
+    // The rate at which seeing nothing right has a chance of 2.5%.
     if groups.iter().all(|group| group.errors == group.reference) {
-        return Some([1.0; 2]);
+        return Some([(-UNSEEN_ERRORS / pooled.reference).exp(), 1.0]);
     }
     let error = standard_error(groups.iter().map(|group| pooled.pull(group)), pooled.reference);
     let freedom = freedom(groups.iter().map(|group| pooled.share(group)));

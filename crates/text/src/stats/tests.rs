@@ -173,7 +173,9 @@ fn groups_that_agree_exactly_give_no_certainty() {
     let (perfect, one_each) = (tallies(&[0; 10], 10.0), tallies(&[1; 10], 10.0));
     assert!((0.03..0.04).contains(&rate_interval(&perfect).unwrap()[1]));
     assert!((1e-9..0.001).contains(&paired(&one_each, &perfect).unwrap().p));
-    assert_eq!(rate_interval(&tallies(&[10; 10], 10.0)), Some([1.0; 2]));
+    // Clopper and Pearson's limit for six wrong of six.
+    let [low, high] = rate_interval(&tallies(&[1; 6], 1.0)).unwrap();
+    assert!((low - 0.5407).abs() < 1e-4 && high == 1.0);
     assert_eq!(paired(&one_each, &one_each).unwrap().p, 1.0);
 }
 
