@@ -145,7 +145,7 @@ def test_batches_keep_the_order_and_the_figures_of_a_ranking(count):
     groups = [at % 11 for at in range(count)]
     with pytest.warns(asrmark.AsrmarkWarning):
         alone, ranked = (asrmark.score(said, h, groups=groups) for h in (heard, {"a": heard}))
-    assert (alone.rules, alone.missing) == ("lenient/ru@2", [count - 1])
+    assert (alone.rules, alone.missing) == ("lenient/ru@3", [count - 1])
     assert (alone.wer, alone.cer) == (ranked.engines[0].wer, ranked.engines[0].cer)
     table = alone.to_pandas().drop(columns="id")
     assert table.equals(ranked.to_pandas("utterances")[table.columns])

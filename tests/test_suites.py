@@ -137,7 +137,7 @@ def test_each_corpus_has_its_language_sample_and_rules(cli, tmp_path):
 
     shutil.rmtree(tmp_path / "run")
     again = summary(cli, *start["command"][1:], cwd=tmp_path)
-    assert (again["corpus"], again["rules"]) == (report["corpus"], "lenient/de,en@2")
+    assert (again["corpus"], again["rules"]) == (report["corpus"], "lenient/de,en@3")
 
 
 def test_four_languages_of_real_speech_run_in_one_command(cli, shared_data, tmp_path):

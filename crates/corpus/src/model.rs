@@ -131,7 +131,10 @@ pub trait EmbeddedAudio: fmt::Debug + Send + Sync {
 impl Recording {
     /// Its `language`, or else its tag of that name.
     pub fn named_language(&self) -> Option<Language> {
-        self.language.as_deref().or_else(|| self.tags.get(LANGUAGE_TAG)?.as_str())?.parse().ok()
+        match &self.language {
+            Some(code) => code.parse().ok(),
+            None => Language::of_label(self.tags.get(LANGUAGE_TAG)?.as_str()?),
+        }
     }
 
     /// The tags that a journal keeps, among which the language is one.

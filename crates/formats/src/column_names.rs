@@ -56,4 +56,36 @@ pub const HYPOTHESIS: &[&str] = &[
 ];
 pub const SPEAKER: &[&str] =
     &["speaker", "speaker_id", "spk_id", "spk", "client_id", "диктор", "گوینده"];
-pub const LANGUAGE: &[&str] = &["language", "lang", "locale"];
+pub const LANGUAGE: &[&str] = &[
+    "language",
+    "lang",
+    "locale",
+    "language_code",
+    "lang_code",
+    "call_language",
+    "spoken_language",
+    "язык",
+    "язык звонка",
+    "زبان",
+    "sprache",
+    "тіл",
+    "语言",
+    "言語",
+];
+/// Rows that share one of these are parts of one call.
+pub const CALL: &[&str] = &[
+    "call_id",
+    "conversation_id",
+    "dialog_id",
+    "dialogue_id",
+    "session_id",
+    "meeting_id",
+    "call",
+    "call_no",
+    "conversation",
+    "id звонка",
+    "номер звонка",
+    "звонок",
+    "شناسه تماس",
+    "تماس",
+];

@@ -6,19 +6,36 @@ use std::str::FromStr;
 use icu_locale::subtags::{self, Region};
 use icu_locale::{LanguageIdentifier, Locale, LocaleCanonicalizer, LocaleExpander};
 
-/// Common names that ISO 639 does not list.
-const OTHER_NAMES: [(&str, &str); 10] = [
-    ("farsi", "fa"),
-    ("dari", "fa"),
-    ("فارسی", "fa"),
-    ("русский", "ru"),
-    ("türkçe", "tr"),
-    ("greek", "el"),
-    ("kyrgyz", "ky"),
-    ("mandarin", "zh"),
-    ("cantonese", "yue"),
-    ("punjabi", "pa"),
+/// Each code with the common names that ISO 639 does not list: the language's own, those of Russian
+/// and Persian sheets, and the codes of countries that people take for their languages'.
+const OTHER_NAMES: [(&str, &str); 22] = [
+    ("ar", "العربية عربی арабский"),
+    ("be", "by беларуская белорусский"),
+    ("cs", "cz čeština"),
+    ("da", "dk dansk"),
+    ("de", "deutsch немецкий нем آلمانی"),
+    ("el", "gr greek"),
+    ("en", "us gb английский англ انگلیسی"),
+    ("es", "español испанский"),
+    ("fa", "ir farsi dari فارسی فارسي персидский перс фарси"),
+    ("fr", "français французский"),
+    ("ja", "jp jap 日本語 японский"),
+    ("kk", "kz қазақша қазақ қаз казахский каз"),
+    ("ko", "한국어 корейский"),
+    ("ky", "kyrgyz кыргызча киргизский кыргызский"),
+    ("pa", "punjabi"),
+    ("ru", "русский рус ру روسی"),
+    ("tg", "tj таджикский"),
+    ("tr", "türkçe турецкий"),
+    ("uk", "ua українська украинский укр"),
+    ("uz", "узбекский узб"),
+    ("yue", "cantonese 粤语 粵語"),
+    ("zh", "cn chn mandarin 中文 汉语 普通话 китайский кит"),
 ];
+
+/// Each is the code of some rare language, but in a sheet it means that there is no one language.
+const NO_LANGUAGE: [&str; 12] =
+    ["mix", "mul", "na", "nan", "nil", "unk", "tbd", "all", "any", "oth", "mis", "zxx"];
 
 /// A language, with its region where that is not the usual one: `fa_IR` is `fa`, but `es_MX` stays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -63,13 +80,17 @@ impl Language {
         listed.or(isolang::Language::from_639_3(self.code())).map(|it| it.to_name())
     }
 
+    /// The language that a table's cell or a tag names. People write anything there, so a few
+    /// letters that only look like a code name none.
+    pub fn of_label(label: &str) -> Option<Self> {
+        let is_none = NO_LANGUAGE.iter().any(|word| word.eq_ignore_ascii_case(label.trim()));
+        Self::parse(label).filter(|language| !is_none && language.name().is_some())
+    }
+
     fn parse(given: &str) -> Option<Self> {
-        let given = given.trim().to_lowercase();
-        let mut parts = given.split('.').next()?.split(['-', '_']);
-        let code = match parts.next()? {
-            code if code.len() <= 3 => code,
-            name => code_of_name(name)?,
-        };
+        let given = given.to_lowercase();
+        let mut parts = given.split(['.', '(']).next()?.trim().split(['-', '_']);
+        let code = code_of(parts.next()?)?;
         let mut locale = Locale::from(code.parse::<subtags::Language>().ok()?);
         LocaleCanonicalizer::new_common().canonicalize(&mut locale);
         let code = Some(locale.id.language).filter(|code| !code.is_unknown())?;
@@ -78,8 +99,9 @@ impl Language {
     }
 }
 
-fn code_of_name(name: &str) -> Option<&'static str> {
-    let other = OTHER_NAMES.iter().find(|(other, _)| *other == name).map(|(_, code)| *code);
+fn code_of(name: &str) -> Option<&str> {
+    let other = OTHER_NAMES.iter().find(|(_, names)| names.split(' ').any(|it| it == name));
+    let other = other.map(|(code, _)| *code).or((name.len() <= 3).then_some(name));
     // Only languages with a two-letter code: among the 7,000 others, a misspelling finds a match.
     let is_named = |language: &isolang::Language| language.to_name().eq_ignore_ascii_case(name);
     other.or_else(|| isolang::languages().filter(is_named).find_map(|language| language.to_639_1()))
@@ -177,6 +199,15 @@ mod tests {
     }
 
     #[test]
+    fn a_label_is_read_as_teams_write_it() {
+        let read = |label| Language::of_label(label).map(|it| it.to_string()).unwrap_or_default();
+        let labels =
+            ["KZ", "CN", "JP", "IR", "UA", "US", "рус.", "Фарси", "Persian (Farsi)", "yue"];
+        assert_eq!(labels.map(read), ["kk", "zh", "ja", "fa", "uk", "en", "ru", "fa", "fa", "yue"]);
+        assert_eq!(["mix", "NA", "nan", "unk", "TBD", "xx", "ru/en", "?"].map(read), [""; 8]);
+    }
+
+    #[test]
     fn a_region_stays_where_it_is_not_the_usual_one() {
         assert_eq!(tag("es_MX").as_deref(), Some("es-MX"));
         assert_eq!(tag("es_419").as_deref(), Some("es-419"));
@@ -185,7 +216,7 @@ mod tests {
 
     #[test]
     fn other_text_is_no_language() {
-        for given in ["", "r", "rusian", "12", "ру", "und", "auto"] {
+        for given in ["", "r", "rusian", "12", "яз", "und", "auto"] {
             assert_eq!(tag(given), None, "{given}");
         }
     }

@@ -13,6 +13,7 @@ mod entity;
 mod language;
 pub mod message;
 mod model;
+pub mod placeholder;
 pub mod private;
 mod remote_job;
 mod reply;
@@ -33,3 +34,6 @@ pub use transcript::{Transcript, Word, append_words};
 
 /// The tag that names a recording's corpus, in a run of several.
 pub const CORPUS_TAG: &str = "corpus";
+
+/// The tag that numbers the call which a table's row is part of, where some calls have several.
+pub const CALL_TAG: &str = "in_call";

@@ -9,6 +9,7 @@ mod report;
 mod rtf;
 mod run;
 mod score;
+mod sheets;
 mod support;
 mod synth;
 mod untranscribed;

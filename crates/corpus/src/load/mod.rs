@@ -24,6 +24,7 @@ use std::path::Path;
 
 use asrmark_formats::excerpt;
 use asrmark_types::message::short_list;
+use asrmark_types::placeholder::is_not_transcribed;
 
 pub use channels::ChannelChoice;
 pub use dataset::hub::is_on_hub;
@@ -49,6 +50,9 @@ impl Corpus {
             layout::read_file(path, options)?
         };
         private::hide_paths(&mut corpus, options);
+        for recording in &mut corpus.recordings {
+            recording.text.take_if(|text| is_not_transcribed(text));
+        }
         if corpus.recordings.is_empty() {
             return Err(Error::in_file(
                 path,

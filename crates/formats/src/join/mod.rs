@@ -6,11 +6,13 @@ mod by_position;
 mod by_time;
 mod ids;
 mod limits;
+mod no_results;
+mod whole_calls;
 mod whole_recordings;
 
 use crate::notes::Notes;
 use crate::transcript::{self, Identity, OtherSide, TranscriptFile};
-use crate::{Content, Format, ReadOptions, Result, Source, Utterance};
+use crate::{Content, Format, ReadOptions, Result, Source, TableKind, Utterance};
 
 #[derive(Debug)]
 pub struct Joined {
@@ -87,6 +89,7 @@ pub fn read_pairs(
     let index = by_id::Index::new(&reference)?;
     let (mut systems, mut read_early) = (Vec::new(), read_early.into_iter());
     let mut common_rows = by_position::CommonRows::new(&reference);
+    let mut formats = Vec::new();
     for source in hypotheses {
         let mut hypothesis =
             read_early.next().map_or_else(|| read(source, &reference, &mut notes), Ok)?;
@@ -100,6 +103,7 @@ pub fn read_pairs(
             |identity| reference.identity == identity || hypothesis.identity == identity;
         let one_each = reference.utterances.len() == 1 && hypothesis.utterances.len() == 1;
         let is_wordless = hypothesis.is_wordless;
+        formats.push(hypothesis.format);
         let system =
             if reference.format == Format::Stm && !is_whole && !hypothesis.tracks.is_empty() {
                 by_time::join(&reference, &hypothesis)?
@@ -117,6 +121,22 @@ pub fn read_pairs(
     let rows = common_rows.count()?;
     reference.utterances.truncate(rows);
     systems.iter_mut().for_each(|system| system.hypotheses.truncate(rows));
-    let TranscriptFile { utterances: references, is_wordless, format, .. } = reference;
+    let TranscriptFile { utterances: mut references, is_wordless, format, path, .. } = reference;
+    if whole_calls::join(&mut references, &mut systems) {
+        notes.add(&path, "each call's turns were joined, since some hypotheses are of whole calls");
+    }
+    for ((system, source), format) in systems.iter_mut().zip(hypotheses).zip(formats) {
+        let Format::Table(kind) = format else { continue };
+        no_results::drop_failures(&references, system);
+        if matches!(kind, TableKind::Separated | TableKind::Sheet)
+            && let rows @ 1.. = no_results::drop_rows_not_run(&references, system)
+        {
+            let note = format!(
+                "a column of hypotheses ends in {rows} blanks, which count as not run; where an \
+                 engine heard nothing, write [silence]"
+            );
+            notes.add(&source.path, note);
+        }
+    }
     Ok(Joined { references, systems, notes: notes.into_lines(), is_wordless, format })
 }

@@ -1,5 +1,6 @@
 //! Tables with named columns: separated text, spreadsheets, JSON Lines and Parquet.
 
+mod calls;
 mod cell_text;
 mod fields;
 mod header;
@@ -232,10 +233,11 @@ impl<'a> Row<'a> {
         self.get(column).filter(|text| !text.is_empty())
     }
 
-    /// A cell as a reference. A blank one is not transcribed; `[silence]`, and in JSON `""`, are
-    /// an empty reference.
+    /// A cell as a reference. One that is blank, or only a dash or a question mark, is not
+    /// transcribed; `[silence]`, and in JSON `""`, are an empty reference.
     pub fn reference(&self, column: usize) -> Option<&'a str> {
-        let text = self.shown(column).filter(|text| self.table.sparse || !text.is_empty())?;
+        let is_blank = |text: &str| text.chars().all(|sign| "-–—?؟".contains(sign));
+        let text = self.shown(column).filter(|text| self.table.sparse || !is_blank(text))?;
         Some(if text.eq_ignore_ascii_case("[silence]") { "" } else { text })
     }
 

@@ -1,5 +1,6 @@
 //! Transcripts in the columns of a table, or the fields of JSON Lines.
 
+use asrmark_types::CALL_TAG;
 use foldhash::HashSet;
 
 use super::reading::{Side, SourceReader};
@@ -48,7 +49,15 @@ impl SourceReader<'_> {
                 self.side,
             )
         };
-        let utterances = table.rows().enumerate().map(read).collect::<Result<_>>()?;
+        let mut utterances: Vec<_> = table.rows().enumerate().map(read).collect::<Result<_>>()?;
+        if self.side == Side::Reference {
+            // Ids all differ, but for those of NeMo's segments.
+            let is_id = |column: &usize| Some(*column) == columns.id && columns.offset.is_none();
+            let calls = table.calls(table.column(AUDIO).filter(|column| !is_id(column)));
+            for (utterance, call) in utterances.iter_mut().zip(calls.into_iter().flatten()) {
+                utterance.tags.push((CALL_TAG.into(), call.into()));
+            }
+        }
         Ok(self.file_of(
             utterances,
             format,

@@ -36,6 +36,7 @@ fn a_colon_in_speech_is_no_label() {
         ["we begin", "Remember: be kind", "always"],
         ["He said: go", "and so", "we went"],
         ["there are two", "Paris: the capital", "and Lyon"],
+        ["Two cities.", "Paris: the capital.", "Lyon: a port."],
     ] {
         assert_eq!(text_of(&cues), cues.join(" "));
     }

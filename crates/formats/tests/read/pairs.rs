@@ -73,7 +73,7 @@ fn one_manifest_holds_both_sides() {
     let joined = Folder::with(&[("m.json", manifest)]).join("m.json", "m.json");
     let references = &joined.as_ref().unwrap().references;
     assert_eq!(references[0].speaker.as_deref(), Some("7"));
-    assert_eq!(references[0].tags, [("snr".to_owned(), 6.into())]);
+    assert_eq!(references[0].tags, [("snr".to_owned(), 6.into()), ("in_call".into(), 1.into())]);
     assert_eq!(references[1].id, "a.wav@2.5");
     assert_eq!(shown(joined), ["one => won", "two => ", "three => MISSING"]);
 }

@@ -40,18 +40,23 @@ impl Counter {
         Comparer::new(self.rules.main())
     }
 
-    /// The counts of each normalised text of `heard` against the raw text `said`.
+    /// The counts of each raw text of `heard` against the raw text `said`.
     pub fn count(
         &self,
         comparer: &mut Comparer,
         recording: usize,
         said: &str,
-        heard: &[String],
+        heard: impl Iterator<Item = impl AsRef<str>>,
     ) -> Vec<Scored> {
-        let reference = Prepared::new(self.rules.of(recording), Reference::Plain(said));
+        let rules = self.rules.of(recording);
+        let reference = Prepared::new(rules, Reference::Plain(said));
         let metrics = self.units.to_count(said);
-        let count = |text: &String| comparer.count(&reference, text, metrics);
-        heard.iter().map(count).map(|counted| self.units.shown(said, counted)).collect()
+        let heard =
+            heard.map(|text| rules.normalize_beside([said, reference.text()], text.as_ref()));
+        heard
+            .map(|text| comparer.count(&reference, &text, metrics))
+            .map(|counted| self.units.shown(said, counted))
+            .collect()
     }
 
     /// The errors that rank between two normalised texts, and the length of the first.

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::hash::Hash;
 
 use asrmark_text::compare::Counts;
+use asrmark_text::rules::is_label_within_call;
 use asrmark_text::stats::{self, Tally};
+use asrmark_types::CALL_TAG;
 use foldhash::{HashMap, HashSet};
 
 use super::tags::label;
@@ -25,11 +27,14 @@ pub struct Groups {
 impl Groups {
     pub fn of(items: &[Item]) -> Self {
         let copies = Copies::among(items);
-        let (groups, numbers) = Self::by_keys(items.iter().map(|item| key(item, &copies)));
+        let with_people = corpora_that_name_people(items);
+        let keys = items.iter().map(|item| key(item, &copies, &with_people));
+        let (groups, numbers) = Self::by_keys(keys);
         let used = |kind: &&str| numbers.keys().any(|(used, ..)| used == kind);
-        let grouped_by = ["group", "speaker", CUT].into_iter().chain(COPY_TAGS).find(used);
-        let groups = groups.joined(copies_between_corpora(items));
-        Self { grouped_by: grouped_by.unwrap_or("recording"), ..groups }
+        let grouped_by = ["group", "speaker", "call", CUT].into_iter().chain(COPY_TAGS).find(used);
+        let groups = groups.joined(repeated_utterances(items));
+        let alone = if groups.count < items.len() { "distinct recording" } else { "recording" };
+        Self { grouped_by: grouped_by.unwrap_or(alone), ..groups }
     }
 
     /// Makes one group of the groups of each pair of items.
@@ -139,10 +144,29 @@ fn tagged<'a>(item: &'a Item, tag: &'static str) -> Option<Key<'a>> {
     Some((tag, label(item.tags.get(tag)?)?, item.corpus()))
 }
 
-fn key<'a>(item: &'a Item, copies: &Copies<'a>) -> Option<Key<'a>> {
+/// Those whose speakers are told apart between calls, as `Agent` and `Customer` are not.
+fn corpora_that_name_people(items: &[Item]) -> HashSet<Option<&str>> {
+    let mut corpora = HashSet::default();
+    for (_, name, corpus) in items.iter().filter_map(|item| tagged(item, "speaker")) {
+        let own = corpus.and_then(|corpus| name.get(corpus.len() + 1..)).unwrap_or(&name);
+        if !corpora.contains(&corpus) && !is_label_within_call(own) {
+            corpora.insert(corpus);
+        }
+    }
+    corpora
+}
+
+fn key<'a>(
+    item: &'a Item,
+    copies: &Copies<'a>,
+    with_people: &HashSet<Option<&str>>,
+) -> Option<Key<'a>> {
     let named = item.group.as_deref().map(|group| ("group", group.into(), item.corpus()));
     let uncut = || Some((CUT, tagged(item, "cut_from")?.1, item.corpus()));
-    named.or_else(|| tagged(item, "speaker")).or_else(uncut).or_else(|| {
+    let call = tagged(item, CALL_TAG).map(|(_, number, corpus)| ("call", number, corpus));
+    let speaker = tagged(item, "speaker");
+    let speaker = speaker.filter(|key| call.is_none() || with_people.contains(&key.2));
+    named.or(speaker).or(call).or_else(uncut).or_else(|| {
         let mut keys = COPY_TAGS.into_iter().filter_map(|tag| tagged(item, tag));
         keys.find(|key| copies.0.contains(key))
     })
@@ -184,22 +208,26 @@ fn is_made_copy(item: &Item, (tag, value, _): &Key) -> bool {
         }
 }
 
-/// Pairs of items in different corpora that are one utterance: the same words in the same audio,
-/// or in what `degrade` made of it. Names that corpora share mean nothing, but copies are no new
-/// evidence.
-fn copies_between_corpora(items: &[Item]) -> Vec<(usize, usize)> {
-    let in_suite = || items.iter().enumerate().filter_map(|(at, it)| Some((at, it, it.corpus()?)));
+/// Pairs of items that are one utterance: the same words in the same audio or, between corpora, in
+/// what `degrade` made of it. Names that corpora share mean nothing, but copies are no new evidence.
+fn repeated_utterances(items: &[Item]) -> Vec<(usize, usize)> {
     let source = |item| tagged(item, "source").filter(|key| is_made_copy(item, key));
-    let degraded = in_suite().filter_map(|(_, item, _)| Some((source(item)?.1, &item.text)));
+    let in_suite = items.iter().filter(|item| item.corpus().is_some());
+    let degraded = in_suite.filter_map(|item| Some((source(item)?.1, &item.text)));
     let degraded = HashSet::from_iter(degraded);
     let (mut firsts, mut pairs) = (HashMap::default(), Vec::new());
-    for (at, item, corpus) in in_suite().filter(|(_, item, _)| !item.text.is_empty()) {
-        let own_id = item.id.get(corpus.len() + 1..).unwrap_or_default();
-        let origin = (source(item).map_or(own_id.into(), |key| key.1), &item.text);
-        let audio = item.pcm_sha256.as_deref().map(|hash| (hash.into(), &item.text));
-        for key in degraded.contains(&origin).then_some(origin).into_iter().chain(audio) {
-            let first = *firsts.entry(key).or_insert(at);
-            pairs.extend((items[first].corpus() != Some(corpus)).then_some((first, at)));
+    for (at, item) in items.iter().enumerate().filter(|(_, item)| !item.text.is_empty()) {
+        let origin = item.corpus().map(|corpus| {
+            let own_id = item.id.get(corpus.len() + 1..).unwrap_or_default();
+            (source(item).map_or(own_id.into(), |key| key.1), &item.text)
+        });
+        if let Some(origin) = origin.filter(|origin| degraded.contains(origin)) {
+            let first = *firsts.entry(origin).or_insert(at);
+            pairs.extend((items[first].corpus() != item.corpus()).then_some((first, at)));
+        }
+        if let Some(hash) = item.pcm_sha256.as_deref() {
+            let first = *firsts.entry((hash.into(), &item.text)).or_insert(at);
+            pairs.extend((first != at).then_some((first, at)));
         }
     }
     pairs

@@ -87,7 +87,7 @@ impl Languages {
                 // A user's own word for it, such as "mixed", stays.
                 if tag
                     .as_str()
-                    .is_none_or(|word| word.is_empty() || word.parse::<Language>().is_ok())
+                    .is_none_or(|word| word.is_empty() || Language::of_label(word).is_some())
                 {
                     *tag = value();
                 }
@@ -104,7 +104,7 @@ pub(crate) fn named<'a>(
     let mut parsed = HashMap::default();
     let mut own = |tags: &'a BTreeMap<String, Value>| {
         let written = tags.get(LANGUAGE_TAG)?.as_str()?;
-        *parsed.entry(written).or_insert_with(|| written.parse().ok())
+        *parsed.entry(written).or_insert_with(|| Language::of_label(written))
     };
     tags.map(|tags| own(tags).or(shared)).collect()
 }

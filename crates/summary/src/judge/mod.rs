@@ -13,6 +13,7 @@ pub mod ranking;
 mod scoring;
 mod significance;
 mod speakers;
+mod spoken_names;
 mod suite;
 mod suspects;
 pub mod tags;
@@ -34,13 +35,18 @@ use self::units::Units;
 use crate::metrics::{self, Inputs, Plan};
 use crate::*;
 use asrmark_types::message::{count, short_list};
+use asrmark_types::placeholder::is_not_transcribed;
 
 /// Scores and ranks transcripts that already exist.
 pub fn from_transcripts(
-    transcripts: Transcripts,
+    mut transcripts: Transcripts,
     rules: &Rules,
     options: &Options,
 ) -> Result<Report, Error> {
+    let items = transcripts.items.iter_mut().filter(|_| rules.drops_markers());
+    for item in items.filter(|item| is_not_transcribed(&item.text)) {
+        (item.text, item.untranscribed) = (String::new(), true);
+    }
     let named = |system: &System| Engine { name: system.name.clone(), ..Engine::default() };
     let engines = transcripts.systems.iter().map(named).collect();
     judge(transcripts, engines, None, rules, options)

@@ -7,6 +7,11 @@ use asrmark_types::Transcript;
 use crate::{Transcripts, WordsByItem};
 
 pub(super) fn assign(transcripts: &mut Transcripts) {
+    assign_labels(transcripts);
+    super::spoken_names::restore(transcripts);
+}
+
+fn assign_labels(transcripts: &mut Transcripts) {
     let references = transcripts.items.iter().map(|item| &*item.text);
     let pairs = transcripts.systems.iter().map(|system| {
         let pairs = references.clone().zip(&system.texts);

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+use asrmark_types::CALL_TAG;
 use serde_json::Value;
 
 use super::groups::Copies;
@@ -56,7 +57,9 @@ fn asked_or_few(items: &[Item], asked: &[String]) -> Result<Vec<String>, Error> 
     }
     // A tag that joins copies names what was said, not a condition.
     let copies = Copies::among(items);
-    seen.retain(|tag, _| !copies.are_named_by(tag) && !["cut_from", "cut_start_s"].contains(tag));
+    seen.retain(|tag, _| {
+        !copies.are_named_by(tag) && !["cut_from", "cut_start_s", CALL_TAG].contains(tag)
+    });
     seen.retain(|_, (tagged, values)| {
         let parts = values.len() + usize::from(*tagged < items.len());
         (2..=MOST_VALUES_UNASKED).contains(&parts) && parts < items.len()

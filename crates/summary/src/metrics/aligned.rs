@@ -97,7 +97,7 @@ impl<'a> Plan<'a> {
             .map(|style| style.as_ref().is_some_and(|style| style.judges(system, index)));
         let is_shared = self.counts_words && self.ranking.main().rule_set() == RuleSet::Lenient;
         let own = (!is_shared && (self.numbers || has_marks || has_case))
-            .then(|| (Prepared::new(rules, item.reference()), rules.normalize(raw[1])));
+            .then(|| Prepared::with_hypothesis(rules, item.reference(), raw[1]));
         let texts = own.as_ref().map_or(normalised, |(said, heard)| [said.text(), heard]);
         let has_numbers = self.numbers && numbers::are_in(rules, raw, texts);
         let pair = (has_numbers || has_marks || has_case).then(|| match own {

@@ -116,7 +116,12 @@ impl Items {
 
     /// Each engine's counts where `said` is what was said.
     pub fn count(&self, comparer: &mut Comparer, stretch: &Stretch, said: &str) -> Vec<Scored> {
-        self.counter.count(comparer, stretch.recording, said, &self.normalised(stretch))
+        self.counter.count(
+            comparer,
+            stretch.recording,
+            said,
+            self.heard(stretch).map(Option::unwrap_or_default),
+        )
     }
 
     /// The same for a person's answer, which is of the clip and so may start or end at other words.
@@ -135,12 +140,10 @@ impl Items {
             let text = systems[number].texts[own.recording].as_deref().unwrap_or_default();
             Around::of(&text[from..to], own.bytes[number].map(|byte| byte - from))
         };
-        let rules = self.counter.rules.of(own.recording);
         let [tight, loose] = [0, SLACK_WORDS].map(|slack| {
             let around = (0..systems.len()).map(around).collect();
             let heard = edges::fitted(said, around, beside.map(|it| it.is_some()), slack);
-            let heard = Vec::from_iter(heard.iter().map(|text| rules.normalize(text)));
-            self.counter.count(comparer, own.recording, said, &heard)
+            self.counter.count(comparer, own.recording, said, heard.iter())
         });
         // Edges know no text rules, and may split a number that the rules would have matched.
         let errors = |it: &Scored| it.words.or(it.chars).map_or(0, |it| it.errors());

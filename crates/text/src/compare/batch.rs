@@ -28,8 +28,8 @@ pub fn score_pairs(
                 comparer.one_reading(text, hypothesis, metrics, None)
             }
             Reference::Plain(text) if rules.unintelligible(text).next().is_some() => {
-                let reference = Prepared::new(rules, *reference);
-                comparer.count(&reference, &rules.normalize(hypothesis), metrics)
+                let (said, heard) = Prepared::with_hypothesis(rules, *reference, hypothesis);
+                comparer.count(&said, &heard, metrics)
             }
             Reference::Plain(text) if text == *hypothesis => {
                 rules.normalize_into(text, said);
@@ -38,10 +38,12 @@ pub fn score_pairs(
             Reference::Plain(text) => {
                 rules.normalize_into(text, said);
                 rules.normalize_into(hypothesis, heard);
+                rules.keep_numbers_apart([text, hypothesis], said, heard);
                 comparer.one_reading(said, heard, metrics, None)
             }
             pieces => {
-                comparer.count(&Prepared::new(rules, pieces), &rules.normalize(hypothesis), metrics)
+                let (said, heard) = Prepared::with_hypothesis(rules, pieces, hypothesis);
+                comparer.count(&said, &heard, metrics)
             }
         }
     })

@@ -44,7 +44,7 @@ pub struct Edit {
 /// The normalised words of a pair, aligned as they are counted.
 pub fn diff(rules: &Rules, reference: Reference, hypothesis: &str) -> Vec<Edit> {
     let mut edits = Vec::new();
-    let (reference, hypothesis) = (Prepared::new(rules, reference), rules.normalize(hypothesis));
+    let (reference, hypothesis) = Prepared::with_hypothesis(rules, reference, hypothesis);
     Comparer::new(rules).compare(&reference, &hypothesis, Metrics::WER, |kind, said, heard| {
         edits.push(Edit { kind, reference: said.into(), hypothesis: heard.into() });
     });

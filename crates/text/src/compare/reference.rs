@@ -1,5 +1,7 @@
 //! References, which may offer several readings.
 
+use std::borrow::Cow;
+
 use asrmark_types::append_words;
 
 use super::neighbours::widen_alternatives;
@@ -49,6 +51,21 @@ impl Prepared {
             Reference::Plain(text) => Self::plain(rules.normalize(text)),
             Reference::Pieces(pieces) => Self::from_pieces(rules, pieces),
         }
+    }
+
+    /// The reference, and the hypothesis normalised beside it.
+    pub fn with_hypothesis(
+        rules: &Rules,
+        reference: Reference,
+        hypothesis: &str,
+    ) -> (Self, String) {
+        let prepared = Self::new(rules, reference);
+        let raw = match reference {
+            Reference::Plain(raw) => Cow::Borrowed(raw),
+            Reference::Pieces(_) => Self::new(&rules.for_spelling(), reference).text.into(),
+        };
+        let heard = rules.normalize_beside([&raw, &prepared.text], hypothesis);
+        (prepared, heard)
     }
 
     /// Of a text that is normalised already.

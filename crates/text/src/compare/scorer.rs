@@ -127,6 +127,10 @@ impl<'a> Scorer<'a> {
         }
         self.rules.ranking.of(place).normalize_after_standard(hypothesis, spelt, &mut self.heard);
         let is_same = reference.ranked.is_none() && self.heard == *spelt;
+        if !is_same {
+            let (rules, ranked) = (self.rules.ranking.of(place), reference.ranked().text());
+            rules.keep_numbers_apart([said.text(), hypothesis], ranked, &mut self.heard);
+        }
         self.ranking.words.compounds_matter = false;
         let rank = || self.ranking.run(reference.ranked(), &self.heard, metrics, on_edit);
         if !is_same && said.text().len() + spelt.len() > BYTES_FOR_TWO_THREADS {

@@ -69,7 +69,7 @@ impl RulesByText {
         (!codes.is_empty()).then(|| codes.join(","))
     }
 
-    /// As [`Rules::label`], with every language: `lenient/en,ru@2`.
+    /// As [`Rules::label`], with every language: `lenient/en,ru@3`.
     pub fn label(&self) -> String {
         let label = self.main().label();
         match (self.languages(), label.split_once('@')) {

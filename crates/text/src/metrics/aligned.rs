@@ -86,8 +86,9 @@ pub struct Aligned<'a> {
 
 impl<'a> Aligned<'a> {
     pub fn of(rules: &'a Rules, reference: &'a str, hypothesis: &'a str) -> Self {
-        let prepared = Prepared::new(rules, Reference::Plain(reference));
-        Self::of_normalized(rules, [reference, hypothesis], &prepared, rules.normalize(hypothesis))
+        let (said, heard) =
+            Prepared::with_hypothesis(rules, Reference::Plain(reference), hypothesis);
+        Self::of_normalized(rules, [reference, hypothesis], &said, heard)
     }
 
     pub fn of_normalized(

@@ -29,7 +29,7 @@ pub use custom::{CustomRules, CustomRulesError};
 use draft::Draft;
 pub(crate) use lenient::NumberWords;
 pub use spacing::is_space;
-pub use speakers::Speakers;
+pub use speakers::{Speakers, is_label_within_call};
 pub(crate) use standard::CURRENCIES;
 pub use whisper_en::Spellings;
 
@@ -37,7 +37,7 @@ pub use whisper_en::Spellings;
 pub const HALF_SPACE: char = '\u{200C}';
 
 /// Raise this with any change that alters what some text normalises to.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// A named set of text rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -158,7 +158,7 @@ impl Rules {
         }
     }
 
-    /// The name and version that stand beside every figure, such as `standard/ru@2`.
+    /// The name and version that stand beside every figure, such as `standard/ru@3`.
     pub fn label(&self) -> String {
         let language = self.language().filter(|_| self.rule_set.uses_language());
         let language = language.map(|code| format!("/{code}")).unwrap_or_default();
@@ -241,6 +241,21 @@ impl Rules {
         let mut draft = Draft::new(as_written, out, false);
         lenient::after_standard(&mut draft, &self.conventions);
         draft.finish();
+    }
+
+    /// Under `lenient`, makes a number of `heard` differ from the one in `said` where the `raw`
+    /// reference and hypothesis show that they do: «два» for «второй» becomes `2(два)`.
+    pub fn keep_numbers_apart(&self, raw: [&str; 2], said: &str, heard: &mut String) {
+        if self.rule_set == RuleSet::Lenient {
+            lenient::keep_apart(self, raw, said, heard);
+        }
+    }
+
+    /// As [`Self::normalize`], for a hypothesis of this reference, which is given raw and normalised.
+    pub fn normalize_beside(&self, [raw, said]: [&str; 2], hypothesis: &str) -> String {
+        let mut heard = self.normalize(hypothesis);
+        self.keep_numbers_apart([raw, hypothesis], said, &mut heard);
+        heard
     }
 
     /// As [`Self::normalize`], with the place of each word in `raw`.

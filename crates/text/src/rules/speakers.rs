@@ -15,6 +15,7 @@ const MOST_BYTES: usize = 64;
 /// These are labels even once, with or without a number after them.
 const ROLES: &str = "speaker spk agent customer client caller operator interviewer interviewee \
     moderator host guest doctor patient channel advisor representative agente cliente kunde 客服 客户 \
+    オペレーター お客様 顧客 агент сотрудник \
     спикер диктор говорящий оператор клиент абонент менеджер \
     ведущий گوینده اپراتور مشتری کارشناس مجری";
 
@@ -248,6 +249,11 @@ fn is_name(phrase: &str) -> bool {
     let stands_out = !phrase.is_empty() && !(phrase.contains(' ') && has_small_word());
     is_role(&phrase.to_lowercase())
         || stands_out && speaker_names::is_name(phrase) && !speaker_names::is_heading(phrase)
+}
+
+/// Whether a speaker's name, such as `Agent`, `Speaker 2` or `B`, is another person's in each call.
+pub fn is_label_within_call(name: &str) -> bool {
+    name.chars().count() == 1 || is_role(&name.to_lowercase())
 }
 
 /// Whether this is a role with a number, such as `Speaker 2`.

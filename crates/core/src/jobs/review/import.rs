@@ -8,6 +8,7 @@ use asrmark_formats::{Row, Table, TableOptions, excerpt, same_name};
 use asrmark_render::csv::without_guards;
 use asrmark_render::figures::count;
 use asrmark_summary::review::{Answer, Clip, Review};
+use asrmark_types::placeholder::is_formula_error;
 use serde::Serialize;
 
 use super::run_audio::Sources;
@@ -206,12 +207,6 @@ fn answer_in(cell: &str) -> Result<Answer, String> {
             excerpt(&text)
         ))
     }
-}
-
-/// Such as `#NAME?`, in any language, which a text that starts with a sign turns into.
-fn is_formula_error(cell: &str) -> bool {
-    let Some(name) = cell.strip_prefix('#') else { return cell.starts_with("Err:5") };
-    name == "N/A" || (name.ends_with(['?', '!']) && !name.contains(char::is_lowercase))
 }
 
 /// Whether a spreadsheet may have made `shown` of `id`, by taking it for a number or a date.

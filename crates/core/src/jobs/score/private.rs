@@ -3,7 +3,7 @@
 use asrmark_formats::column_names::LANGUAGE;
 use asrmark_formats::{Format, Joined, same_name};
 use asrmark_summary::Transcripts;
-use asrmark_types::private;
+use asrmark_types::{CALL_TAG, private};
 use foldhash::HashMap;
 
 use super::ScoreSettings;
@@ -19,7 +19,7 @@ pub(super) fn keep_named_tags(
     // An stm has no columns: its tags are our own.
     let is_stm = joined.format == Format::Stm;
     let named = settings.reading.tag.iter().chain(&settings.options.group_by).map(String::as_str);
-    let named = Vec::from_iter(named.chain(LANGUAGE.iter().copied()));
+    let named = Vec::from_iter(named.chain(LANGUAGE.iter().copied()).chain([CALL_TAG]));
     let (mut kept, mut left_out) = (HashMap::<String, bool>::default(), Vec::new());
     for reference in &mut joined.references {
         reference.tags.retain_mut(|(column, value)| {

@@ -5,13 +5,14 @@ mod ids;
 mod parts;
 mod segments;
 mod time_names;
+mod turns;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use asrmark_formats::column_names::TEXT;
 use asrmark_formats::{Cause, Row, Table, TableOptions, excerpt, same_name};
-use asrmark_types::{Language, Term};
+use asrmark_types::{CALL_TAG, Language, Term};
 use serde_json::Value;
 
 use super::channels::side_of;
@@ -55,6 +56,7 @@ pub(super) fn describe(
     options: &ImportOptions,
 ) -> Result<Corpus> {
     let columns = Columns::find(table, options)?;
+    let calls = table.calls(matches!(audio, Audio::Beside(_)).then_some(columns.audio));
     let (root, mut recordings) = match audio {
         Audio::Embedded(recordings) => (PathBuf::new(), recordings),
         Audio::Beside(folder) => {
@@ -89,13 +91,13 @@ pub(super) fn describe(
     }
     let has_text = table.rows().any(|row| columns.texts.iter().any(|&it| row.filled(it).is_some()));
     let mut described = Vec::with_capacity(recordings.len());
-    for (row, mut recording) in table.rows().zip(recordings) {
+    for (at, (row, mut recording)) in table.rows().zip(recordings).enumerate() {
         recording.segments = segments::of_row(&row, columns.segments)?;
         recording.tags = tags(table, &row, &tag_columns, columns.speaker);
+        recording.tags.extend(calls.as_ref().map(|calls| (CALL_TAG.into(), calls[at].into())));
         if let Some(column) = columns.language {
-            recording.language = row
-                .filled(column)
-                .and_then(|cell| Some(cell.parse::<Language>().ok()?.to_string()));
+            recording.language =
+                row.filled(column).and_then(Language::of_label).map(|it| it.to_string());
             recording
                 .tags
                 .retain(|tag, _| recording.language.is_none() || *tag != table.columns()[column]);
@@ -124,6 +126,9 @@ pub(super) fn describe(
         }
     }
     let mut corpus = Corpus::new("", described);
+    if calls.is_some() {
+        turns::join(&mut corpus, table.call_column().is_some());
+    }
     corpus.name_shared_language();
     (corpus.root, corpus.left_out) = (root, left_out);
     drop_ranges_of_cut_clips(&mut corpus);

@@ -42,6 +42,7 @@ pub(super) fn find(cues: &mut [Cue]) {
     let lines = cues.iter().flat_map(|cue| &cue.lines);
     let mut speech = lines.filter_map(|line| line.said().rsplit(':').next());
     let has_capitals = speech.any(|speech| speech.contains(char::is_uppercase));
+    let some_recur = uses.values().any(|&uses| uses > 1);
     let has_one_cue = cues.len() == 1;
     for Candidate { cue, line: index, name, end, is_bracketed } in &candidates {
         let line = &mut cues[*cue].lines[*index];
@@ -57,7 +58,9 @@ pub(super) fn find(cues: &mut [Cue]) {
             true if candidates.len() == 1 => {
                 has_one_cue && is_capital && (name.contains(' ') || opens_sentence)
             }
-            true if in_most || is_in_capitals => true,
+            true if is_in_capitals => true,
+            // A list such as `Paris: the capital`, `Lyon: a port` goes on in small letters.
+            true if in_most => opens_sentence || !has_capitals || some_recur,
             // Subtitles name a speaker only where a turn begins, and so does a sentence.
             true => {
                 (is_capital && opens_file || take_turns && may_take_turns(name))

@@ -52,7 +52,8 @@ impl Number<'_> {
         let (others, time) = (self.of_one_word(&parts), self.time(&parts));
         let whole = parts.join(" ");
         let apart = hour_and_minutes(&whole).map(|(hour, minutes)| format!("{hour} {minutes}"));
-        [Some(whole), apart, run, others, time].into_iter().flatten().collect()
+        let shortest = Vec::from_iter(parts.iter().map(|part| without_last_zeros(part))).join(" ");
+        [Some(whole), Some(shortest), apart, run, others, time].into_iter().flatten().collect()
     }
 
     fn of_one_word(&self, parts: &[&str]) -> Option<String> {
@@ -100,6 +101,14 @@ impl Number<'_> {
         let hour: u8 = hour.parse().ok()?;
         let hour = later.map_or(hour, |later| hour % 12 + later);
         is_time().then(|| format!("{hour}:{minutes:0>2}"))
+    }
+}
+
+/// 12.50 is 12.5, and 3.0 is 3.
+fn without_last_zeros(figure: &str) -> &str {
+    match figure.matches('.').count() {
+        1 => figure.trim_end_matches('0').trim_end_matches('.'),
+        _ => figure,
     }
 }
 

@@ -19,6 +19,10 @@ fn check(judge: fn(&Aligned) -> crate::compare::Counts, cases: &[(&str, &str, &s
 fn a_number_is_judged_whole_and_by_value() {
     let cases = [
         ("en", "pay $2.50 or 15%", "play two dollars fifty or fifteen percent", [0, 0, 0, 2]),
+        ("en", "it costs 12.50 now", "it costs 12.5 now", [0, 0, 0, 1]),
+        ("en", "it costs 120 now", "it costs 12 now", [1, 0, 0, 1]),
+        ("en", "we left at 19:30", "we left at 1930", [1, 0, 0, 1]),
+        ("ru", "нажмите два сейчас", "нажмите второй сейчас", [1, 0, 0, 1]),
         ("en", "pay $15 now", "pay fifty dollars now", [1, 0, 0, 1]),
         ("en", "pay $15 now", "pay €15 now", [1, 0, 0, 1]),
         ("en", "it is -5 now", "it is 5 now", [1, 0, 0, 1]),

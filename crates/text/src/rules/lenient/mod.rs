@@ -8,6 +8,7 @@ mod amounts;
 mod apostrophes;
 mod english;
 mod european;
+mod forms;
 mod grammar;
 mod letters;
 mod lexicon;
@@ -17,6 +18,7 @@ mod russian;
 mod signs;
 mod words;
 
+pub(super) use forms::keep_apart;
 use lexicon::Lexicon;
 
 use super::conventions::{Conventions, Spelling};
@@ -53,7 +55,10 @@ pub(super) fn after_standard(draft: &mut Draft, conventions: &Conventions) {
     if conventions.spelling == Spelling::Persian {
         persian::fold_spellings(draft);
     }
-    let Some(lexicon) = Lexicon::of(conventions.language()) else { return };
+    // Speakers of these often say their numbers in Russian.
+    let borrowed =
+        conventions.language().filter(|code| ["kk", "ky"].contains(code)).and(Some("ru"));
+    let Some(lexicon) = Lexicon::of(borrowed.or(conventions.language())) else { return };
     let has_signs = signs::separate(draft, lexicon);
     // Most utterances hold no word that a rule is about, and cost only this one look at each.
     let found = lexicon.survey(draft.text());

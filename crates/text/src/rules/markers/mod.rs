@@ -128,7 +128,10 @@ fn by_words(inside: &str, brackets: Brackets) -> Option<Marker> {
     let has_count = inside.contains(char::is_numeric) && !inside.contains(':');
     if roles.len() > MOST_WORDS || brackets == Brackets::Round && (!all_are_known || has_count) {
         None
-    } else if has(Role::Unintelligible) {
+    } else if has(Role::Unintelligible)
+        // "(English)" may be speech.
+        || has(Role::Language) && (has(Role::Sound) || all_are_known && brackets != Brackets::Round)
+    {
         Some(Marker::Unintelligible)
     } else {
         let is_punctuation = brackets != Brackets::Round && all_are_known && has(Role::Punctuation);

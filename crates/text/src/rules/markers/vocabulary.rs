@@ -9,6 +9,8 @@ use foldhash::HashMap;
 pub(super) enum Role {
     Unintelligible,
     Sound,
+    /// Names a language that the transcriber did not write down.
+    Language,
     /// Part of a punctuation mark's name.
     Punctuation,
     /// Says more of a sound, and is no note by itself.
@@ -24,6 +26,13 @@ const UNINTELLIGIBLE: &str = "\
     incomprensibile inudibile onverstaanbaar onhoorbaar niezrozumiałe anlaşılmıyor अस्पष्ट \
     听不清 聽不清 听不清楚 聞き取れず 聞き取り不能 不明瞭";
 
+const LANGUAGES: &str = "\
+    foreign english russian persian farsi kazakh german french spanish arabic turkish ukrainian \
+    uzbek chinese mandarin japanese \
+    иностранный иностранная иностранном английски английском русски русском казахски казахском \
+    немецки немецком узбекски узбекском китайски китайском фарси \
+    انگلیسی عربی ترکی روسی خارجی";
+
 const SOUNDS: &str = "\
     laugh laughs laughing laughter chuckle chuckles chuckling giggle giggles giggling applause \
     applauding applauds clapping claps cheering cheers music singing sings humming hums whistling \
@@ -32,7 +41,7 @@ const SOUNDS: &str = "\
     crying cries sobs sobbing screams screaming whispers whispering mumbles mumbling murmuring \
     chatter chattering throat beep beeps beeping ringing rings buzzing static clicking clicks \
     typing knocking knocks barking barks footsteps blowing chirping rustling slams honking \
-    speaking speaks blank hesitation stutters scoffs snoring \
+    speaking speaks interrupts interrupting говорит перебивает blank hesitation stutters scoffs snoring \
     audio speech talking tone tones vibrates vibrating smack smacks closes opens \
     смех смеется смеются аплодисменты музыка шум шумы тишина пауза кашель кашляет вздох вздыхает \
     вдох выдох плач плачет звонок гудок гудки стук поет пение шепотом помехи сміх оплески музика \
@@ -52,12 +61,12 @@ const PUNCTUATION: &str = "\
     نقطه ویرگول کاما سوال سؤال تعجب";
 
 const DETAILS: &str = "\
-    a in of and the all both no full mark point audience crowd people background foreign \
+    a in of and the all both no full mark point audience crowd people background \
     language non soft softly loud loudly long short light gentle upbeat dramatic tense \
     instrumental playing plays continues fades ends clears clearing phone telephone bell door dog \
     wind birds keyboard heavy heavily deep deeply nervous nervously quietly voices \
     hold dial busy lip lips overlapping \
-    в с и зале знак речь играет звучит фоновый фоновая громкий громкая тихая веселая долгая \
+    в с и по на языке зале знак речь играет звучит фоновый фоновая громкий громкая тихая веселая долгая \
     спокойная динамичная телефонный телефона \
     صدای صدا علامت حضار تلفن پخش می ملایم غير de la du fond fondo im hintergrund";
 
@@ -66,6 +75,7 @@ pub(super) fn role_of(word: &str) -> Option<Role> {
         let lists = [
             (UNINTELLIGIBLE, Role::Unintelligible),
             (SOUNDS, Role::Sound),
+            (LANGUAGES, Role::Language),
             (PUNCTUATION, Role::Punctuation),
             (DETAILS, Role::Detail),
         ];

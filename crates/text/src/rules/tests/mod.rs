@@ -252,9 +252,9 @@ fn unclear_custom_rules_are_refused_by_line() {
 
 #[test]
 fn the_label_names_all_that_changes_the_result() {
-    assert_eq!(Rules::new(RuleSet::Standard, "ru-RU".parse().ok()).label(), "standard/ru@2");
-    assert_eq!(Rules::new(RuleSet::None, "ru".parse().ok()).label(), "none@2");
-    assert!(with_custom("a => b").label().starts_with("standard/en@2+custom:"));
+    assert_eq!(Rules::new(RuleSet::Standard, "ru-RU".parse().ok()).label(), "standard/ru@3");
+    assert_eq!(Rules::new(RuleSet::None, "ru".parse().ok()).label(), "none@3");
+    assert!(with_custom("a => b").label().starts_with("standard/en@3+custom:"));
     assert_eq!(
         with_custom("a => b").label(),
         with_custom("# same\nFrom\tTo\n a->b  # why\n").label()

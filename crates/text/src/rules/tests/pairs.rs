@@ -213,3 +213,40 @@ fn a_users_rule_removes_only_what_it_names() {
         assert_eq!(rules.normalize("CUSTOMER: no, No. 7 piano. ten 10"), "no number 7 piano 10");
     }
 }
+
+#[test]
+fn a_form_that_stands_for_two_numbers_does_not_make_them_equal() {
+    let others = "
+        ru включи два канала | включи второй канала
+        ru Двадцать два. | двадцать второй
+        ru два и второй | второй и два
+        fa کانال دو | کانال دوم
+        fa بیست و سه | بیست و سوم
+        en at 19:30 | at 1930";
+    assert_pairs(&[Lenient], false, others);
+    let same = "
+        ru включи второй канал | включи 2 канал
+        ru два и второй | 2 и 2-й
+        ru два и второй | двух и вторая
+        fa کانال دوم | کانال ۲
+        en at 19:30 in 1930 | at 19:30, in 1930";
+    assert_pairs(&[Lenient], true, same);
+}
+
+#[test]
+fn russian_numbers_in_kazakh_speech_are_read() {
+    assert_pairs(&[Lenient], true, "kk бағасы двадцать пять тысяч | бағасы 25000");
+}
+
+#[test]
+fn a_note_of_another_language_stands_for_speech_that_was_not_written_down() {
+    let rules = Rules::new(Lenient, "ru".parse().ok());
+    for note in ["(говорит по-казахски)", "[speaks Kazakh]", "[foreign]", "[на английском]"]
+    {
+        for heard in ["да мен келдім заказ", "да заказ"] {
+            let counts = count(&rules, &format!("да {note} заказ"), heard);
+            assert_eq!((counts.errors(), counts.reference), (0, 2), "{note}");
+        }
+    }
+    assert_eq!(count(&rules, "курс (English)", "курс").errors(), 1);
+}
