@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-_ENDING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+# Windows has only the first three, and the others lack `SIGBREAK`.
+_NAMES = ("SIGINT", "SIGTERM", "SIGBREAK", "SIGHUP", "SIGQUIT")
+_ENDING = [each for each in signal.Signals if each.name in _NAMES]
 
 
 class _Signalled(BaseException):

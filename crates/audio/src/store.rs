@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io;
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock, RwLock};
+
+use asrmark_os::{read_exact_at, write_all_at};
 
 use crate::error::{Error, Result};
 use crate::pcm::{Pcm, SAMPLE_RATE, le_bytes, seconds_at};
@@ -55,7 +56,7 @@ impl Store {
         }
         drop(memory);
         let offset = self.end.fetch_add(bytes.len() as u64, Ordering::Relaxed);
-        self.file().and_then(|file| file.write_all_at(bytes, offset)).map_err(Error::Scratch)?;
+        self.file().and_then(|file| write_all_at(file, bytes, offset)).map_err(Error::Scratch)?;
         Ok(self.memory_bytes + offset)
     }
 
@@ -65,7 +66,7 @@ impl Store {
             bytes.copy_from_slice(&memory[offset as usize..][..bytes.len()]);
             return Ok(());
         };
-        self.file().and_then(|file| file.read_exact_at(bytes, offset)).map_err(Error::Scratch)
+        self.file().and_then(|file| read_exact_at(file, bytes, offset)).map_err(Error::Scratch)
     }
 
     fn file(&self) -> io::Result<&File> {

@@ -5,10 +5,9 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use asrmark_core::{Error, Observer, Result, Stage, Unit, render};
+use asrmark_os::interrupt;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-
-use crate::interrupt;
 
 pub struct Console {
     json: bool,

@@ -10,11 +10,11 @@
 mod anonymise;
 mod commands;
 mod console;
-mod interrupt;
 
 use std::ffi::OsString;
 
 use asrmark_core::ErrorKind;
+use asrmark_os::interrupt;
 use clap::Parser;
 
 use crate::commands::{Command, Verdict};

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use asrmark_audio::{
     PcmHasher, SAMPLE_RATE, StoredAudio, Streamed, le_bytes, seconds, sha256_hex, wav_header,
 };
+use asrmark_os::{Watchdog, Watched};
 use asrmark_types::private;
-use asrmark_watchdog::{Watchdog, Watched};
 use tempfile::TempDir;
 
 use crate::error::{Error, Result};
@@ -183,5 +183,23 @@ fn safe_stem(id: &str) -> String {
         let is_inner_mark = !stem.is_empty() && matches!(letter, '-' | '.') && !stem.ends_with('.');
         stem.push(if letter.is_alphanumeric() || is_inner_mark { letter } else { '_' });
     }
-    stem
+    if names_a_device(&stem) { format!("_{stem}") } else { stem }
+}
+
+/// On Windows, with any ending. A corpus may be copied there, so no system uses these names.
+fn names_a_device(stem: &str) -> bool {
+    let name = stem.split('.').next().unwrap_or(stem).to_ascii_lowercase();
+    let port = name.strip_suffix(|last: char| last.is_numeric());
+    matches!(&*name, "con" | "prn" | "aux" | "nul") || matches!(port, Some("com" | "lpt"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::safe_stem;
+
+    #[test]
+    fn no_file_is_named_as_windows_forbids() {
+        let stems = ["NUL", "aux.1", "com1", "12:30", "com10", "contract"].map(safe_stem);
+        assert_eq!(stems, ["_NUL", "_aux.1", "_com1", "12_30", "com10", "contract"]);
+    }
 }

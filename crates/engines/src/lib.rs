@@ -39,7 +39,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use answer::{Answer, Ends, Failure};
 pub use asrmark_types::{Raw, Reported, Update};
-pub use asrmark_watchdog::{Watchdog, Watched};
 pub use audio::{Audio, Format, Payload};
 pub use blocking::{BlockingEngine, Cancel};
 pub use engine::{Engine, Request};

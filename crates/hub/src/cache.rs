@@ -1,5 +1,5 @@
 //! One repository's folder in the hub cache: `refs/REVISION` names a commit, and
-//! `snapshots/COMMIT/FILE` links to `blobs/ETAG`.
+//! `snapshots/COMMIT/FILE` links to `blobs/ETAG`, or on Windows is the file itself.
 
 use std::fs;
 use std::io::{self, Write};
@@ -65,7 +65,7 @@ impl Cache {
         let target = format!("{}blobs/{etag}", "../".repeat(2 + file.matches('/').count()));
         // Renaming a fresh link replaces a dangling one, and is safe beside another download.
         tempfile::Builder::new()
-            .make_in(parent(&path), |link| std::os::unix::fs::symlink(&target, link))?
+            .make_in(parent(&path), |link| asrmark_os::link_or_move(target.as_ref(), link))?
             .persist(&path)?;
         if self.commit().is_none() {
             self.remember_commit(commit)?;

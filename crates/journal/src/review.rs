@@ -161,9 +161,11 @@ impl Log {
 
     /// Waits for other writers, and reads what they added. Makes the file if need be.
     pub fn lock(&mut self) -> Result<Lock, Error> {
-        let opened = File::options().read(true).append(true).create(true).open(&self.path);
+        // Windows cannot cut a file that is opened for appending.
+        let opened =
+            File::options().read(true).write(true).create(true).truncate(false).open(&self.path);
         let mut file = opened.map_err(|error| self.failed(error))?;
-        file.lock().map_err(|error| self.failed(error))?;
+        asrmark_os::lock_file(&file).map_err(|error| self.failed(error))?;
         self.catch_up(&mut file)?;
         Ok(Lock(file))
     }
@@ -184,8 +186,8 @@ impl Log {
         // What follows the last whole record is a line that a killed writer tore.
         file.set_len(self.bytes)?;
         let mut last = [b'\n'];
+        file.seek(SeekFrom::Start(self.bytes.saturating_sub(1)))?;
         if self.bytes > 0 {
-            file.seek(SeekFrom::End(-1))?;
             file.read_exact(&mut last)?;
         }
         let mut lines = if last == [b'\n'] { Vec::new() } else { vec![b'\n'] };

@@ -43,7 +43,7 @@ impl Writer {
             .truncate(false)
             .open(&path)
             .map_err(cannot_write)?;
-        match file.try_lock() {
+        match asrmark_os::try_lock_file(&file) {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => return Err(Error::InUse { path: dir.to_owned() }),
             Err(TryLockError::Error(source)) => return Err(cannot_write(source)),

@@ -99,6 +99,7 @@ impl Alarm {
     }
 
     fn wake_on_time(&self) {
+        let _punctual = asrmark_os::PunctualThread::begin();
         let mut sleepers = lock(&self.sleepers);
         while !sleepers.is_stopped {
             let first = sleepers.by_due.first_key_value();

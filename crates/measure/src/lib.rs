@@ -53,7 +53,7 @@ pub use executor::{Executor, try_open};
 pub use files::{Job, Schedule};
 pub use live::{Playlist, Stretch, Until, process_exists};
 pub use machine::{calls_possible, hardware, reserve_descriptors};
-pub use other_work::{Bystanders, SPAN as OTHER_WORK_SPAN};
+pub use other_work::{Bystanders, SPAN as OTHER_WORK_SPAN, can_measure_other_work};
 pub use prepared::{Clip, OPUS_BITRATE, Preparation, Preparer};
 
 /// A task's output. If the task panicked, so does this.

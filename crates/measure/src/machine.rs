@@ -35,7 +35,7 @@ pub(crate) fn gpus(nvml: &Nvml) -> impl Iterator<Item = nvml_wrapper::Device<'_>
 /// Raises the limit on open files to what `calls` need at `each` apiece, or says that it cannot.
 pub fn reserve_descriptors(calls: u32, each: u32) -> Result<()> {
     let needed = u64::from(calls) * u64::from(each) + OTHER_DESCRIPTORS;
-    let limit = raise_descriptor_limit(needed);
+    let limit = asrmark_os::raise_descriptor_limit(needed);
     if limit < needed { Err(Error::Descriptors { calls, needed, limit }) } else { Ok(()) }
 }
 
@@ -47,18 +47,4 @@ pub fn calls_possible(calls: u32, each: u32) -> u32 {
         }
         _ => calls,
     }
-}
-
-fn raise_descriptor_limit(wanted: u64) -> u64 {
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: both calls only read or write the one valid `rlimit` that they are given.
-    unsafe {
-        libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit);
-        if limit.rlim_cur < wanted {
-            limit.rlim_cur = wanted.min(limit.rlim_max);
-            libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
-            libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit);
-        }
-    }
-    limit.rlim_cur
 }

@@ -65,8 +65,7 @@ pub fn shared_data(name: &str) -> Option<PathBuf> {
 #[track_caller]
 #[must_use]
 pub fn has_program(name: &str) -> bool {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let found = env::split_paths(&path).any(|folder| folder.join(name).is_file());
+    let found = asrmark_os::find_program(name, asrmark_os::search_path()).is_some();
     if !found {
         skip(&format!("{name} is not on PATH"));
     }

@@ -70,7 +70,7 @@ pub fn run(asked: &CalibrateSettings, observer: &dyn Observer) -> Result<Calibra
         .map_err(|cause| Error::engine(format!("cannot listen on 127.0.0.1: {cause}")))?;
     let scratch =
         tempfile::tempdir().map_err(|cause| Error::output(&std::env::temp_dir(), cause))?;
-    let _watched = asrmark_engines::Watchdog::default().remove_at_death(scratch.path());
+    let _watched = asrmark_os::Watchdog::default().remove_at_death(scratch.path());
     let settings = |name: &str, kind_and_scheme: &str, turn_s: u32| -> Result<_> {
         write_corpus(scratch.path(), turn_s)
             .map_err(|cause| Error::output(scratch.path(), cause))?;

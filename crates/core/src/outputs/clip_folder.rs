@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use asrmark_audio::sha256_hex;
-use asrmark_engines::Watchdog;
+use asrmark_os::Watchdog;
 
 use super::destination::Destination;
 use crate::{Error, Result};

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use asrmark_engines::Watchdog;
+use asrmark_os::{Watchdog, real_path};
 
 use super::ours::is_replaceable;
 use crate::{Error, Result};
@@ -18,8 +18,8 @@ impl Destination {
         if names_a_stream(path) {
             return Self(path.into());
         }
-        let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
-        Self(path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.into()))
+        let in_real_folder = || Some(real_path(folder_of(path)).ok()?.join(path.file_name()?));
+        Self(real_path(path).ok().or_else(in_real_folder).unwrap_or_else(|| path.into()))
     }
 
     pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {

@@ -169,7 +169,7 @@ fn distinct_names(listed: &[Listed], corpora: &[Corpus]) -> Result<Vec<String>> 
 
 /// A folder and its `corpus.json` are one place.
 fn telling_path(path: &Path) -> PathBuf {
-    let mut whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let mut whole = asrmark_os::real_path(path).unwrap_or_else(|_| path.to_owned());
     if whole.ends_with(asrmark_corpus::MANIFEST_NAME) {
         whole.pop();
     }

@@ -183,6 +183,7 @@ impl<'a> Setup<'a> {
             suite,
             corpus_path: None,
             hardware: measure::hardware(),
+            other_work_unmeasured: !measure::can_measure_other_work(),
             engines,
             text: self.text.clone(),
             settings: others.map(|(name, value)| (name.to_owned(), value)).collect(),

@@ -68,7 +68,7 @@ impl Settings {
 fn spelled_without_keys(spec: &EngineSpec, folder: Option<&Path>) -> String {
     let as_typed = |path: &str| {
         let folder = Path::new(".").join(folder.filter(|folder| folder.is_relative())?);
-        let inside = Path::new(path).strip_prefix(folder.canonicalize().ok()?).ok()?;
+        let inside = Path::new(path).strip_prefix(asrmark_os::real_path(&folder).ok()?).ok()?;
         Some(folder.join(inside).display().to_string())
     };
     let mut options = spec.options_on_record();

@@ -28,8 +28,8 @@ class Sources(MetaPathFinder, InspectLoader):
         return compile(self.get_source(name), self.file(name) or name, "exec", dont_inherit=True)
 
 
-def boot(files: dict[str, str]) -> None:
+def boot(files: dict[str, str], address: str | None) -> None:
     if sys.version_info < (3, 10):  # noqa: UP036
         sys.exit(f"asrmark needs Python 3.10 or later, and this is {sys.version.split()[0]}")
     sys.meta_path.insert(0, Sources(files))
-    import_module("asrmark_host.serve").main()
+    import_module("asrmark_host.serve").main(address)

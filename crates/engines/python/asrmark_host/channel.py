@@ -6,6 +6,7 @@ import traceback
 from typing import Any, Literal
 
 from .function import encode
+from .system import connect, receive_passed
 
 Message = dict[str, Any]
 LENGTH_BYTES = 4
@@ -41,8 +42,9 @@ class Channel:
 
     def request(self) -> tuple[Message, int | None]:
         """The next request, and the socket of the stream that it opens, if any."""
-        start, descriptors, _, _ = socket.recv_fds(self.socket, LENGTH_BYTES, 1)
-        return json.loads(self.frame(start)), next(iter(descriptors), None)
+        start, passed = receive_passed(self.socket, LENGTH_BYTES)
+        request = json.loads(self.frame(start))
+        return request, connect(request["address"]) if request.get("address") else passed
 
     def read(self, count: int, start: bytes = b"") -> bytes:
         while len(start) < count:

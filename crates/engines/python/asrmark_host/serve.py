@@ -10,14 +10,15 @@ from importlib import import_module
 from .channel import Channel, Failure, Message, describe
 from .files import revision_of, was_written_since
 from .model import Model, options_of, versions_of
+from .system import close_in_forks, connect
 
 
-def main() -> None:
-    # The channel comes as standard input. It moves away, so that no library can touch it.
-    channel = Channel(os.dup(0))
+def main(address: str | None) -> None:
+    # With no address, the channel is standard input. It moves away, out of any library's reach.
+    channel = Channel(connect(address) if address else os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     # A child that kept the channel open would hide a crash of the host.
-    os.register_at_fork(after_in_child=channel.socket.close)
+    close_in_forks(channel.socket)
     channel.send({})
     with contextlib.suppress(EOFError, ConnectionError):
         setup, _ = channel.request()

@@ -7,12 +7,12 @@ use std::time::Duration;
 use std::{env, io, thread};
 
 use asrmark_audio::sha256_hex;
+use asrmark_os::{INSTALL_UV, VENV_PYTHON};
 
 use super::process::Process;
 use crate::protocol::Target;
 use crate::{EngineSpec, SpecError};
 
-const INSTALL_UV: &str = "curl -LsSf https://astral.sh/uv/install.sh | sh";
 /// The versions for which every runtime has wheels. `uv` fetches one if the machine has none.
 const PYTHON: &str = ">=3.10,<3.14";
 /// Written last, so that an installation that was cut short is made again.
@@ -35,15 +35,14 @@ pub(super) fn interpreter(spec: &EngineSpec) -> Result<PathBuf, SpecError> {
     if !environment.is_ready() {
         uv().map_err(|problem| spec.error(problem))?;
     }
-    Ok(environment.folder.join("bin/python"))
+    Ok(environment.folder.join(VENV_PYTHON))
 }
 
 fn uv() -> Result<PathBuf, String> {
     // The installer's own folder is on the path only in the next shell.
     let installed = env::home_dir().map(|home| home.join(".local/bin"));
-    let path = env::var_os("PATH").unwrap_or_default();
-    let mut places = env::split_paths(&path).chain(installed).map(|folder| folder.join("uv"));
-    places.find(|uv| uv.is_absolute() && uv.is_file()).ok_or_else(|| {
+    let folders = asrmark_os::search_path().into_iter().chain(installed);
+    asrmark_os::find_program("uv", folders.filter(|folder| folder.is_absolute())).ok_or_else(|| {
         format!(
             "uv is needed to install its packages. Install uv with `{INSTALL_UV}`, or give \
              python=PATH, an interpreter that has them"
@@ -75,7 +74,7 @@ impl Environment {
             }
             (None, _) => {}
         }
-        let for_cuda = runtime.packages_for_cuda.filter(|_| Path::new("/dev/nvidiactl").exists());
+        let for_cuda = runtime.packages_for_cuda.filter(|_| asrmark_os::has_nvidia_driver());
         let own = for_cuda.unwrap_or(runtime.packages).iter().map(|&package| package.to_owned());
         let plugin = (spec.kind.target == Target::Plugin).then_some(&spec.target);
         let given = spec.option("packages").unwrap_or_default();
@@ -95,7 +94,7 @@ impl Environment {
 
     fn is_ready(&self) -> bool {
         // The interpreter is a link, and what it points to may have been removed.
-        self.folder.join(READY).exists() && self.folder.join("bin/python").exists()
+        self.folder.join(READY).exists() && self.folder.join(VENV_PYTHON).exists()
     }
 
     /// What the user is told before [`Environment::make`].
@@ -123,7 +122,7 @@ impl Environment {
     fn lock(&self, cancelled: &dyn Fn() -> bool) -> io::Result<File> {
         fs::create_dir_all(self.cache())?;
         let file = File::create(self.folder.with_extension("lock"))?;
-        while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        while matches!(asrmark_os::try_lock_file(&file), Err(TryLockError::WouldBlock)) {
             pause(cancelled)?;
         }
         Ok(file)

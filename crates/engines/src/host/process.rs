@@ -1,12 +1,13 @@
 //! A program that ends with all that it started, even if we are killed, and whose output is kept.
 
 use std::io::{self, Read};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 use std::sync::{Arc, Mutex};
 
+use asrmark_os::{ProcessTree, Watchdog};
+
 use crate::answer::{KEPT_OUTPUT_BYTES, last_lines, tail};
-use crate::{Watchdog, Watched, lock};
+use crate::lock;
 
 /// The end of what a program has printed, on either stream.
 #[derive(Clone, Default)]
@@ -37,43 +38,25 @@ impl Output {
     }
 }
 
-/// Dropping it kills the program's process group, and waits until the program has ended.
+/// Dropping it kills the program and its descendants, and waits until the program has ended.
 pub(super) struct Process {
-    child: Child,
-    watched: Option<Watched>,
+    tree: ProcessTree,
     pub output: Output,
 }
 
 impl Process {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         let (printed, pipe) = io::pipe()?;
-        let child = command.stdout(pipe.try_clone()?).stderr(pipe).process_group(0).spawn()?;
-        let watched = Some(Watchdog::default().kill_at_death(child.id()));
-        let process = Process { child, watched, output: Output::default() };
+        command.stdout(pipe.try_clone()?).stderr(pipe);
+        let tree = ProcessTree::spawn(&mut command, &Watchdog::default())?;
+        let process = Process { tree, output: Output::default() };
         let output = process.output.clone();
         std::thread::Builder::new().spawn(move || output.collect(printed))?;
         Ok(process)
     }
 
-    /// How it ended, if it has. It is not reaped, so its id stays ours until it is dropped.
+    /// How it ended, if it has.
     pub fn status(&self) -> Option<ExitStatus> {
-        let flags = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
-        // SAFETY: all zeros are a valid `siginfo_t`, and it outlives the call that fills it.
-        let (pid, code, status) = unsafe {
-            let mut info: libc::siginfo_t = std::mem::zeroed();
-            libc::waitid(libc::P_PID, self.child.id(), &mut info, flags);
-            (info.si_pid(), info.si_code, info.si_status())
-        };
-        let raw = if code == libc::CLD_EXITED { status << 8 } else { status };
-        (pid != 0).then(|| ExitStatus::from_raw(raw))
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        // SAFETY: `killpg` touches no memory.
-        unsafe { libc::killpg(self.child.id() as _, libc::SIGKILL) };
-        self.watched.take();
-        let _ = self.child.kill().and_then(|()| self.child.wait());
+        self.tree.status()
     }
 }

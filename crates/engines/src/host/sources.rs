@@ -1,6 +1,6 @@
 //! The host's source, which is sent to the interpreter and never written to disk.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, json};
 
 macro_rules! sources {
     ($($name:literal),* $(,)?) => {
@@ -20,6 +20,7 @@ const SOURCES: &[(&str, &str)] = sources![
     "model",
     "pieces",
     "serve",
+    "system",
     "runtimes/__init__",
     "runtimes/faster_whisper",
     "runtimes/livekit",
@@ -38,9 +39,11 @@ pub const FUNCTION_CONVENTION: &str = include_str!("../../python/asrmark_host/fu
 /// The program after `-c`. It first drops the working folder from the path, where a file named
 /// like a library would be imported in its place.
 pub(super) const START: &str = "import sys; sys.path[:] = filter(None, sys.path); import json; \
-    files = json.loads(sys.stdin.buffer.readline()); exec(files['asrmark_host/boot.py']); boot(files)";
+    files, address = json.loads(sys.stdin.buffer.readline()); \
+    exec(files['asrmark_host/boot.py']); boot(files, address)";
 
-pub(super) fn as_line() -> String {
+/// What [`START`] reads: the sources, and where the host is to connect, if anywhere.
+pub(super) fn as_line(address: Option<String>) -> Vec<u8> {
     let files = SOURCES.iter().map(|&(name, source)| (name.to_owned(), source.into()));
-    format!("{}\n", Value::Object(Map::from_iter(files)))
+    format!("{}\n", json!([Map::from_iter(files), address])).into_bytes()
 }

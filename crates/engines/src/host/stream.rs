@@ -2,11 +2,12 @@
 
 use std::io;
 
+use asrmark_os::sockets::Offer;
 use async_trait::async_trait;
 use bytes::Bytes;
 use serde_json::json;
 
-use super::channel::{self, Receiver, Sender, message_in};
+use super::channel::{Receiver, Sender, message_in};
 use super::process::Output;
 use super::{Running, stopped_meanwhile};
 use crate::json::number_in;
@@ -17,14 +18,15 @@ pub(super) async fn connect(
     language: Option<&str>,
     finds_end: bool,
 ) -> Result<Halves, Failure> {
-    let (sender, receiver, theirs) = channel::pair().map_err(lost)?;
-    {
+    let (sender, receiver) = {
         let mut idle = host.link.lock().await;
+        let offer = Offer::new().map_err(lost)?;
         let mut link = idle.take().ok_or_else(stopped_meanwhile)?;
         let request = json!({ "language": language, "finds_end": finds_end });
-        link.send_with(request.to_string().as_bytes(), theirs).await?;
+        let halves = link.open(request, offer).await?;
         *idle = Some(link);
-    }
+        halves
+    };
     let mut texts =
         Texts { receiver, output: host.output.clone(), segment: 0, has_just_settled: false };
     // The first message says that the recogniser is ready for audio.

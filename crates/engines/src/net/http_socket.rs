@@ -28,8 +28,7 @@ impl AsyncRead for HttpSocket {
     ) -> Poll<io::Result<()>> {
         let read = Pin::new(&mut self.stream).poll_read(context, buffer);
         if std::mem::replace(&mut self.owes_ack, read.is_ready()) && read.is_pending() {
-            #[cfg(target_os = "linux")]
-            let _ = self.stream.set_quickack(true);
+            asrmark_os::sockets::acknowledge_now(&self.stream);
         }
         read
     }

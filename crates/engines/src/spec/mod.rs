@@ -8,6 +8,7 @@ mod tests;
 
 use std::path::Path;
 
+use asrmark_os::real_path;
 use asrmark_types::{Language, LanguageChoice};
 pub(crate) use parse::as_text;
 use url::Url;
@@ -145,12 +146,12 @@ impl EngineSpec {
     /// Makes relative paths start from `folder`. They go on record, so they must not depend on
     /// where the command is typed.
     pub fn anchor(&mut self, folder: &Path) {
-        let beside = |path: &str| Some(folder.join(path).canonicalize().ok()?.to_str()?.to_owned());
+        let beside = |path: &str| Some(real_path(folder.join(path)).ok()?.to_str()?.to_owned());
         // An environment's interpreter is a link, which must not be followed.
         let folder_itself = beside(".").filter(|_| self.kind.runtime.is_some());
         for (key, path) in &mut self.options {
             if let Some(folder) = folder_itself.as_ref().filter(|_| key == "python")
-                && path.contains('/')
+                && path.contains(std::path::is_separator)
             {
                 *path = Path::new(folder).join(&path).display().to_string();
             } else if key == "tokenizer" && self.kind == &protocols::WHISPER {

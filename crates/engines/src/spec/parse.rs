@@ -45,10 +45,12 @@ impl FromStr for EngineSpec {
 /// inside a command's quotes.
 fn split_item(text: &str, honour_quotes: bool) -> (&str, Option<&str>) {
     let mut quote = None;
-    let mut characters = text.char_indices();
+    let mut characters = text.char_indices().peekable();
     while let Some((at, character)) = characters.next() {
         match (character, quote) {
-            ('\\', None | Some('"')) if honour_quotes => _ = characters.next(),
+            ('\\', None | Some('"')) if honour_quotes => {
+                characters.next_if(|&(_, next)| asrmark_os::backslash_escapes(next));
+            }
             ('"' | '\'', None) if honour_quotes => quote = Some(character),
             (',', None) if starts_with_key(&text[at + 1..]) => {
                 return (&text[..at], Some(&text[at + 1..]));

@@ -145,7 +145,7 @@ impl Redactor {
 
     /// Covers `--token KEY`, `--token=KEY`, `TOKEN=KEY`, `Authorization: KEY` and URLs.
     fn command(&mut self, line: &str) -> String {
-        let Some(words) = shlex::split(line) else { return line.to_owned() };
+        let Some(words) = asrmark_os::split_words(line) else { return line.to_owned() };
         let mut flag = "";
         let shown: Vec<String> = (words.iter())
             .map(|word| {

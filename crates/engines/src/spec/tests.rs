@@ -35,7 +35,10 @@ fn a_table_and_a_flag_go_on_record_alike() {
     let from_table = EngineSpec::from_table("c", &table).unwrap();
     let from_flag =
         spec(r#"c=command:asr "it's" 'a b'  {audio},env.A=true,beam=5,pid=7,price_per_hour=2"#);
-    assert_eq!(shlex::split(&from_table.target).unwrap(), ["asr", "it's", "a b", "{audio}"]);
+    assert_eq!(
+        asrmark_os::split_words(&from_table.target).unwrap(),
+        ["asr", "it's", "a b", "{audio}"]
+    );
     assert_eq!(from_table.target_on_record(), from_flag.target_on_record());
     assert_eq!(from_table.options_on_record(), from_flag.options_on_record());
     assert_eq!((from_flag.pid(), from_flag.price_per_hour()), (Some(7), Some(2.0)));

@@ -180,6 +180,9 @@ pub struct Start {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub corpus_path: Option<String>,
     pub hardware: Hardware,
+    /// The system gave no way to measure other work, so no call of this start is marked disturbed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub other_work_unmeasured: bool,
     pub engines: Vec<EngineRecord>,
     pub text: TextChoice,
     /// Settings that are not conditions, such as warm-up, repeats, retries and time limits.

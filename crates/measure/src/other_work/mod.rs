@@ -1,6 +1,6 @@
 //! Measures what other work on this machine takes from an engine that runs on it.
 //!
-//! It reads Linux's `/proc`. Where there is none, nothing is measured.
+//! It reads Linux's `/proc`. Where there is none, nothing is measured, and the report says so.
 
 mod limit;
 mod processes;
@@ -19,6 +19,7 @@ use asrmark_journal::{OtherWork, Record};
 use tokio::time::Instant;
 
 pub use self::processes::Bystanders;
+pub use self::reading::can_measure_other_work;
 use self::reading::{Meter, Reading};
 use crate::{Caller, RunContext, lock};
 

@@ -55,11 +55,15 @@ pub(super) struct Taken {
     pub other_s: f64,
 }
 
+/// Only where the kernel counts how long threads wait, as Linux does.
+pub fn can_measure_other_work() -> bool {
+    read_to_string("/proc/self/schedstat").is_ok()
+}
+
 impl Meter {
     /// `None` where the engine's processes are not known to be on this machine.
     pub fn of(spec: &EngineSpec, bystanders: &Bystanders) -> Option<Self> {
-        // Without this file the kernel does not count how long threads wait.
-        read_to_string("/proc/self/schedstat").ok()?;
+        can_measure_other_work().then_some(())?;
         let processes = Processes::of(spec, bystanders)?;
         let status = |pid| read_to_string(format!("/proc/{pid}/status")).ok();
         let statuses = processes.roots().into_iter().filter_map(status);

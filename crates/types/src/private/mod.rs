@@ -35,7 +35,7 @@ pub fn hide_in_argument(word: &mut String) {
 /// As [`mark`], for the value of an engine's option.
 pub fn mark_option(name: &str, value: &mut String) {
     // One working folder is one engine, however its path is written.
-    let whole = (name == "cwd").then(|| std::fs::canonicalize(&value).ok()).flatten();
+    let whole = (name == "cwd").then(|| dunce::canonicalize(&value).ok()).flatten();
     let mut both = format!("{name}={}", whole.as_deref().unwrap_or(value.as_ref()).display());
     mark(&mut both);
     if let Some(marked) = both.strip_prefix(name).and_then(|rest| rest.strip_prefix('=')) {

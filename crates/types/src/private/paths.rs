@@ -19,8 +19,10 @@ const LONGEST_NAME_BYTES: usize = 255;
 /// What may stand before a path, and then the path's first separator, plain or escaped for JSON.
 static START: LazyLock<Regex> = LazyLock::new(|| {
     let before = r#"^|[\s"'`=:,;(\[{<>|@]|\\[nrt]|file://|[\s'"]-[A-Za-z]"#;
-    Regex::new(&format!(r"(?:{before})(\\*/[^/\\\s]|[A-Z]:[\\/]+[^/\\\s]|\\\\\w+\\)"))
-        .expect("the pattern is valid")
+    Regex::new(&format!(
+        r"(?:{before})(\\*/[^/\\\s]|(?:[A-Z]:/|[A-Za-z]:\\)[\\/]*[^/\\\s]|\\\\\w+\\)"
+    ))
+    .expect("the pattern is valid")
 });
 
 /// On this system or another: a journal or a manifest may come from anywhere.
@@ -165,6 +167,7 @@ mod tests {
             ("open /no/ann/a.wav: input/output error", "open .../a.wav: input/output error"),
             (r#"{"m":"\/no\/ann\/m.bin\n/no/b"}"#, r#"{"m":".../m.bin\n.../b"}"#),
             (r"at C:\Users\ann\x.py and file:///no/a/b.", "at .../x.py and file://.../b."),
+            (r"at d:\ann\x.py", "at .../x.py"),
             ("PATH=/no/a/x:/no/b/y -I/no/c/z", "PATH=.../x:.../y -I.../z"),
             ("sh -c '/no/a/x.sh /no/b/y'", "sh -c '.../x.sh .../y'"),
         ] {

@@ -43,10 +43,13 @@ impl Place {
                 Some(entries.find(|entry| hash(&entry.file_name(), &self.salt) == *wanted)?.path())
             })
         };
-        let run_folder = run_folder.canonicalize().ok()?;
+        let run_folder = dunce::canonicalize(run_folder).ok()?;
         let moved =
             || descend(run_folder.ancestors().nth(self.depth)?, self.names.get(self.shared..)?);
-        moved().or_else(|| descend(run_folder.ancestors().last()?, &self.names))
+        // The names do not say on which of Windows' drives they begin.
+        let drives = ('C'..='Z').filter(|_| cfg!(windows)).map(|it| format!("{it}:\\").into());
+        let mut roots = run_folder.ancestors().last().map(PathBuf::from).into_iter().chain(drives);
+        moved().or_else(|| roots.find_map(|root| descend(&root, &self.names)))
     }
 }
 
@@ -67,7 +70,7 @@ mod tests {
     #[test]
     fn a_place_is_found_after_the_run_or_the_whole_project_has_moved() {
         let scratch = tempfile::tempdir().unwrap();
-        let at = |path: &str| scratch.path().canonicalize().unwrap().join(path);
+        let at = |path: &str| dunce::canonicalize(scratch.path()).unwrap().join(path);
         ["a/data/calls", "a/runs/1"].iter().for_each(|path| fs::create_dir_all(at(path)).unwrap());
         let place = Place::of(&at("a/data/calls"), &at("a/runs/1"), "salt").unwrap();
         assert!(!format!("{place:?}").contains("calls"));

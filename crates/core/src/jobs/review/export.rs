@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use asrmark_engines::Watchdog;
 use asrmark_formats::TableKind;
 use asrmark_formats::file_names::extension;
+use asrmark_os::Watchdog;
 use asrmark_render::figures::{count, minutes};
 use asrmark_summary::review::{Clip, Review};
 use serde::Serialize;

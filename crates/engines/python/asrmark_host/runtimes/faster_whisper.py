@@ -11,6 +11,7 @@ from faster_whisper import WhisperModel, download_model
 
 from ..function import Answer, parameters_of
 from ..model import Model, Options, refuse_unknown, take, whisper_code
+from ..system import CUDA_LIBRARIES
 
 
 class Runtime(Model):
@@ -47,7 +48,7 @@ class Runtime(Model):
 
 def load_cuda_libraries() -> None:
     """CTranslate2 does not look in NVIDIA's wheels, but finds a library that is already loaded."""
-    for pattern in ("cublas/lib/libcublasLt.so.*", "cublas/lib/libcublas.so.*", "cudnn/lib/*.so.*"):
+    for pattern in CUDA_LIBRARIES:
         for folder in site.getsitepackages():
             for library in Path(folder, "nvidia").glob(pattern):
                 with contextlib.suppress(OSError):

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import signal
 from typing import Any
 
 from pocketsphinx import Config, Decoder, Endpointer
@@ -12,6 +11,7 @@ from ..channel import Channel, Failure, describe
 from ..function import Answer, transcript_of
 from ..model import RATE, Model, Options, refuse_unknown
 from ..pieces import LONGEST_S, Pieces
+from ..system import fork
 
 #: `<s>`, `<sil>`, `[NOISE]` and their like, which are in the segments and not in the text.
 FILLER = re.compile(r"<.*>|\[.*\]|\+\+.*\+\+|\(NULL\)")
@@ -47,8 +47,6 @@ class Runtime(Model):
         self.endpoint_s = float(options.pop("endpoint_s", Endpointer.DEFAULT_WINDOW))
         refuse_unknown(options, [name for name in Config() if name != "samprate"])
         self.decoder = Decoder(**options)
-        # Each stream has a process of its own, which needs no reaping.
-        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
 
     def prepare(self, pcm: bytes) -> Any:
         return memoryview(pcm).cast("h")
@@ -88,8 +86,13 @@ class Runtime(Model):
 
     def stream(self, descriptor: int, language: str | None, finds_end: bool) -> None:
         """A decoder takes one stream and holds Python's lock, so each stream gets a fork."""
-        if os.fork():
-            return os.close(descriptor)
+        try:
+            if fork():
+                return os.close(descriptor)
+        except NotImplementedError as error:
+            refusal = Channel(descriptor)
+            with refusal.socket:
+                return refusal.send(describe(Failure("engine", f"it cannot stream here: {error}")))
         try:
             channel = Channel(descriptor)
             with contextlib.suppress(EOFError, ConnectionError):

@@ -11,20 +11,21 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
+use asrmark_os::{Ended, Watchdog, Watched, has_crashed};
 use async_trait::async_trait;
 use tempfile::TempDir;
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::time::{Instant, timeout};
 use tokio_util::task::TaskTracker;
 
-use self::process::{Exit, Process};
+use self::process::Process;
 use self::template::Template;
 use crate::answer::{KEPT_OUTPUT_BYTES, last_lines, tail};
 use crate::json::{Fields, bad_answer};
 use crate::protocol::{Adapters, Target};
 use crate::{
     Answer, Audio, Call, Ends, EngineSpec, Failure, FileEngine, MAX_ANSWER_BYTES, Payload,
-    Protocol, Raw, Runs, SpecError, Watchdog, Watched,
+    Protocol, Raw, Runs, SpecError,
 };
 
 pub(super) const PROTOCOL: Protocol = Protocol {
@@ -103,7 +104,7 @@ struct Run {
     watchdog: Watchdog,
     stdout: Vec<u8>,
     stderr: Vec<u8>,
-    exit: Option<Exit>,
+    exit: Option<Ended>,
     _folder: (TempDir, Watched),
 }
 
@@ -168,9 +169,9 @@ impl Call for Run {
         };
         let exit = self.exit.insert(exit.map_err(lost)?);
         if exit.status.success() {
-            return Ok(exit.at);
+            return Ok(exit.at.into());
         }
-        let ends = if exit.status.code().is_some() { Ends::Recording } else { Ends::Try };
+        let ends = if has_crashed(exit.status) { Ends::Try } else { Ends::Recording };
         let said = if self.stderr.trim_ascii().is_empty() { &self.stdout } else { &self.stderr };
         let problem = format!("the program ended with {}: {}", exit.status, last_lines(said));
         Err(Failure::new(ends, problem.trim_end_matches([':', ' '])))

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -21,7 +20,7 @@ pub(super) struct Template {
 
 impl Template {
     pub fn new(spec: &EngineSpec) -> Result<Self, SpecError> {
-        let mut words = shlex::split(&spec.target)
+        let mut words = asrmark_os::split_words(&spec.target)
             .filter(|words| !words.is_empty())
             .ok_or_else(|| spec.error("the command has an unclosed quote"))?;
         if let Some(sign) = words
@@ -96,13 +95,9 @@ fn add_options(spec: &EngineSpec, words: &mut Vec<String>) {
 }
 
 fn find_program(name: &str, folder: Option<&Path>) -> Option<PathBuf> {
-    let places = if name.contains('/') {
-        vec![folder.unwrap_or(Path::new(".")).to_owned()]
+    if name.contains(std::path::is_separator) {
+        asrmark_os::find_program(name, [folder.unwrap_or(Path::new("."))])
     } else {
-        std::env::split_paths(&std::env::var_os("PATH")?).collect()
-    };
-    let runs = |path: &PathBuf| {
-        path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-    };
-    std::path::absolute(places.into_iter().map(|place| place.join(name)).find(runs)?).ok()
+        asrmark_os::find_program(name, asrmark_os::search_path())
+    }
 }
