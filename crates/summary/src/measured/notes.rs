@@ -27,6 +27,7 @@ pub fn on_run(measured: &Measured, run: &RunInfo, engines: &[Engine]) -> Vec<Not
         ));
         notes.push(note.for_outsiders("Not every shard is here."));
     }
+    notes.extend(other_work::note_if_unmeasured(measured));
     let machines = Vec::from_iter(measured.machines());
     if machines.len() > 1 {
         let note = Note::from(format!(

@@ -6,7 +6,7 @@ use asrmark_journal::{MOST_LOST, OtherWork};
 use asrmark_types::message::count;
 
 use super::{Call, EngineLog, Measured};
-use crate::Engine;
+use crate::{Engine, Note};
 
 /// Times are marked if the disturbed calls are more than this share of them, by number or by time.
 const MOST_DISTURBED: f64 = 0.05;
@@ -91,6 +91,14 @@ pub(crate) fn is_disturbed<'a>(calls: impl Iterator<Item = &'a Call> + Clone) ->
     weights.into_iter().any(|weight| {
         let all: f64 = calls.clone().map(weight).sum();
         disturbed.clone().map(weight).sum::<f64>() > MOST_DISTURBED * all
+    })
+}
+
+/// Without it, times with no mark would pass for undisturbed.
+pub(super) fn note_if_unmeasured(measured: &Measured) -> Option<Note> {
+    measured.starts.iter().any(|start| start.other_work_unmeasured).then(|| {
+Note::public(        "Other work on the machine was not measured, since that needs Linux. If the machine was \
+         busy, the engines that ran on it look slower than they are.")
     })
 }
 

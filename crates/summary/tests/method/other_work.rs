@@ -32,6 +32,13 @@ fn a_small_loss_or_a_few_calls_among_many_leave_no_mark() {
 }
 
 #[test]
+fn a_system_that_cannot_measure_other_work_is_not_taken_for_idle() {
+    let mut journal = run(100);
+    journal.start.other_work_unmeasured = true;
+    assert_noted(&journal.summary(), "was not measured");
+}
+
+#[test]
 fn disturbed_times_name_no_fastest_and_break_no_tie() {
     let idle = run(600).answers("f", &TEXTS, 200).summary();
     assert_eq!([idle.verdict.fastest, idle.winner], [Some("f".into()), Some("f".into())]);
