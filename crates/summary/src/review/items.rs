@@ -172,9 +172,15 @@ impl Items {
             );
             answers.sort_by_key(|text| text.len());
             let length = answers.get(answers.len() / 2).map_or(0, |text| distance(text, text).1);
-            let of_pair = |&(a, b): &(usize, usize)| match texts[a] == texts[b] {
-                true => 0.0,
-                false => distance(&texts[a], &texts[b]).0 as f32,
+            // A distance may depend on which text comes first, so equal texts share theirs.
+            // Otherwise two engines that wrote the same would get different estimates.
+            let first_equal = |text| texts.iter().take_while(|&other| other != text).count();
+            let firsts = Vec::from_iter(texts.iter().map(first_equal));
+            let mut known = vec![None; engines * engines];
+            let of_pair = |&(a, b): &(usize, usize)| {
+                let (a, b) = (firsts[a].min(firsts[b]), firsts[a].max(firsts[b]));
+                let find = || if a == b { 0.0 } else { distance(&texts[a], &texts[b]).0 as f32 };
+                *known[a * engines + b].get_or_insert_with(find)
             };
             (length as f32, pairs.iter().map(of_pair).collect())
         };

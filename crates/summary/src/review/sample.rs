@@ -30,6 +30,8 @@ const UNSEEN_DRAWS: f64 = 25.0;
 const FEWEST_TO_DECIDE: usize = 10;
 /// How many more draws may be passed over than answered, before the answers give no interval.
 const MOST_SKIPPED: usize = 3;
+/// Equal engines' rates are summed in different orders, and may differ by less than this.
+const ROUNDING: f64 = 1e-12;
 
 /// The recordings that have a reference, which are counted and not estimated.
 #[derive(Debug, Clone)]
@@ -256,7 +258,8 @@ impl<'a> Sample<'a> {
 
     /// The rate of `other` less that of `one`.
     pub fn gap(&self, one: usize, other: usize) -> Option<f64> {
-        Some(self.rate(other)? - self.rate(one)?)
+        let gap = self.rate(other)? - self.rate(one)?;
+        Some(if gap.abs() < ROUNDING { 0.0 } else { gap })
     }
 
     /// That gap with its interval, and the ordinary `p` that goes with the interval.

@@ -409,3 +409,23 @@ fn a_review_is_not_decided_while_the_best_engine_cannot_be_ranked() {
     assert_eq!((progress.decided, progress.gaps_of_best), (false, 1));
     assert_eq!((summary.winner, summary.review.unwrap().decided), (None, false));
 }
+
+#[test]
+fn a_reviewed_run_has_not_changed_from_itself() {
+    // One error from the first ending to the second, and two the other way.
+    let endings = [" می کار رود", " می\u{200C}رود", ""];
+    let mut journal = untranscribed(200);
+    for (seed, ending) in (1..).zip(endings) {
+        let texts = Vec::from_iter(heard(200, 0.1, seed).into_iter().map(|text| text + ending));
+        let texts = Vec::from_iter(texts.iter().map(String::as_str));
+        journal = journal.answers(&format!("e{seed}"), &texts, 1);
+    }
+    let run = Run::of(&journal);
+    answer_next(&mut run.review(1), 40);
+    let (base, new) = (run.measured(), run.measured());
+    let same = compare(base, new, &rules(), Thresholds::default(), &Default::default()).unwrap();
+    assert!(same.passed);
+    for engine in same.engines {
+        assert_eq!((engine.wer_change, engine.p), (Some(0.0), Some(1.0)), "{}", engine.name);
+    }
+}
