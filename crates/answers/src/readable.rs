@@ -8,8 +8,10 @@ const FEW_MEMBERS: usize = 64;
 /// serde_json's own limit.
 const DEEPEST: usize = 128;
 
+/// Each value follows one of these signs.
 pub(super) fn may_be_too_large(json: &str) -> bool {
     json.len() > MOST_IN_A_LIST
+        && json.bytes().filter(|byte| matches!(byte, b'[' | b'{' | b',')).count() > MOST_IN_A_LIST
 }
 
 /// A list or table that has begun.

@@ -15,8 +15,8 @@ use crate::text::read_bytes;
 use crate::{Cause, Error, Result, excerpt, filled_lines, read_text, same_name};
 
 /// Whether JSON is an engine's answer, rather than the rows of a table. A list of segments could
-/// be either, and is an answer only where `is_expected`.
-pub(super) fn is_answer(text: &str, is_expected: bool, names_columns: bool) -> bool {
+/// be either, and is an answer only where `is_expected`, which may be slow to tell.
+pub(super) fn is_answer(text: &str, is_expected: impl Fn() -> bool, names_columns: bool) -> bool {
     if is_json_lines(text) {
         return false;
     }
@@ -26,16 +26,16 @@ pub(super) fn is_answer(text: &str, is_expected: bool, names_columns: bool) -> b
         true => first_value(text).map(|first| Value::Array(vec![first])),
         false => parse_json(text.as_bytes()).ok(),
     };
-    let Some(json) = json else { return is_expected && !is_list && first_value(text).is_none() };
+    let Some(json) = json else { return !is_list && first_value(text).is_none() && is_expected() };
     let object = json.get(0).unwrap_or(&json);
     // Whisper numbers its segments under `id`.
     let has_id = has_key(object, &[JOIN_KEY, AUDIO].concat()) || !is_list && has_key(object, ID);
     match read_saved(&json) {
         _ if holds_both_sides(object) => false,
         Some(saved) if saved.engine.is_some() => true,
-        Some(_) => !has_id && !names_columns && (is_expected || !is_list),
+        Some(_) => !has_id && !names_columns && (!is_list || is_expected()),
         None => {
-            !is_list && !names_columns && (is_expected || has_key(object, &["detail", "message"]))
+            !is_list && !names_columns && (has_key(object, &["detail", "message"]) || is_expected())
         }
     }
 }

@@ -65,7 +65,7 @@ impl Source {
             (stated, text) => {
                 match syntax::settle(&self.path, stated, &text).ok()?.map(|it| it.0).or(stated)? {
                     Format::Json | Format::Table(TableKind::Json) => (!seglst::is_seglst(&text)
-                        && answer::is_answer(&text, true, false))
+                        && answer::is_answer(&text, || true, false))
                     .then_some(Format::Json),
                     other => Some(other),
                 }

@@ -167,7 +167,7 @@ impl<'a> SourceReader<'a> {
             _ if format != table && format != Format::Json => format,
             _ if seglst::is_seglst(text) && self.source.column.is_none() => Format::SegLst,
             _ if answer::is_json_lines(text) => table,
-            _ if answer::is_answer(text, is_expected(), names_columns) => Format::Json,
+            _ if answer::is_answer(text, is_expected, names_columns) => Format::Json,
             _ => table,
         }
     }
