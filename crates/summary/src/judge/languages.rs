@@ -10,7 +10,7 @@ use asrmark_types::Language;
 use foldhash::HashMap;
 use serde_json::Value;
 
-use crate::{Item, Tags, Transcripts};
+use crate::{Item, TagPool, Tags, Transcripts};
 
 /// Texts in no language that can be named are a part of their own from one in this many.
 const RAREST_UNKNOWN: usize = 20;
@@ -74,7 +74,7 @@ impl Languages {
         let are_several = self.likely().flatten().any(|language| Some(language) != first)
             || first.is_some() && RAREST_UNKNOWN * unknown.count() >= items.len();
         if are_several || wanted || items.iter().any(|item| item.tags.contains_key(LANGUAGE_TAG)) {
-            let mut alone = HashMap::<_, Tags>::default();
+            let (mut alone, mut pool) = (HashMap::<_, Tags>::default(), TagPool::default());
             for (item, own) in items.iter_mut().zip(self.likely()) {
                 let language = if are_several { own } else { first };
                 let value = || Value::from(language.map(|it| it.to_string()));
@@ -91,6 +91,7 @@ impl Languages {
                 {
                     *tag = value();
                 }
+                item.tags = pool.share(std::mem::take(&mut item.tags));
             }
         }
     }

@@ -1,8 +1,11 @@
 //! One pass over all texts: each is normalised once, and each pair aligned once.
 
+use std::sync::OnceLock;
+
 use asrmark_text::compare::{BothPrepared, BothRules, EditKind, Scorer, diff};
 use asrmark_text::flags::is_loop;
 use asrmark_text::metrics::Steps;
+use asrmark_text::rules::Normalized;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
@@ -15,6 +18,8 @@ use crate::metrics::{Found, Plan};
 use crate::*;
 
 const CONFUSIONS_KEPT: usize = 20;
+/// This many references are prepared, scored for every system and then dropped.
+const BATCH: usize = 256;
 
 pub struct Scores {
     /// By system, then by item.
@@ -36,6 +41,18 @@ struct Findings {
     further: Found,
 }
 
+impl Findings {
+    /// `next` is of the recordings that follow.
+    fn absorb(&mut self, next: Self) {
+        for (words, count) in next.confusions {
+            *self.confusions.entry(words).or_default() += count;
+        }
+        self.terms.absorb(next.terms);
+        self.slips.extend(next.slips);
+        self.further.absorb(next.further);
+    }
+}
+
 /// Also gives each engine its terms and confusions.
 pub fn score(
     transcripts: &Transcripts,
@@ -44,21 +61,18 @@ pub fn score(
     units: &Units,
     plan: &Plan,
 ) -> Scores {
-    let prepare = |scorer: &mut Scorer, (index, item): (usize, &Item)| {
-        scorer.prepare(index, item.reference())
-    };
-    let items = transcripts.items.par_iter().enumerate();
     let pass = Pass {
         items: &transcripts.items,
-        prepared: items.map_init(|| Scorer::new(rules), prepare).collect(),
+        systems: &transcripts.systems,
         vocabulary: Vocabulary::of(transcripts, &rules.spelling),
         rules,
         units,
         plan,
         seeks_suspects: transcripts.systems.len() >= suspects::FEWEST_ENGINES,
     };
-    let (by_system, findings): (Vec<_>, Vec<_>) =
-        transcripts.systems.par_iter().enumerate().map(|system| pass.score_system(system)).unzip();
+    let blank = |_| vec![RecordingScore::default(); pass.items.len()];
+    let mut by_system: Vec<_> = pass.systems.par_iter().map(blank).collect();
+    let (findings, empty_references) = pass.score_all(&mut by_system);
     for (engine, found) in engines.iter_mut().zip(&findings) {
         engine.terms = pass.vocabulary.is_some().then(|| found.terms.total());
         engine.confusions = commonest(&found.confusions);
@@ -74,14 +88,14 @@ pub fn score(
         by_system,
         suspects,
         found,
-        empty_references: pass.prepared.iter().filter(|it| it.ranked().text().is_empty()).count(),
+        empty_references,
         terms: pass.vocabulary.map(|known| known.details(&tallies)).unwrap_or_default(),
     }
 }
 
 struct Pass<'a> {
     items: &'a [Item],
-    prepared: Vec<BothPrepared>,
+    systems: &'a [System],
     vocabulary: Option<Vocabulary<'a>>,
     rules: &'a BothRules,
     units: &'a Units,
@@ -89,36 +103,61 @@ struct Pass<'a> {
     seeks_suspects: bool,
 }
 
+/// What is worked out once for a reference, however many systems there are.
+type Shared = (BothPrepared, OnceLock<Normalized>);
+
 impl Pass<'_> {
-    fn score_system(&self, system: (usize, &System)) -> (Vec<RecordingScore>, Findings) {
-        let mut scores = vec![RecordingScore::default(); self.items.len()];
-        // Few, large shares: each has a table of confusions to be merged.
-        let share = self.items.len().div_ceil(4 * rayon::current_num_threads()).max(1);
-        let findings = (scores.par_chunks_mut(share).enumerate())
-            .map(|(number, scores)| self.score_share(system, number * share, scores))
-            .reduce_with(|mut all, next| {
-                for (words, count) in next.confusions {
-                    *all.confusions.entry(words).or_default() += count;
-                }
-                all.terms.absorb(next.terms);
-                all.slips.extend(next.slips);
-                all.further.absorb(next.further);
-                all
+    /// Gives each system's findings, and how many references are empty.
+    fn score_all(&self, by_system: &mut [Vec<RecordingScore>]) -> (Vec<Findings>, usize) {
+        // Few, large shares: each has tables of confusions to be merged.
+        let size = self.items.len().div_ceil(8 * rayon::current_num_threads()).max(1);
+        let mut shares = Vec::from_iter(self.items.chunks(size).map(|_| Vec::new()));
+        for scores in by_system {
+            shares.iter_mut().zip(scores.chunks_mut(size)).for_each(|(all, own)| all.push(own));
+        }
+        let found = (shares.into_par_iter().enumerate())
+            .map(|(number, scores)| self.score_share(number * size, size, scores))
+            .reduce_with(|(mut all, empty), (next, more)| {
+                all.iter_mut().zip(next).for_each(|(all, next)| all.absorb(next));
+                (all, empty + more)
             });
-        (scores, findings.unwrap_or_default())
+        found.unwrap_or_else(|| self.score_share(0, 0, Vec::new()))
     }
 
     fn score_share(
         &self,
-        (number, system): (usize, &System),
         first: usize,
+        size: usize,
+        mut by_system: Vec<&mut [RecordingScore]>,
+    ) -> (Vec<Findings>, usize) {
+        let mut findings = Vec::from_iter(self.systems.iter().map(|_| Findings::default()));
+        let (end, mut empty) = (self.items.len().min(first + size), 0);
+        for start in (first..end).step_by(BATCH) {
+            let mut scorer = Scorer::new(self.rules);
+            let prepare = |at: usize| scorer.prepare(at, self.items[at].reference());
+            let prepared = (start..end.min(start + BATCH)).map(prepare);
+            let references = Vec::from_iter(prepared.map(|it| (it, OnceLock::new())));
+            drop(scorer);
+            empty += references.iter().filter(|(it, _)| it.ranked().text().is_empty()).count();
+            let systems = by_system.par_iter_mut().zip(&mut findings).enumerate();
+            systems.for_each(|(system, (scores, found))| {
+                self.score_batch([system, start], &references, &mut scores[start - first..], found);
+            });
+        }
+        (findings, empty)
+    }
+
+    fn score_batch(
+        &self,
+        [number, first]: [usize; 2],
+        references: &[Shared],
         scores: &mut [RecordingScore],
-    ) -> Findings {
-        let mut found = Findings::default();
+        found: &mut Findings,
+    ) {
         let (mut scorer, mut key) = (Scorer::new(self.rules), String::new());
         let mut steps = self.plan.has_work().then(Steps::default);
-        for (index, score) in (first..).zip(scores) {
-            let (reference, text) = (&self.prepared[index], system.texts[index].as_deref());
+        for ((index, (reference, spans)), score) in (first..).zip(references).zip(scores) {
+            let text = self.systems[number].texts[index].as_deref();
             let (raw, hypothesis) = (&self.items[index].text, text.unwrap_or_default());
             let mut spelt_out = (numbers::are_unread(self.rules.ranking.of(index))
                 && [raw, hypothesis].iter().any(|text| text.contains(char::is_numeric)))
@@ -148,10 +187,11 @@ impl Pass<'_> {
                     position.pass(kind, said);
                 });
             let [scored, as_written] = counted.map(|counted| self.units.shown(raw, counted));
+            let spelt = [reference.spelt.text(), scorer.spelt()];
             let (reference, heard) = (reference.ranked(), scorer.heard());
             if let Some(steps) = &steps {
                 let aligned = (steps, [reference.text(), heard]);
-                self.plan.judge([number, index], text, aligned, &mut found.further);
+                self.plan.judge([number, index], text, aligned, spans, &mut found.further);
             }
             // Where a reference is only unintelligible, words are no errors, and not invented.
             let invented = (scored.words.or(scored.chars))
@@ -172,24 +212,23 @@ impl Pass<'_> {
                     found.finish(self.units.unit_of(raw), ranking)
                 }),
                 time_ms: None,
-                exact_terms: self.judge_terms(index, hypothesis, scorer.spelt(), &mut found.terms),
+                exact_terms: self.judge_terms(index, hypothesis, spelt, &mut found.terms),
             };
         }
-        found
     }
 
     fn judge_terms(
         &self,
         index: usize,
         text: &str,
-        heard: &str,
+        [said, heard]: [&str; 2],
         tally: &mut TermTally,
     ) -> (u32, u32) {
         let Some(vocabulary) = &self.vocabulary else { return (0, 0) };
         let item = &self.items[index];
         let edits = || diff(self.rules.spelling.of(index), item.reference(), text);
         if item.pieces.is_none() {
-            return vocabulary.judge(index, self.prepared[index].spelt.text(), heard, edits, tally);
+            return vocabulary.judge(index, said, heard, edits, tally);
         }
         // Terms are judged against the same alternatives of the reference as the errors are.
         let edits = edits();

@@ -145,13 +145,14 @@ impl Measured {
             let words = recording.segments.iter().cloned().map(Into::into).collect();
             reference_words.keep(at, asrmark_types::Transcript { text: String::new(), words });
         }
-        let in_suite = !self.suite().is_empty();
+        let (in_suite, mut pool) = (!self.suite().is_empty(), TagPool::default());
+        let item = |recording| Item { in_suite, ..item(recording, &mut pool) };
         Transcripts {
             reference_words,
             name: self.corpus.name.clone(),
             language: self.language(),
-            items: self.recordings.iter().map(|it| Item { in_suite, ..item(it) }).collect(),
-            systems: self.engines.iter().zip(firsts).map(system).collect(),
+            items: self.recordings.iter().map(item).collect(),
+            systems: self.engines.par_iter().zip(firsts).map(system).collect(),
             excluded: self.excluded.clone(),
             ..Transcripts::default()
         }
@@ -205,14 +206,14 @@ fn contenders(engines: &[Engine], firsts: &[Vec<Option<&Call>>]) -> Vec<bool> {
     engines.iter().zip(has_result).map(|(engine, has)| has && engine.is_rankable()).collect()
 }
 
-fn item(recording: &Recording) -> Item {
+fn item(recording: &Recording, pool: &mut TagPool) -> Item {
     let Recording { id, text, terms, tags, duration_s, pcm_sha256, .. } = recording.clone();
     Item {
         id,
         untranscribed: text.is_none(),
         text: text.unwrap_or_default(),
         terms,
-        tags: tags.into(),
+        tags: pool.share(tags.into()),
         duration_s: Some(duration_s),
         pcm_sha256: Some(pcm_sha256),
         ..Item::default()

@@ -1,10 +1,12 @@
 //! The metrics that read aligned words. They follow the alignment that WER makes, where it serves.
 
+use std::sync::OnceLock;
+
 use asrmark_text::compare::{Counts, Prepared};
 use asrmark_text::languages::RulesByText;
 use asrmark_text::metrics::punctuation::ByMark;
 use asrmark_text::metrics::{Aligned, Steps, case, classes, numbers, punctuation};
-use asrmark_text::rules::{RuleSet, Rules};
+use asrmark_text::rules::{Normalized, RuleSet, Rules};
 
 use super::style::{Gathered, Style};
 use crate::*;
@@ -77,12 +79,13 @@ impl<'a> Plan<'a> {
     }
 
     /// Judges one system's next recording. `steps` followed WER's alignment of the `normalised`
-    /// reference and hypothesis, if words were counted.
+    /// reference and hypothesis, if words were counted. `spans` is the recording's, for all systems.
     pub fn judge(
         &self,
         [system, index]: [usize; 2],
         hypothesis: Option<&str>,
         (steps, normalised): (&Steps, [&str; 2]),
+        spans: &OnceLock<Normalized>,
         found: &mut Found,
     ) {
         let (item, rules) = (&self.items[index], self.lenient.of(index));
@@ -104,6 +107,7 @@ impl<'a> Plan<'a> {
             Some((said, heard)) => Aligned::of_normalized(rules, raw, &said, heard),
             None => of_wer(),
         });
+        let pair = pair.map(|pair| pair.sharing(spans));
         let pair_if = |is_judged: bool| pair.as_ref().filter(|_| is_judged);
 
         if self.numbers {

@@ -2,7 +2,7 @@
 
 use asrmark_text::compare::Counts;
 use asrmark_text::metrics::{Aligned, Mark, case, punctuation};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::{BySystem, Found, Inputs, Plan, has_too_few};
@@ -38,20 +38,24 @@ impl Style {
         let is_judged = judged_items(inputs, is_in, inputs.choice.names(metric));
         let judged = Vec::from_iter((0..is_judged.len()).filter(|&at| is_judged[at]));
         judged.first()?;
-        let writes = |system: &System| {
-            let answers = judged.iter().filter_map(|&at| {
-                let text = system.texts[at].as_deref().filter(|text| !text.trim().is_empty())?;
-                Some([&*inputs.transcripts.items[at].text, text])
-            });
-            let answers = Vec::from_iter(answers);
-            let sample = answers.iter().step_by(answers.len().div_ceil(SAMPLE).max(1));
-            let counted = Vec::from_iter(sample.map(|texts| texts.map(signs)));
-            let sum = |side: usize, sign: usize| -> usize {
-                counted.iter().map(|sides| sides[side][sign]).sum()
-            };
-            (0..2).all(|sign| RAREST_IN_SYSTEM * sum(1, sign) >= sum(0, sign))
+        let Transcripts { items, systems, .. } = inputs.transcripts;
+        let samples: Vec<_> = systems.par_iter().map(|system| sample(system, &judged)).collect();
+        let sampled = HashSet::from_iter(samples.iter().flatten().map(|&(at, _)| at));
+        let in_references: HashMap<_, _> =
+            sampled.into_par_iter().map(|at| (at, signs(&items[at].text))).collect();
+        let add = |sum: [usize; 2], next: [usize; 2]| [sum[0] + next[0], sum[1] + next[1]];
+        let writes = |sample: &Vec<(usize, &str)>| {
+            let said = sample.iter().map(|(at, _)| in_references[at]).fold([0; 2], add);
+            let is_enough =
+                |own: [usize; 2]| (0..2).all(|sign| RAREST_IN_SYSTEM * own[sign] >= said[sign]);
+            let mut written = [0; 2];
+            is_enough(written)
+                || sample.iter().any(|(_, text)| {
+                    written = add(written, signs(text));
+                    is_enough(written)
+                })
         };
-        let is_written = inputs.transcripts.systems.par_iter().map(writes).collect();
+        let is_written = samples.par_iter().map(writes).collect();
         Some(Self { is_judged, is_written })
     }
 
@@ -68,6 +72,13 @@ impl Style {
         };
         gathered.into_iter().zip(&self.is_written).map(outcome).collect()
     }
+}
+
+/// Some of a system's answers to the `judged` items, each with its item.
+fn sample<'a>(system: &'a System, judged: &[usize]) -> Vec<(usize, &'a str)> {
+    let answers = judged.iter().filter_map(|&at| Some((at, system.texts[at].as_deref()?)));
+    let answers = Vec::from_iter(answers.filter(|(_, text)| !text.trim().is_empty()));
+    answers.iter().copied().step_by(answers.len().div_ceil(SAMPLE).max(1)).collect()
 }
 
 /// A reference without the style would make an error of every mark or capital that a system

@@ -4,14 +4,31 @@ use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use serde_json::Value;
 
 type Map = BTreeMap<String, Value>;
 
 /// A map whose clones share it until one is changed. A map of one tag takes more room than a short
 /// recording's texts, and many recordings have the same tags.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Tags(Option<Arc<Map>>);
+
+/// Makes equal tags share one map.
+#[derive(Default)]
+pub struct TagPool(HashSet<Tags>);
+
+impl TagPool {
+    pub fn share(&mut self, tags: Tags) -> Tags {
+        match self.0.get(&tags) {
+            Some(equal) => equal.clone(),
+            None => {
+                self.0.insert(tags.clone());
+                tags
+            }
+        }
+    }
+}
 
 impl Deref for Tags {
     type Target = Map;

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use asrmark_align::{EditKind, ThreadAligner};
 use asrmark_types::append_words;
@@ -44,7 +45,7 @@ impl Steps {
     ) -> Aligned<'a> {
         let side = |raw, text| {
             let steps = Vec::with_capacity(self.lengths.len());
-            Side { rules, raw, text, steps, spans: OnceCell::new() }
+            Side { rules, raw, text, steps, spans: OnceCell::new(), shared: None }
         };
         let said = self.chosen.clone().map_or(said, Cow::Owned);
         let (mut said, mut heard) = (side(raw[0], said), side(raw[1], heard));
@@ -104,6 +105,13 @@ impl<'a> Aligned<'a> {
         steps.aligned(rules, raw, [reference.text().to_owned().into(), hypothesis.into()])
     }
 
+    /// Keeps the places of the reference's words in `shared`, or takes them from there. That must
+    /// serve only pairs with this reference and these rules.
+    pub fn sharing(mut self, shared: &'a OnceLock<Normalized>) -> Self {
+        self.said.shared = Some(shared);
+        self
+    }
+
     /// How many words were heard right.
     pub fn matches(&self) -> u64 {
         self.steps().filter(|&step| self.is_match(step)).count() as u64
@@ -132,6 +140,7 @@ pub(super) struct Side<'a> {
     pub steps: Vec<Range<usize>>,
     /// Each step's bytes in `raw`. Finding them means normalising again, so it waits until asked.
     spans: OnceCell<Vec<Range<usize>>>,
+    shared: Option<&'a OnceLock<Normalized>>,
 }
 
 impl Side<'_> {
@@ -145,7 +154,16 @@ impl Side<'_> {
 
     #[inline]
     pub fn span(&self, step: usize) -> Range<usize> {
-        self.spans.get_or_init(|| self.spans_in(self.raw))[step].clone()
+        self.spans.get_or_init(|| self.own_spans())[step].clone()
+    }
+
+    #[inline(never)]
+    fn own_spans(&self) -> Vec<Range<usize>> {
+        let find = || self.words_in(self.raw);
+        match self.shared {
+            Some(shared) => self.by_step(shared.get_or_init(find), self.raw),
+            None => self.by_step(&find(), self.raw),
+        }
     }
 
     pub fn written(&self, step: usize) -> &str {
@@ -170,17 +188,26 @@ impl Side<'_> {
 
     /// Each step's bytes in `raw`, which may be another reading of the text.
     pub fn spans_in(&self, raw: &str) -> Vec<Range<usize>> {
-        let spans = unchanged_words(raw, &self.text).unwrap_or_else(|| {
-            let found = self.rules.normalize_with_spans(raw);
-            if found.text == self.text { found.spans } else { carried(&found, &self.text) }
-        });
+        self.by_step(&self.words_in(raw), raw)
+    }
+
+    fn words_in(&self, raw: &str) -> Normalized {
+        match unchanged_words(raw, &self.text) {
+            Some(spans) => Normalized { text: self.text.to_string(), spans },
+            None => self.rules.normalize_with_spans(raw),
+        }
+    }
+
+    fn by_step(&self, found: &Normalized, raw: &str) -> Vec<Range<usize>> {
+        let spans =
+            if found.text == self.text { &found.spans } else { &carried(found, &self.text) };
         let mut own = self.steps.iter().filter(|step| !step.is_empty());
         // Nearly always each step has one word.
         if own.clone().count() == spans.len()
             && own.all(|step| self.text.as_bytes().get(step.end).is_none_or(|&it| it == b' '))
             && spans.len() == count_words(&self.text)
         {
-            let mut spans = spans.into_iter();
+            let mut spans = spans.iter().cloned();
             let span = |step: &Range<usize>| if step.is_empty() { None } else { spans.next() };
             return self.steps.iter().map(span).map(Option::unwrap_or_default).collect();
         }

@@ -16,7 +16,7 @@
 mod aligned;
 pub mod case;
 pub mod classes;
-mod letters;
+pub(crate) mod letters;
 mod marks;
 pub mod numbers;
 pub mod punctuation;

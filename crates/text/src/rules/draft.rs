@@ -122,20 +122,39 @@ impl<'a> Draft<'a> {
         (self.raw, *self.out) = (None, new);
     }
 
-    /// The bytes of the raw text that became `word`, a slice of the present text.
-    pub fn origin(&self, word: &str) -> Range<usize> {
-        let start = offset_in(self.text(), word);
-        self.history.iter().flatten().rfold(start..start + word.len(), |span, changes| {
-            let before = changes.partition_point(|change| change.to.start <= span.start);
-            let start = changes[..before].last().map_or(span.start, |Change { from, to }| {
-                span.start.checked_sub(to.end).map_or(from.start, |past| from.end + past)
-            });
-            let before = changes.partition_point(|change| change.to.start < span.end);
-            let last = changes[..before].last();
-            start
-                ..last.map_or(span.end, |last| last.from.end + span.end.saturating_sub(last.to.end))
-        })
+    /// The bytes of the raw text that became each of `words`, which are slices of the present text.
+    pub fn origins<'w>(&self, words: impl Iterator<Item = &'w str>) -> Vec<Range<usize>> {
+        let text = self.text();
+        let place = |word| offset_in(text, word)..offset_in(text, word) + str::len(word);
+        let mut spans = Vec::with_capacity(text.len() / 4);
+        spans.extend(words.map(place));
+        for changes in self.history.iter().flatten().rev().filter(|changes| !changes.is_empty()) {
+            let (mut to_start, mut to_end) = (0, 0);
+            for span in &mut spans {
+                let last = last_before(changes, span.start + 1, &mut to_start);
+                span.start = last.map_or(span.start, |Change { from, to }| {
+                    span.start.checked_sub(to.end).map_or(from.start, |past| from.end + past)
+                });
+                let last = last_before(changes, span.end, &mut to_end);
+                span.end =
+                    last.map_or(span.end, |it| it.from.end + span.end.saturating_sub(it.to.end));
+            }
+        }
+        spans
     }
+}
+
+/// The last change whose output starts before `byte`. `count` is how many did so at the call
+/// before: words come in order, so it moves little.
+fn last_before<'c>(changes: &'c [Change], byte: usize, count: &mut usize) -> Option<&'c Change> {
+    let is_before = |change: &Change| change.to.start < byte;
+    while changes.get(*count).is_some_and(is_before) {
+        *count += 1;
+    }
+    while !changes[..*count].last().is_none_or(is_before) {
+        *count -= 1;
+    }
+    changes[..*count].last()
 }
 
 /// The output of one pass, written from left to right.

@@ -263,12 +263,13 @@ impl Rules {
         let mut text = String::new();
         let mut draft = Draft::new(raw, &mut text, true);
         self.apply(&mut draft);
-        let span = |word| {
-            let Range { start, end } = draft.origin(word);
-            // A mark that the rules drop still belongs to the letter before it.
-            start..raw.len() - raw[end..].trim_start_matches(is_combining_mark).len()
-        };
-        Normalized { spans: spacing::words(draft.text()).map(span).collect(), text }
+        let mut spans = draft.origins(spacing::words(draft.text()));
+        // A mark that the rules drop still belongs to the letter before it.
+        let is_mark = |c: char| !c.is_ascii() && is_combining_mark(c);
+        for Range { end, .. } in &mut spans {
+            *end = raw.len() - raw[*end..].trim_start_matches(is_mark).len();
+        }
+        Normalized { spans, text }
     }
 
     #[inline]

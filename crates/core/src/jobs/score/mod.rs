@@ -9,7 +9,7 @@ mod systems;
 mod tests;
 
 use asrmark_formats::{self as formats, Utterance, column_names};
-use asrmark_summary::{self as summary, Item, Report, Transcripts, WordsByItem};
+use asrmark_summary::{self as summary, Item, Report, TagPool, Transcripts, WordsByItem};
 use asrmark_text::languages::LANGUAGE_TAG;
 use asrmark_types::SpeakerNames;
 
@@ -47,8 +47,8 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
     for name in joined.references.iter_mut().filter_map(|it| it.speaker.as_mut()) {
         speakers.respell(name);
     }
-    let mut reference_words = WordsByItem::default();
-    let item = |(index, utterance)| item(index, utterance, &mut reference_words);
+    let (mut reference_words, mut pool) = (WordsByItem::default(), TagPool::default());
+    let item = |(index, utterance)| item(index, utterance, &mut reference_words, &mut pool);
     let mut items: Vec<_> = joined.references.into_iter().enumerate().map(item).collect();
     if let Some(path) = &settings.groups {
         lists::assign_groups(path, encoding, &mut items).map_err(Error::input)?;
@@ -96,7 +96,7 @@ fn leave_out(
     Ok(left_out.map(|each| each.id).collect())
 }
 
-fn item(index: usize, utterance: Utterance, words: &mut WordsByItem) -> Item {
+fn item(index: usize, utterance: Utterance, words: &mut WordsByItem, pool: &mut TagPool) -> Item {
     let untranscribed = utterance.content.is_none();
     let content = utterance.content.unwrap_or_default();
     let pieces = readings::pieces(&content);
@@ -107,6 +107,6 @@ fn item(index: usize, utterance: Utterance, words: &mut WordsByItem) -> Item {
         let is_language = column_names::LANGUAGE.iter().any(|name| formats::same_name(&tag, name));
         (if is_language { LANGUAGE_TAG.to_owned() } else { tag }, value)
     };
-    let tags = utterance.tags.into_iter().map(usual_name).chain(speaker).collect();
+    let tags = pool.share(utterance.tags.into_iter().map(usual_name).chain(speaker).collect());
     Item { id: utterance.id, text, untranscribed, pieces, entities, tags, ..Item::default() }
 }

@@ -19,6 +19,7 @@ use asrmark_align::lattice::{self, ArcKind, MAX_PARTS};
 use asrmark_align::{EditKind, Interner};
 
 use super::scan::words;
+use crate::metrics::letters::is_figure;
 
 /// Which differences of spelling are forgiven.
 #[derive(Clone, Copy, Debug)]
@@ -70,9 +71,8 @@ pub fn align<'a>(
 /// numbers would be a third, so only a string of digits is: three or more single ones, a zero and
 /// another, or the groups of a telephone or card number.
 fn may_join(before: &str, after: &str) -> bool {
-    let starts_number =
-        || after.strip_prefix(['.', '-']).unwrap_or(after).starts_with(char::is_numeric);
-    if !(before.ends_with(char::is_numeric) && starts_number()) {
+    let starts_number = || after.strip_prefix(['.', '-']).unwrap_or(after).starts_with(is_figure);
+    if !(before.ends_with(is_figure) && starts_number()) {
         return true;
     }
     let is_digit = |word: &&str| matches!(word.as_bytes(), [b'0'..=b'9']);

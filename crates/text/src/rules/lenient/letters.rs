@@ -10,7 +10,7 @@ fn is_cyrillic(c: char) -> bool {
 
 /// Letters, and the marks and soft hyphens that may stand between them.
 fn is_in_word(c: char) -> bool {
-    c.is_alphabetic() || matches!(c, '\u{300}'..='\u{36F}' | '\u{AD}')
+    matches!(c, 'А'..='я' | '\u{300}'..='\u{36F}' | '\u{AD}') || c.is_alphabetic()
 }
 
 fn cyrillic_look_alike(latin: char) -> Option<char> {
@@ -30,7 +30,8 @@ pub(super) fn fold_look_alikes(draft: &mut Draft) {
     let fold =
         |c| if is_cyrillic(c) || !c.is_alphabetic() { Some(c) } else { cyrillic_look_alike(c) };
     let words = text.split_inclusive(|c| !is_in_word(c)).map(|word| {
-        let folded = word.contains(is_cyrillic).then(|| word.chars().map(fold).collect());
+        let is_mixed = word.bytes().any(may_be_latin) && word.contains(is_cyrillic);
+        let folded = is_mixed.then(|| word.chars().map(fold).collect());
         folded.flatten().map_or(Cow::Borrowed(word), Cow::Owned)
     });
     draft.swap_characters(words.collect());

@@ -7,7 +7,7 @@ use text2num::digit_string::DigitString;
 
 use super::european::{self, Library};
 use super::{english, persian, russian};
-use crate::compare::scan::words;
+use crate::compare::scan::{half_spaces, words};
 use crate::rules::HALF_SPACE;
 use crate::rules::standard::CURRENCIES;
 
@@ -131,7 +131,7 @@ impl Lexicon {
 
     #[inline]
     pub fn look_up(&self, word: &str) -> Option<Entry> {
-        if self.needs_and && word.contains(HALF_SPACE) {
+        if self.needs_and && half_spaces(word).next().is_some() {
             return self.entries.get(&word.replace(HALF_SPACE, "")).copied();
         }
         self.entries.get(word).copied()
