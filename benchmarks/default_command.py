@@ -2,7 +2,8 @@
 
 Beside jiwer with whisper-normalizer, which find WER and CER under one rule set from texts that are
 already in memory; and, on the hardest long pairs, beside the same command with no rules.
-Needs jiwer, whisper-normalizer and the built program.
+Needs jiwer, whisper-normalizer and the built program. Arguments choose workloads by a part of
+their names.
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ from whisper_normalizer.basic import BasicTextNormalizer
 from whisper_normalizer.english import EnglishTextNormalizer
 
 import harness
+from harness import read_kaldi
 
 UTTERANCES = 100_000
 LONG_WORDS = 100_000
@@ -29,15 +31,10 @@ NUMBER_WORDS = "one two three five seven nine ten twenty forty hundred thousand 
 Pair = tuple[str, str]
 
 
-def read(path: Path) -> dict[str, str]:
-    rows = (line.partition(" ") for line in path.read_text("utf-8").split("\n") if line)
-    return {key: text for key, _, text in rows}
-
-
 def pairs(name: str, system: str = "*") -> Iterator[Pair]:
     folder = harness.data(f"transcripts/{name}")
-    references = read(folder / "ref.txt")
-    for heard in map(read, sorted(folder.glob(f"hyp.{system}.txt"))):
+    references = read_kaldi(folder / "ref.txt")
+    for heard in map(read_kaldi, sorted(folder.glob(f"hyp.{system}.txt"))):
         yield from ((said, heard.get(key, "")) for key, said in references.items() if said)
 
 
@@ -84,7 +81,7 @@ def long_pairs() -> Iterator[tuple[str, list[str], list[str]]]:
     rng = random.Random(1)
 
     def words(name: str) -> list[str]:
-        return " ".join(read(harness.data(f"transcripts/{name}/ref.txt")).values()).split()
+        return " ".join(read_kaldi(harness.data(f"transcripts/{name}/ref.txt")).values()).split()
 
     def drawn(vocabulary: list[str]) -> list[str]:
         return rng.choices(vocabulary, k=LONG_WORDS)
@@ -134,12 +131,12 @@ def main() -> None:
     harness.table(
         "The default command beside jiwer with whisper-normalizer: ms of wall (CPU) time",
         ["workload", "jiwer", "asrmark", "faster by, wall", "faster by, CPU", "WER: theirs, ours"],
-        itertools.starmap(beside_jiwer, workloads.items()),
+        (beside_jiwer(name, work) for name, work in workloads.items() if harness.is_wanted(name)),
     )
     harness.table(
         "One pair of 100,000 words: ms of wall (CPU) time",
         ["pair", "`--normalize none`", "the default", "over no rules"],
-        itertools.starmap(beside_no_rules, long_pairs()),
+        (beside_no_rules(*pair) for pair in long_pairs() if harness.is_wanted(pair[0])),
     )
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -22,6 +24,16 @@ def data(name: str) -> Path:
         print(f"skipped: ../shared/data/{name} is absent")
         sys.exit(0)
     return path
+
+
+def is_wanted(name: str) -> bool:
+    """Whether the script's arguments, if it has any, hold a part of this name."""
+    return any(part in name for part in sys.argv[1:] or [""])
+
+
+def read_kaldi(path: Path) -> dict[str, str]:
+    rows = (line.partition(" ") for line in path.read_text("utf-8").split("\n") if line)
+    return {key: text for key, _, text in rows}
 
 
 @dataclass(frozen=True)
@@ -66,10 +78,10 @@ def race(contenders: Mapping[str, Callable[[], object]], rounds: int = 5) -> dic
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Prints a Markdown table."""
     print(f"\n### {title}\n")
-    for row in [header, ["---"] * len(header), *rows]:
+    for row in itertools.chain([header, ["---"] * len(header)], rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
 
 
 def _cpu_s() -> float:
-    times = os.times()
-    return time.process_time() + times.children_user + times.children_system
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime

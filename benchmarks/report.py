@@ -8,17 +8,16 @@ from __future__ import annotations
 
 import argparse
 import json
-import random
 import shutil
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
-from harness import ASRMARK, data, run, table
+from harness import ASRMARK, data, read_kaldi, run, table
+from inputs import Record, attempts
 
 ENGINES = 5
 FRAME_TIMES = """async (box) => {
@@ -30,13 +29,6 @@ FRAME_TIMES = """async (box) => {
     }
     return times.sort((a, b) => a - b);
 }"""
-
-Record = dict[str, Any]
-
-
-def read_kaldi(path: Path) -> dict[str, str]:
-    lines = (line.partition(" ") for line in path.read_text(encoding="utf-8").splitlines())
-    return {key: text for key, _, text in lines}
 
 
 def hypothesis_files(folder: Path) -> list[Path]:
@@ -58,29 +50,6 @@ def make_corpus(folder: Path, size: int) -> list[Record]:
     return recordings
 
 
-def attempts(engine: str, texts: dict[str, str], recordings: list[Record]) -> Iterator[Record]:
-    chance, now = random.Random(engine), 0
-    for recording in recordings:
-        text = texts.get(recording["id"].rpartition("-")[0], "")
-        sent, now = now, now + chance.randrange(10**8, 10**9)
-        sha256 = recording["pcm_sha256"]
-        clock = {"due_ns": sent, "sent_ns": sent, "received_ns": now, "done_ns": now}
-        yield {
-            "type": "attempt",
-            "engine": engine,
-            "recording": recording["id"],
-            "ok": True,
-            "text": text,
-            "raw": {"status": 200, "body": json.dumps({"text": text}, ensure_ascii=False)},
-            "sent": {
-                "audio_s": recording["duration_s"],
-                "bytes_sha256": sha256,
-                "pcm_sha256": sha256,
-            },
-            "clock": clock | {"prepare_ns": 10**6, "encode_ns": 0},
-        }
-
-
 def journal(corpus: Path, size: int) -> Iterator[Record]:
     recordings = make_corpus(corpus, size)
     files = {
@@ -92,7 +61,9 @@ def journal(corpus: Path, size: int) -> Iterator[Record]:
     yield {"type": "start", "corpus_path": str(corpus), "engines": [{"name": n} for n in files]}
     yield from ({"type": "recording"} | recording for recording in recordings)
     for name, path in files.items():
-        yield from attempts(name, read_kaldi(path), recordings)
+        texts = read_kaldi(path)
+        answers = ({"text": texts.get(it["id"].rpartition("-")[0], "")} for it in recordings)
+        yield from attempts(name, zip(recordings, answers, strict=True))
 
 
 def open_page(browser: Browser, path: Path) -> tuple[Page, float]:

@@ -1,6 +1,7 @@
 """Whole-file requests: timing error, requests a second beside AIPerf, and memory.
 
 AIPerf is the program that AIPERF names, or else the one on the PATH (`pip install aiperf`).
+The arguments `timing_error`, `throughput` and `memory` each choose one table.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ import socket
 import statistics
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import harness
@@ -22,6 +24,8 @@ import loopback
 CLIP_S = 7.1
 ROUNDS = 5
 REQUESTS_A_ROUND = 40
+# AIPerf takes seconds of CPU time to start, so a request's cost is the difference of two runs.
+FEW_REQUESTS, MANY_REQUESTS = 100, 4000
 
 
 def bare_client_ms(address: str, body: bytes) -> list[float]:
@@ -59,8 +63,10 @@ def timing_error(scratch: Path) -> None:
     )
 
 
-def aiperf_per_s(aiperf: str, address: str, clip: Path, concurrency: int, out: Path) -> float:
-    requests = 2000
+def run_aiperf(
+    aiperf: str, address: str, clip: Path, concurrency: int, out: Path, requests: int
+) -> tuple[float, float]:
+    """Its requests a second, and its CPU time from start to exit."""
     inputs = out.with_suffix(".jsonl")
     inputs.write_text(json.dumps({"audio": str(clip)}) + "\n")
     flags = (
@@ -68,10 +74,11 @@ def aiperf_per_s(aiperf: str, address: str, clip: Path, concurrency: int, out: P
         f"--custom-dataset-type single_turn --concurrency {concurrency} --request-count {requests} "
         "--no-gpu-telemetry --no-server-metrics --ui none"
     )
-    harness.run(aiperf, "profile", *flags.split(), "--input-file", inputs, "--artifact-dir", out)
+    files = "--input-file", inputs, "--artifact-dir", out
+    cost = harness.run(aiperf, "profile", *flags.split(), *files)
     export = json.loads((out / "profile_export_aiperf.json").read_text())
     assert export["request_count"]["avg"] == requests
-    return float(export["request_throughput"]["avg"])
+    return float(export["request_throughput"]["avg"]), cost.cpu_s
 
 
 def wall_per_s(journal: Path) -> float:
@@ -94,17 +101,20 @@ def throughput(scratch: Path) -> None:
             flags = ("--concurrency", str(concurrency), "--repeats", str(repeats))
             _, cost = loopback.measure("run", corpus, f"openai:http://{address}/v1", out, *flags)
             ours = wall_per_s(out / "raw.jsonl")
-            row = [concurrency, f"{ours:,.0f}", f"{cost.cpu_s / recordings / repeats * 1e6:.0f} µs"]
+            own_us = cost.cpu_s / recordings / repeats * 1e6
+            row = [concurrency, f"{ours:,.0f} ({own_us:,.0f})"]
             if aiperf:
-                theirs = aiperf_per_s(
-                    aiperf, address, corpus / "0.wav", concurrency, out / "aiperf"
-                )
-                rows.append([*row, f"{theirs:,.0f}", f"{ours / theirs:.1f}x"])
+                peer = partial(run_aiperf, aiperf, address, corpus / "0.wav", concurrency)
+                _, few_s = peer(out / "aiperf-few", FEW_REQUESTS)
+                theirs, many_s = peer(out / "aiperf", MANY_REQUESTS)
+                peer_us = (many_s - few_s) / (MANY_REQUESTS - FEW_REQUESTS) * 1e6
+                ratios = f"{ours / theirs:.1f}x", f"{peer_us / own_us:.1f}x"
+                rows.append([*row, f"{theirs:,.0f} ({peer_us:,.0f})", *ratios])
             else:
-                rows.append([*row, "not installed", ""])
+                rows.append([*row, "not installed", "", ""])
     harness.table(
-        "Requests a second to an instant engine, 222 KB each",
-        ["concurrency", "asrmark", "its CPU a request, report included", "AIPerf", "ratio"],
+        "Requests a second (µs of CPU time a request) to an instant engine, 222 KB each",
+        ["concurrency", "asrmark, report included", "AIPerf", "faster by, wall", "faster by, CPU"],
         rows,
     )
 
@@ -122,4 +132,5 @@ def memory(scratch: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         for benchmark in (timing_error, throughput, memory):
-            benchmark(Path(folder))
+            if harness.is_wanted(benchmark.__name__):
+                benchmark(Path(folder))

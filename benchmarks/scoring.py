@@ -1,7 +1,8 @@
 """Scoring speed beside rapidfuzz and jiwer, from Python and from the command line.
 
 Needs the asrmark wheel, jiwer, rapidfuzz and the built program. Every contender finds the
-alignment, not only the distance, and their totals must agree.
+alignment, not only the distance, and their totals must agree. Arguments choose workloads by a
+part of their names.
 """
 
 from __future__ import annotations
@@ -214,17 +215,21 @@ def main() -> None:
     hour = joined(list(pairs("fa-fleurs", "whisper-large-v3")))
     persian = Workload("one Persian pair of 9,819 words", "wer", hour)
     ratios = ["faster by, wall", "faster by, CPU"]
+
+    def wanted(*some: Workload) -> list[Workload]:
+        return [work for work in some if harness.is_wanted(work.name)]
+
     harness.table(
         "`asrmark.score` with no rules, beside rapidfuzz: ms of wall (CPU) time",
         ["workload", "`editops`, `score_hint=64`", "`asrmark.score`", *ratios],
-        [beside_rapidfuzz(work) for work in loads]
-        + [beside_rapidfuzz(work, split=True) for work in (words, characters)]
-        + [beside_rapidfuzz(characters, spaceless=True)],
+        [beside_rapidfuzz(work) for work in wanted(*loads)]
+        + [beside_rapidfuzz(work, split=True) for work in wanted(words, characters)]
+        + [beside_rapidfuzz(work, spaceless=True) for work in wanted(characters)],
     )
     harness.table(
         "`asrmark.jiwer` beside jiwer: ms of wall (CPU) time",
         ["workload", "jiwer", "`asrmark.jiwer`", *ratios],
-        [*map(beside_jiwer, loads[:-1]), reading_alignments(words)],
+        [*map(beside_jiwer, wanted(*loads[:-1])), *map(reading_alignments, wanted(words))],
     )
     harness.table(
         "One short pair: µs a call",
@@ -233,7 +238,7 @@ def main() -> None:
     )
     both = [
         replace(work, name=work.name.removesuffix(", WER"), metric="wer,cer")
-        for work in (words, calls, long_pair, persian)
+        for work in wanted(words, calls, long_pair, persian)
     ]
     harness.table(
         "The default `asrmark score`, WER and CER, from start to exit: ms of wall (CPU) time",
@@ -246,7 +251,7 @@ def main() -> None:
             "over B",
             "peak MB",
         ],
-        [command_line(work) for work in [*both, replace(million, name=f"{million.name}, WER")]],
+        map(command_line, both + wanted(replace(million, name=f"{million.name}, WER"))),
     )
 
 

@@ -84,7 +84,8 @@ def compared(work: str, peer: str, ours: Callable[[], Any], theirs: Callable[[],
     costs = harness.race({"ours": ours, "theirs": theirs}, rounds=3)
     mine, peers = costs["ours"], costs["theirs"]
     times = [f"{1000 * cost.wall_s:.1f} ms" for cost in (mine, peers)]
-    return [work, times[0], f"{peer} {times[1]}", f"{peers.wall_s / mine.wall_s:.1f}x"]
+    ratios = f"{peers.wall_s / mine.wall_s:.1f}x", f"{peers.cpu_s / mine.cpu_s:.1f}x"
+    return [work, times[0], f"{peer} {times[1]}", *ratios]
 
 
 def words_in_python(work: str, metric: str, said: Calls, heard: Calls) -> list[str]:
@@ -151,7 +152,8 @@ def main() -> None:
         rows.append(words_as_command(metric, *files))
         rows.append(words_in_python("30 speakers", metric, *crowded_call()))
     rows += der_rows(folder / "ami/ref.rttm", folder / "ami/sc.rttm")
-    harness.table("Speakers", ["work", "asrmark", "the fastest peer", "ratio"], rows)
+    header = ["work", "asrmark", "the fastest peer", "faster by, wall", "faster by, CPU"]
+    harness.table("Speakers", header, rows)
 
     logging.disable(logging.WARNING)
     sides = [SegLST([row for call in side.values() for row in call]) for side in (said, heard)]
