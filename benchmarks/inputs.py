@@ -156,7 +156,7 @@ def _speech() -> bytes:
 
 
 def write_speech(path: Path, seconds: float, channels: int = 1, rate: int = 16000) -> Path:
-    """The Russian clips, over and over. In another form they keep their samples, not their pitch."""
+    """The Russian clips, over and over. At another rate they change their pitch."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with wave.open(str(path), "wb") as audio:
         audio.setparams((channels, 2, rate, 0, "NONE", ""))
@@ -166,7 +166,7 @@ def write_speech(path: Path, seconds: float, channels: int = 1, rate: int = 1600
 
 
 def attempts(engine: str, answers: Iterable[tuple[Record, Record]]) -> Iterator[Record]:
-    """A journal's lines for each recording and its answer, which has `text` and may have `words`."""
+    """A journal's line for each recording and its answer: a `text`, and perhaps `words`."""
     chance, now = random.Random(engine), 0
     for recording, answer in answers:
         sent, now = now, now + chance.randrange(10**8, 10**9)

@@ -27,9 +27,9 @@ from inputs import Record, Row, write
 
 LIMIT_S = 60
 TIMED_OUT = 124
-FROM_PYTHON = """import asrmark, pickle, sys
+FROM_PYTHON = """import asrmark, operator, pickle, sys
 name, arguments, settings = pickle.load(open(sys.argv[1], "rb"))
-repr(getattr(asrmark, name)(*arguments, **settings))"""
+repr(operator.attrgetter(name)(asrmark)(*arguments, **settings))"""
 
 resources = ExitStack()
 
@@ -39,7 +39,7 @@ class Job:
     """Its name and arguments as a command and in Python, and the settings that both take."""
 
     command: list[Any] | None
-    function: list[Any] | None
+    function: list[Any]
     settings: Record = field(default_factory=dict)
     # Undoes what an earlier run of the job left behind.
     reset: Callable[[], object] = lambda: None
@@ -102,7 +102,7 @@ def long_text(minutes: int, language: str, **settings: Any) -> Job:
 
 
 def term_file(count: int) -> Path:
-    """Words of the references, and then pairs of words."""
+    """Words of the references, and then phrases."""
     texts = [row[0].split() for row in inputs.utterances(3000)]
     terms = (" ".join(it[at : at + n]) for n in (1, 2, 3) for it in texts for at in range(len(it)))
     plain = dict.fromkeys(term for term in terms if term.replace(" ", "").isalpha())
@@ -196,7 +196,8 @@ def arrays(count: int) -> Job:
 
 def cut(minutes: int) -> Job:
     folder = inputs.write_speech(new_folder() / "call.wav", 60 * minutes).parent
-    return Job(["corpus", "import", folder], None, {"cut": 15, "out": output("corpus")})
+    settings = {"cut": 15, "out": output("corpus")}
+    return Job(["corpus", "import", folder], ["corpus.import_", folder], settings)
 
 
 @cache
@@ -338,7 +339,6 @@ def command_line(job: Job) -> list[Any]:
 
 
 def python_line(job: Job) -> list[Any]:
-    assert job.function
     file = new_folder() / "job.pickle"
     file.write_bytes(pickle.dumps((job.function[0], job.function[1:], job.settings)))
     return [sys.executable, "-c", FROM_PYTHON, file]
@@ -360,10 +360,9 @@ def cell(cost: harness.Finished) -> str:
 def rows(name: str, unit: str, large: int, make: Callable[[int], Job]) -> Iterator[list[str]]:
     sizes = max(2, large // 100), large, 10 * large
     made = [make(size) for size in sizes]
-    label = [name, f"{', '.join(f'{size:_}' for size in sizes).replace('_', '')} {unit}"]
-    ways = ("command", made[0].command, command_line), ("Python", made[0].function, python_line)
-    for way, exists, line in ways:
-        if exists:
+    label = [name, f"{' / '.join(f'{size:,}' for size in sizes)} {unit}"]
+    for way, line in ("command", command_line), ("Python", python_line):
+        if way == "Python" or made[0].command:
             costs = [measure(job, line(job)) for job in made]
             _, one, ten = costs
             growth = f"{ten.cpu_s / one.cpu_s:.1f}x, {ten.peak_mb / one.peak_mb:.1f}x"
