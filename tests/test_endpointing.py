@@ -76,4 +76,4 @@ def test_a_pause_shows_who_cuts_the_caller_off(cli, listener, tmp_path):
     assert ends["patient"]["delay"]["median_ms"] >= 700
     assert report.winner == summary["verdict"]["fastest"] == "patient"
     assert "Delay against cut-offs" in (tmp_path / "out/report.html").read_text()
-    assert "By the length of a thinking pause" in cli("report", tmp_path / "out").stdout
+    assert "By the length of a thinking pause" in cli("report", tmp_path / "out", "-v").stdout

@@ -261,7 +261,7 @@ def test_outsiders_are_told_a_caution_with_a_letter_for_its_engine(here):
 
 def test_every_way_to_a_report_can_anonymise(cli, here, table):
     Path("BENCH.toml").write_text(f"corpus = '{table}'\nout = 'run'\nanonymise = true\n")
-    assert cli("run", "--anonymise", "BENCH.toml", echo("rival")).stdout.startswith("A has a WER")
+    assert cli("run", "--anonymise", "BENCH.toml", echo("rival")).stdout.startswith("A has a word")
     cli("live", "BENCH.toml", "--out=live", echo("rival"))
     rival = [f"--hyp=rival={table}", "--hyp-column=text"]
     cli("score", "--ref", table, *rival, "--anonymise", "--html=score.html")

@@ -57,7 +57,7 @@ def test_every_output_says_where_the_mean_disagrees(tmp_path):
     assert [it.rate for it in report.suite.mean.engines] == pytest.approx([0.3, 0.1])
     assert report.statistics.groups == 46
     files = [(tmp_path / "run" / name).read_text("utf-8") for name in ["report.md", "report.html"]]
-    for text in [repr(report), *files]:
+    for text in [report.text(verbose=True), *files]:
         text = " ".join(text.split())
         assert "by the mean, broad is first, 10.0% against 30.0% for narrow" in text
         assert all(part in text for part in ["WER by corpus", "small/test.csv", "Pooled"])

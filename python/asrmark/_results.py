@@ -204,8 +204,12 @@ class Report(_Detailed):
         page = keywords(**{"no_audio": not audio, **settings})
         (self._report or self._lost()).save((json, markdown, html, csv), page)
 
+    def text(self, *, verbose: bool = False, worst: int | None = None) -> str:
+        """What the command prints. `verbose` gives every table, and `worst` that many diffs."""
+        return (self._report or self._lost()).text(verbose, worst, self.out).rstrip()
+
     def __repr__(self) -> str:
-        return self._report.text().rstrip() if self._report else super().__repr__()
+        return self.text() if self._report else super().__repr__()
 
     def _repr_markdown_(self) -> str | None:
         return self._report.markdown() if self._report else None
@@ -253,9 +257,13 @@ class Comparison(Record):
 
     passed: bool
 
-    def __init__(self, fields: dict[str, Any], text: str, markdown: str) -> None:
+    def __init__(self, fields: dict[str, Any], text: str, full: str, markdown: str) -> None:
         super().__init__(fields)
-        self._text, self._markdown = text, markdown
+        self._text, self._full, self._markdown = text, full, markdown
+
+    def text(self, *, verbose: bool = False) -> str:
+        """What the command prints. `verbose` gives every table."""
+        return (self._full if verbose else self._text).rstrip()
 
     def to_pandas(self) -> DataFrame:
         """A row for each engine."""

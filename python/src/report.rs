@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use asrmark_core::jobs::{compare, report};
 use asrmark_core::outputs::Outputs;
+use asrmark_core::render::terminal::View;
 use asrmark_core::render::{markdown, terminal};
 use asrmark_core::summary;
 use pyo3::IntoPyObjectExt;
@@ -29,8 +30,16 @@ impl Report {
         convert::to_python(py, &self.0.summary)
     }
 
-    fn text(&self, py: Python) -> PyResult<String> {
-        job::run(py, |_| Ok(terminal::report(&self.0, 0)))
+    fn text(
+        &self,
+        py: Python,
+        verbose: bool,
+        worst: Option<usize>,
+        run: Option<PathBuf>,
+    ) -> PyResult<String> {
+        let page = run.as_ref().map(|run| run.join("report.html"));
+        let view = View { verbose, worst, run, page, ..View::default() };
+        job::run(py, |_| Ok(terminal::report(&self.0, &view)))
     }
 
     fn markdown(&self, py: Python) -> PyResult<String> {
@@ -114,12 +123,16 @@ fn load(py: Python, settings: Keywords) -> PyResult<Report> {
     job::run(py, |observer| report::run(&settings, observer)).map(Report)
 }
 
-/// The comparison's fields, its text and its Markdown.
+/// The comparison's fields, its short and its full text, and its Markdown.
 #[pyfunction]
 #[pyo3(name = "compare")]
-fn compare_runs(py: Python, settings: Keywords) -> PyResult<(Bound<PyAny>, String, String)> {
+fn compare_runs(
+    py: Python,
+    settings: Keywords,
+) -> PyResult<(Bound<PyAny>, String, String, String)> {
     let settings = convert::settings(settings)?;
     let comparison = job::run(py, |observer| compare::run(&settings, observer))?;
     let fields = convert::to_python(py, &comparison)?;
-    Ok((fields, terminal::comparison(&comparison), markdown::comparison(&comparison)))
+    let text = |verbose| terminal::comparison(&comparison, &View { verbose, ..View::default() });
+    Ok((fields, text(false), text(true), markdown::comparison(&comparison)))
 }

@@ -38,6 +38,10 @@ struct Cli {
     /// Print one JSON document and nothing else on stdout
     #[arg(long, global = true, display_order = 900)]
     json: bool,
+
+    /// Print every table, and not only the verdict, the ranking, the cautions and the next step
+    #[arg(long, short, global = true, display_order = 901)]
+    verbose: bool,
 }
 
 /// Runs the program on `args`, the first of which is its name, and returns its exit status.
@@ -49,7 +53,7 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
             return if error.use_stderr() { BAD_INPUT } else { 0 };
         }
     };
-    let console = Console::new(cli.json);
+    let console = Console::new(cli.json, cli.verbose);
     match cli.command.run(&console) {
         Ok(Verdict::Good) => 0,
         Ok(Verdict::Bad) => BAD_VERDICT,

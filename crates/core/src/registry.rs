@@ -11,7 +11,12 @@ pub fn build(spec: &EngineSpec, observer: &dyn Observer) -> Result<Engine> {
     }
     let engine = Engine::remote(spec)?;
     if let Some(environment) = Environment::of(spec)? {
-        observer.note(&format!("engine {}: {}", spec.name, environment.announcement()));
+        let message = format!("engine {}: {}", spec.name, environment.announcement());
+        if environment.is_ready() {
+            observer.status(&message)
+        } else {
+            observer.note(&message)
+        }
         environment.make(&|| observer.cancelled()).map_err(|problem| {
             match observer.cancelled() {
                 true => Error::cancelled("no engine has been called"),

@@ -25,7 +25,9 @@ pub struct TextSettings {
     #[arg(long, value_name = "CODE")]
     pub language: Option<LanguageChoice>,
 
-    /// none, standard, lenient or whisper-en [default: the corpus's, else lenient]
+    /// What does not count as an error: none; standard, which ignores case and punctuation;
+    /// lenient, which also forgives style, such as "ten" for "10"; or whisper-en, the rules of
+    /// Whisper's English benchmarks [default: the corpus's, else lenient]
     #[arg(long, value_name = "RULES")]
     pub normalize: Option<RuleSet>,
 

@@ -18,7 +18,12 @@ impl Notes {
     pub(crate) fn into_lines(self) -> Vec<String> {
         self.0
             .into_iter()
-            .map(|(decision, paths)| format!("{}: {decision}", paths.join(", ")))
+            .map(|(decision, paths)| match &paths[..] {
+                [first, others @ ..] if others.len() > 2 => {
+                    format!("{first} and {} other files: {decision}", others.len())
+                }
+                few => format!("{}: {decision}", few.join(", ")),
+            })
             .collect()
     }
 }

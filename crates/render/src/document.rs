@@ -12,10 +12,31 @@ pub struct Section {
     pub blocks: Vec<Block>,
 }
 
+/// What a terminal shows unless it is asked for everything.
+pub struct Overview {
+    pub verdict: Vec<Block>,
+    /// Why a gate failed.
+    pub reasons: Vec<String>,
+    /// What the table rests on.
+    pub scope: String,
+    /// The columns that must be shown.
+    pub table: Table,
+    /// Further columns for the same rows. Each group is shown whole, if there is room.
+    pub extras: Vec<Table>,
+    /// Answers that are no column.
+    pub lines: Vec<String>,
+    /// The gravest first.
+    pub cautions: Vec<String>,
+}
+
 pub enum Block {
     /// The sentence that answers the question.
     Lead(String),
-    Paragraph(String),
+    /// What the person who decides will ask, each with a short answer and its reason.
+    Answers(Vec<(&'static str, Entry)>),
+    /// What to do now.
+    Next(String),
+
     Heading(String),
     /// How to read the block above it.
     Note(String),
@@ -47,6 +68,10 @@ pub struct Column {
     pub title: String,
     /// A second line of the title: the boundary, the aggregate or the direction.
     pub qualifier: String,
+    /// What its cells mean, in whole sentences for a newcomer.
+    pub meaning: String,
+    /// Its title is not plain, so even an overview gives the first sentence of its meaning.
+    pub is_in_legend: bool,
     pub holds_figures: bool,
     pub cells: Vec<Cell>,
 }
@@ -85,12 +110,28 @@ impl Block {
 impl Table {
     /// Starts a table with a row for each of `rows`; its columns are then added one by one.
     pub fn of<T>(rows: impl IntoIterator<Item = T>) -> TableBuilder<T> {
-        TableBuilder { rows: rows.into_iter().collect(), table: Table::default() }
+        TableBuilder {
+            rows: rows.into_iter().collect(),
+            table: Table::default(),
+            is_latest_shown: false,
+        }
     }
 
     /// The index of the column that names the rows: a rank may stand before it.
     pub fn naming_column(&self) -> usize {
         self.columns.iter().position(|column| !column.holds_figures).unwrap_or(0)
+    }
+
+    /// Each meaning once, after the names of the columns that have it.
+    pub fn key(&self) -> Vec<(String, &str)> {
+        let mut key: Vec<(String, &str)> = Vec::new();
+        for column in &self.columns {
+            match key.iter_mut().find(|(_, meaning)| *meaning == column.meaning) {
+                Some((names, _)) => *names += &format!(", {}", column.name()),
+                None => key.push((column.name(), &column.meaning)),
+            }
+        }
+        key
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Vec<(&Column, &Cell)>> {
@@ -99,39 +140,61 @@ impl Table {
     }
 }
 
+impl Column {
+    /// Both lines of its title as one.
+    pub fn name(&self) -> String {
+        format!("{} {}", self.title, self.qualifier).trim_end().into()
+    }
+}
+
+/// A column cannot be added without its meaning.
 pub struct TableBuilder<T> {
     rows: Vec<T>,
     table: Table,
+    is_latest_shown: bool,
 }
 
 impl<T> TableBuilder<T> {
-    pub fn text<C: Into<Cell>>(self, title: &str, cell: impl Fn(&T) -> C) -> Self {
-        self.column(title, "", false, cell)
+    pub fn text<C: Into<Cell>>(self, title: &str, meaning: &str, cell: impl Fn(&T) -> C) -> Self {
+        self.column([title, "", meaning], false, cell)
     }
 
     pub fn figures<C: Into<Cell>>(
         self,
         title: &str,
         qualifier: &str,
+        meaning: &str,
         cell: impl Fn(&T) -> C,
     ) -> Self {
-        self.column(title, qualifier, true, cell)
+        self.column([title, qualifier, meaning], true, cell)
     }
 
     /// A column in which nothing was measured is left out.
     fn column<C: Into<Cell>>(
         mut self,
-        title: &str,
-        qualifier: &str,
+        heading: [&str; 3],
         holds_figures: bool,
         cell: impl Fn(&T) -> C,
     ) -> Self {
         let cells: Vec<Cell> = self.rows.iter().map(|row| cell(row).into()).collect();
-        if cells.iter().any(|cell| !cell.0.is_empty()) {
-            let (title, qualifier) = (title.into(), qualifier.into());
-            self.table.columns.push(Column { title, qualifier, holds_figures, cells });
+        self.is_latest_shown = cells.iter().any(|cell| !cell.0.is_empty());
+        let [title, qualifier, meaning] = heading.map(String::from);
+        let column =
+            Column { title, qualifier, meaning, is_in_legend: false, holds_figures, cells };
+        self.table.columns.extend(self.is_latest_shown.then_some(column));
+        self
+    }
+
+    /// Puts the latest column into an overview's legend.
+    pub fn in_legend(mut self) -> Self {
+        if let Some(column) = self.table.columns.last_mut().filter(|_| self.is_latest_shown) {
+            column.is_in_legend = true;
         }
         self
+    }
+
+    pub fn build(self) -> Table {
+        self.table
     }
 
     pub fn best(mut self, is_best: impl Fn(&T) -> bool) -> Self {
@@ -157,6 +220,11 @@ impl Entry {
 
     pub fn leading_to(self, evidence: impl Into<Option<Evidence>>) -> Self {
         Entry { evidence: evidence.into(), ..self }
+    }
+
+    /// As an answer and its reason.
+    pub fn sentences(&self) -> String {
+        format!("{}. {}", self.text, self.aside).trim_end().into()
     }
 
     pub fn plain(&self) -> String {

@@ -61,6 +61,19 @@ pub fn time(ms: f64) -> String {
     }
 }
 
+/// A time of any length, in the unit that reads best.
+pub fn duration(seconds: f64) -> String {
+    match seconds {
+        ..90.0 => time(1000.0 * seconds),
+        ..5400.0 => format!("{} min", number(seconds / 60.0)),
+        _ => format!("{} hours", number(seconds / 3600.0)),
+    }
+}
+
+pub fn money(amount: f64) -> String {
+    if amount < 1.0 { number(amount) } else { format!("{amount:.2}") }
+}
+
 pub fn minutes(seconds: f64) -> String {
     format!("{:.*} min", if seconds < 60.0 { 2 } else { 1 }, seconds / 60.0)
 }

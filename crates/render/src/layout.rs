@@ -14,19 +14,19 @@ const GAP: &str = "  ";
 const NARROWEST: usize = 24;
 
 /// Wrapped text. The marker starts its first line, and the others are indented to match.
-pub fn paragraph(marker: &str, text: &str) -> String {
+pub fn paragraph(marker: &str, text: &str, width: usize) -> String {
     let indent = format!("\n{}", " ".repeat(marker.width()));
-    let width = WIDTH.saturating_sub(marker.width()).max(NARROWEST);
+    let width = width.saturating_sub(marker.width()).max(NARROWEST);
     format!("{marker}{}\n", wrap(&clean_line(text), width).join(&indent))
 }
 
 /// Named texts that all start in one column, so that the eye can compare them.
-pub fn facts(facts: &[(String, String)]) -> String {
+pub fn facts(facts: &[(String, String)], width: usize) -> String {
     let names: Vec<String> =
         facts.iter().map(|(name, _)| format!("{}: ", clean_line(name))).collect();
-    let width = names.iter().map(|name| name.width()).max().unwrap_or(0);
+    let longest = names.iter().map(|name| name.width()).max().unwrap_or(0);
     let line = |(name, (_, text)): (&String, &(_, String))| {
-        paragraph(&(name.clone() + &padding(name, width)), text)
+        paragraph(&(name.clone() + &padding(name, longest)), text, width)
     };
     names.iter().zip(facts).map(line).collect()
 }
@@ -165,18 +165,18 @@ mod tests {
     #[test]
     fn figures_align_right_and_empty_columns_are_left_out() {
         let table = Table::of([("ёж", Some("5%")), ("日本語", None)])
-            .text("Name", |row| row.0)
-            .figures("p95", "", |_| None::<String>)
-            .figures("WER", "all", |row| row.1);
+            .text("Name", "", |row| row.0)
+            .figures("p95", "", "", |_| None::<String>)
+            .figures("WER", "all", "", |row| row.1);
         let expected = "Name    WER\n        all\n──────  ───\nёж       5%\n日本語    –\n";
         assert_eq!(drawn(table.titled("", ""), 100), expected);
     }
 
     #[test]
     fn a_table_of_many_engines_goes_on_below_with_its_names() {
-        let mut table = Table::of(["pink"]).text("noise", |name| *name);
+        let mut table = Table::of(["pink"]).text("noise", "", |name| *name);
         for engine in 0..20 {
-            table = table.figures(&format!("engine-{engine:02}"), "", |_| "1%");
+            table = table.figures(&format!("engine-{engine:02}"), "", "", |_| "1%");
         }
         let text = drawn(table.titled("", ""), 100);
         assert_eq!((text.matches("pink").count(), text.matches("1%").count()), (2, 20));

@@ -12,7 +12,8 @@
 //! let transcripts = Transcripts { items, systems, ..Transcripts::default() };
 //! let rules = Rules::new(RuleSet::Standard, None);
 //! let report = from_transcripts(transcripts, &rules, &Options::default())?;
-//! assert!(asrmark_render::terminal::report(&report, 0).starts_with("tiny has a WER of 25.0%."));
+//! let text = asrmark_render::terminal::report(&report, &Default::default());
+//! assert!(text.starts_with("tiny has a word error rate (WER) of 25.0%."));
 //! # Ok::<(), asrmark_summary::Error>(())
 //! ```
 
@@ -25,7 +26,8 @@ pub mod figures;
 pub mod html;
 mod layout;
 pub mod markdown;
+mod overview;
 pub mod terminal;
 
 pub use clean::{clean, clean_line, shorten};
-pub use content::worst_first;
+pub use content::{next_step, worst_first};

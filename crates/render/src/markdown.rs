@@ -1,10 +1,12 @@
 //! GitHub-flavoured Markdown, for a pull request or a job summary.
 
+use std::collections::HashSet;
+
 use asrmark_summary::{Comparison, Report};
 use sha2::{Digest, Sha256};
 
 use crate::clean::clean_line;
-use crate::content::{self, Depth, Sections};
+use crate::content::{self, Sections};
 use crate::document::{Block, Column, Section, Table};
 use crate::layout;
 
@@ -12,7 +14,7 @@ const WORST_RECORDINGS: usize = 3;
 const HASH_COMMENT: &str = "\n<!-- asrmark ";
 
 pub fn report(report: &Report) -> String {
-    let sections = Sections::of(report, Depth::Full, WORST_RECORDINGS).in_order();
+    let sections = Sections::of(report, WORST_RECORDINGS).in_order();
     with_hash(&draw(&content::title(&report.summary), &sections))
 }
 
@@ -39,20 +41,36 @@ pub fn comparison(comparison: &Comparison) -> String {
 
 fn draw(title: &str, sections: &[Section]) -> String {
     let mut parts = vec![format!("# {}\n", escape(title))];
+    let mut explained = HashSet::new();
     for (index, section) in sections.iter().filter(|s| !s.blocks.is_empty()).enumerate() {
         if index > 0 {
             parts.push(format!("## {}\n", section.title));
         }
-        parts.extend(section.blocks.iter().map(draw_block));
+        for block in &section.blocks {
+            parts.push(draw_block(block));
+            parts.extend(key(block, &mut explained));
+        }
     }
     parts.join("\n")
+}
+
+/// What a table's columns mean, but for those that an earlier table has `explained`.
+fn key<'a>(block: &'a Block, explained: &mut HashSet<&'a str>) -> Option<String> {
+    let Block::Table(table) = block else { return None };
+    let new = table.key().into_iter().filter(|(_, meaning)| explained.insert(meaning));
+    let new = new.map(|(name, meaning)| format!("*{}:* {}\n", escape(&name), escape(meaning)));
+    Some(new.collect::<String>()).filter(|key| !key.is_empty())
 }
 
 fn draw_block(block: &Block) -> String {
     let fact = |name: &str, text: &str| format!("- **{}:** {}\n", escape(name), escape(text));
     match block {
         Block::Lead(text) => format!("**{}**\n", escape(text)),
-        Block::Paragraph(text) | Block::Note(text) => format!("{}\n", escape_line(text)),
+        Block::Note(text) => format!("{}\n", escape_line(text)),
+        Block::Answers(answers) => {
+            answers.iter().map(|(question, answer)| fact(question, &answer.sentences())).collect()
+        }
+        Block::Next(step) => format!("**Next:** {}\n", escape(step)),
         Block::Heading(text) => format!("### {}\n", escape(text)),
         Block::Cautions(items) => {
             items.iter().map(|item| format!("> - {}\n", escape_line(&item.plain()))).collect()

@@ -1,29 +1,79 @@
 //! Plain text for a terminal: no colour and no escape sequence, so a pipe or a log reads the same.
 
+use std::path::PathBuf;
+
 use asrmark_summary::{Comparison, Report};
+use unicode_width::UnicodeWidthStr;
 
-use crate::clean_line;
-use crate::content::{self, Depth, Sections};
-use crate::document::{Block, Cell, Column, Section, Table};
+use crate::content::{self, Sections};
+use crate::document::{Block, Cell, Column, Entry, Section, Table};
 use crate::layout::{self, WIDTH};
+use crate::{clean_line, overview};
 
-const SCREEN_LINES: usize = 50;
+const WORST_WHEN_VERBOSE: usize = 3;
 
-/// The verdict, the ranking and what qualifies them. The page and the Markdown hold the rest.
-///
-/// `worst` recordings are shown as diffs, with the commonest confusions.
-pub fn report(report: &Report, worst: usize) -> String {
-    let sections = Sections::of(report, Depth::Brief, worst).in_order();
-    let mut text = draw(&sections);
-    // The end is what stays on the screen, so the answer is said again where it has scrolled away.
-    if let Some(lead) = sections[0].blocks.first().filter(|_| text.lines().count() > SCREEN_LINES) {
-        text += &format!("\n{}", draw_block(lead));
-    }
-    text
+/// How much of a result to show, and what else the reader has.
+#[derive(Debug, Default)]
+pub struct View {
+    /// Every table, and not the overview.
+    pub verbose: bool,
+    /// How many of the worst recordings to show as diffs.
+    pub worst: Option<usize>,
+    /// The lines that the command has already put on the screen, by [`height`].
+    pub lines_above: usize,
+    pub run: Option<PathBuf>,
+    pub page: Option<PathBuf>,
 }
 
-pub fn comparison(comparison: &Comparison) -> String {
-    draw(&content::comparison(comparison))
+/// The lines that text takes on a narrow screen.
+pub fn height(text: &str) -> usize {
+    text.lines().map(|line| line.width().div_ceil(overview::WIDTH).max(1)).sum()
+}
+
+/// The verdict, one table, the cautions and the next step; or everything.
+pub fn report(report: &Report, view: &View) -> String {
+    if view.verbose {
+        let sections = Sections::of(report, view.worst.unwrap_or(WORST_WHEN_VERBOSE)).in_order();
+        return format!("{}\n{}", draw(&sections), next(report, view));
+    }
+    let overview = content::overview(report);
+    let verdict = draw_blocks(&overview.verdict, overview::WIDTH);
+    let text = overview::draw(overview, &verdict, &next(report, view), view.lines_above);
+    match content::worst_recordings(report, view.worst.unwrap_or(0)) {
+        diffs if diffs.is_empty() => text,
+        diffs => format!("{text}\n{}", draw_blocks(&diffs, WIDTH)),
+    }
+}
+
+pub fn comparison(comparison: &Comparison, view: &View) -> String {
+    if view.verbose {
+        return draw(&content::comparison(comparison));
+    }
+    let overview = content::comparison_overview(comparison);
+    let verdict = draw_blocks(&overview.verdict, overview::WIDTH);
+    let next = match comparison.passed {
+        true => "Nothing to mend. --verbose gives every figure.",
+        false => "Add --verbose for every figure, and for the recordings that changed most.",
+    };
+    let next = layout::paragraph("Next: ", next, overview::WIDTH);
+    overview::draw(overview, &verdict, &next, view.lines_above)
+}
+
+/// The step that the verdict calls for, and then where the rest is.
+fn next(Report { summary, details }: &Report, view: &View) -> String {
+    let run = view.run.as_deref().filter(|_| !details.is_anonymous);
+    let mut rest = match &view.page {
+        Some(_) if details.is_anonymous => "Open the page for the charts.".into(),
+        Some(page) => format!("Open {} for the charts and each recording.", page.display()),
+        None => "Add --html FILE for a page of charts and each recording.".into(),
+    };
+    if !view.verbose {
+        rest += " --verbose prints every table.";
+    }
+    let step = content::next_step(summary, run).unwrap_or_default();
+    let markers = std::iter::once("Next: ").chain(std::iter::repeat("      "));
+    let lines = markers.zip(step.lines().chain([&*rest]));
+    lines.map(|(marker, step)| layout::paragraph(marker, &step, overview::WIDTH)).collect()
 }
 
 /// A plain table with a rule under its header. Columns that hold only figures align right.
@@ -34,6 +84,8 @@ pub fn table(header: &[&str], rows: &[Vec<String>]) -> String {
         Column {
             title: title.to_string(),
             qualifier: String::new(),
+            meaning: String::new(),
+            is_in_legend: false,
             holds_figures: index > 0 && texts().all(is_figure),
             cells: texts().map(Cell::from).collect(),
         }
@@ -45,41 +97,55 @@ pub fn table(header: &[&str], rows: &[Vec<String>]) -> String {
 }
 
 fn draw(sections: &[Section]) -> String {
+    let shown = sections.iter().filter(|section| !section.blocks.is_empty()).enumerate();
+    let section = |(index, Section { title, blocks }): (usize, &Section)| {
+        let title = (index > 0).then(|| format!("\n{title}\n{}\n", "═".repeat(title.width())));
+        title.unwrap_or_default() + &draw_blocks(blocks, WIDTH)
+    };
+    shown.map(section).collect()
+}
+
+fn draw_blocks(blocks: &[Block], width: usize) -> String {
     let mut out = String::new();
     let mut previous: Option<&Block> = None;
-    for block in sections.iter().flat_map(|section| &section.blocks) {
+    // A terminal's next step stands last, where it stays on the screen.
+    for block in blocks.iter().filter(|block| !matches!(block, Block::Next(_))) {
         let follows_on = matches!(
             (previous, block),
             (None | Some(Block::Heading(_)), _)
-                | (Some(Block::Lead(_)), Block::Paragraph(_))
                 | (Some(Block::Table(_) | Block::Note(_)), Block::Note(_))
         );
         if !follows_on {
             out.push('\n');
         }
-        out += &draw_block(block);
+        out += &draw_block(block, width);
         previous = Some(block);
     }
     out
 }
 
-fn draw_block(block: &Block) -> String {
-    let each = |marker: &str, items: &[crate::document::Entry]| -> String {
-        items.iter().map(|item| layout::paragraph(marker, &item.plain())).collect()
+fn draw_block(block: &Block, width: usize) -> String {
+    let paragraph = |marker: &str, text: &str| layout::paragraph(marker, text, width);
+    let each = |marker: &str, items: &[Entry]| -> String {
+        items.iter().map(|item| paragraph(marker, &item.plain())).collect()
     };
     match block {
-        Block::Lead(text) | Block::Paragraph(text) | Block::Heading(text) | Block::Note(text) => {
-            layout::paragraph("", text)
+        Block::Lead(text) | Block::Next(text) | Block::Heading(text) | Block::Note(text) => {
+            paragraph("", text)
+        }
+        Block::Answers(answers) => {
+            let facts = answers.iter().map(|(question, it)| (question.to_string(), it.sentences()));
+            layout::facts(&Vec::from_iter(facts), width)
         }
         Block::Cautions(items) => each("! ", items),
         Block::List(items) => each("- ", items),
         Block::Highlights(items) => items
             .iter()
-            .map(|(name, item)| layout::paragraph("", &format!("{name}: {}", item.plain())))
+            .map(|(name, item)| paragraph("", &format!("{name}: {}", item.plain())))
             .collect(),
-        Block::Facts(facts) => layout::facts(facts),
-        Block::Table(table) => layout::table(table, WIDTH),
+        Block::Facts(facts) => layout::facts(facts, width),
+        Block::Table(table) => layout::table(table, width),
         Block::Command(command) => format!("  {}\n", clean_line(command)),
-        Block::Diff(diff) => layout::paragraph("", &diff.title) + &layout::aligned(&diff.edits),
+        Block::Diff(diff) => paragraph("", &diff.title) + &layout::aligned(&diff.edits),
     }
 }

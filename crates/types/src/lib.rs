@@ -10,6 +10,7 @@
 //! ```
 
 mod entity;
+pub mod fold;
 mod language;
 pub mod message;
 mod model;

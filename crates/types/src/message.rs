@@ -27,3 +27,13 @@ pub fn closest_name<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Opt
 pub fn points(fraction: f64) -> String {
     format!("{:.2} points", fraction * 100.0)
 }
+
+/// Every item, as "a, b and c" or with another word before the last.
+pub fn listed(items: &[impl AsRef<str>], conjunction: &str) -> String {
+    match &Vec::from_iter(items.iter().map(AsRef::as_ref))[..] {
+        [others @ .., last] if !others.is_empty() => {
+            format!("{} {conjunction} {last}", others.join(", "))
+        }
+        few => few.concat(),
+    }
+}

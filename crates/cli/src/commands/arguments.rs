@@ -71,8 +71,8 @@ Examples:
     Review(ReviewSettings),
     /// Fail if a new run is worse than a base run
     #[command(after_help = "\
-With no thresholds, a rise in WER fails if it is significant or over one point, overall or in any
-one language. Lost coverage and a lost engine always fail.
+With no thresholds, a rise in the word error rate fails if it is significant or over one
+percentage point, overall or in any one language. A lost result or a lost engine always fails.
 
 Example:
   asrmark compare runs/base runs/new --max-wer-increase 0.01 --max-slowdown 1.2")]
@@ -119,8 +119,8 @@ Example:
 
 #[derive(clap::Args)]
 pub struct ViewArgs {
-    /// Show an aligned diff of this many of the worst recordings
-    #[arg(long, value_name = "N", default_value_t = 3)]
+    /// Show an aligned diff of this many of the worst recordings [default: 0, or 3 with --verbose]
+    #[arg(long, value_name = "N")]
     #[arg(help_heading = "What to show", display_order = 0)]
-    pub worst: usize,
+    pub worst: Option<usize>,
 }

@@ -8,10 +8,11 @@ mod rtf;
 mod run;
 
 use std::mem::ManuallyDrop;
-use std::path::Path;
 
 use asrmark_core::jobs::review::{Done, Listening};
-use asrmark_core::render::{clean, markdown, terminal};
+use asrmark_core::jobs::run::FinishedRun;
+use asrmark_core::render::terminal::View;
+use asrmark_core::render::{clean, markdown, next_step, terminal};
 use asrmark_core::summary::Report;
 use asrmark_core::{Error, Observer, Result, jobs};
 use clap::CommandFactory;
@@ -38,25 +39,25 @@ impl Command {
         match self {
             Self::Demo(settings) => {
                 let measured = jobs::demo::demo(&settings, console)?;
-                let verdict = print_report(&measured.report, 0, console)?;
-                let page = measured.out.join("report.html");
-                let page = page.display();
-                console
-                    .note(&format!("Open {page} to hear each recording beside its transcripts."));
-                Ok(verdict)
+                print_run(&measured, None, console)
             }
             Self::Run(args) => args.perform(jobs::run::run, console),
             Self::Live(args) => args.perform(jobs::live::run, console),
             Self::Score { settings, view } => {
                 // The program ends here, and freeing a million rows one by one would only delay that.
                 let report = ManuallyDrop::new(jobs::score::score(&settings, console)?);
-                print_report(&report, view.worst, console)
+                let page = settings.outputs.html;
+                print_report(&report, View { worst: view.worst, page, ..console.view() }, console)
             }
             Self::Report { settings, view } => {
                 let report = jobs::report::run(&settings, console)?;
-                let verdict = print_report(&report, view.worst, console)?;
-                suggest_review(&report, &settings.dirs[0], console);
-                Ok(verdict)
+                let run = settings.dirs.first().cloned();
+                let page = settings.outputs.or_in(settings.out.as_deref()).html;
+                print_report(
+                    &report,
+                    View { worst: view.worst, run, page, ..console.view() },
+                    console,
+                )
             }
             Self::Review(settings) => {
                 let print_address = |it: &Listening| console.result(it, || it.url.clone());
@@ -69,8 +70,10 @@ impl Command {
             }
             Self::Compare { markdown, settings } => {
                 let comparison = jobs::compare::run(&settings, console)?;
-                let draw = if markdown { markdown::comparison } else { terminal::comparison };
-                console.result(&comparison, || draw(&comparison))?;
+                console.result(&comparison, || match markdown {
+                    true => markdown::comparison(&comparison),
+                    false => terminal::comparison(&comparison, &console.view()),
+                })?;
                 Ok(Verdict::good_if(comparison.passed))
             }
             Self::Corpus(args) => corpus::run(args, console),
@@ -105,19 +108,24 @@ impl Command {
     }
 }
 
-fn suggest_review(report: &Report, run: &Path, console: &Console) {
-    let summary = &report.summary;
-    let is_done = summary.review.as_ref().is_some_and(|it| it.items_remaining == Some(0));
-    if summary.corpus.untranscribed > 0 && summary.is_good() && !is_done {
-        console.note(&format!(
-            "Next, check a few short clips by ear: asrmark review {}",
-            run.display()
-        ));
+fn print_run(run: &FinishedRun, worst: Option<usize>, console: &Console) -> Result<Verdict> {
+    let FinishedRun { report, out, .. } = run;
+    let place = format!("The journal and reports are in {}", out.display());
+    // The next step names the folder, unless the report is for outsiders.
+    if report.details.is_anonymous {
+        console.note(&place)
+    } else {
+        console.status(&place)
     }
+    let (run, page) = (Some(out.clone()), Some(out.join("report.html")));
+    print_report(report, View { worst, run, page, ..console.view() }, console)
 }
 
-/// Prints the ranking with `worst` diffs, or the summary under `--json`.
-fn print_report(report: &Report, worst: usize, console: &Console) -> Result<Verdict> {
-    console.result(&report.summary, || terminal::report(report, worst))?;
+/// Prints the ranking, or the summary under `--json`.
+fn print_report(report: &Report, view: View, console: &Console) -> Result<Verdict> {
+    console.result(&report.summary, || terminal::report(report, &view))?;
+    if let Some(step) = next_step(&report.summary, view.run.as_deref()) {
+        console.status(&format!("Next: {step}"));
+    }
     Ok(Verdict::good_if(report.summary.is_good()))
 }

@@ -5,7 +5,7 @@ use asrmark_core::jobs::run::PlanOrRun;
 use asrmark_core::settings::{Given, Settings};
 use asrmark_core::{Error, Observer, Result};
 
-use super::{Verdict, print_report};
+use super::{Verdict, print_run};
 use crate::console::Console;
 
 /// What `run` and `live` take beside their `Flags`.
@@ -20,9 +20,9 @@ pub struct BenchArgs<Flags: clap::Args> {
     #[arg(long, value_name = "SPEC", display_order = 2)]
     engine: Vec<String>,
 
-    /// Show an aligned diff of this many of the worst recordings
-    #[arg(long, value_name = "N", default_value_t = 0, display_order = 800)]
-    worst: usize,
+    /// Show an aligned diff of this many of the worst recordings [default: 0, or 3 with --verbose]
+    #[arg(long, value_name = "N", display_order = 800)]
+    worst: Option<usize>,
 
     #[command(flatten)]
     flags: Given<Flags>,
@@ -42,9 +42,7 @@ impl<Flags: clap::Args> BenchArgs<Flags> {
                 console.result(&plan, || plan.to_string()).map(|()| Verdict::Good)
             }
             PlanOrRun::Run(run) => {
-                print_report(&run.report, self.worst, console)?;
-                console.note(&format!("The journal and reports are in {}", run.out.display()));
-                super::suggest_review(&run.report, &run.out, console);
+                print_run(&run, self.worst, console)?;
                 Ok(Verdict::good_if(run.good))
             }
         }

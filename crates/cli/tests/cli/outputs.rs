@@ -28,7 +28,7 @@ fn score_hostile(scratch: &Scratch, flags: &[&str]) -> Finished {
 
 #[test]
 fn no_escape_sequence_reaches_the_terminal() {
-    let finished = score_hostile(&Scratch::new(), &[]);
+    let finished = score_hostile(&Scratch::new(), &["--verbose"]);
     assert!(finished.stdout.contains("␛[2J"), "{}", finished.stdout);
     assert!(!finished.stdout.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}'));
 }
@@ -131,7 +131,7 @@ fn two_engines(reference: &str, first: &str, second: &str, lines: usize) -> Stri
     }
     let finished =
         scratch.run(["score", "--ref=ref.jsonl", "--hyp=a.jsonl", "--hyp=b.jsonl"]).exits(0);
-    finished.stdout.split_whitespace().collect::<Vec<_>>().join(" ")
+    finished.words()
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn an_untested_lead_is_put_down_to_its_real_cause() {
     assert!(few.contains("that takes 5 recordings, and the corpus has 3"), "{few}");
     let silent = two_engines("", "", "thank you", 6);
     assert!(silent.contains("cannot be tested: every reference is empty"), "{silent}");
-    assert!(silent.contains("1 a 0 6/6 2 b 12 6/6"), "{silent}");
+    assert!(silent.contains("1 a 0 2 b 12"), "{silent}");
 }
 
 #[cfg(unix)]

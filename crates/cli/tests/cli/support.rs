@@ -70,6 +70,11 @@ impl Finished {
             .unwrap_or_else(|error| panic!("{error}\n{}\n{}", self.stdout, self.stderr))
     }
 
+    /// Stdout, with its lines and columns run together.
+    pub fn words(&self) -> String {
+        Vec::from_iter(self.stdout.split_whitespace()).join(" ")
+    }
+
     /// Asserts exit status 2 and a message that holds each of `words`.
     #[track_caller]
     pub fn refused(self, words: &[&str]) {

@@ -55,7 +55,7 @@ fn a_folder_of_audio_runs_and_can_get_its_references_later() {
     let engines = ["--engine", "a=command:echo open the gate", "--engine", "b=command:echo open"];
     let run = scratch.run("run --corpus c --out out".split(' ').chain(engines)).exits(0);
     assert!(run.stdout.contains("No winner yet") && run.stdout.contains("Disagreement"));
-    assert!(run.stderr.contains("asrmark review out"), "{}", run.stderr);
+    assert!(run.stdout.contains("asrmark review out"), "{}", run.stdout);
 
     scratch.write("c/r1.txt", "open the gate");
     let summary = scratch.run("report out --corpus c --json".split(' ')).exits(0).json();

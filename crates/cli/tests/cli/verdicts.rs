@@ -13,7 +13,7 @@ fn run(scratch: &Scratch, line: &str) -> Finished {
 
 #[track_caller]
 fn assert_says(finished: &Finished, words: &str) {
-    let text = Vec::from_iter(finished.stdout.split_whitespace()).join(" ");
+    let text = finished.words();
     assert!(text.contains(words), "{words:?} is not in: {}", finished.stdout);
 }
 
@@ -31,15 +31,19 @@ fn table(count: usize, row: impl Fn(usize) -> String) -> Scratch {
 fn the_headline_says_when_the_winner_differs_by_language() {
     let rows = ["ru,иди домой,иди домой,там тут", "fa,سلام دوست,سلام در,سلام دوست"];
     let finished = run(&table(20, |number| rows[number % 2].into()), SCORE_TABLE).exits(0);
-    assert_says(&finished, "The winner differs by language: a is best in ru; b is best in fa.");
-    assert_says(&finished, "language: fa 10 b (real lead)");
+    assert_says(&finished, "differs by language: a is best in Russian (ru); b is best in Persian");
+    assert_says(&finished, "Pick: a for Russian (ru); b for Persian (fa).");
+    assert_says(&finished, "First by language: fa (b 0.0%, real lead)");
 }
 
 #[test]
 fn too_close_to_call_says_what_is_possible_and_what_would_settle_it() {
     let rows = ["en,go on,go on,go in", "en,go on,go on,go in", "en,go on,go in,go on"];
     let finished = run(&table(12, |number| rows[number % 3].into()), SCORE_TABLE).exits(0);
-    assert_says(&finished, "b may still be up to 48.0 points worse than a, or up to 14.6 better.");
+    assert_says(
+        &finished,
+        "b may still be up to 48.0 percentage points worse than a, or up to 14.6",
+    );
     assert_says(&finished, "more recordings like these would show it.");
 }
 

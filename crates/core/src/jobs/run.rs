@@ -52,7 +52,7 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
     if settings.dry_run {
         return Ok(PlanOrRun::Plan(plan));
     }
-    plan.warnings().iter().for_each(|warning| observer.warn(warning));
+    plan.warn(observer);
     let mut missing: usize = pending.iter().map(Vec::len).sum();
     if !setup.history.is_empty() {
         observer.note(&format!("resuming {}; calls left: {missing}", setup.out.display()));

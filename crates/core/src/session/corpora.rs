@@ -48,17 +48,23 @@ pub(super) fn read(
         [only] => vec![read_alone(only, settings, history, observer)?],
         several => read_suite(several, settings, history, observer)?,
     };
+    let each = observer.folding("corpus", corpora.iter().map(|corpus| &corpus.name));
     for (corpus, listed) in corpora.iter_mut().zip(&listed) {
         listed.language.into_iter().for_each(|language| set_language(corpus, language));
         keep_stored_tags(corpus, history);
+        if let Some(warning) = corpus.untranscribed() {
+            let name = if is_suite { format!("{}: ", corpus.name) } else { String::new() };
+            (&each as &dyn Observer).caution(&(name + &warning));
+        }
         if is_suite {
             let name = &corpus.name;
             for remark in corpus.warnings.iter_mut().chain(&mut corpus.notes) {
                 *remark = format!("{name}: {remark}");
             }
         }
-        jobs::corpus::announce(corpus, observer);
+        jobs::corpus::announce(corpus, &each);
     }
+    drop(each);
     let languages = Told::of(text.language.as_deref(), &corpora, observer);
     for corpus in &mut corpora {
         corpus.recordings.truncate(settings.limit.unwrap_or(usize::MAX));

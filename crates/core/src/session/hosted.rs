@@ -53,6 +53,6 @@ impl Session<'_> {
     pub(super) fn finish_jobs(&self) {
         let engines = self.ready.engines.iter();
         let warnings = engines.filter_map(|(engine, _)| self.ready.executor.finish_jobs(engine));
-        warnings.for_each(|warning| self.setup.observer.warn(&warning));
+        warnings.for_each(|warning| self.setup.observer.caution(&warning));
     }
 }

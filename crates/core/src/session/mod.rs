@@ -32,7 +32,7 @@ use serde_json::json;
 pub use self::plan::{EnginePlan, Plan};
 pub(crate) use self::setup::Setup;
 use crate::jobs::report;
-use crate::{Error, Result, Stage, registry, sample};
+use crate::{Error, Observer, Result, Stage, registry, sample};
 
 /// What `run` and `live` give.
 pub enum PlanOrRun {
@@ -78,6 +78,8 @@ pub(crate) struct Session<'a> {
     context: Arc<RunContext>,
     /// An engine turned out to be another model than the folder holds.
     refusal: RefCell<Option<Error>>,
+    /// Each engine that was stopped, and why.
+    stops: RefCell<Vec<(String, String)>>,
 }
 
 impl<'a> Setup<'a> {
@@ -110,7 +112,13 @@ impl<'a> Setup<'a> {
         let context = RunContext::new(journal, policy);
         let run_id = self.history.run_id().unwrap_or(&self.run.id);
         context.continue_sendings(run_id, self.history.sendings().clone());
-        let session = Session { setup: self, ready, context, refusal: RefCell::default() };
+        let session = Session {
+            setup: self,
+            ready,
+            context,
+            refusal: RefCell::default(),
+            stops: RefCell::default(),
+        };
         session.check_models()?;
         let engines = session.ready.engines.iter().map(|(_, record)| record.clone()).collect();
         let records = session.setup.declarations(engines);
@@ -228,11 +236,14 @@ impl Session<'_> {
                 let refusal = self.setup.refusal(format!("engine {name}: {stop}"), NEW_NAME);
                 self.refusal.replace(Some(refusal));
             }
-            Some(stop) => self.setup.observer.warn(&format!(
-                "engine {name} was stopped: {stop}. Once that is mended, the same command with \
-                 --out {} goes on from here",
-                self.setup.out.display()
-            )),
+            Some(stop) => {
+                self.setup.observer.caution(&format!(
+                    "engine {name} was stopped: {stop}. Once that is mended, the same command with \
+                     --out {} goes on from here",
+                    self.setup.out.display()
+                ));
+                self.stops.borrow_mut().push((name.clone(), stop.to_string()));
+            }
             None => {}
         }
         Ok(result)
@@ -279,12 +290,25 @@ impl Session<'_> {
         self.finish_jobs();
         self.write_journal()?;
         let folder = self.setup.report_settings();
-        let Self { setup: Setup { out, observer, .. }, ready, context: _lock, refusal } = self;
+        let Self { setup: Setup { out, observer, .. }, ready, context: _lock, refusal, stops } =
+            self;
         drop(ready);
         let report = report::run(&folder, observer)?;
+        warn_of_unreported(&stops.into_inner(), &report, observer);
         match refusal.into_inner() {
             Some(refusal) => Err(refusal),
             None => Ok(PlanOrRun::Run(Box::new(FinishedRun { good: good(&report), report, out }))),
+        }
+    }
+}
+
+/// The cautions give failed calls, but a stop that no call caused is in no journal.
+fn warn_of_unreported(stops: &[(String, String)], report: &Report, observer: &dyn Observer) {
+    let each = observer.folding("engine", report.summary.engines.iter().map(|it| &it.name));
+    for (name, why) in stops.iter().filter(|_| observer.prints_cautions().is_some()) {
+        let mut failures = report.details.failures.iter();
+        if !failures.any(|failure| failure.engine == *name && why.contains(&failure.error)) {
+            each.warn(&format!("engine {name} was stopped: {why}"));
         }
     }
 }

@@ -11,6 +11,7 @@ use asrmark_types::message::short_list;
 use serde::Serialize;
 
 use super::Setup;
+use crate::Observer;
 use crate::{Error, Result, sample};
 
 #[derive(Debug, Serialize)]
@@ -114,6 +115,11 @@ impl Setup<'_> {
 }
 
 impl Plan {
+    pub(crate) fn warn(&self, observer: &dyn Observer) {
+        let each = observer.folding("engine", self.engines.iter().map(|engine| &engine.name));
+        self.warnings().iter().for_each(|warning| each.warn(warning));
+    }
+
     /// What would keep the run from covering its corpus.
     pub fn warnings(&self) -> Vec<String> {
         let oversize = self.engines.iter().filter(|engine| !engine.over_size_limit.is_empty());

@@ -65,7 +65,9 @@ impl<'a> Setup<'a> {
             corpora::read(settings, &mut text, &history, observer)?;
         text.normalize = text.normalize.or(corpus.normalize.map(|rules| rules.to_string()));
         let ranked_by = super::ranking::metric(&corpus, &text, &settings.choice)?;
-        super::speakers::ask(&mut specs, &corpus, &settings.choice, ranked_by, observer);
+        let each = observer.folding("engine", specs.iter().map(|spec| &spec.name));
+        super::speakers::ask(&mut specs, &corpus, &settings.choice, ranked_by, &each);
+        drop(each);
 
         // Rules that cannot be had must fail now, before the engines have been paid.
         if !settings.dry_run {

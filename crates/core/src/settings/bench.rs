@@ -31,7 +31,7 @@ pub struct Settings<Run: Args = RunSettings, Live: Args = LiveSettings> {
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
 
-    /// pcm, or opus to send all engines the same packets
+    /// pcm for uncompressed audio, or opus to send all engines the same compressed packets
     #[arg(long, default_value_t)]
     pub codec: Codec,
 
@@ -111,7 +111,8 @@ pub struct Settings<Run: Args = RunSettings, Live: Args = LiveSettings> {
 
 #[derive(Debug, Clone, Args)]
 pub struct RunSettings {
-    /// The time that ranks: decode, request or end-to-end
+    /// What is timed: decode (the model alone, by its own figure), request (first byte sent to last
+    /// received) or end-to-end (reading the file to the text saved)
     #[arg(long, help_heading = TIMING, default_value_t)]
     pub boundary: Boundary,
 
@@ -124,7 +125,7 @@ pub struct RunSettings {
     #[arg(long, value_name = "N", help_heading = TIMING, value_parser = whole(1..=100_000_u32))]
     pub concurrency: Option<u32>,
 
-    /// Start requests at this mean rate, as seeded Poisson arrivals
+    /// Start requests at random moments (seeded Poisson arrivals), at this mean rate
     #[arg(long, value_name = "PER_SECOND", help_heading = TIMING, value_parser = number(0.001..=1e9))]
     pub rate: Option<f64>,
 

@@ -17,7 +17,8 @@ pub struct DegradeSettings {
     /// pink, fan, rumble or audio files [default: pink]
     #[arg(long = "noise", value_name = "NOISE,...")]
     pub noises: Vec<String>,
-    /// Active speech over noise, in dB; `clean` adds a copy with no noise [default: 20,12,6,0]
+    /// Signal-to-noise ratios: how many decibels louder the speech is than the noise; `clean`
+    /// adds a copy with no noise [default: 20,12,6,0]
     #[arg(long = "snr", value_name = "DB,...", value_delimiter = ',')]
     #[arg(allow_hyphen_values = true, value_parser = snr)]
     pub snrs_db: Vec<Option<f64>>,

@@ -76,11 +76,22 @@ impl Corpus {
         speakers::complete(path, &mut corpus.recordings)?;
         private::require_tags(path, &corpus, options)?;
         corpus.warnings.extend(empty_references(&corpus.recordings));
-        corpus.warnings.extend(untranscribed(&corpus.recordings));
+
         if corpus.name.is_empty() {
             corpus.name = default_name(path);
         }
         Ok(corpus)
+    }
+
+    /// A warning of the recordings that have no reference.
+    pub fn untranscribed(&self) -> Option<String> {
+        // Turns without words are a reference for DER.
+        let is_bare = |each: &&Recording| each.text.is_none() && each.segments.is_empty();
+        let ids = Vec::from_iter(self.recordings.iter().filter(is_bare).map(|each| &each.id));
+        let (bare, all, some) = (ids.len(), self.recordings.len(), short_list(&ids));
+        (bare > 0).then(|| {
+            format!("{bare} of {all} recordings are not transcribed, and so not scored: {some}")
+        })
     }
 
     /// Takes the language that all its recordings have, if they do.
@@ -107,20 +118,6 @@ fn default_name(path: &Path) -> String {
         _ => Some(stem.as_ref()),
     };
     name.unwrap_or(OsStr::new("corpus")).to_string_lossy().into_owned()
-}
-
-fn untranscribed(recordings: &[Recording]) -> Option<String> {
-    // Turns without words are a reference for DER.
-    let is_bare = |each: &&Recording| each.text.is_none() && each.segments.is_empty();
-    let ids = recordings.iter().filter(is_bare).map(|each| &each.id);
-    let (ids, all) = (Vec::from_iter(ids), recordings.len());
-    (!ids.is_empty()).then(|| {
-        format!(
-            "not transcribed, and so not scored, are {} of {all}: {}",
-            ids.len(),
-            short_list(&ids)
-        )
-    })
 }
 
 /// An empty text may also be one that nobody has filled in yet.

@@ -92,7 +92,7 @@ impl Environment {
         Ok(Some(Environment { folder, packages, script }))
     }
 
-    fn is_ready(&self) -> bool {
+    pub fn is_ready(&self) -> bool {
         // The interpreter is a link, and what it points to may have been removed.
         self.folder.join(READY).exists() && self.folder.join(VENV_PYTHON).exists()
     }

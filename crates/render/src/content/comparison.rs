@@ -5,11 +5,17 @@ use asrmark_summary::{
     MetricChange, Side,
 };
 use asrmark_text::metrics::speakers::TICKS_PER_S;
+use asrmark_types::fold::{Fold, fold};
 
-use super::{capitalised, groups, live, metrics, rate, why_untested};
+use super::glossary as means;
+use super::{groups, live, metrics, rate, why_untested};
 use crate::clean::shorten;
-use crate::document::{Block, Entry, NOT_MEASURED, Section, Table};
+use crate::document::{Block, Entry, NOT_MEASURED, Overview, Section, Table, TableBuilder};
 use crate::figures::{count, p_value, percent, points, points_interval, round, short_list, time};
+
+type Columns<'a> = TableBuilder<&'a EngineChange>;
+
+const GATE: &str = "Whether the engine is no worse than in the base run, by the limits above.";
 
 pub fn comparison(comparison: &Comparison) -> [Section; 2] {
     let mut blocks = verdict(comparison);
@@ -19,7 +25,7 @@ pub fn comparison(comparison: &Comparison) -> [Section; 2] {
     blocks.extend(terms(comparison));
     blocks.extend(speed(comparison));
     blocks.extend(calls(comparison));
-    blocks.extend(models(comparison));
+
     let changed = |engine| changed(engine, comparison.ranked_by);
     let changed = comparison.engines.iter().flat_map(changed).collect();
     [
@@ -29,24 +35,68 @@ pub fn comparison(comparison: &Comparison) -> [Section; 2] {
 }
 
 fn verdict(comparison: &Comparison) -> Vec<Block> {
+    let list = |all: &[String]| {
+        let all = folded(comparison, all, Fold::Lossless);
+        Some(Vec::from_iter(all.into_iter().map(Entry::from))).filter(|all| !all.is_empty())
+    };
+    let mut blocks = vec![lead(comparison)];
+    blocks.extend(list(&reasons(comparison)).map(Block::List));
+    blocks.push(Block::Note(gate(comparison)));
+    blocks.extend(list(&cautions(comparison)).map(Block::Cautions));
+    blocks
+}
+
+/// The result on one screen.
+pub fn overview(comparison: &Comparison) -> Overview {
+    let Comparison { engines, thresholds, ranked_by, named_metrics, .. } = comparison;
+    let mut table = change(
+        Table::of(engines)
+            .text("Engine", means::ENGINE, |e| e.name.clone())
+            .text("Gate", GATE, outcome),
+        comparison,
+    );
+    for &metric in named_metrics.iter().filter(|metric| *metric != ranked_by) {
+        table = rates(table, metric);
+    }
+    let is_gated = thresholds.max_slowdown.is_some();
+    let table = capacity(if is_gated { slowdown(table) } else { table });
+    let extras = [
+        covered(Table::of(engines), comparison),
+        slowdown(Table::of(engines.iter().filter(|_| !is_gated))),
+    ];
+    let mut cautions = folded(comparison, &cautions(comparison), Fold::Short);
+    cautions.extend(untested(comparison));
+    Overview {
+        verdict: vec![lead(comparison)],
+        reasons: folded(comparison, &reasons(comparison), Fold::Short),
+        scope: gate(comparison),
+        table: table.build(),
+        extras: extras.map(TableBuilder::build).into(),
+        lines: Vec::new(),
+        cautions,
+    }
+}
+
+fn lead(comparison: &Comparison) -> Block {
     let regressed = comparison.engines.iter().filter(|engine| !engine.regressions.is_empty());
-    let lead = match regressed.clone().map(|engine| &engine.name).collect::<Vec<_>>() {
+    Block::Lead(match Vec::from_iter(regressed.map(|engine| &engine.name)) {
         _ if comparison.passed => "Passed: no regression.".into(),
         engines => format!("Failed: a regression in {}.", short_list(&engines)),
-    };
-    let reasons: Vec<String> = regressed
-        .flat_map(|engine| engine.regressions.iter().map(|why| format!("{}: {why}", engine.name)))
-        .collect();
-    let mut blocks = vec![Block::Lead(lead)];
-    blocks.extend(
-        (!reasons.is_empty()).then(|| Block::List(reasons.into_iter().map(Into::into).collect())),
-    );
-    blocks.push(Block::Note(gate(comparison)));
-    blocks.extend(
-        (!comparison.notes.is_empty())
-            .then(|| Block::Cautions(comparison.notes.iter().cloned().map(Into::into).collect())),
-    );
-    blocks
+    })
+}
+
+fn reasons(Comparison { engines, .. }: &Comparison) -> Vec<String> {
+    let all = engines.iter().flat_map(|e| e.regressions.iter().map(move |why| (&e.name, why)));
+    all.map(|(name, why)| format!("{name}: {why}")).collect()
+}
+
+fn cautions(Comparison { notes, engines, .. }: &Comparison) -> Vec<String> {
+    notes.iter().map(|note| note.to_string()).chain(engines.iter().filter_map(new_model)).collect()
+}
+
+fn folded(comparison: &Comparison, all: &[String], how: Fold) -> Vec<String> {
+    let names = Vec::from_iter(comparison.engines.iter().map(|engine| &engine.name));
+    fold(all, &names, "engine", how).into_iter().map(|folded| folded.text).collect()
 }
 
 fn gate(Comparison { thresholds, corpus, rules, ranked_by, .. }: &Comparison) -> String {
@@ -57,7 +107,7 @@ fn gate(Comparison { thresholds, corpus, rules, ranked_by, .. }: &Comparison) ->
     let significant = if thresholds.max_wer_increase.is_none() { "significant or " } else { "" };
     let errors = format!(
         "a rise in {} that is {significant}over {most} (overall or in any one language)",
-        ranked_by.name()
+        means::spelt_out(*ranked_by)
     );
     let time =
         thresholds.max_slowdown.map(|most| format!(", over {most} times the base run's time"));
@@ -76,32 +126,67 @@ fn both(engine: &EngineChange, figure: impl Fn(&Side) -> Option<String>) -> Opti
 }
 
 fn accuracy(comparison: &Comparison) -> Vec<Block> {
-    let Comparison { corpus, statistics, engines, ranked_by, .. } = comparison;
     let mut note = "Each figure is base → new.".to_owned();
-    if engines.iter().any(|engine| engine.p.is_some()) {
-        note += &format!(" Paired over {}; p is Holm-adjusted.", groups(statistics));
-    } else if engines.iter().any(|engine| engine.change(*ranked_by).is_some()) {
-        note +=
-            &format!(" No change can be tested: {}.", why_untested(corpus, statistics, *ranked_by));
+    if comparison.engines.iter().any(|engine| engine.p.is_some()) {
+        note += &format!(" Paired over {}; p is Holm-adjusted.", groups(&comparison.statistics));
     }
-    Table::of(&comparison.engines)
-        .text("Engine", |e| e.name.clone())
-        .figures(&capitalised(ranked_by.name()), "", |e| match e.of(*ranked_by) {
+    note.extend(untested(comparison).map(|why| format!(" {why}")));
+    let table = Table::of(&comparison.engines).text("Engine", means::ENGINE, |e| e.name.clone());
+    let table = change(table, comparison).figures("p", "", means::P, |e| e.p.map(p_value));
+    covered(table, comparison).text("Gate", GATE, outcome).titled("Accuracy", &note)
+}
+
+fn untested(
+    Comparison { corpus, statistics, engines, ranked_by, .. }: &Comparison,
+) -> Option<String> {
+    let is_untested = engines.iter().all(|engine| engine.p.is_none())
+        && engines.iter().any(|engine| engine.change(*ranked_by).is_some());
+    let why = why_untested(corpus, statistics, *ranked_by);
+    is_untested.then(|| format!("No change can be tested: {why}."))
+}
+
+fn outcome(engine: &&EngineChange) -> &'static str {
+    match (&engine.base, engine.regressions.is_empty()) {
+        (None, _) => "new",
+        (_, true) => "passed",
+        (_, false) => "FAILED",
+    }
+}
+
+fn rates(table: Columns, metric: Metric) -> Columns {
+    let [title, _] = metrics::title(metric, None);
+    table
+        .figures(&title, "base → new", means::of_metric(metric), |e| match e.of(metric) {
             Some(change) => Some(further_rates(change)),
-            None => both(e, |side| rate(ranked_by.pick(side.wer, side.cer))),
+            None => both(e, |side| rate(metric.pick_any(side.wer, side.cer, None))),
         })
-        .figures("Change", "points", |e| e.change(*ranked_by).map(points))
-        .figures("95% interval", "", |e| e.change_ci95(*ranked_by).map(points_interval))
-        .figures("p", "", |e| e.p.map(p_value))
-        .figures("Covered", &format!("of {}", corpus.recordings), |e| {
-            both(e, |side| Some(side.covered.to_string()))
+        .in_legend()
+}
+
+fn change<'a>(table: Columns<'a>, &Comparison { ranked_by, .. }: &Comparison) -> Columns<'a> {
+    rates(table, ranked_by)
+        .figures("Change", "points", means::CHANGE, |e| e.change(ranked_by).map(points))
+        .figures("95%", "interval", means::INTERVAL, |e| {
+            e.change_ci95(ranked_by).map(points_interval)
         })
-        .text("Gate", |e| match (&e.base, e.regressions.is_empty()) {
-            (None, _) => "new",
-            (_, true) => "passed",
-            (_, false) => "FAILED",
-        })
-        .titled("Accuracy", &note)
+}
+
+fn covered<'a>(table: Columns<'a>, comparison: &Comparison) -> Columns<'a> {
+    let all = format!("of {}", comparison.corpus.recordings);
+    table.figures("Covered", &all, means::COVERED, |e| {
+        both(e, |side| Some(side.covered.to_string()))
+    })
+}
+
+fn slowdown(table: Columns) -> Columns {
+    let meaning = "All new time over all base time: 2× is twice as slow.";
+    table.figures("Slowdown", "", meaning, |e| e.slowdown.map(|ratio| format!("{ratio:.2}×")))
+}
+
+fn capacity(table: Columns) -> Columns {
+    table.figures("Capacity", "", means::CAPACITY, |e| {
+        both(e, |side| live::held(side.live.as_ref()?.capacity.as_ref()?))
+    })
 }
 
 fn parts(Comparison { engines, ranked_by, .. }: &Comparison) -> Vec<Block> {
@@ -112,15 +197,21 @@ fn parts(Comparison { engines, ranked_by, .. }: &Comparison) -> Vec<Block> {
         _ => "language",
     };
     Table::of(engines.iter().flat_map(|e| e.parts().map(move |(name, part)| ((e, name), part))))
-        .text("Engine", |((engine, _), _)| engine.name.clone())
-        .text(&capitalised(kind), |((_, name), _)| (*name).to_owned())
-        .figures("Recordings", "", |(_, part)| part.recordings.to_string())
-        .figures(ranked_by.name(), "", |(_, part)| {
+        .text("Engine", means::ENGINE, |((engine, _), _)| engine.name.clone())
+        .text(
+            &super::capitalised(kind),
+            "The part of the recordings that the row is about.",
+            |((_, name), _)| (*name).to_owned(),
+        )
+        .figures("Recordings", "", means::RECORDINGS, |(_, part)| part.recordings.to_string())
+        .figures(ranked_by.name(), "", means::of_metric(*ranked_by), |(_, part)| {
             Some(format!("{} → {}", percent(part.base_rate?), percent(part.new_rate?)))
         })
-        .figures("Change", "points", |(_, part)| part.change.map(points))
-        .figures("95% interval", "", |(_, part)| part.change_ci95.map(points_interval))
-        .figures("p", "", |(_, part)| part.p.map(p_value))
+        .figures("Change", "points", means::CHANGE, |(_, part)| part.change.map(points))
+        .figures("95% interval", "", means::INTERVAL, |(_, part)| {
+            part.change_ci95.map(points_interval)
+        })
+        .figures("p", "", means::P, |(_, part)| part.p.map(p_value))
         .titled(&format!("By {kind}"), "")
 }
 
@@ -131,16 +222,20 @@ fn further(Comparison { engines, ranked_by, .. }: &Comparison) -> Vec<Block> {
         false => "These decide the gate only if --metrics names them without wer and cer.",
     };
     Table::of(rows.filter(|(_, change)| change.metric != *ranked_by))
-        .text("Engine", |(engine, _)| engine.name.clone())
-        .text("Metric", |(_, change)| {
+        .text("Engine", means::ENGINE, |(engine, _)| engine.name.clone())
+        .text("Metric", means::METRIC, |(_, change)| {
             let [title, qualifier] = metrics::title(change.metric, change.collar_s);
             Entry::new(title, qualifier)
         })
-        .figures("Rate", "", |(_, change)| further_rates(change))
-        .figures("Change", "points", |(_, change)| change.change.map(points))
-        .figures("95% interval", "", |(_, change)| change.change_ci95.map(points_interval))
-        .figures("p", "", |(_, change)| change.p.map(p_value))
-        .titled("Beyond WER", note)
+        .figures("Rate", "", "The rate in the base run, then in the new one.", |(_, change)| {
+            further_rates(change)
+        })
+        .figures("Change", "points", means::CHANGE, |(_, change)| change.change.map(points))
+        .figures("95% interval", "", means::INTERVAL, |(_, change)| {
+            change.change_ci95.map(points_interval)
+        })
+        .figures("p", "", means::P, |(_, change)| change.p.map(p_value))
+        .titled("Other kinds of error", note)
 }
 
 fn further_rates(change: &MetricChange) -> String {
@@ -156,12 +251,14 @@ fn terms(Comparison { engines, .. }: &Comparison) -> Vec<Block> {
     let mut sides = engines.iter().flat_map(|engine| [&engine.new, &engine.base]).flatten();
     let Some(said) = sides.find_map(|side| side.terms) else { return Vec::new() };
     Table::of(engines)
-        .text("Engine", |e| e.name.clone())
-        .figures("Exact", &format!("of {}", said.total), |e| {
+        .text("Engine", means::ENGINE, |e| e.name.clone())
+        .figures("Exact", &format!("of {}", said.total), means::EXACT_TERMS, |e| {
             both(e, |side| Some(side.terms?.exact.to_string()))
         })
-        .figures("Change", "points", |e| e.exact_terms_change.map(points))
-        .figures("95% interval", "", |e| e.exact_terms_change_ci95.map(points_interval))
+        .figures("Change", "points", means::CHANGE, |e| e.exact_terms_change.map(points))
+        .figures("95% interval", "", means::INTERVAL, |e| {
+            e.exact_terms_change_ci95.map(points_interval)
+        })
         .titled("Terms", "The change is in the share written exactly. It does not decide the gate.")
 }
 
@@ -170,14 +267,19 @@ fn speed(comparison: &Comparison) -> Vec<Block> {
         true => "The caller's wait".into(),
         false => format!("Time at the {} boundary", comparison.boundary),
     };
-    Table::of(&comparison.engines)
-        .text("Engine", |e| e.name.clone())
-        .figures("Median", "", |e| both(e, |side| side.median_ms.map(time)))
-        .figures("RTF total ↓", "", |e| {
+    let table = Table::of(&comparison.engines)
+        .text("Engine", means::ENGINE, |e| e.name.clone())
+        .figures(
+            "Median",
+            "",
+            &means::median(if comparison.live { means::WAIT } else { super::speed::ONE_RECORDING }),
+            |e| both(e, |side| side.median_ms.map(time)),
+        )
+        .figures("RTF total ↓", "", means::RTF_TOTAL, |e| {
             both(e, |side| side.rtf_total.map(crate::figures::number))
-        })
-        .figures("Slowdown", "", |e| e.slowdown.map(|ratio| format!("{ratio:.2}×")))
-        .figures("95% interval", "", |e| {
+        });
+    slowdown(table)
+        .figures("95% interval", "", means::INTERVAL, |e| {
             e.slowdown_ci95.map(|[low, high]| format!("{low:.2}–{high:.2}×"))
         })
         .titled(
@@ -196,29 +298,28 @@ fn calls(Comparison { engines, thresholds, .. }: &Comparison) -> Vec<Block> {
          and over 5 points more of the turns cut off or missed.",
         round(100.0 * most)
     );
-    Table::of(engines)
-        .text("Engine", |e| e.name.clone())
-        .figures("Capacity", "", |e| {
-            both(e, |side| live::held(side.live.as_ref()?.capacity.as_ref()?))
+    capacity(Table::of(engines).text("Engine", means::ENGINE, |e| e.name.clone()))
+        .figures("Within", "budget", means::WITHIN_BUDGET, |e| {
+            load(e, |load| load.within_budget.map(percent))
         })
-        .figures("Within", "budget", |e| load(e, |load| load.within_budget.map(percent)))
-        .figures("First text", "median", |e| load(e, |load| live::median(load.first_text)))
-        .figures("End of turn", "median", |e| load(e, |load| live::median(live::delay(load))))
-        .figures("Turns", "cut off", |e| load(e, |load| Some(load.cut_off_turns().to_string())))
-        .figures("Turns", "missed", |e| {
+        .figures("First text", "median", &means::median(means::FIRST_TEXT), |e| {
+            load(e, |load| live::median(load.first_text))
+        })
+        .figures("End of turn", "median", &means::median(means::TURN_END), |e| {
+            load(e, |load| live::median(live::delay(load)))
+        })
+        .figures("Turns", "cut off", means::CUT_OFF, |e| {
+            load(e, |load| Some(load.cut_off_turns().to_string()))
+        })
+        .figures("Turns", "missed", means::MISSED_TURNS, |e| {
             load(e, |load| Some(load.endpointing.as_ref()?.counts.missed.to_string()))
         })
         .titled("Live calls", &note)
 }
 
-fn models(comparison: &Comparison) -> Option<Block> {
-    let change = |engine: &EngineChange| {
-        let (base, new) =
-            (engine.base.as_ref()?.model.as_ref()?, engine.new.as_ref()?.model.as_ref()?);
-        (base != new).then(|| format!("The model of {} changed from {base} to {new}.", engine.name))
-    };
-    let changes: Vec<String> = comparison.engines.iter().filter_map(change).collect();
-    (!changes.is_empty()).then(|| Block::List(changes.into_iter().map(Into::into).collect()))
+fn new_model(engine: &EngineChange) -> Option<String> {
+    let (base, new) = (engine.base.as_ref()?.model.as_ref()?, engine.new.as_ref()?.model.as_ref()?);
+    (base != new).then(|| format!("The model of {} changed: from {base} to {new}.", engine.name))
 }
 
 fn changed(engine: &EngineChange, metric: Metric) -> Vec<Block> {

@@ -1,16 +1,24 @@
 //! Live calls: how soon the text comes, and how many calls an engine holds.
 
-use asrmark_summary::{Capacity, CapacityLevel, Engine, Load, Spread, Summary, WordTimesSource};
+use asrmark_summary::{
+    Capacity, CapacityLevel, Engine, Load, Metric, Spread, Summary, WordTimesSource,
+};
 
-use super::{Depth, by_engine, rate, sentence, turn_ends};
+use super::glossary as means;
+use super::{by_engine, rate, sentence, turn_ends};
 use crate::document::{Block, Entry, Table};
 use crate::figures::{bytes, count, percent, time};
 
-pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
+const WORD_LATENCY: &str =
+    "From the end of a word until it stands in the text, right and for good.";
+const UPDATE_GAP: &str = "The time between one change of the text and the next.";
+const PACING: &str = "How late asrmark itself was in sending audio. It should be near zero.";
+
+pub fn blocks(summary: &Summary) -> Vec<Block> {
     let mut blocks = latency(summary);
     blocks.extend(turn_ends::blocks(summary));
     blocks.extend(words(summary));
-    blocks.extend(updates(summary, depth));
+    blocks.extend(updates(summary));
     blocks.extend(summary.engines.iter().flat_map(capacity));
     blocks
 }
@@ -61,17 +69,17 @@ pub fn max(spread: Option<Spread>) -> Option<String> {
 
 fn latency(summary: &Summary) -> Vec<Block> {
     by_engine(summary, load)
-        .figures("Calls", "", |(_, load)| load.calls.to_string())
-        .figures("Turns", "", |(_, load)| load.turns.to_string())
-        .figures("Failed", "", |(_, load)| load.failed_turns.to_string())
-        .figures("WER", "", |(_, load)| rate(load.wer))
-        .figures("Wait", "median", |(_, load)| median(load.final_from_speech_end))
-        .figures("Wait", "p95", |(_, load)| p95(load.final_from_speech_end))
-        .figures("Wait", "max", |(_, load)| max(load.final_from_speech_end))
-        .figures("First", "median", |(_, load)| median(load.first_text))
-        .figures("First", "p95", |(_, load)| p95(load.first_text))
-        .figures("First", "max", |(_, load)| max(load.first_text))
-        .figures("Within", "budget", |(_, load)| load.within_budget.map(percent))
+        .figures("Calls", "", means::CALLS, |(_, load)| load.calls.to_string())
+        .figures("Turns", "", means::TURNS, |(_, load)| load.turns.to_string())
+        .figures("Failed", "", means::FAILED_TURNS, |(_, load)| load.failed_turns.to_string())
+        .figures("WER", "", means::of_metric(Metric::Wer), |(_, load)| rate(load.wer))
+        .figures("Wait", "median", &means::median(means::WAIT), |(_, load)| median(load.final_from_speech_end))
+        .figures("Wait", "p95", &means::percentile(95, means::WAIT), |(_, load)| p95(load.final_from_speech_end))
+        .figures("Wait", "max", &means::longest(means::WAIT), |(_, load)| max(load.final_from_speech_end))
+        .figures("First", "median", &means::median(means::FIRST_TEXT), |(_, load)| median(load.first_text))
+        .figures("First", "p95", &means::percentile(95, means::FIRST_TEXT), |(_, load)| p95(load.first_text))
+        .figures("First", "max", &means::longest(means::FIRST_TEXT), |(_, load)| max(load.first_text))
+        .figures("Within", "budget", means::WITHIN_BUDGET, |(_, load)| load.within_budget.map(percent))
         .titled(
             "Live latency",
             "Wait is the caller's, from the end of the speech. First is the wait for any text, from \
@@ -91,36 +99,75 @@ fn words(summary: &Summary) -> Vec<Block> {
         None => {
             "Word latency needs the times of words, from the references or from one engine.".into()
         }
-    } + " UPWR is the words taken back, over the final words.";
+    } + " UPWR, the unstable partial word ratio, is the words taken back over the final words.";
     by_engine(summary, load)
-        .figures("Word latency", "median", |(_, load)| median(load.word_latency))
-        .figures("Word latency", "p95", |(_, load)| p95(load.word_latency))
-        .figures("Word latency", "max", |(_, load)| max(load.word_latency))
-        .figures("Words", "timed", |(_, load)| Some(load.words?.timed.to_string()))
-        .figures("Words", "misheard", |(_, load)| Some(load.words?.misheard.to_string()))
-        .figures("Words", "untimed", |(_, load)| Some(load.words?.untimed.to_string()))
-        .figures("UPWR", "", |(_, load)| load.upwr.map(percent))
+        .figures("Word latency", "median", &means::median(WORD_LATENCY), |(_, load)| {
+            median(load.word_latency)
+        })
+        .figures("Word latency", "p95", &means::percentile(95, WORD_LATENCY), |(_, load)| {
+            p95(load.word_latency)
+        })
+        .figures("Word latency", "max", &means::longest(WORD_LATENCY), |(_, load)| {
+            max(load.word_latency)
+        })
+        .figures("Words", "timed", "Words whose latency could be measured.", |(_, load)| {
+            Some(load.words?.timed.to_string())
+        })
+        .figures(
+            "Words",
+            "misheard",
+            "Words that were wrong or missing, and so have no latency.",
+            |(_, load)| Some(load.words?.misheard.to_string()),
+        )
+        .figures(
+            "Words",
+            "untimed",
+            "Words that were heard right, but whose time of speaking is not known.",
+            |(_, load)| Some(load.words?.untimed.to_string()),
+        )
+        .figures(
+            "UPWR",
+            "",
+            "Unstable partial word ratio: words that were shown and then taken back, over the \
+             final words. Lower is steadier.",
+            |(_, load)| load.upwr.map(percent),
+        )
         .titled("Word by word", &note)
 }
 
-fn updates(summary: &Summary, depth: Depth) -> Vec<Block> {
-    let full = depth == Depth::Full;
-    let mut note = "Pacing error is the harness's own lateness in sending audio.".to_owned();
+fn updates(summary: &Summary) -> Vec<Block> {
+    let mut note = "Pacing error is asrmark's own lateness in sending audio.".to_owned();
     if summary.engines.iter().filter_map(load).any(|load| final_text(load).is_some()) {
         note += " Final runs from the end of the audio to the message that finishes the turn.";
     }
     by_engine(summary, load)
-        .figures("Final", "median", |(_, load)| median(final_text(load)))
-        .figures("Final", "p95", |(_, load)| p95(final_text(load)))
-        .figures("Final", "max", |(_, load)| max(final_text(load)))
-        .figures("Text trails by", "median", |(_, load)| median(load.lag))
-        .figures("Update gap", "median", |(_, load)| median(load.update_gap))
-        .figures("Update gap", "max", |(_, load)| max(load.update_gap).filter(|_| full))
-        .figures("Partials", "taken back", |(_, load)| load.revision_rate.map(percent))
-        .figures("Pacing error", "p99", |(_, load)| {
-            load.pacing_error?.p99_ms.map(time).filter(|_| full)
+        .figures("Final", "median", &means::median(means::FINAL), |(_, load)| {
+            median(final_text(load))
         })
-        .figures("Pacing error", "max", |(_, load)| max(load.pacing_error))
+        .figures("Final", "p95", &means::percentile(95, means::FINAL), |(_, load)| {
+            p95(final_text(load))
+        })
+        .figures("Final", "max", &means::longest(means::FINAL), |(_, load)| max(final_text(load)))
+        .figures(
+            "Text trails by",
+            "median",
+            &means::median("How far the text lags behind the audio that was sent."),
+            |(_, load)| median(load.lag),
+        )
+        .figures("Update gap", "median", &means::median(UPDATE_GAP), |(_, load)| {
+            median(load.update_gap)
+        })
+        .figures("Update gap", "max", &means::longest(UPDATE_GAP), |(_, load)| max(load.update_gap))
+        .figures(
+            "Partials",
+            "taken back",
+            "The share of interim texts that the next one partly took back.",
+            |(_, load)| load.revision_rate.map(percent),
+        )
+        .figures("Pacing error", "p99", &means::percentile(99, PACING), |(_, load)| {
+            load.pacing_error?.p99_ms.map(time)
+        })
+        .figures("Pacing error", "max", &means::longest(PACING), |(_, load)| max(load.pacing_error))
         .titled("How the text arrives", &note)
 }
 
@@ -153,24 +200,53 @@ fn capacity(engine: &Engine) -> Vec<Block> {
         held(capacity).unwrap_or("none can be named".into())
     );
     let mut blocks = Table::of(&capacity.levels)
-        .figures("Calls", "", |level| level.load.calls.to_string())
-        .figures("Turns", "", |level| level.load.turns.to_string())
-        .figures("Failed", "", |level| level.load.failed_turns.to_string())
-        .figures("WER", "", |level| rate(level.load.wer))
-        .figures("First", "median", |level| median(level.load.first_text))
-        .figures("Wait", "median", |level| median(level.load.final_from_speech_end))
-        .figures("Final", "median", |level| median(final_text(&level.load)))
-        .figures("Final", "p95", |level| p95(final_text(&level.load)))
-        .figures("Final", "max", |level| max(final_text(&level.load)))
-        .figures("End of turn", "median", |level| median(delay(&level.load)))
-        .figures("End of turn", "max", |level| max(delay(&level.load)))
-        .figures("Missed", "", |level| {
+        .figures("Calls", "", means::CALLS, |level| level.load.calls.to_string())
+        .figures("Turns", "", means::TURNS, |level| level.load.turns.to_string())
+        .figures("Failed", "", means::FAILED_TURNS, |level| level.load.failed_turns.to_string())
+        .figures("WER", "", means::of_metric(Metric::Wer), |level| rate(level.load.wer))
+        .figures("First", "median", &means::median(means::FIRST_TEXT), |level| {
+            median(level.load.first_text)
+        })
+        .figures("Wait", "median", &means::median(means::WAIT), |level| {
+            median(level.load.final_from_speech_end)
+        })
+        .figures("Final", "median", &means::median(means::FINAL), |level| {
+            median(final_text(&level.load))
+        })
+        .figures("Final", "p95", &means::percentile(95, means::FINAL), |level| {
+            p95(final_text(&level.load))
+        })
+        .figures("Final", "max", &means::longest(means::FINAL), |level| {
+            max(final_text(&level.load))
+        })
+        .figures("End of turn", "median", &means::median(means::TURN_END), |level| {
+            median(delay(&level.load))
+        })
+        .figures("End of turn", "max", &means::longest(means::TURN_END), |level| {
+            max(delay(&level.load))
+        })
+        .figures("Missed", "", means::MISSED_TURNS, |level| {
             Some(level.load.endpointing.as_ref()?.counts.missed.to_string())
         })
-        .figures("Within", "budget", |level| level.load.within_budget.map(percent))
-        .figures("Memory", "", |level| level.load.memory_bytes.map(bytes))
-        .figures("GPU", "memory", |level| level.load.gpu_memory_bytes.map(bytes))
-        .figures("Held", "", |level| if level.passed { "yes" } else { "no" })
+        .figures("Within", "budget", means::WITHIN_BUDGET, |level| {
+            level.load.within_budget.map(percent)
+        })
+        .figures("Memory", "", "The most memory that the engine used under this load.", |level| {
+            level.load.memory_bytes.map(bytes)
+        })
+        .figures(
+            "GPU",
+            "memory",
+            "The most memory that it used on the graphics card (GPU).",
+            |level| level.load.gpu_memory_bytes.map(bytes),
+        )
+        .figures(
+            "Held",
+            "",
+            "Whether it coped: no turn failed, 95% were within the budget, and its word error \
+             rate rose by two points at most.",
+            |level| if level.passed { "yes" } else { "no" },
+        )
         .best(|level| Some(level.load.calls) == capacity.calls)
         .titled(&heading, "");
     let unnamed = capacity

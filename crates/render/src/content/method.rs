@@ -6,19 +6,18 @@ use asrmark_journal::Hardware;
 use asrmark_summary::{Engine, Failure, InputCheck, Report, RunInfo, Setup, Summary};
 use serde_json::Value;
 
-use super::{Depth, groups, ranking, speed, verdict};
+use super::glossary as means;
+use super::{groups, ranking, speed, verdict};
 use crate::clean::shorten;
 use crate::document::{Block, Entry, Table};
 use crate::evidence::Evidence;
 use crate::figures::{bytes, count, minutes, short_list, value};
 
-pub fn blocks(Report { summary, details }: &Report, depth: Depth) -> Vec<Block> {
-    let mut blocks = failures(&details.failures, depth);
-    blocks.extend(summary.apart.iter().flat_map(|other| apart(other, depth)));
-    if depth == Depth::Brief {
-        blocks.extend(summary.run.as_ref().map(|run| Block::Facts(setting_in_brief(summary, run))));
-        return blocks;
-    }
+const MOST_KINDS_OF_FAILURE: usize = 100;
+
+pub fn blocks(Report { summary, details }: &Report) -> Vec<Block> {
+    let mut blocks = failures(&details.failures);
+    blocks.extend(summary.apart.iter().flat_map(apart));
     blocks.extend([Block::Heading("As it was run".into()), Block::Facts(facts(summary))]);
     blocks.extend(engines(summary));
     blocks.extend([
@@ -43,7 +42,7 @@ fn commands(run: &RunInfo) -> Vec<Block> {
 }
 
 /// One row for each engine and error, commonest first.
-fn failures(failures: &[Failure], depth: Depth) -> Vec<Block> {
+fn failures(failures: &[Failure]) -> Vec<Block> {
     let mut alike: BTreeMap<(&str, &str), Vec<&Failure>> = BTreeMap::new();
     for failure in failures {
         alike.entry((&failure.engine, &failure.error)).or_default().push(failure);
@@ -51,24 +50,28 @@ fn failures(failures: &[Failure], depth: Depth) -> Vec<Block> {
     let mut kinds: Vec<Vec<&Failure>> = alike.into_values().collect();
     kinds.sort_by_key(|kind| std::cmp::Reverse(kind.len()));
 
-    let full = depth == Depth::Full;
-    let most = if full { 100 } else { 5 };
-    let unlisted: usize = kinds.iter().skip(most).map(Vec::len).sum();
+    let unlisted: usize = kinds.iter().skip(MOST_KINDS_OF_FAILURE).map(Vec::len).sum();
     let note = match unlisted {
-        0 if full => "The journal, raw.jsonl, holds each answer as it came.".into(),
-        0 => String::new(),
+        0 => "The journal, raw.jsonl, holds each answer as it came.".into(),
+
         _ => format!("{unlisted} more are in the journal, raw.jsonl, with each answer as it came."),
     };
-    Table::of(kinds.iter().take(most))
-        .text("Engine", |kind| kind[0].engine.clone())
-        .figures("Attempts", "", |kind| {
-            let own = Evidence::find("failures", &kind[0].engine).with("error", &kind[0].error);
-            let has_recording = kind.iter().any(|failure| !failure.recording.is_empty());
-            Entry::from(attempts(kind)).leading_to(has_recording.then_some(own))
-        })
-        .text("Error", |kind| shorten(&kind[0].error, 300).into_owned())
-        .text("Recordings", |kind| full.then(|| recordings(kind)))
-        .text("First answer", |kind| answer(kind[0]).filter(|_| full))
+    Table::of(kinds.iter().take(MOST_KINDS_OF_FAILURE))
+        .text("Engine", means::ENGINE, |kind| kind[0].engine.clone())
+        .figures(
+            "Attempts",
+            "",
+            "How many calls ended in this error. A warm-up is a practice call, and is not \
+             scored.",
+            |kind| {
+                let own = Evidence::find("failures", &kind[0].engine).with("error", &kind[0].error);
+                let has_recording = kind.iter().any(|failure| !failure.recording.is_empty());
+                Entry::from(attempts(kind)).leading_to(has_recording.then_some(own))
+            },
+        )
+        .text("Error", "What went wrong.", |kind| shorten(&kind[0].error, 300).into_owned())
+        .text("Recordings", "The recordings on which it happened.", |kind| recordings(kind))
+        .text("First answer", "What the engine sent back the first time.", |kind| answer(kind[0]))
         .titled("Failed attempts", &note)
 }
 
@@ -103,29 +106,15 @@ fn answer(failure: &Failure) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join(" "))
 }
 
-fn apart(summary: &Summary, depth: Depth) -> Vec<Block> {
+fn apart(summary: &Summary) -> Vec<Block> {
     let why = summary.apart_because.as_deref().unwrap_or("other conditions");
     let mut blocks = vec![
         Block::Heading(format!("Kept apart: {}", why.trim_end_matches('.'))),
         Block::Note(verdict::scope(summary)),
     ];
-    blocks.extend(ranking::table(summary, depth));
+    blocks.extend(ranking::table(summary));
     blocks.extend(super::cautions::block(summary));
     blocks.into_iter().map(Block::without_evidence).collect()
-}
-
-fn model(engine: &Engine) -> Option<String> {
-    Some(engine.setup.as_ref()?.model.as_ref()?.to_string()).filter(|model| !model.is_empty())
-}
-
-fn setting_in_brief(summary: &Summary, run: &RunInfo) -> Vec<(String, String)> {
-    let models = summary
-        .engines
-        .iter()
-        .filter_map(|engine| Some((format!("Model of {}", engine.name), model(engine)?)));
-    models
-        .chain(run.hardware.iter().map(|machine| ("Measured on".into(), hardware(machine))))
-        .collect()
 }
 
 fn hardware(machine: &Hardware) -> String {
@@ -148,15 +137,23 @@ fn facts(summary: &Summary) -> Vec<(String, String)> {
         ("Corpus", Some(corpus.name.clone()).filter(|name| !name.is_empty())),
         ("Size", Some(size.into_iter().flatten().collect::<Vec<_>>().join(", "))),
         ("Language", corpus.language.clone()),
-        ("Audio SHA-256", corpus.sha256.clone()),
-        ("References SHA-256", corpus.references_sha256.clone()),
+        ("Audio checksum (SHA-256)", corpus.sha256.clone()),
+        ("References checksum (SHA-256)", corpus.references_sha256.clone()),
         ("Text rules", Some(summary.rules.clone())),
-        ("Ranking", Some("Lowest WER, then lowest CER, then lowest median time. Only an engine with a result for every recording, on the right input, is ranked.".into())),
+        ("Ranking", Some(ranking_rule(summary))),
         ("Independent groups", Some(groups(statistics))),
         ("Intervals and tests", Some(statistics.method.clone())),
     ];
     facts.extend(summary.run.iter().flat_map(run_facts));
     facts.into_iter().filter_map(|(name, text)| Some((name.into(), text?))).collect()
+}
+
+fn ranking_rule(summary: &Summary) -> String {
+    format!(
+        "The lowest {} is first. Fewer character errors break a tie, and then the lower median \
+         time. Only an engine with a result for every recording, on the right input, is ranked.",
+        means::spelt_out(summary.ranked_by)
+    )
 }
 
 fn run_facts(run: &RunInfo) -> Vec<(&'static str, Option<String>)> {
@@ -165,7 +162,8 @@ fn run_facts(run: &RunInfo) -> Vec<(&'static str, Option<String>)> {
         Some(live) => live.to_string(),
         None => format!("whole files, {}", speed::load(conditions)),
     };
-    let mut boundary = format!("{}: {}", conditions.boundary, speed::meaning(conditions.boundary));
+    let mut boundary =
+        format!("{}: {}", conditions.boundary, means::of_boundary(conditions.boundary));
     if conditions.live.is_some() {
         boundary += ", for whole files. A live turn's waits count from when its audio was due";
     }
@@ -185,7 +183,7 @@ fn run_facts(run: &RunInfo) -> Vec<(&'static str, Option<String>)> {
         ("Started", run.started_at.as_deref().map(to_the_second)),
         ("asrmark", Some(run.asrmark_versions.join(", "))),
     ];
-    facts.extend(run.hardware.iter().map(|machine| ("Harness hardware", Some(hardware(machine)))));
+    facts.extend(run.hardware.iter().map(|machine| ("Measured on", Some(hardware(machine)))));
     facts
 }
 
@@ -255,14 +253,15 @@ fn limits(summary: &Summary) -> Vec<String> {
         speed::declared(summary, engine).is_some_and(|times| times.spread.p95_ms.is_none())
     };
     if summary.engines.iter().any(no_tail) {
-        limits.push("The tail of the times: p95 needs 60 recordings, and p99 needs 300.".into());
+        limits.push("How slow the slowest calls are: the 95th percentile needs 60 recordings, and the 99th \
+             needs 300.".into());
     }
     let unverified =
         summary.engines.iter().filter(|engine| engine.input_check == Some(InputCheck::Unverified));
     let unverified: Vec<&str> = unverified.map(|engine| engine.name.as_str()).collect();
     if !unverified.is_empty() {
         limits.push(format!(
-            "That the audio reached the model unchanged in {}: no hash confirms it.",
+            "That the audio reached the model unchanged in {}: no checksum confirms it.",
             short_list(&unverified)
         ));
     }

@@ -4,46 +4,45 @@ use std::collections::BTreeMap;
 
 use asrmark_summary::{Engine, Lack, Metric, MetricVerdict, Pair, Spread, Summary, WordTimes};
 use asrmark_text::metrics::Mark;
+use asrmark_types::message::listed;
 
+use super::glossary as means;
 use super::tags::certainty;
-use super::{Depth, by_engine, groups, sentence};
+use super::{by_engine, groups};
 use crate::clean::shorten;
 use crate::document::{Block, Cell, Entry, Table};
 use crate::evidence::Evidence;
 use crate::figures::{interval, p_value, percent, points, points_interval, round, time};
 
-/// With more metrics than this, a terminal has no room for their intervals.
-const MOST_INTERVALS_IN_BRIEF: usize = 3;
 const MOST_EXAMPLES: usize = 8;
+const INVENTED: &str = "Numbers that were written where none was said.";
+const START: &str = "How far off the start of a word is.";
+const END: &str = "How far off the end of a word is.";
 
-pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
-    let mut blocks = table(summary, depth);
-    blocks.extend(details(summary, depth));
-    if depth == Depth::Full {
-        blocks.extend(pairs(summary));
-    }
+pub fn blocks(summary: &Summary) -> Vec<Block> {
+    let mut blocks = table(summary);
+    blocks.extend(details(summary));
+    blocks.extend(pairs(summary));
     blocks
 }
 
-/// A terminal shows only those of the metric that ranks, and the classes.
-fn details(summary: &Summary, depth: Depth) -> Vec<Block> {
-    let is_shown = |&metric: &Metric| depth == Depth::Full || metric == summary.ranked_by;
-    let metrics = summary.metrics.iter().map(|verdict| verdict.metric).filter(is_shown);
+fn details(summary: &Summary) -> Vec<Block> {
+    let metrics = summary.metrics.iter().map(|verdict| verdict.metric);
     let own = metrics.flat_map(|metric| match metric {
-        Metric::Numbers => numbers(summary, depth),
+        Metric::Numbers => numbers(summary),
         Metric::Punctuation => marks(summary),
         Metric::Times => word_times(summary),
         Metric::Der => der(summary),
         _ => Vec::new(),
     });
-    own.chain(classes(summary, depth)).collect()
+    own.chain(classes(summary)).collect()
 }
 
 /// A column's title and its second line.
 pub fn title(metric: Metric, collar_s: Option<f64>) -> [String; 2] {
     let [title, qualifier] = match metric {
         Metric::Numbers => ["Numbers", "errors"],
-        Metric::Punctuation => ["Punctuation", "PER"],
+        Metric::Punctuation => ["Punctuation", "errors"],
         Metric::Case => ["Case", "errors"],
         Metric::Times => ["Word times", "mean error"],
         _ => [metric.name(), ""],
@@ -55,23 +54,6 @@ pub fn title(metric: Metric, collar_s: Option<f64>) -> [String; 2] {
 pub fn ranking_title(summary: &Summary) -> [String; 2] {
     let verdict = summary.metrics.iter().find(|verdict| verdict.metric == summary.ranked_by);
     title(summary.ranked_by, verdict.and_then(|verdict| verdict.collar_s))
-}
-
-/// What a rate is, as a clause.
-pub fn meaning(metric: Metric) -> &'static str {
-    match metric {
-        Metric::Wer => "WER is errors per word",
-        Metric::Cer => "CER is errors per character",
-        Metric::Numbers => "Number errors are wrong, missing and invented numbers, over those said",
-        Metric::Punctuation => {
-            "PER is wrong, missing and extra marks, over those and the right ones"
-        }
-        Metric::Case => "Case errors are words in another case, over those heard right",
-        Metric::Times => "Word time error is a share of one second: 5% is 50 ms",
-        Metric::Cpwer => "cpWER is WER with each word under its speaker",
-        Metric::Tcpwer => "tcpWER is WER with each word under its speaker and near its time",
-        Metric::Der => "DER is missed, added and misattributed speech, over the speech time",
-    }
 }
 
 /// What stands in a table in place of a figure.
@@ -90,23 +72,22 @@ fn apart(summary: &Summary) -> impl Iterator<Item = &MetricVerdict> + Clone {
     summary.metrics.iter().filter(|verdict| verdict.metric != summary.ranked_by)
 }
 
-fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
-    let has_room = depth == Depth::Full || apart(summary).count() <= MOST_INTERVALS_IN_BRIEF;
+fn table(summary: &Summary) -> Vec<Block> {
     let mut table = by_engine(summary, Some);
     for &MetricVerdict { metric, collar_s, .. } in apart(summary) {
         let [title, qualifier] = title(metric, collar_s);
-        table = table.figures(&title, &qualifier, |(engine, _)| {
+        table = table.figures(&title, &qualifier, means::of_metric(metric), |(engine, _)| {
             if let Some(lacking) = engine.lack(metric) {
                 return Some(Entry::new(lack(metric, lacking.because), ""));
             }
             let errors = engine.errors(metric)?;
-            let ci95 = errors.ci95.filter(|_| has_room).map(interval);
+            let ci95 = errors.ci95.map(interval);
             let own = (metric == Metric::Numbers && errors.errors > 0)
                 .then(|| Evidence::find("number-errors", &engine.name));
             Some(Entry::new(percent(errors.rate?), ci95.unwrap_or_default()).leading_to(own))
         });
         if metric == Metric::Numbers {
-            table = table.figures("Numbers", "invented", |(engine, _)| {
+            table = table.figures("Numbers", "invented", INVENTED, |(engine, _)| {
                 Some(
                     Evidence::find("numbers-invented", &engine.name)
                         .count(engine.numbers.as_ref()?.invented),
@@ -114,23 +95,36 @@ fn table(summary: &Summary, depth: Depth) -> Vec<Block> {
             });
         }
         if metric == Metric::Times {
-            table = table.figures("Median error", "start, end", |(engine, _)| {
-                let WordTimes { start, end, .. } = engine.word_times?;
-                Some(format!("{}, {}", time(start?.median_ms), time(end?.median_ms)))
-            });
+            table = table.figures(
+                "Median error",
+                "start, end",
+                "How far off the start and the end of a typical word are.",
+                |(engine, _)| {
+                    let WordTimes { start, end, .. } = engine.word_times?;
+                    Some(format!("{}, {}", time(start?.median_ms), time(end?.median_ms)))
+                },
+            );
         }
     }
+    let best = best_at_each(summary, |_| true);
+    let mut note = vec![
+        "Lower is better, and a range is a 95% interval. These decide the ranking only if \
+              --metrics names one alone."
+            .to_owned(),
+    ];
+    note.extend((!best.is_empty()).then(|| format!("Best at each: {}.", best.join("; "))));
+    let names = Vec::from_iter(apart(summary).map(|it| means::spelt_out(it.metric)));
+    note.insert(0, format!("The table gives the {}.", listed(&names, "and the")));
+    table.titled("", &note.join(" "))
+}
+
+/// The best engine at each metric that `is_shown` and does not rank, and how surely.
+pub fn best_at_each(summary: &Summary, is_shown: impl Fn(Metric) -> bool) -> Vec<String> {
     let best = |verdict: &MetricVerdict| {
         let [title, _] = title(verdict.metric, None);
         Some(format!("{title}: {} ({})", verdict.best.as_ref()?, certainty(verdict.significant)))
     };
-    let best = Vec::from_iter(apart(summary).filter_map(best));
-    let mut note =
-        vec!["Lower is better. These rank only if --metrics names one alone.".to_owned()];
-    note.extend((!best.is_empty()).then(|| format!("Best at each: {}.", best.join("; "))));
-    let is_explained = |it: &&MetricVerdict| depth == Depth::Full || it.metric == Metric::Times;
-    note.extend(apart(summary).filter(is_explained).map(|it| sentence(meaning(it.metric))));
-    table.titled(if depth == Depth::Brief { "Beyond WER" } else { "" }, &note.join(" "))
+    apart(summary).filter(|verdict| is_shown(verdict.metric)).filter_map(best).collect()
 }
 
 fn pairs(summary: &Summary) -> Vec<Block> {
@@ -139,50 +133,57 @@ fn pairs(summary: &Summary) -> Vec<Block> {
     };
     let rows = apart(summary).flat_map(|it| it.pairs.iter().map(move |pair| (it, pair)));
     let note = format!(
-        "The best engine against each other one, paired over {}; p is Holm-adjusted for all of a \
-         metric's pairs.",
+        "The best engine against each other one, on the same {}. Holm's method raises p to allow \
+         for all of a metric's pairs.",
         groups(&summary.statistics)
     );
     Table::of(rows.filter(|(verdict, pair)| is_shown(verdict, pair)))
-        .text("Metric", |(verdict, _)| title(verdict.metric, None)[0].clone())
-        .text("Ahead", |(_, pair)| pair.better.clone())
-        .text("Behind", |(_, pair)| pair.worse.clone())
-        .figures("Gap", "points", |(_, pair)| pair.test.gap().map(points))
-        .figures("95% interval", "", |(_, pair)| pair.test.gap_ci95().map(points_interval))
-        .figures("p", "", |(_, pair)| pair.test.p.map(p_value))
-        .text("Real?", |(_, pair)| {
+        .text("Metric", means::METRIC, |(verdict, _)| title(verdict.metric, None)[0].clone())
+        .text("Ahead", means::AHEAD, |(_, pair)| pair.better.clone())
+        .text("Behind", means::BEHIND, |(_, pair)| pair.worse.clone())
+        .figures("Gap", "points", means::GAP, |(_, pair)| pair.test.gap().map(points))
+        .figures("95% interval", "", means::INTERVAL, |(_, pair)| {
+            pair.test.gap_ci95().map(points_interval)
+        })
+        .figures("p", "", means::P, |(_, pair)| pair.test.p.map(p_value))
+        .text("Real?", means::REAL, |(_, pair)| {
             pair.test.significant.map(|real| if real { "yes" } else { "unproven" })
         })
         .titled("Are these gaps real?", &note)
 }
 
-fn numbers(summary: &Summary, depth: Depth) -> Vec<Block> {
+fn numbers(summary: &Summary) -> Vec<Block> {
     by_engine(summary, |engine| engine.numbers.as_ref())
-        .figures("Said", "", |(e, numbers)| Evidence::find("numbers", &e.name).count(numbers.total))
-        .figures("Right", "", |(e, numbers)| {
+        .figures("Said", "", "How many numbers the references hold.", |(e, numbers)| {
+            Evidence::find("numbers", &e.name).count(numbers.total)
+        })
+        .figures("Right", "", "Numbers written with the right value.", |(e, numbers)| {
             Evidence::find("numbers-right", &e.name).count(numbers.right)
         })
-        .figures("Wrong", "", |(e, numbers)| {
+        .figures("Wrong", "", "Numbers written with another value.", |(e, numbers)| {
             Evidence::find("numbers-wrong", &e.name).count(numbers.errors.substitutions)
         })
-        .figures("Missing", "", |(e, numbers)| {
+        .figures("Missing", "", "Numbers for which no number was written.", |(e, numbers)| {
             Evidence::find("numbers-missing", &e.name).count(numbers.errors.deletions)
         })
-        .figures("Invented", "", |(e, numbers)| {
+        .figures("Invented", "", INVENTED, |(e, numbers)| {
             Evidence::find("numbers-invented", &e.name).count(numbers.invented)
         })
-        .text("First errors: reference → written (∅ is none)", |(engine, numbers)| {
-            let shown = if depth == Depth::Full { MOST_EXAMPLES } else { 0 };
-            let examples = numbers.examples.iter().take(shown).map(|it| {
-                let change = super::worst::replacement(&it.reference, &it.hypothesis);
-                let own = Evidence::find("number-errors", &engine.name)
-                    .with("said", &it.reference)
-                    .with("wrote", &it.hypothesis);
-                Entry::new(change, shorten(&it.recording, 40))
-                    .leading_to(own.with("recording", &it.recording))
-            });
-            Cell(examples.collect())
-        })
+        .text(
+            "First errors: reference → written (∅ is none)",
+            "The first few errors, each with its recording.",
+            |(engine, numbers)| {
+                let examples = numbers.examples.iter().take(MOST_EXAMPLES).map(|it| {
+                    let change = super::worst::replacement(&it.reference, &it.hypothesis);
+                    let own = Evidence::find("number-errors", &engine.name)
+                        .with("said", &it.reference)
+                        .with("wrote", &it.hypothesis);
+                    Entry::new(change, shorten(&it.recording, 40))
+                        .leading_to(own.with("recording", &it.recording))
+                });
+                Cell(examples.collect())
+            },
+        )
         .titled("Numbers", "Each is judged whole and by value, in words or in digits.")
 }
 
@@ -190,12 +191,18 @@ fn marks(summary: &Summary) -> Vec<Block> {
     let names = ["Comma", "Full stop", "Question", "Exclamation", "Colon", "Semicolon"];
     let mut table = by_engine(summary, |engine| engine.punctuation.as_ref());
     for (mark, name) in Mark::ALL.into_iter().zip(names) {
-        table = table.figures(name, "", |(_, punctuation)| {
-            let figures = punctuation.marks.iter().find(|figures| figures.mark == mark)?;
-            let [precision, recall] = [figures.precision, figures.recall]
-                .map(|share| Cell::from(share.map(percent)).plain());
-            Some(format!("{precision} / {recall}"))
-        });
+        table = table.figures(
+            name,
+            "",
+            "Precision, then recall: how many of the engine's marks of this kind are right, and \
+             how many of the references' it wrote. Higher is better.",
+            |(_, punctuation)| {
+                let figures = punctuation.marks.iter().find(|figures| figures.mark == mark)?;
+                let [precision, recall] = [figures.precision, figures.recall]
+                    .map(|share| Cell::from(share.map(percent)).plain());
+                Some(format!("{precision} / {recall}"))
+            },
+        );
     }
     table.titled(
         "Each mark's precision / recall",
@@ -208,18 +215,28 @@ fn word_times(summary: &Summary) -> Vec<Block> {
     let median = |spread: Option<Spread>| spread.map(|spread| time(spread.median_ms));
     let p95 = |spread: Option<Spread>| spread?.p95_ms.map(time);
     by_engine(summary, |engine| engine.word_times)
-        .figures("Start", "median", |(_, times)| median(times.start))
-        .figures("Start", "p95", |(_, times)| p95(times.start))
-        .figures("End", "median", |(_, times)| median(times.end))
-        .figures("End", "p95", |(_, times)| p95(times.end))
-        .figures("Words", "matched", |(_, times)| format!("{}/{}", times.matched, times.words))
+        .figures("Start", "median", &means::median(START), |(_, times)| median(times.start))
+        .figures("Start", "p95", &means::percentile(95, START), |(_, times)| p95(times.start))
+        .figures("End", "median", &means::median(END), |(_, times)| median(times.end))
+        .figures("End", "p95", &means::percentile(95, END), |(_, times)| p95(times.end))
+        .figures(
+            "Words",
+            "matched",
+            "Words that were heard right and so could be timed, of all words.",
+            |(_, times)| format!("{}/{}", times.matched, times.words),
+        )
         .titled("Errors in word times", "They are taken on the words that were heard right.")
 }
 
 fn der(summary: &Summary) -> Vec<Block> {
     let mut table = by_engine(summary, |engine| engine.der);
-    for (at, title) in ["Missed", "False alarm", "Confusion"].into_iter().enumerate() {
-        table = table.figures(title, "", |(_, der)| {
+    let parts = [
+        ("Missed", "Speech for which the engine names no speaker."),
+        ("False alarm", "Time for which the engine names a speaker who is not there."),
+        ("Confusion", "Speech that the engine gives to the wrong speaker."),
+    ];
+    for (at, (title, meaning)) in parts.into_iter().enumerate() {
+        table = table.figures(title, "", meaning, |(_, der)| {
             let seconds = [der.missed_s, der.false_alarm_s, der.confusion_s][at];
             (der.reference_s > 0.0).then(|| percent(seconds / der.reference_s))
         });
@@ -229,32 +246,38 @@ fn der(summary: &Summary) -> Vec<Block> {
          under {} s between one speaker's single words count as speech.",
         asrmark_text::metrics::speakers::BRIDGED_PAUSE_S
     );
-    table.titled("The parts of DER", &note)
+    table.titled("The parts of the diarisation error rate (DER)", &note)
 }
 
-fn classes(summary: &Summary, depth: Depth) -> Vec<Block> {
-    const MOST_IN_BRIEF: usize = 8;
+fn classes(summary: &Summary) -> Vec<Block> {
     let mut words = BTreeMap::new();
     for own in summary.engines.iter().rev().flat_map(|engine| &engine.wer_by_class) {
         words.insert(&own.class, own.errors.reference);
     }
     let mut classes = Vec::from_iter(words);
     classes.sort_by_key(|&(_, words)| std::cmp::Reverse(words));
-    let mut note = "A word may be in several classes.".to_owned();
-    if depth == Depth::Brief && classes.len() > MOST_IN_BRIEF {
-        note += &format!(" These are the largest of {}; --json has them all.", classes.len());
-        classes.truncate(MOST_IN_BRIEF);
-    }
     let rate = |engine: &Engine, class: &str| {
         let errors = engine.wer_by_class.iter().find(|own| own.class == class)?.errors;
-        let ci95 = errors.ci95.filter(|_| depth == Depth::Full).map(interval);
+        let ci95 = errors.ci95.map(interval);
         Some(Entry::new(percent(errors.rate?), ci95.unwrap_or_default()))
     };
     let mut table = Table::of(classes)
-        .text("Class", |(class, _)| shorten(class, 40).into_owned())
-        .figures("Words", "", |(_, words)| words.to_string());
+        .text(
+            "Class",
+            "A kind of word that the references mark, such as a name or a date.",
+            |(class, _)| shorten(class, 40).into_owned(),
+        )
+        .figures(
+            "Words",
+            "",
+            "How many words of the references are of this class.",
+            |(_, words)| words.to_string(),
+        );
     for engine in &summary.engines {
-        table = table.figures(&engine.name, "", |(class, _)| rate(engine, class));
+        table =
+            table.figures(&engine.name, "", &means::rate_of_engine(Metric::Wer), |(class, _)| {
+                rate(engine, class)
+            });
     }
-    table.titled("WER by class of entity", &note)
+    table.titled("Word error rate by class of word", "A word may be in several classes.")
 }

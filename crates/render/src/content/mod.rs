@@ -3,15 +3,20 @@
 mod cautions;
 mod comparison;
 mod doubts;
+mod glossary;
 mod live;
 mod method;
 mod metrics;
+mod next;
+mod overview;
+mod pick;
 mod ranking;
 mod review;
 mod speed;
 mod suite;
 mod tags;
 mod terms;
+mod tradeoff;
 mod turn_ends;
 mod verdict;
 mod worst;
@@ -21,22 +26,18 @@ use asrmark_summary::{Corpus, Engine, Errors, Metric, Rates, Report, Statistics,
 use asrmark_text::stats::FEWEST_GROUPS;
 
 pub use cautions::lost_unit;
-pub use comparison::comparison;
+pub use comparison::{comparison, overview as comparison_overview};
+pub use glossary::spelt_out;
 pub use live::{delay, final_text, median_label};
+pub use next::step as next_step;
+pub use overview::overview;
 pub use speed::{TIME_PARTS, includes_load, warm_ms};
 pub use tags::first_on;
 pub use turn_ends::{cut_off_share, turn_ends};
-pub use worst::{confusions, counts, worst_first};
+pub use worst::{blocks as worst_recordings, confusions, counts, worst_first};
 
 use crate::document::{Section, Table, TableBuilder};
 use crate::figures::{count, percent};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Depth {
-    /// What decides the choice, for a terminal.
-    Brief,
-    Full,
-}
 
 /// A report's sections. Any may be empty.
 pub struct Sections {
@@ -52,18 +53,18 @@ pub struct Sections {
 
 impl Sections {
     /// `worst` is the number of recordings to show as diffs.
-    pub fn of(report: &Report, depth: Depth, worst: usize) -> Self {
+    pub fn of(report: &Report, worst: usize) -> Self {
         let Report { summary, details } = report;
         let section = |title, blocks| Section { title, blocks };
         Sections {
-            verdict: section("Verdict", verdict::blocks(summary, depth)),
-            ranking: section("Ranking", ranking::blocks(summary, depth)),
-            metrics: section("Beyond WER", metrics::blocks(summary, depth)),
-            more_figures: section("More figures", ranking::more_figures(summary, depth)),
+            verdict: section("Verdict", verdict::blocks(summary)),
+            ranking: section("Ranking", ranking::blocks(summary)),
+            metrics: section("Other kinds of error", metrics::blocks(summary)),
+            more_figures: section("More figures", ranking::more_figures(summary)),
             by_tag: section("Rates on parts of the corpus", tags::blocks(summary)),
-            terms: section("Terms", terms::blocks(summary, &details.terms, depth)),
-            worst: section("Worst recordings", worst::blocks(report, depth, worst)),
-            method: section("Method", method::blocks(report, depth)),
+            terms: section("Terms", terms::blocks(summary, &details.terms)),
+            worst: section("Worst recordings", worst::blocks(report, worst)),
+            method: section("Method", method::blocks(report)),
         }
     }
 
@@ -128,8 +129,11 @@ fn by_engine<'a, T>(
     summary: &'a Summary,
     part: impl Fn(&'a Engine) -> Option<T>,
 ) -> TableBuilder<(&'a Engine, T)> {
-    Table::of(summary.engines.iter().filter_map(|engine| Some((engine, part(engine)?))))
-        .text("Engine", |(engine, _)| engine.name.clone())
+    Table::of(summary.engines.iter().filter_map(|engine| Some((engine, part(engine)?)))).text(
+        "Engine",
+        glossary::ENGINE,
+        |(engine, _)| engine.name.clone(),
+    )
 }
 
 /// "40 speakers": the groups that the intervals and tests count.

@@ -2,7 +2,7 @@
 
 use asrmark_summary::{Engine, ReviewSummary, Summary, Suspect};
 
-use super::{Depth, headline_rate, metric};
+use super::{headline_rate, pick, spelt_out};
 use crate::clean::shorten;
 use crate::document::{Block, Entry, Table};
 use crate::evidence::Evidence;
@@ -10,47 +10,50 @@ use crate::figures::{
     count, distinct_percents, minutes, percent, points, points_interval, short_list,
 };
 
-const SUSPECTS_IN_BRIEF: usize = 5;
-const SUSPECTS_IN_FULL: usize = 30;
-
-pub const DISAGREEMENT: &str = "Disagreement is how much of an engine's text differs from the \
-    others'. It is no error rate: the best engine may differ most.";
+const MOST_SUSPECTS: usize = 30;
 
 /// The review, if the error rates are its estimates.
 pub fn estimated(summary: &Summary) -> Option<&ReviewSummary> {
     summary.review.as_ref().filter(|review| review.is_estimate)
 }
 
-/// In place of the verdict, where the rates are estimates or there are none.
-pub fn verdict(summary: &Summary) -> Option<Vec<Block>> {
+/// In place of the headline, where the rates are estimates or there are none.
+pub fn headline(summary: &Summary) -> Option<String> {
     let Some(review) = estimated(summary) else {
         let is_due = summary.is_unscored() && summary.engines.iter().any(Engine::is_rankable);
         let lead = "No winner yet: nothing is transcribed, and engines that agree can be wrong.";
-        return is_due.then(|| vec![Block::Lead(lead.into())]);
+        return is_due.then(|| lead.into());
     };
-    let mut ranked = summary.engines.iter().filter(|engine| engine.rank.is_some());
-    let first = ranked.next().filter(|_| summary.verdict.better_despite_gaps.is_none())?;
-    let (second, metric) = (ranked.next(), metric(summary));
+    let first = pick::leader(summary)?;
+    let (second, metric) = (pick::rivals(summary).next(), spelt_out(summary.ranked_by));
     let rates = match (headline_rate(first), second.and_then(|it| Some((it, headline_rate(it)?)))) {
         (Some(own), Some((second, other))) => {
             let [own, other] = distinct_percents([own, other]);
             format!(" an estimated {metric} of {own}, against {other} for {}", second.name)
         }
         (Some(own), None) => format!(" an estimated {metric} of {}", percent(own)),
-        (None, _) => {
-            return Some(vec![Block::Lead(
-                "No winner yet: the checked items have no words.".into(),
-            )]);
-        }
+        (None, _) => return Some("No winner yet: the checked items have no words.".into()),
     };
-    let lead = match (review.decided, second) {
+    Some(match (review.decided, second) {
         (_, None) => format!("{} has{rates}.", first.name),
         (true, _) => format!("{} wins, with{rates}.", first.name),
         (false, _) => format!("No winner yet: {} leads, with{rates}.", first.name),
+    })
+}
+
+pub fn sureness(
+    summary: &Summary,
+    review: &ReviewSummary,
+    first: &Engine,
+    second: Option<&Engine>,
+) -> Entry {
+    let answer = match (second, review.decided) {
+        (None, _) => "An estimate",
+        (_, true) => "Sure",
+        (_, false) => "Not sure yet",
     };
-    let support = [Some(basis(review)), second.and_then(gap), outlook(summary, review, first)];
-    let support = Vec::from_iter(support.into_iter().flatten()).join(" ");
-    Some(vec![Block::Lead(lead), Block::Paragraph(support)])
+    let reasons = [Some(basis(review)), second.and_then(gap), outlook(summary, review, first)];
+    Entry::new(answer, Vec::from_iter(reasons.into_iter().flatten()).join(" "))
 }
 
 fn basis(review: &ReviewSummary) -> String {
@@ -69,7 +72,7 @@ fn basis(review: &ReviewSummary) -> String {
 fn gap(second: &Engine) -> Option<String> {
     let test = second.versus_winner?;
     Some(format!(
-        "The gap to {} is {} points (95% interval {}).",
+        "The gap to {} is {} percentage points (95% interval {}).",
         second.name,
         points(test.gap()?).trim_start_matches('+'),
         points_interval(test.gap_ci95()?)
@@ -97,28 +100,32 @@ fn outlook(summary: &Summary, review: &ReviewSummary, first: &Engine) -> Option<
     Some(format!("The review does not yet tell {} from {rivals}{next}.", first.name))
 }
 
-pub fn suspects(summary: &Summary, depth: Depth) -> Vec<Block> {
+pub fn suspects(summary: &Summary) -> Vec<Block> {
     let Some(all) = summary.suspect_references.as_ref().filter(|all| !all.is_empty()) else {
         return Vec::new();
     };
-    let most = if depth == Depth::Brief { SUSPECTS_IN_BRIEF } else { SUSPECTS_IN_FULL };
+
     let words =
         |text: &str| if text.is_empty() { "∅".into() } else { shorten(text, 40).into_owned() };
     let mut note = "Most engines agree against the reference here, likeliest first; ∅ is no word. \
                     They can all be wrong, so listen before you correct."
         .to_owned();
-    if all.len() > most {
+    if all.len() > MOST_SUSPECTS {
         note += &format!(" --json lists {}.", all.len());
     }
-    Table::of(all.iter().take(most))
-        .text("Recording", |it: &&Suspect| {
+    Table::of(all.iter().take(MOST_SUSPECTS))
+        .text("Recording", "The recording in which the words stand.", |it: &&Suspect| {
             let own = Evidence::all("find", "suspect")
                 .with("said", &it.reference)
                 .with("wrote", &it.heard);
             let own = own.with("word", &it.word.to_string()).with("recording", &it.recording);
             Entry::new(shorten(&it.recording, 40), "").leading_to(own)
         })
-        .text("Reference", |it| words(&it.reference))
-        .text("Engines heard", |it| words(&it.heard))
+        .text(
+            "Reference",
+            "What the reference, the transcript taken to be right, says there.",
+            |it| words(&it.reference),
+        )
+        .text("Engines heard", "What most engines wrote in its place.", |it| words(&it.heard))
         .titled("References that may be wrong", &note)
 }

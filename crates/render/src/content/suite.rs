@@ -3,6 +3,7 @@
 use asrmark_summary::{Pair, Standing, Suite, SuiteCorpus, SuiteRate, Summary};
 use asrmark_text::stats::FEWEST_GROUPS;
 
+use super::glossary as means;
 use super::tags::certainty;
 use super::{capitalised, metric};
 use crate::document::{Block, Entry, Table};
@@ -10,6 +11,9 @@ use crate::evidence::Evidence;
 use crate::figures::{
     count, distinct_percents, interval, p_value, percent, points, points_interval, short_list,
 };
+
+const CORPUS: &str =
+    "A set of recordings. “Mean” gives each corpus the same weight, and “pooled” each word.";
 
 struct Row<'a> {
     title: Entry,
@@ -21,27 +25,35 @@ struct Row<'a> {
 pub fn blocks(summary: &Summary) -> Vec<Block> {
     let Some(suite) = &summary.suite else { return Vec::new() };
     let title = |row: &Row| Entry::new(&row.title.text, &row.title.aside);
-    let mut rates =
-        Table::of(rows(summary, suite)).text("Corpus", title).figures("Recordings", "", |row| {
+    let mut rates = Table::of(rows(summary, suite)).text("Corpus", CORPUS, title).figures(
+        "Recordings",
+        "",
+        means::RECORDINGS,
+        |row| {
             (row.recordings > 0)
                 .then(|| Entry::from(row.recordings.to_string()).leading_to(row.evidence.clone()))
-        });
+        },
+    );
     for (index, engine) in summary.engines.iter().enumerate() {
-        rates = rates.figures(&engine.name, "", |row| cell(&row.standing.engines[index], row));
+        rates = rates.figures(&engine.name, "", &means::rate_of_engine(summary.ranked_by), |row| {
+            cell(&row.standing.engines[index], row)
+        });
     }
     let tests = Table::of(rows(summary, suite))
-        .text("Corpus", |row| row.title.text.clone())
-        .text("First", |row| {
+        .text("Corpus", CORPUS, |row| row.title.text.clone())
+        .text("First", means::FIRST, |row| {
             let Standing { winner, significant, .. } = row.standing;
             nearest(row.standing)?;
             Some(Entry::new(winner.as_ref()?, certainty(*significant)))
         })
-        .text("Second", |row| Some(nearest(row.standing)?.worse.clone()))
-        .figures("Gap", "points", |row| nearest(row.standing)?.test.gap().map(points))
-        .figures("Gap", "95% interval", |row| {
+        .text("Second", "The engine with the next fewest errors.", |row| {
+            Some(nearest(row.standing)?.worse.clone())
+        })
+        .figures("Gap", "points", means::GAP, |row| nearest(row.standing)?.test.gap().map(points))
+        .figures("Gap", "95% interval", means::INTERVAL, |row| {
             nearest(row.standing)?.test.gap_ci95().map(points_interval)
         })
-        .figures("p", "", |row| nearest(row.standing)?.test.p.map(p_value));
+        .figures("p", "", means::P, |row| nearest(row.standing)?.test.p.map(p_value));
     let heading = format!("{} by corpus", capitalised(metric(summary)));
     let mut blocks = rates.titled(&heading, &note(summary, suite));
     blocks.extend(tests.titled(

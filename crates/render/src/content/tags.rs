@@ -2,6 +2,7 @@
 
 use asrmark_summary::{Summary, TagRow};
 
+use super::glossary as means;
 use super::{capitalised, metric};
 use crate::document::{Block, Entry, Table};
 use crate::evidence::Evidence;
@@ -15,24 +16,34 @@ pub fn blocks(summary: &Summary) -> Vec<Block> {
         .filter(|it| summary.suite.is_none() || it.tag != asrmark_types::CORPUS_TAG);
     let rows = tables.flat_map(|table| table.values.iter().map(|row| (&table.tag, row)));
     let mut table = Table::of(rows)
-        .text("Tag", |(tag, row)| format!("{tag}: {}", tag_value(tag, &row.value)))
-        .figures("Recordings", "", |(tag, row)| {
+        .text("Tag", "A label that recordings carry, and one of its values.", |(tag, row)| {
+            format!("{tag}: {}", tag_value(tag, &row.value))
+        })
+        .figures("Recordings", "", means::RECORDINGS, |(tag, row)| {
             Evidence::tag(summary, tag, &row.value).count(row.recordings as u64)
         })
-        .text("First", |(_, row)| first_on(summary, row));
+        .text("First", means::FIRST, |(_, row)| first_on(summary, row));
     for (index, engine) in summary.engines.iter().enumerate() {
-        table = table.figures(&engine.name, "", |(tag, row)| {
-            let own = Evidence::tag(summary, tag, &row.value).with("engine", &engine.name);
-            let errors = row.engines[index].of(summary.ranked_by)?;
-            Some(
-                Entry::new(percent(errors.rate?), errors.ci95.map(interval).unwrap_or_default())
+        table = table.figures(
+            &engine.name,
+            "",
+            &means::rate_of_engine(summary.ranked_by),
+            |(tag, row)| {
+                let own = Evidence::tag(summary, tag, &row.value).with("engine", &engine.name);
+                let errors = row.engines[index].of(summary.ranked_by)?;
+                Some(
+                    Entry::new(
+                        percent(errors.rate?),
+                        errors.ci95.map(interval).unwrap_or_default(),
+                    )
                     .leading_to(own),
-            )
-        });
+                )
+            },
+        );
     }
     let note = format!(
-        "Each row is judged as if it were the whole corpus. Its 95% intervals and its test take \
-         five {}s.",
+        "Each row is judged as if it were the whole corpus. It needs five {}s for intervals and \
+         a test.",
         summary.statistics.grouped_by
     );
     table.titled(&format!("{} by tag", capitalised(metric(summary))), &note)

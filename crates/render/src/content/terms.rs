@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use asrmark_summary::{Summary, TermDetail, TermResult};
 
-use super::{Depth, by_engine};
+use super::by_engine;
+use super::glossary as means;
 use crate::clean::shorten;
 use crate::document::{Block, Cell, Entry, Table};
 use crate::evidence::Evidence;
@@ -12,27 +13,36 @@ use crate::evidence::Evidence;
 const MOST_TERMS: usize = 500;
 const MOST_SPELLINGS: usize = 4;
 
-pub fn blocks(summary: &Summary, terms: &[TermDetail], depth: Depth) -> Vec<Block> {
+pub fn blocks(summary: &Summary, terms: &[TermDetail]) -> Vec<Block> {
     let note = "Exact is the term as written; spoken is one of its listed spoken forms; a false alarm is a term where none was said.";
-    let (heading, note) = if depth == Depth::Brief { ("Terms", "") } else { ("", note) };
+
     let mut blocks = by_engine(summary, |engine| engine.terms)
-        .figures("Said", "", |(e, terms)| Evidence::find("terms", &e.name).count(terms.total))
-        .figures("Exact", "", |(e, terms)| {
+        .figures("Said", "", "How often the listed terms occur in the references.", |(e, terms)| {
+            Evidence::find("terms", &e.name).count(terms.total)
+        })
+        .figures("Exact", "", means::EXACT_TERMS, |(e, terms)| {
             Evidence::find("terms-exact", &e.name).count(terms.exact)
         })
-        .figures("Spoken", "", |(e, terms)| {
-            Evidence::find("terms-spoken", &e.name).count(terms.spoken)
-        })
-        .figures("Missed", "", |(e, terms)| {
-            Evidence::find("terms-missed", &e.name).count(terms.missed)
-        })
-        .figures("False alarms", "", |(e, terms)| {
-            Evidence::find("terms-false", &e.name).count(terms.false_alarms)
-        })
-        .titled(heading, note);
-    if depth == Depth::Full {
-        blocks.extend(each_term(summary, terms));
-    }
+        .figures(
+            "Spoken",
+            "",
+            "How often a term was written as it sounds, in one of its listed spoken forms.",
+            |(e, terms)| Evidence::find("terms-spoken", &e.name).count(terms.spoken),
+        )
+        .figures(
+            "Missed",
+            "",
+            "How often a term was written in no listed form, or not at all.",
+            |(e, terms)| Evidence::find("terms-missed", &e.name).count(terms.missed),
+        )
+        .figures(
+            "False alarms",
+            "",
+            "How often a term was written where it was not said.",
+            |(e, terms)| Evidence::find("terms-false", &e.name).count(terms.false_alarms),
+        )
+        .titled("", note);
+    blocks.extend(each_term(summary, terms));
     blocks
 }
 
@@ -49,10 +59,17 @@ fn each_term(summary: &Summary, terms: &[TermDetail]) -> Vec<Block> {
             terms.len() - MOST_TERMS
         );
     }
-    let mut table =
-        Table::of(hardest.into_iter().take(MOST_TERMS)).text("Term", |term| term.written.clone());
+    let mut table = Table::of(hardest.into_iter().take(MOST_TERMS)).text(
+        "Term",
+        "The term, as it should be written.",
+        |term| term.written.clone(),
+    );
     for (index, engine) in summary.engines.iter().enumerate() {
-        table = table.text(&engine.name, |term| wrote(term, &engine.name, &term.results[index]));
+        table = table.text(
+            &engine.name,
+            "What this engine wrote where the term was said, and how many times.",
+            |term| wrote(term, &engine.name, &term.results[index]),
+        );
     }
     table.titled("What each engine wrote", &note)
 }

@@ -3,6 +3,7 @@
 use asrmark_summary::{EndCounts, Engine, Summary, TurnEnds};
 
 use super::by_engine;
+use super::glossary as means;
 use super::live::{max, median, p95};
 use crate::document::{Block, Table};
 use crate::figures::{percent, round};
@@ -18,13 +19,14 @@ pub fn cut_off_share(counts: &EndCounts) -> Option<f64> {
 
 pub fn blocks(summary: &Summary) -> Vec<Block> {
     let mut blocks = by_engine(summary, |engine| Some(&turn_ends(engine)?.counts))
-        .figures("Turns", "", |(_, ends)| ends.turns.to_string())
-        .figures("Delay", "median", |(_, ends)| median(ends.delay))
-        .figures("Delay", "p95", |(_, ends)| p95(ends.delay))
-        .figures("Delay", "max", |(_, ends)| max(ends.delay))
-        .figures("Missed", "", |(_, ends)| ends.missed.to_string())
-        .figures("Cut-offs", "", |(_, ends)| ends.cut_offs.to_string())
-        .figures("Turns", "cut off", |(_, ends)| cut_off_share(ends).map(percent))
+        .figures("Turns", "", means::TURNS, |(_, ends)| ends.turns.to_string())
+        .figures("Delay", "median", &means::median(means::TURN_END), |(_, ends)| median(ends.delay))
+        .figures("Delay", "p95", &means::percentile(95, means::TURN_END), |(_, ends)| p95(ends.delay))
+        .figures("Delay", "max", &means::longest(means::TURN_END), |(_, ends)| max(ends.delay))
+        .figures("Missed", "", means::MISSED_TURNS, |(_, ends)| ends.missed.to_string())
+        .figures("Cut-offs", "", "How often it ended a turn while the caller had more to say. One turn can have \
+             several.", |(_, ends)| ends.cut_offs.to_string())
+        .figures("Turns", "cut off", means::CUT_OFF, |(_, ends)| cut_off_share(ends).map(percent))
         .titled(
             "Finding the end of a turn",
             "Delay runs from the end of the speech until the engine ends the turn. A missed turn was \
@@ -37,13 +39,28 @@ pub fn blocks(summary: &Summary) -> Vec<Block> {
     }
     blocks.extend(
         Table::of(rows)
-            .text("Engine", |(engine, ..)| engine.name.clone())
-            .figures("Pause", "", |(_, pause_s, _)| format!("{} s", round(*pause_s)))
-            .figures("Turns", "", |(.., ends)| ends.turns.to_string())
-            .figures("Delay", "median", |(.., ends)| median(ends.delay))
-            .figures("Missed", "", |(.., ends)| ends.missed.to_string())
-            .figures("Cut-offs", "", |(.., ends)| ends.cut_offs.to_string())
-            .figures("Turns", "cut off", |(.., ends)| cut_off_share(ends).map(percent))
+            .text("Engine", means::ENGINE, |(engine, ..)| engine.name.clone())
+            .figures(
+                "Pause",
+                "",
+                "How long the caller stopped to think in the middle of the turn.",
+                |(_, pause_s, _)| format!("{} s", round(*pause_s)),
+            )
+            .figures("Turns", "", means::TURNS, |(.., ends)| ends.turns.to_string())
+            .figures("Delay", "median", &means::median(means::TURN_END), |(.., ends)| {
+                median(ends.delay)
+            })
+            .figures("Missed", "", means::MISSED_TURNS, |(.., ends)| ends.missed.to_string())
+            .figures(
+                "Cut-offs",
+                "",
+                "How often it ended a turn while the caller had more to say. One turn can have \
+             several.",
+                |(.., ends)| ends.cut_offs.to_string(),
+            )
+            .figures("Turns", "cut off", means::CUT_OFF, |(.., ends)| {
+                cut_off_share(ends).map(percent)
+            })
             .titled("By the length of a thinking pause", ""),
     );
     blocks

@@ -2,9 +2,10 @@
 
 use asrmark_summary::{DecidedBy, Engine, Metric, Summary};
 
+use super::glossary::spelt_out;
 use super::{
-    Depth, cautions, doubts, engine, groups, headline_rate, is_preliminary, live, metric, rate,
-    speed, why_untested,
+    cautions, doubts, engine, groups, headline_rate, is_preliminary, live, metric, next, pick,
+    rate, review, speed, tradeoff, why_untested,
 };
 use crate::document::{Block, Entry};
 use crate::figures::{
@@ -12,52 +13,74 @@ use crate::figures::{
     short_list, time,
 };
 
-pub fn blocks(summary: &Summary, depth: Depth) -> Vec<Block> {
-    let ranked: Vec<&Engine> =
-        summary.engines.iter().filter(|engine| engine.rank.is_some()).collect();
-    let mut blocks = super::review::verdict(summary)
-        .or_else(|| doubts::no_winner(summary))
-        .unwrap_or_else(|| match ranked[..] {
-            [] if is_preliminary(summary) => {
-                vec![Block::Lead("A preliminary run names no winner.".into())]
-            }
-            [] => vec![Block::Lead("No engine could be ranked.".into())],
-            [only] => vec![Block::Lead(alone(summary, only))],
-            [winner, runner_up, ..] => {
-                let support = [
-                    Some(significance(summary, winner, runner_up)),
-                    doubts::still_open(summary, winner),
-                    as_written(summary, winner),
-                ];
-                let support: Vec<String> = support.into_iter().flatten().collect();
-                let headline = [
-                    Some(lead(summary, winner, runner_up)),
-                    super::suite::other_winner(summary),
-                    doubts::by_language(summary),
-                ];
-                let headline: Vec<String> = headline.into_iter().flatten().collect();
-                vec![Block::Lead(headline.join(" ")), Block::Paragraph(support.join(" "))]
-            }
-        });
+pub fn blocks(summary: &Summary) -> Vec<Block> {
+    let mut blocks = answer(summary);
+    blocks.extend(next::step(summary, None).map(Block::Next));
+    blocks.push(Block::Note(scope(summary)));
+    blocks.extend(cautions::block(summary));
     let mut highlights = Vec::new();
-    if ranked.len() > 1 && summary.winner.is_some() {
+    if pick::rivals(summary).next().is_some() && summary.winner.is_some() {
         highlights.extend(best_at_terms(summary));
         highlights.extend(fastest(summary));
-        // Alone, it would only repeat the lead.
-        if depth == Depth::Full && !highlights.is_empty() {
-            highlights.splice(..0, first_ranked(summary, ranked[0]));
-        }
     }
     highlights.extend(summary.engines.iter().filter_map(live::capacity_highlight));
     blocks.extend((!highlights.is_empty()).then_some(Block::Highlights(highlights)));
-    blocks.push(Block::Note(scope(summary)));
-    blocks.extend(cautions::block(summary));
     blocks
+}
+
+/// The headline, and then what to pick, how sure that is and what it costs.
+pub fn answer(summary: &Summary) -> Vec<Block> {
+    let headline = review::headline(summary).or_else(|| doubts::no_winner(summary));
+    let mut answers = vec![("Pick", pick::answer(summary))];
+    if let Some(leader) = pick::leader(summary) {
+        let runner_up = pick::rivals(summary).next();
+        let sureness = match review::estimated(summary) {
+            Some(review) => Some(review::sureness(summary, review, leader, runner_up)),
+            None => runner_up.map(|runner_up| sureness(summary, leader, runner_up)),
+        };
+        answers.extend(sureness.map(|answer| ("How sure", answer)));
+        answers.push(("Time", tradeoff::time_taken(summary, leader)));
+        answers.push(("Money", tradeoff::price(summary, leader)));
+    }
+    vec![Block::Lead(headline.unwrap_or_else(|| ranked(summary))), Block::Answers(answers)]
+}
+
+fn ranked(summary: &Summary) -> String {
+    match (pick::leader(summary), pick::rivals(summary).next()) {
+        (None, _) if is_preliminary(summary) => "A preliminary run names no winner.".into(),
+        (None, _) => "No engine could be ranked.".into(),
+        (Some(only), None) => alone(summary, only),
+        (Some(winner), Some(runner_up)) => {
+            let parts = [
+                Some(lead(summary, winner, runner_up)),
+                super::suite::other_winner(summary),
+                doubts::by_language(summary),
+            ];
+            Vec::from_iter(parts.into_iter().flatten()).join(" ")
+        }
+    }
+}
+
+fn sureness(summary: &Summary, winner: &Engine, runner_up: &Engine) -> Entry {
+    let is_split = !summary.verdict.winners_by_language.is_empty()
+        || summary.suite.as_ref().is_some_and(|suite| suite.winners_differ);
+    let answer = match summary.verdict.too_close_to_call.as_deref() {
+        None => "Not known",
+        Some([]) if is_split => "Sure only of the overall lead",
+        Some([]) => "Sure",
+        Some(_) => "Not sure",
+    };
+    let reasons = [
+        Some(significance(summary, winner, runner_up)),
+        doubts::still_open(summary, winner),
+        as_written(summary, winner),
+    ];
+    Entry::new(answer, Vec::from_iter(reasons.into_iter().flatten()).join(" "))
 }
 
 fn alone(summary: &Summary, only: &Engine) -> String {
     let figure = match headline_rate(only) {
-        Some(rate) => format!("has a {} of {}", metric(summary), percent(rate)),
+        Some(rate) => format!("has a {} of {}", spelt_out(summary.ranked_by), percent(rate)),
         None => "has no error rate, since every reference is empty".into(),
     };
     let others = if summary.engines.len() > 1 { ", the only engine ranked," } else { "" };
@@ -67,7 +90,7 @@ fn alone(summary: &Summary, only: &Engine) -> String {
 }
 
 fn lead(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
-    let (first, second, metric) = (&winner.name, &runner_up.name, metric(summary));
+    let (first, second, metric) = (&winner.name, &runner_up.name, spelt_out(summary.ranked_by));
     let against = |figures: Option<[String; 2]>| {
         figures
             .map(|[own, other]| format!(", {own} against {other} for {second}"))
@@ -77,11 +100,14 @@ fn lead(summary: &Summary, winner: &Engine, runner_up: &Engine) -> String {
         against(rate(winner).zip(rate(runner_up)).map(|rates| distinct_percents(rates.into())))
     };
     let tied = rate(winner.headline().copied())
-        .map(|rate| format!(" at {rate} {metric}"))
+        .map(|rate| format!(" at a {metric} of {rate}"))
         .unwrap_or_default();
     let rule = match summary.verdict.decided_by {
         Some(DecidedBy::Cer) if summary.ranked_by == Metric::Wer => {
-            format!("on CER{}, after a tie{tied}", rates(|engine| engine.cer?.rate))
+            format!(
+                "on character error rate (CER){}, after a tie{tied}",
+                rates(|engine| engine.cer?.rate)
+            )
         }
         Some(DecidedBy::CutOffs) => {
             format!(
@@ -107,7 +133,10 @@ fn significance(summary: &Summary, winner: &Engine, runner_up: &Engine) -> Strin
             "Whether the lead is real cannot be tested: {}.",
             why_untested(&summary.corpus, &summary.statistics, summary.ranked_by)
         ),
-        Some([]) => format!("The lead is real, by a paired test over {groups}{}.", gap(runner_up)),
+        Some([]) => format!(
+            "The lead is real: over {groups}, luck is an unlikely cause.{}",
+            gap(runner_up).unwrap_or_default()
+        ),
         Some(close) => {
             let (by_numbers, by_chance): (Vec<_>, Vec<_>) =
                 close.iter().partition(|name| doubts::is_down_to_numbers(summary, name));
@@ -118,45 +147,32 @@ fn significance(summary: &Summary, winner: &Engine, runner_up: &Engine) -> Strin
                     short_list(&by_numbers)
                 )
             });
-            let by_chance = by_chance.first().map(|nearest| {
-                format!(
-                    "A paired test over {groups} cannot tell {} from {}{}.",
-                    winner.name,
-                    short_list(&by_chance),
-                    engine(summary, nearest).map(gap).unwrap_or_default()
-                )
+            let by_chance = (!by_chance.is_empty()).then(|| {
+                let (name, others) = (&winner.name, short_list(&by_chance));
+                format!("A test over {groups} cannot tell {name} from {others}.")
             });
             Vec::from_iter(by_numbers.into_iter().chain(by_chance)).join(" ")
         }
     }
 }
 
-fn gap(engine: &Engine) -> String {
-    let described = engine.versus_winner.and_then(|test| {
-        let p = p_value(test.p?);
-        Some(format!(
-            ": the gap to {} is {} points (95% interval {}, p {})",
-            engine.name,
-            points(test.gap()?).trim_start_matches('+'),
-            points_interval(test.gap_ci95()?),
-            p.strip_prefix('<').map_or(format!("= {p}"), |bound| format!("< {bound}")),
-        ))
-    });
-    described.unwrap_or_default()
+fn gap(engine: &Engine) -> Option<String> {
+    let test = engine.versus_winner?;
+    let p = p_value(test.p?);
+    Some(format!(
+        " The gap to {} is {} percentage points (95% interval {}, p {}).",
+        engine.name,
+        points(test.gap()?).trim_start_matches('+'),
+        points_interval(test.gap_ci95()?),
+        p.strip_prefix('<').map_or(format!("= {p}"), |bound| format!("< {bound}")),
+    ))
 }
 
+/// The ranking shows a change further down.
 fn as_written(summary: &Summary, winner: &Engine) -> Option<String> {
-    let order = summary.verdict.order_as_written.as_ref()?;
-    let change = match order.first()? {
-        same if *same == winner.name => format!("{same} is still first, but the order differs"),
-        other => format!("{other} would be first"),
-    };
-    Some(format!("As written, where style counts too, {change}: {}.", order.join(", ")))
-}
-
-fn first_ranked(summary: &Summary, winner: &Engine) -> Option<(String, Entry)> {
-    let figure = format!("{} {}", metric(summary), percent(headline_rate(winner)?));
-    Some(("Ranked first".into(), Entry::new(&winner.name, figure)))
+    let first = summary.verdict.order_as_written.as_ref()?.first()?;
+    (*first != winner.name)
+        .then(|| format!("As written, where style counts too, {first} would be first."))
 }
 
 fn best_at_terms(summary: &Summary) -> Option<(String, Entry)> {
@@ -179,7 +195,11 @@ fn fastest(summary: &Summary) -> Option<(String, Entry)> {
         }
         None => {
             let rtf = speed::declared(summary, fastest)?.speed.rtf_total;
-            format!("RTF total {} at the {} boundary", number(rtf.0), summary.boundary?)
+            format!(
+                "real-time factor {} in total, at the {} boundary",
+                number(rtf.0),
+                summary.boundary?
+            )
         }
     };
     let errors =

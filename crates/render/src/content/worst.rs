@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use asrmark_summary::{Confusion, Details, Report, Summary};
 use asrmark_text::compare::{Counts, Edit, EditKind};
 
-use super::{Depth, by_engine, metric};
+use super::{by_engine, metric};
 use crate::clean::{has_right_to_left, shorten};
 use crate::document::{Block, Cell, Diff, Entry};
 use crate::evidence::Evidence;
@@ -40,7 +40,7 @@ pub fn counts(details: &Details, engine: usize, recording: usize) -> Option<Coun
     score.further.or(score.words).or(score.chars)
 }
 
-pub fn blocks(report: &Report, depth: Depth, recordings: usize) -> Vec<Block> {
+pub fn blocks(report: &Report, recordings: usize) -> Vec<Block> {
     if recordings == 0 || report.details.is_anonymous {
         return Vec::new();
     }
@@ -53,8 +53,9 @@ pub fn blocks(report: &Report, depth: Depth, recordings: usize) -> Vec<Block> {
     let pairs = worst.flat_map(|recording| (0..engines).map(move |engine| (engine, recording)));
     let mut blocks: Vec<Block> =
         pairs.filter_map(|(engine, recording)| diff(report, engine, recording)).collect();
-    if depth == Depth::Brief && !blocks.is_empty() {
-        blocks.insert(0, Block::Heading("Worst recordings, with each error in brackets".into()));
+    if !blocks.is_empty() {
+        let key = "Each error is in brackets; ref is the reference, and hyp what the engine wrote.";
+        blocks.insert(0, Block::Note(key.into()));
     }
     blocks.extend(confusions(&report.summary));
     blocks
@@ -104,8 +105,12 @@ pub fn confusions(summary: &Summary) -> Vec<Block> {
             .leading_to(own.with("wrote", hypothesis))
     };
     by_engine(summary, |engine| Some(&engine.confusions).filter(|all| !all.is_empty()))
-        .text("Reference → written (∅ is no word)", |(engine, all)| {
-            Cell(all.iter().take(MOST_CONFUSIONS).map(|it| item(&engine.name, it)).collect())
-        })
+        .text(
+            "Reference → written (∅ is no word)",
+            "What was said, what the engine wrote in its place, and how many times.",
+            |(engine, all)| {
+                Cell(all.iter().take(MOST_CONFUSIONS).map(|it| item(&engine.name, it)).collect())
+            },
+        )
         .titled("Commonest confusions", "")
 }

@@ -5,8 +5,8 @@ use asrmark_summary::{Engine, Report, Summary, TagRow, TagTable};
 use super::chart::{Bar, BarGroup, Bars, Drawing, Figure, Plot, Point, Scale, Series};
 use super::{live_charts, turn_end_charts};
 use crate::content::{
-    TIME_PARTS, first_on, headline_rate, includes_load, is_live, median_label, metric, part_metric,
-    warm_ms,
+    TIME_PARTS, capitalised, first_on, headline_rate, includes_load, is_live, median_label, metric,
+    part_metric, spelt_out, warm_ms,
 };
 use crate::figures::{SNR_TAG, count, interval, number, percent, round, tag_value, time};
 
@@ -57,6 +57,10 @@ pub fn up_to(points: &[Point], guide: Option<f64>, label: impl Fn(f64) -> String
     Scale::from_zero(tops.chain(guide), label)
 }
 
+fn rate_title(summary: &Summary) -> String {
+    capitalised(spelt_out(summary.ranked_by))
+}
+
 pub fn round_percent(rate: f64) -> String {
     round(100.0 * rate) + "%"
 }
@@ -66,7 +70,7 @@ fn errors_against_speed(summary: &Summary) -> Option<Figure> {
         summary.boundary.filter(|_| !summary.engines.iter().any(Engine::is_disturbed))?;
     let x_title = match is_live(summary) {
         true => format!("Caller's wait in ms, {}", median_label(summary)),
-        false => format!("RTF total, {boundary} boundary"),
+        false => format!("Real-time factor (total, {boundary} boundary)"),
     };
     let point = |(series, engine): (Series, &Engine)| {
         let at = [engine.slowness(boundary)?, headline_rate(engine)?];
@@ -96,19 +100,19 @@ fn errors_against_speed(summary: &Summary) -> Option<Figure> {
     let scale = if x.logarithmic { ", log scale" } else { "" };
     let plot = Plot {
         x_title: format!("{x_title}{scale} (lower is faster)"),
-        y_title: metric(summary).into(),
+        y_title: rate_title(summary),
         x,
         y: up_to(&points, None, round_percent),
         points,
         joined: false,
         guide: front,
     };
-    let mut caption = "Down and left is better. Filled marks are the Pareto front: no ranked engine beats them on both.".to_owned();
+    let mut caption = "Down and left is better. A filled mark is an engine that no other beats on both errors and speed.".to_owned();
     if plot.points.iter().any(|point| point.whisker.is_some()) {
         caption += " Upright lines are 95% intervals.";
     }
     if summary.engines.iter().any(|engine| engine.broken_share() > 0.0) {
-        caption += " An engine that cuts its caller off, misses turns or loses their last words is never on it.";
+        caption += " An engine that cuts its caller off, misses turns or loses their last words is never filled.";
     }
     if plot.points.len() < summary.engines.len() {
         caption += " An engine with no rank or no time is left out.";
@@ -129,7 +133,7 @@ fn errors(summary: &Summary) -> Option<Figure> {
     if group.bars.iter().any(|bar| bar.hollow) {
         caption += " An outline is an engine that is not ranked.";
     }
-    bar_figure(format!("{} by engine", metric(summary)), caption, vec![group])
+    bar_figure(format!("{} by engine", rate_title(summary)), caption, vec![group])
 }
 
 fn errors_against_snr(summary: &Summary, table: &TagTable) -> Figure {
@@ -140,8 +144,12 @@ fn errors_against_snr(summary: &Summary, table: &TagTable) -> Figure {
     for (series, engine) in series(summary) {
         for (place, row) in table.values.iter().rev().enumerate() {
             let Some(rate) = rate(&row.engines[series.0]) else { continue };
-            let description =
-                format!("{}, SNR {}: {metric} {}", engine.name, names[place], percent(rate));
+            let description = format!(
+                "{}, signal-to-noise ratio {}: {metric} {}",
+                engine.name,
+                names[place],
+                percent(rate)
+            );
             points.push(Point {
                 series,
                 at: [place as f64, rate],
@@ -153,8 +161,8 @@ fn errors_against_snr(summary: &Summary, table: &TagTable) -> Figure {
     let plot = Plot {
         x: Scale::of_names(names),
         y: up_to(&points, None, round_percent),
-        x_title: "Signal-to-noise ratio, dB".into(),
-        y_title: metric.into(),
+        x_title: "Signal-to-noise ratio in decibels".into(),
+        y_title: rate_title(summary),
         points,
         joined: true,
         guide: Vec::new(),
@@ -164,11 +172,11 @@ fn errors_against_snr(summary: &Summary, table: &TagTable) -> Figure {
         "Noise grows to the right. The smallest step rests on {}.",
         count(fewest, "recording")
     );
-    plot_figure(summary, format!("{metric} against SNR"), caption, plot)
+    plot_figure(summary, "Errors against noise".into(), caption, plot)
 }
 
 fn errors_by_tag(summary: &Summary, table: &TagTable) -> Option<Figure> {
-    let (metric, rate) = part_metric(summary);
+    let (_, rate) = part_metric(summary);
     let group = |row: &TagRow| {
         let bar = |(series, engine): (Series, &Engine)| {
             let value = rate(&row.engines[series.0])?;
@@ -199,7 +207,7 @@ fn errors_by_tag(summary: &Summary, table: &TagTable) -> Option<Figure> {
         );
     }
     bar_figure(
-        format!("{metric} by {}", table.tag),
+        format!("{} by {}", rate_title(summary), table.tag),
         caption,
         rows.into_iter().take(MOST_TAG_VALUES).map(group).collect(),
     )
@@ -246,5 +254,5 @@ fn cold_and_warm(summary: &Summary) -> Option<Figure> {
         ]
     });
     let caption = "Calls are timed at the request boundary. The first call is usually the warm-up, on audio of another length.";
-    bar_figure("Cold beside warm".into(), caption.into(), groups)
+    bar_figure("Starting up, beside later calls".into(), caption.into(), groups)
 }

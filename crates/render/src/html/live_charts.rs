@@ -71,7 +71,8 @@ fn latency(
 
     let budget = summary.engines.iter().find_map(|engine| budget(engine.live.as_ref()?));
     let mut caption =
-        "Marks are medians; lines rise to p95, or to the maximum below 60 turns.".to_owned();
+        "Marks are medians; lines rise to the 95th percentile, or below 60 turns to the longest."
+            .to_owned();
     caption.extend(budget.map(|ms| format!(" The dashed line is the budget, {}.", time(ms))));
     if points.iter().any(|point| point.hollow) {
         caption += " Hollow marks are levels that did not hold.";

@@ -17,7 +17,7 @@ use percent_encoding::utf8_percent_encode;
 use sha2::{Digest, Sha256};
 
 use crate::clean::clean;
-use crate::content::{self, Depth, Sections, worst_first};
+use crate::content::{self, Sections, worst_first};
 use crate::document::{Block, Entry};
 use crate::evidence::ESCAPED;
 use crate::markdown;
@@ -126,7 +126,7 @@ pub fn report(report: &Report, clips: &[Clip]) -> std::io::Result<String> {
         title: content::title(summary),
         policy: policy(clip_folder.is_some()),
         is_anonymous,
-        sections: Sections::of(report, Depth::Full, WORST_WITHOUT_SCRIPT),
+        sections: Sections::of(report, WORST_WITHOUT_SCRIPT),
         confusions: content::confusions(summary),
         figures: charts::all(report),
         times: summary.boundary.map(|boundary| match content::is_live(summary) {

@@ -130,6 +130,7 @@ fn details(full: &Details, names: &Names) -> Details {
     };
     Details {
         is_anonymous: true,
+        asked: full.asked.clone(),
         metrics: full.metrics.clone(),
         apart: full.apart.iter().map(|other| details(other, names)).collect(),
         ..Details::new(

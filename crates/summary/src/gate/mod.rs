@@ -84,6 +84,7 @@ pub fn compare(
         corpus,
         statistics: estimated.unwrap_or(statistics),
         thresholds,
+        named_metrics: choice.metrics.clone(),
         engines,
         notes,
     })

@@ -144,8 +144,12 @@ pub(crate) fn judge(
     of_choices.extend(metrics::speakers::notes(&transcripts, choice, &summary));
     summary.notes.extend(of_choices.into_iter().chain(overruled).map(Note::from));
     summary.notes.extend(notes::on_numbers(&rules.ranking, &transcripts, &scores));
-    let details =
-        Details { terms, metrics: further, ..Details::new(rules.ranking, transcripts, scores) };
+    let details = Details {
+        terms,
+        metrics: further,
+        asked: options.clone(),
+        ..Details::new(rules.ranking, transcripts, scores)
+    };
     Ok(Report { summary, details })
 }
 

@@ -19,13 +19,17 @@ pub struct Comparison {
     pub corpus: Corpus,
     pub statistics: Statistics,
     pub thresholds: Thresholds,
+    /// Those that the user asked to see.
+    #[serde(skip)]
+    pub named_metrics: Vec<Metric>,
     pub engines: Vec<EngineChange>,
     pub notes: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema, clap::Args)]
 pub struct Thresholds {
-    /// The most that WER (in unspaced scripts, CER) may rise, overall or in any one language or corpus
+    /// The most that the word error rate (in scripts with no spaces, the character error rate) may
+    /// rise, overall or in any one language or corpus
     /// [default: 0.01, which is one point, and no rise that is significant]
     #[arg(long, value_name = "FRACTION", allow_negative_numbers = true)]
     pub max_wer_increase: Option<f64>,

@@ -26,6 +26,8 @@ pub struct Details {
     pub apart: Vec<Details>,
     /// The texts are blank, and the ids are numbers.
     pub is_anonymous: bool,
+    /// What the user asked to see.
+    pub asked: super::Options,
 }
 
 /// A corpus on this machine, and how it is to be read.
@@ -55,6 +57,7 @@ impl Details {
             corpora: Vec::new(),
             apart: Vec::new(),
             is_anonymous: false,
+            asked: Default::default(),
         }
     }
 

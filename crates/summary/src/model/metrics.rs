@@ -119,15 +119,19 @@ impl Metric {
 
 #[derive(Debug, Clone, Default, clap::Args)]
 pub struct MetricChoice {
-    /// What to count; a metric that is named alone ranks [default: all that the texts support]
+    /// What to count; a metric that is named alone ranks. wer and cer are the word and character
+    /// error rates. cpwer is wer with each word under its speaker, and tcpwer also near its time.
+    /// der, the diarisation error rate, is speech time given to the wrong speaker or to none
+    /// [default: all that the texts support]
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     pub metrics: Vec<Metric>,
 
-    /// The slack in speakers' times, on each side [default: 5 for tcpwer, 0 for der]
+    /// How far off a speaker's times may be, either way [default: 5 for tcpwer, 0 for der]
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = collar)]
     pub collar: Option<f64>,
 
-    /// A UEM file of the regions in which DER is counted [default in score: NAME.uem beside NAME.rttm]
+    /// A file of the stretches of audio in which der is counted, in NIST's UEM format [default in
+    /// score: NAME.uem beside NAME.rttm]
     #[arg(long, value_name = "FILE")]
     pub uem: Option<PathBuf>,
 

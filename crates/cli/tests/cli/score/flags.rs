@@ -113,7 +113,7 @@ fn hearing_ranks_and_the_order_as_written_stands_beside_it() {
     let written = run("--json --normalize standard").exits(0).json();
     assert_eq!(written["winner"], "a");
     assert_eq!(engine(&heard, "b")["as_written"]["wer"], engine(&written, "b")["wer"]);
-    let printed = run("").stdout.replace('\n', " ");
+    let printed = run("").words();
     assert!(printed.contains("As written, where style counts too, a would be first"), "{printed}");
 }
 

@@ -104,7 +104,7 @@ fn a_lead_that_digits_against_words_could_explain_is_not_called_real() {
         );
         assert_eq!(summary["verdict"]["too_close_to_call"], json!(["b"]));
         let printed = score(&[("t.csv", &sheet)], "--ref t.csv --hyp-column a --hyp-column b");
-        assert!(printed.stdout.replace('\n', " ").contains("the language has no number rules"));
+        assert!(printed.words().contains("the language has no number rules"));
 
         // Other errors still tell, and so does a wrong number.
         let deaf = sheet

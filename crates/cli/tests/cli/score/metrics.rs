@@ -63,7 +63,7 @@ fn an_engine_that_writes_none_is_said_to_and_gets_no_figure() {
         assert_eq!(json!([own["punctuation"], own["case"]]), json!([null, null]));
         assert_eq!(own["lacks"][0], json!({"metric": "punctuation", "because": "absent"}));
     }
-    assert_eq!(repeated(SAID, &systems, "").stdout.matches("writes none").count(), 4);
+    assert_eq!(repeated(SAID, &systems, "--verbose").stdout.matches("writes none").count(), 4);
     let named = repeated(SAID, &systems, "--metrics wer,case,times").stdout;
     assert!(named.contains("bare writes no letter case") && named.contains("have no word times"));
 }
@@ -80,7 +80,7 @@ fn a_metric_that_is_named_alone_ranks() {
     assert_eq!(engine(&summary, "bare")["unranked_because"], "it writes no letter case");
     let two = repeated(SAID, &SYSTEMS, "--json --metrics numbers,case").json();
     assert_eq!(json!([two["ranked_by"], two["engines"][0]["punctuation"]]), json!(["wer", null]));
-    assert!(repeated(SAID, &SYSTEMS, "--metrics case").stdout.contains("[Ann]"));
+    assert!(repeated(SAID, &SYSTEMS, "--metrics case --worst 1").stdout.contains("[Ann]"));
     repeated(SAID, &SYSTEMS[2..], "--metrics punctuation").exits(1);
     repeated("no marks", &SYSTEMS, "--metrics punctuation").refused(&["have no punctuation"]);
     repeated(SAID, &SYSTEMS, "--collar -1").refused(&["--collar", "seconds"]);

@@ -64,8 +64,8 @@ fn speakers_stand_beside_wer_and_a_system_without_them_is_said_to_lack_them() {
     assert_eq!(parts(&engine(&summary, "lumps")["der"]), [0.0, 0.0, 20.0, 60.0]);
     assert!(!summary["notes"].to_string().contains("good and lumps"), "{}", summary["notes"]);
 
-    let table = scored_calls("").exits(0).stdout;
-    for words in ["collar ±5 s", "collar ±0 s", "no speakers"] {
+    let table = scored_calls("").exits(0).words();
+    for words in ["collar ±5 s", "collar ±0 s", "no timed speakers", "DER: good"] {
         assert!(table.contains(words), "{table}");
     }
 }
@@ -189,7 +189,7 @@ fn the_published_totals_are_matched() {
 fn few_recordings_of_turns_are_not_called_empty() {
     let turns = rttm(2, &[("Ann", 0.0, 4.0), ("Bob", 4.0, 2.0)]);
     let shown = score(&[("ref.rttm", &turns), ("a.rttm", &turns)], "--ref ref.rttm --hyp a.rttm");
-    let shown = shown.exits(0).stdout.replace('\n', " ");
+    let shown = shown.exits(0).words();
     assert!(shown.contains("that takes 5 recordings"), "{shown}");
 }
 
@@ -198,7 +198,9 @@ fn a_recording_on_one_side_is_named_with_its_file_and_line() {
     let said = rttm(3, &[("Ann", 0.0, 4.0), ("Bob", 4.0, 2.0)]);
     let heard = said.replace("c1", "other");
     let files = [("ref.rttm", &*said), ("a.rttm", &heard)];
-    let warnings = score(&files, "--ref ref.rttm --hyp a.rttm").stderr;
+    let notes = score(&files, "--ref ref.rttm --hyp a.rttm").stderr;
+    assert!(notes.contains("a lacks: see ref.rttm, line 3"), "{notes}");
+    let warnings = score(&files, "--ref ref.rttm --hyp a.rttm --json").stderr;
     assert!(warnings.contains("c1 (see ref.rttm, line 3)"), "{warnings}");
     assert!(warnings.contains("other (see a.rttm, line 3)"), "{warnings}");
 }

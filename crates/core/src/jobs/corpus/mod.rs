@@ -72,6 +72,8 @@ impl Source {
         let mut corpus =
             read(&self.source, &ImportOptions { sample, ..options.clone() }, observer)?;
         announce(&corpus, observer);
+        // Cutting is for audio that is not transcribed.
+        corpus.untranscribed().filter(|_| cut_s.is_none()).inspect(|it| observer.warn(it));
         if let Some(longest_s) = cut_s {
             corpus =
                 corpus.cut(longest_s, &options, &observer.stage("finding pauses", Unit::Items))?;

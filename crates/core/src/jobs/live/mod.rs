@@ -61,15 +61,16 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
     if settings.dry_run {
         return Ok(PlanOrRun::Plan(plan));
     }
-    plan.warnings().iter().for_each(|warning| observer.warn(warning));
+    plan.warn(observer);
 
     let session = setup.begin(&Vec::from_iter(0..durations_s.len()), live.calls)?;
+    let each = observer.folding("engine", session.setup.specs.iter().map(|spec| &spec.name));
     for (place, left) in left.iter().enumerate() {
         if let Some(search) = &search {
             search.run(&session, place)?;
         } else if left.is_empty() {
             let (name, out) = (&session.setup.specs[place].name, session.setup.out.display());
-            observer.note(&format!(
+            each.note(&format!(
                 "engine {name} has played its calls in {out}; give another --out to measure again"
             ));
         } else {
@@ -79,6 +80,7 @@ pub fn run(settings: &Settings, supplied: &[Engine], observer: &dyn Observer) ->
             })?;
         }
     }
+    drop(each);
     session
         .finish(|report| report.summary.is_good() && (search.is_none() || names_a_capacity(report)))
 }

@@ -156,7 +156,7 @@ impl Search {
             let takes_files = time_whole_files(session, place, &caller.aside())?;
             while caller.stopped().is_none() {
                 let left_s = self.most_left_s(&so_far, &playlist.durations_s());
-                setup.observer.note(&format!(
+                setup.observer.status(&format!(
                     "{engine}: trying {} at once; up to about {} left",
                     stretch.calls,
                     rough_time(left_s)
@@ -167,7 +167,7 @@ impl Search {
                 else {
                     break;
                 };
-                setup.observer.note(&describe(engine, level));
+                setup.observer.status(&describe(engine, level));
                 so_far = verdicts(&levels);
                 let Some(next) = self.next(&so_far, recordings) else { break };
                 stretch = next;

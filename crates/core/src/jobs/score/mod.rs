@@ -39,9 +39,10 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
     let encoding = settings.reading.encoding.as_deref();
     let excluded = leave_out(&mut joined, settings, observer)?;
     private::keep_named_tags(&mut joined, settings, observer)?;
+    let each = observer.folding("engine", &names);
     for ((name, source), system) in names.iter().zip(&sources).zip(&joined.systems) {
         let paths = [&*reference.path, &*source.path];
-        systems::warn_of_one_sided(name, paths, &joined.references, system, observer);
+        systems::warn_of_one_sided(name, paths, &joined.references, system, &each);
     }
     let mut speakers = SpeakerNames::default();
     for name in joined.references.iter_mut().filter_map(|it| it.speaker.as_mut()) {
@@ -61,8 +62,9 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
         .map_err(Error::input)?
         .unwrap_or_default();
     let rules = settings.text.rules(items.iter().map(|item| item.text.as_str()), observer)?;
-    let gather = |(name, system)| systems::gather(name, system, &items, &rules, observer);
+    let gather = |(name, system)| systems::gather(name, system, &items, &rules, &each);
     let systems = names.into_iter().zip(joined.systems).map(gather).collect();
+    drop(each);
 
     let tags = items.iter().flat_map(|item| item.tags.keys());
     let mut options = super::report::spelt_as(tags, &settings.options);

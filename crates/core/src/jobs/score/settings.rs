@@ -88,7 +88,7 @@ impl ScoreSettings {
         let is_rttm = self.reference_source().format == Some(Format::Rttm);
         let uem =
             Some(self.reference.with_extension("uem")).filter(|it| is_rttm && it.is_file())?;
-        observer.note(&format!("DER is counted within the regions of {}", uem.display()));
+        observer.status(&format!("DER is counted within the regions of {}", uem.display()));
         Some(uem)
     }
 

@@ -109,24 +109,27 @@ pub(super) fn warn_of_one_sided(
         true => format!("see {}", path.display()),
         false => format!("see {}, line {line}", path.display()),
     };
+    // The cautions name the recordings, but no report names the user's files.
+    let tell = |warning: String, first: &str, at: String| match observer.prints_cautions() {
+        Some(_) => {
+            observer.note(&format!("where to find the first recording that {name} {first}: {at}"))
+        }
+        None => observer.warn(&format!("{warning} ({at})")),
+    };
     let pairs = references.iter().zip(&read.hypotheses);
     let missing = Vec::from_iter(pairs.filter(|(_, heard)| heard.is_none()).map(|(said, _)| said));
     if let Some(first) = missing.first() {
         let (count, ids) = (missing.len(), Vec::from_iter(missing.iter().map(|said| &said.id)));
         let cost =
             if read.is_wordless { "speech counts as missed" } else { "words count as deleted" };
-        observer.warn(&format!(
-            "{name} is missing {count} of {} hypotheses, whose {cost}: {} ({})",
-            references.len(),
-            short_list(&ids),
-            place(paths[0], first.line)
-        ));
+        let (all, ids) = (references.len(), short_list(&ids));
+        let warning = format!("{name} is missing {count} of {all} hypotheses, whose {cost}: {ids}");
+        tell(warning, "lacks", place(paths[0], first.line));
     }
     if let Some(line) = read.extra_line {
-        let (count, ids, at) = (read.extra.len(), short_list(&read.extra), place(paths[1], line));
-        observer.warn(&format!(
-            "{name} has {count} extra, with no reference, and not scored: {ids} ({at})"
-        ));
+        let (count, ids) = (read.extra.len(), short_list(&read.extra));
+        let warning = format!("{name} has {count} extra, with no reference, and not scored: {ids}");
+        tell(warning, "adds", place(paths[1], line));
     }
 }
 

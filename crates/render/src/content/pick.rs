@@ -1,0 +1,121 @@
+//! Which engine to pick, in a few words.
+
+use asrmark_summary::{DecidedBy, Engine, Metric, Summary};
+use asrmark_types::message::listed;
+
+use super::{doubts, headline_rate, review};
+use crate::document::Entry;
+use crate::figures::{percent, short_list};
+
+/// An engine with this error rate is of little use, even if it is the best.
+const POOR_RATE: f64 = 0.5;
+const MOST_NAMES: usize = 4;
+/// The share of turns that a budget asks for.
+const WITHIN_BUDGET: f64 = 0.95;
+
+/// The first ranked engine, unless the verdict is that there is no winner.
+pub fn leader(summary: &Summary) -> Option<&Engine> {
+    let first = summary.engines.first().filter(|engine| engine.rank.is_some())?;
+    summary.verdict.better_despite_gaps.is_none().then_some(first)
+}
+
+/// The other ranked engines, best first.
+pub fn rivals(summary: &Summary) -> impl Iterator<Item = &Engine> + Clone {
+    summary.engines.iter().skip(1).filter(|engine| engine.rank.is_some())
+}
+
+pub fn answer(summary: &Summary) -> Entry {
+    let Some(leader) = leader(summary) else { return Entry::new("None yet", "") };
+    let Entry { text, aside, .. } = choice(summary, leader);
+    let reservations = reservations(summary, leader);
+    let text = match text == leader.name && !reservations.is_empty() {
+        true => format!("{text}, with care"),
+        false => text,
+    };
+    Entry::new(text, [aside, reservations.join(" ")].join(" ").trim())
+}
+
+fn choice(summary: &Summary, leader: &Engine) -> Entry {
+    let (name, verdict) = (&leader.name, &summary.verdict);
+    let for_now = |why: &str| Entry::new(format!("{name}, for now"), why);
+    if is_word_rate(summary) && headline_rate(leader).is_some_and(|rate| rate >= 1.0) {
+        return Entry::new("None", "");
+    }
+    let Some(second) = rivals(summary).next() else {
+        return match summary.engines.len() {
+            1 => Entry::new("Nothing to compare", format!("{name} is the only engine.")),
+            _ => for_now("The others are not ranked, so it has not beaten them."),
+        };
+    };
+    if review::estimated(summary).is_some_and(|review| !review.decided) {
+        return Entry::new("None yet", "");
+    }
+    if !verdict.winners_by_language.is_empty() {
+        let each = doubts::languages_won(summary).map(|(name, won)| format!("{name} for {won}"));
+        let one = format!("If one engine must serve all languages, {name} has the fewest errors.");
+        return Entry::new(Vec::from_iter(each).join("; "), one);
+    }
+    let suite = summary.suite.as_ref().filter(|suite| suite.winners_differ);
+    if let Some(other) = suite.and_then(|suite| suite.mean.winner.as_ref()) {
+        let why = format!("{name} if every word counts alike, and {other} if every corpus does.");
+        return Entry::new(format!("{name} or {other}"), why);
+    }
+    match (verdict.decided_by, verdict.too_close_to_call.as_deref()) {
+        (Some(DecidedBy::Tie), _) => {
+            let rates = |engine: &Engine| (headline_rate(engine), engine.cer.map(|it| it.errors));
+            let tied = rivals(summary).filter(|rival| rates(rival) == rates(leader));
+            let tied = Vec::from_iter([leader].into_iter().chain(tied).map(|it| &it.name));
+            Entry::new(
+                listed(&tied, "or"),
+                format!("They have the same {}.", super::metric(summary)),
+            )
+        }
+        (_, Some([])) => Entry::new(name, fewer_errors(leader, second).unwrap_or_default()),
+        (_, Some(close)) => {
+            for_now(&format!("{} may be as good, so weigh time and money too.", names(close)))
+        }
+        (_, None) => for_now("It is first on these recordings, which may be luck."),
+    }
+}
+
+/// A few names as a sentence has them, or else how many.
+fn names(all: &[String]) -> String {
+    if all.len() > MOST_NAMES { format!("{} others", all.len()) } else { listed(all, "or") }
+}
+
+fn is_word_rate(summary: &Summary) -> bool {
+    matches!(summary.ranked_by, Metric::Wer | Metric::Cer)
+}
+
+fn fewer_errors(leader: &Engine, second: &Engine) -> Option<String> {
+    let saved = 1.0 - headline_rate(leader)? / headline_rate(second)?;
+    (0.01..0.995).contains(&saved).then(|| {
+        format!("It makes {:.0}% fewer errors than {}, the next best.", 100.0 * saved, second.name)
+    })
+}
+
+/// What speaks against the leader, though it has the fewest errors.
+fn reservations(summary: &Summary, leader: &Engine) -> Vec<String> {
+    let name = &leader.name;
+    let poor = headline_rate(leader).filter(|&rate| is_word_rate(summary) && rate >= POOR_RATE);
+    let poor = poor
+        .map(|_| format!("{name} gets half or more wrong: check the language and the references."));
+    let common = summary.common.iter().flat_map(|common| &common.engines);
+    let rate = |engine: &Engine| {
+        common.clone().find(|it| it.name == engine.name)?.of(summary.ranked_by)?.rate
+    };
+    let better = summary.engines.iter().filter(|other| {
+        other.rank.is_none() && rate(other).zip(rate(leader)).is_some_and(|(own, its)| own < its)
+    });
+    let better = Vec::from_iter(better.map(|other| &other.name));
+    let better = (!better.is_empty()).then(|| {
+        format!("{}, not ranked, did better on the recordings all completed.", short_list(&better))
+    });
+    let kept = leader.live.as_ref().and_then(|live| live.load.within_budget);
+    let late = kept
+        .filter(|&share| share < WITHIN_BUDGET)
+        .map(|share| format!("{name} answers only {} of turns within the budget.", percent(share)));
+    let broken = (leader.broken_share() > 0.0)
+        .then(|| format!("{name} mishandles some turns: see the cautions."));
+    [poor, better, late, broken].into_iter().flatten().collect()
+}
