@@ -8,14 +8,14 @@ use asrmark_journal::{CorpusSource, History, Member, TextChoice};
 use asrmark_types::private::{Place, hide_in_argument};
 use asrmark_types::{Language, LanguageChoice};
 
-use super::languages::Told;
-use crate::settings::{Listed, Settings};
+use super::languages::EngineLanguages;
+use crate::settings::{ListedCorpus, Settings};
 use crate::text_settings::with_control_rules;
 use crate::{Error, Observer, Result, jobs};
 
 /// What is kept of a corpus once its recordings have joined the others'.
 pub(super) struct Origin {
-    listed: Listed,
+    listed: ListedCorpus,
     pub hub_address: Option<String>,
     /// Its `source` is filled in once the run folder exists.
     member: Member,
@@ -24,7 +24,7 @@ pub(super) struct Origin {
 pub(super) struct Corpora {
     pub joined: Corpus,
     pub origins: Vec<Origin>,
-    pub languages: Told,
+    pub languages: EngineLanguages,
 }
 
 /// Reads the corpora so that they continue `history`, with the ids and tags that are stored there.
@@ -65,7 +65,7 @@ pub(super) fn read(
         jobs::corpus::announce(corpus, &each);
     }
     drop(each);
-    let languages = Told::of(text.language.as_deref(), &corpora, observer);
+    let languages = EngineLanguages::of(text.language.as_deref(), &corpora, observer);
     for corpus in &mut corpora {
         corpus.recordings.truncate(settings.limit.unwrap_or(usize::MAX));
     }
@@ -75,7 +75,7 @@ pub(super) fn read(
 }
 
 fn read_alone(
-    listed: &Listed,
+    listed: &ListedCorpus,
     settings: &Settings,
     history: &History,
     observer: &dyn Observer,
@@ -93,14 +93,14 @@ fn read_alone(
 }
 
 fn read_suite(
-    listed: &[Listed],
+    listed: &[ListedCorpus],
     settings: &Settings,
     history: &History,
     observer: &dyn Observer,
 ) -> Result<Vec<Corpus>> {
     let mut corpora = Vec::<Corpus>::new();
     let of_run = &settings.reading.tag;
-    for Listed { path, reading, .. } in listed {
+    for ListedCorpus { path, reading, .. } in listed {
         // Only some of the corpora may have a column that the whole run asks for.
         let wanted_tags = [&settings.group_by[..], of_run].concat();
         let mut options = ImportOptions { wanted_tags, ..reading.clone() };
@@ -146,8 +146,8 @@ fn read_pinned(
 
 /// Corpora that would share a name are named by as much of their paths' ends as tells them apart,
 /// so the order in which they are listed changes nothing.
-fn distinct_names(listed: &[Listed], corpora: &[Corpus]) -> Result<Vec<String>> {
-    let usual = |(listed, corpus): (&Listed, &Corpus)| {
+fn distinct_names(listed: &[ListedCorpus], corpora: &[Corpus]) -> Result<Vec<String>> {
+    let usual = |(listed, corpus): (&ListedCorpus, &Corpus)| {
         listed.name.clone().unwrap_or_else(|| corpus.name.clone())
     };
     let usual = Vec::from_iter(listed.iter().zip(corpora).map(usual));
@@ -226,7 +226,7 @@ fn refuse_shared_references(corpus: &Corpus, options: &ImportOptions) -> Result<
 }
 
 impl Origin {
-    fn of((corpus, listed): (&Corpus, Listed)) -> Self {
+    fn of((corpus, listed): (&Corpus, ListedCorpus)) -> Self {
         let info = super::setup::info_of(corpus);
         let named = TextChoice {
             normalize: corpus.normalize.map(|rules| rules.to_string()),
@@ -240,7 +240,8 @@ impl Origin {
     /// The run folder `out` must exist.
     pub fn on_record(&self, out: &Path, run_id: &str) -> Member {
         let place = |path: &Path| Place::of(path, out, run_id);
-        let (Listed { path, reading, .. }, hub_address) = (&self.listed, self.hub_address.clone());
+        let (ListedCorpus { path, reading, .. }, hub_address) =
+            (&self.listed, self.hub_address.clone());
         let own_place = if hub_address.is_some() { Some(Place::default()) } else { place(path) };
         let source = own_place.map(|own_place| CorpusSource {
             place: own_place,

@@ -11,12 +11,12 @@ use asrmark_types::{Language, LanguageChoice};
 use crate::Observer;
 
 #[derive(Default)]
-pub(crate) struct Told {
+pub(crate) struct EngineLanguages {
     by_id: HashMap<String, Language>,
     distinct: BTreeSet<Language>,
 }
 
-impl Told {
+impl EngineLanguages {
     /// The language `given`, else each recording's own, else the corpus's, else its text's.
     pub fn of(given: Option<&str>, corpora: &[Corpus], observer: &dyn Observer) -> Self {
         let (mut told, mut detected) = (Self::default(), BTreeSet::new());

@@ -12,7 +12,7 @@ use asrmark_journal::{
 };
 
 use super::corpora::{self, Corpora, Origin};
-use super::languages::Told;
+use super::languages::EngineLanguages;
 use crate::settings::{Settings, hint};
 use crate::text_settings::rules_of;
 use crate::{Error, Observer, Result};
@@ -34,7 +34,7 @@ pub(crate) struct Setup<'a> {
     /// By id, the audio that was kept when it was checked, until it is prepared.
     pub(super) decoded: HashMap<String, (Checked, StoredAudio)>,
     pub text: TextChoice,
-    pub(super) languages: Told,
+    pub(super) languages: EngineLanguages,
     pub history: History,
     /// The journal of a run that is being resumed, locked.
     journal: Option<Writer>,

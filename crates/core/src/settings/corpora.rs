@@ -17,7 +17,7 @@ const OWN_KEYS: [&str; 2] = ["name", "language"];
 
 /// One of a run's corpora, as the user listed it.
 #[derive(Debug, Clone)]
-pub(crate) struct Listed {
+pub(crate) struct ListedCorpus {
     pub path: PathBuf,
     pub name: Option<String>,
     pub language: Option<Language>,
@@ -26,7 +26,7 @@ pub(crate) struct Listed {
 }
 
 impl Settings {
-    pub(crate) fn corpora(&self) -> Result<Vec<Listed>> {
+    pub(crate) fn corpora(&self) -> Result<Vec<ListedCorpus>> {
         if self.corpus.is_empty() {
             return Err(Error::usage(
                 "no corpus is named; give --corpus PATH, or set corpus in BENCH.toml",
@@ -41,7 +41,7 @@ impl Settings {
     }
 }
 
-fn parse(spelled: &Path, of_run: &Given<()>) -> Result<Listed> {
+fn parse(spelled: &Path, of_run: &Given<()>) -> Result<ListedCorpus> {
     let (path, mut own) = split(spelled);
     let refuse =
         |cause: &dyn std::fmt::Display| Error::usage(format!("corpus {}: {cause}", path.display()));
@@ -57,7 +57,7 @@ fn parse(spelled: &Path, of_run: &Given<()>) -> Result<Listed> {
         reading.set(&key, values).map_err(|why| refuse(&why))?;
     }
     let reading = reading.parse().map_err(|why| refuse(&why))?;
-    Ok(Listed { path, name, language, reading })
+    Ok(ListedCorpus { path, name, language, reading })
 }
 
 /// Only a comma before a known key and `=` divides, so paths and values may hold commas.
@@ -145,7 +145,7 @@ fn reading_hint(key: &str) -> Result<ValueHint> {
 mod tests {
     use super::*;
 
-    fn listed(file: &Path, flags: &[(&str, &str)]) -> Result<Vec<Listed>> {
+    fn listed(file: &Path, flags: &[(&str, &str)]) -> Result<Vec<ListedCorpus>> {
         let mut given = Given::<Settings>::default();
         flags.iter().try_for_each(|(name, value)| given.set(name, vec![value.into()]))?;
         Settings::new(&given, Vec::new(), Some(file))?.corpora()
@@ -158,7 +158,7 @@ mod tests {
                 format!("{}/../../examples/suites/{language}.toml", env!("CARGO_MANIFEST_DIR"));
             let corpora = listed(file.as_ref(), &[]).unwrap();
             assert_eq!(corpora.len(), count);
-            for Listed { path, name, language: own, reading } in corpora {
+            for ListedCorpus { path, name, language: own, reading } in corpora {
                 assert!(is_on_hub(&path) && path.to_str().unwrap().contains(":test"), "{path:?}");
                 assert!(name.is_some() && reading.sample == Some(300));
                 assert_eq!(own.unwrap().code(), language);

@@ -14,7 +14,7 @@ use asrmark_engines::EngineSpec;
 pub use clap::{Args, ValueEnum};
 
 pub use self::bench::{LiveSettings, RunSettings, Settings};
-pub(crate) use self::corpora::Listed;
+pub(crate) use self::corpora::ListedCorpus;
 pub use self::file::engines_of;
 pub use self::given::Given;
 use crate::Result;
