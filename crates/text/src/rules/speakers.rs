@@ -246,9 +246,9 @@ fn candidate(before: &str) -> Option<(String, usize)> {
 /// that begins with a small letter.
 fn is_name(phrase: &str) -> bool {
     let has_small_word = || phrase.split(' ').any(|word| word.starts_with(char::is_lowercase));
-    let stands_out = !phrase.is_empty() && !(phrase.contains(' ') && has_small_word());
+    let may_be_speech = phrase.is_empty() || phrase.contains(' ') && has_small_word();
     is_role(&phrase.to_lowercase())
-        || stands_out && speaker_names::is_name(phrase) && !speaker_names::is_heading(phrase)
+        || !may_be_speech && speaker_names::is_name(phrase) && !speaker_names::is_heading(phrase)
 }
 
 /// Whether a speaker's name, such as `Agent`, `Speaker 2` or `B`, is another person's in each call.
