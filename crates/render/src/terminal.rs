@@ -37,8 +37,8 @@ pub fn report(report: &Report, view: &View) -> String {
         return format!("{}\n{}", draw(&sections), next(report, view));
     }
     let overview = content::overview(report);
-    let verdict = draw_blocks(&overview.verdict, overview::WIDTH);
-    let text = overview::draw(overview, &verdict, &next(report, view), view.lines_above);
+
+    let text = overview::draw(overview, &next(report, view), view.lines_above);
     match content::worst_recordings(report, view.worst.unwrap_or(0)) {
         diffs if diffs.is_empty() => text,
         diffs => format!("{text}\n{}", draw_blocks(&diffs, WIDTH)),
@@ -50,13 +50,13 @@ pub fn comparison(comparison: &Comparison, view: &View) -> String {
         return draw(&content::comparison(comparison));
     }
     let overview = content::comparison_overview(comparison);
-    let verdict = draw_blocks(&overview.verdict, overview::WIDTH);
+
     let next = match comparison.passed {
         true => "Nothing to mend. --verbose gives every figure.",
         false => "Add --verbose for every figure, and for the recordings that changed most.",
     };
     let next = layout::paragraph("Next: ", next, overview::WIDTH);
-    overview::draw(overview, &verdict, &next, view.lines_above)
+    overview::draw(overview, &next, view.lines_above)
 }
 
 /// The step that the verdict calls for, and then where the rest is.
@@ -73,7 +73,7 @@ fn next(Report { summary, details }: &Report, view: &View) -> String {
     let step = content::next_step(summary, run).unwrap_or_default();
     let markers = std::iter::once("Next: ").chain(std::iter::repeat("      "));
     let lines = markers.zip(step.lines().chain([&*rest]));
-    lines.map(|(marker, step)| layout::paragraph(marker, &step, overview::WIDTH)).collect()
+    lines.map(|(marker, step)| layout::paragraph(marker, step, overview::WIDTH)).collect()
 }
 
 /// A plain table with a rule under its header. Columns that hold only figures align right.
@@ -105,7 +105,7 @@ fn draw(sections: &[Section]) -> String {
     shown.map(section).collect()
 }
 
-fn draw_blocks(blocks: &[Block], width: usize) -> String {
+pub(crate) fn draw_blocks(blocks: &[Block], width: usize) -> String {
     let mut out = String::new();
     let mut previous: Option<&Block> = None;
     // A terminal's next step stands last, where it stays on the screen.

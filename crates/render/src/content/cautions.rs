@@ -13,7 +13,7 @@ use crate::evidence::Evidence;
 use crate::figures::{count, short_list};
 
 /// How many characters the engines' errors share in one caution, and the fewest that each gets.
-const ROOM_FOR_ERRORS: [usize; 2] = [240, 40];
+const ROOM_FOR_ERRORS: [usize; 2] = [300, 60];
 
 pub fn block(summary: &Summary) -> Option<Block> {
     let (engines, reasons) = unranked(summary);
@@ -79,9 +79,10 @@ fn failed(failures: &[Failure]) -> Option<String> {
         by_error.entry(commonest).or_default().push(format!("{calls} to {engine}"));
     }
     let room = ROOM_FOR_ERRORS[0].checked_div(by_error.len())?.max(ROOM_FOR_ERRORS[1]);
-    let parts = by_error
-        .iter()
-        .map(|(error, engines)| format!("{} ({})", engines.join(", "), shorten(error, room)));
+    let parts = by_error.iter().map(
+        |(error, engines)| // One sentence, since a crowded screen shows only a caution's first.
+ format!("{} ({})", engines.join(", "), shorten(error, room).replace(". ", "; ")),
+    );
     Some(format!("Calls failed: {}.", Vec::from_iter(parts).join("; ")))
 }
 

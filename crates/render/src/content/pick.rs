@@ -5,7 +5,7 @@ use asrmark_types::message::listed;
 
 use super::{doubts, headline_rate, review};
 use crate::document::Entry;
-use crate::figures::{percent, short_list};
+use crate::figures::percent;
 
 /// An engine with this error rate is of little use, even if it is the best.
 const POOR_RATE: f64 = 0.5;
@@ -24,6 +24,17 @@ pub fn rivals(summary: &Summary) -> impl Iterator<Item = &Engine> + Clone {
     summary.engines.iter().skip(1).filter(|engine| engine.rank.is_some())
 }
 
+/// The unranked engine that beats the leader on the recordings that all completed.
+pub fn better_unranked(summary: &Summary) -> Option<&Engine> {
+    let rate = |engine: &Engine| {
+        let mut all = summary.common.as_ref()?.engines.iter();
+        all.find(|it| it.name == engine.name)?.of(summary.ranked_by)?.rate
+    };
+    let leaders = rate(leader(summary)?)?;
+    let mut unranked = summary.engines.iter().filter(|engine| engine.rank.is_none());
+    unranked.find(|engine| rate(engine).is_some_and(|own| own < leaders))
+}
+
 pub fn answer(summary: &Summary) -> Entry {
     let Some(leader) = leader(summary) else { return Entry::new("None yet", "") };
     let Entry { text, aside, .. } = choice(summary, leader);
@@ -40,6 +51,9 @@ fn choice(summary: &Summary, leader: &Engine) -> Entry {
     let for_now = |why: &str| Entry::new(format!("{name}, for now"), why);
     if is_word_rate(summary) && headline_rate(leader).is_some_and(|rate| rate >= 1.0) {
         return Entry::new("None", "");
+    }
+    if let Some(better) = better_unranked(summary) {
+        return for_now(&format!("{} may be better, once it can be ranked.", better.name));
     }
     let Some(second) = rivals(summary).next() else {
         return match summary.engines.len() {
@@ -100,22 +114,11 @@ fn reservations(summary: &Summary, leader: &Engine) -> Vec<String> {
     let poor = headline_rate(leader).filter(|&rate| is_word_rate(summary) && rate >= POOR_RATE);
     let poor = poor
         .map(|_| format!("{name} gets half or more wrong: check the language and the references."));
-    let common = summary.common.iter().flat_map(|common| &common.engines);
-    let rate = |engine: &Engine| {
-        common.clone().find(|it| it.name == engine.name)?.of(summary.ranked_by)?.rate
-    };
-    let better = summary.engines.iter().filter(|other| {
-        other.rank.is_none() && rate(other).zip(rate(leader)).is_some_and(|(own, its)| own < its)
-    });
-    let better = Vec::from_iter(better.map(|other| &other.name));
-    let better = (!better.is_empty()).then(|| {
-        format!("{}, not ranked, did better on the recordings all completed.", short_list(&better))
-    });
     let kept = leader.live.as_ref().and_then(|live| live.load.within_budget);
     let late = kept
         .filter(|&share| share < WITHIN_BUDGET)
         .map(|share| format!("{name} answers only {} of turns within the budget.", percent(share)));
     let broken = (leader.broken_share() > 0.0)
         .then(|| format!("{name} mishandles some turns: see the cautions."));
-    [poor, better, late, broken].into_iter().flatten().collect()
+    [poor, late, broken].into_iter().flatten().collect()
 }

@@ -10,6 +10,7 @@ use crate::figures::{count, interval, number, p_value, points, points_interval, 
 
 pub fn blocks(summary: &Summary) -> Vec<Block> {
     let mut blocks = table(summary);
+    blocks.extend(super::verdict::highlights(summary));
     blocks.extend(cautions::findings(summary));
     blocks.extend(super::suite::blocks(summary));
     blocks.extend(common(summary));

@@ -1,5 +1,6 @@
 //! What the leading engine costs in time and in money, against the alternatives.
 
+use asrmark_journal::Boundary;
 use asrmark_summary::{Engine, Summary};
 
 use super::pick::rivals;
@@ -35,7 +36,7 @@ pub fn time_taken(summary: &Summary, leader: &Engine) -> Entry {
     let shown = |value: f64| if is_live { time(value) } else { duration(3600.0 * value) };
     let (subject, basis) = match is_live {
         true => ("The caller waits", live::median_label(summary).to_owned()),
-        false => ("An hour of audio takes", format!("{boundary} boundary")),
+        false => ("An hour of audio takes", timed(boundary).to_owned()),
     };
     let slowness = |engine: &Engine| {
         engine.slowness(boundary).filter(|&value| engine.broken_share() == 0.0 && value > 0.0)
@@ -66,7 +67,16 @@ pub fn time_taken(summary: &Summary, leader: &Engine) -> Entry {
     Entry::new(capital(&answer), reason)
 }
 
+fn timed(boundary: Boundary) -> &'static str {
+    match boundary {
+        Boundary::Decode => "decode time: the model alone",
+        Boundary::Request => "request time: sending to answer",
+        Boundary::EndToEnd => "end-to-end time: file to saved text",
+    }
+}
+
 pub fn price(summary: &Summary, leader: &Engine) -> Entry {
+    let money = |amount: f64| if amount == 0.0 { "nothing".into() } else { money(amount) };
     let price = |engine: &Engine| Some(engine.cost?.per_1000_hours);
     let name = &leader.name;
     let Some(own) = price(leader) else {
@@ -82,7 +92,7 @@ pub fn price(summary: &Summary, leader: &Engine) -> Entry {
     let unpriced = (!unpriced.is_empty())
         .then(|| format!(" There is no price for {}.", short_list(&unpriced)));
     let Some(((rival, other), least)) = alternatives(summary, own, price) else {
-        let answer = format!("{} for 1,000 hours of audio", money(own));
+        let answer = format!("1,000 hours of audio cost {}", money(own));
         return Entry::new(answer, unpriced.unwrap_or_default().trim());
     };
     let answer = match multiple(own, other) {
@@ -94,7 +104,7 @@ pub fn price(summary: &Summary, leader: &Engine) -> Entry {
         Some(times) => format!("Cheaper: {} costs {times} as much", rival.name),
     };
     let mut reason = format!(
-        "1,000 hours of audio cost {} with {name} and {} with {}.",
+        "At your prices, 1,000 hours of audio cost {} with {name} and {} with {}.",
         money(own),
         money(other),
         rival.name
@@ -123,8 +133,9 @@ fn alternatives(
 }
 
 fn extreme(summary: &Summary, most: &str, least: Costed, shown: impl Fn(f64) -> String) -> String {
-    let errors = headline_rate(least.0).map(|it| format!("; {} {}", metric(summary), percent(it)));
-    format!(" The {most} is {} ({}{}).", least.0.name, shown(least.1), errors.unwrap_or_default())
+    let errors =
+        headline_rate(least.0).map(|it| format!(", with a {} of {}", metric(summary), percent(it)));
+    format!(" The {most} is {} ({}){}.", least.0.name, shown(least.1), errors.unwrap_or_default())
 }
 
 /// The larger over the smaller in words, unless they are about the same.

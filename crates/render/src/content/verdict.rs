@@ -18,14 +18,18 @@ pub fn blocks(summary: &Summary) -> Vec<Block> {
     blocks.extend(next::step(summary, None).map(Block::Next));
     blocks.push(Block::Note(scope(summary)));
     blocks.extend(cautions::block(summary));
+    blocks
+}
+
+/// Who is best at something other than errors.
+pub fn highlights(summary: &Summary) -> Option<Block> {
     let mut highlights = Vec::new();
     if pick::rivals(summary).next().is_some() && summary.winner.is_some() {
         highlights.extend(best_at_terms(summary));
         highlights.extend(fastest(summary));
     }
     highlights.extend(summary.engines.iter().filter_map(live::capacity_highlight));
-    blocks.extend((!highlights.is_empty()).then_some(Block::Highlights(highlights)));
-    blocks
+    (!highlights.is_empty()).then_some(Block::Highlights(highlights))
 }
 
 /// The headline, and then what to pick, how sure that is and what it costs.
@@ -42,7 +46,13 @@ pub fn answer(summary: &Summary) -> Vec<Block> {
         answers.push(("Time", tradeoff::time_taken(summary, leader)));
         answers.push(("Money", tradeoff::price(summary, leader)));
     }
-    vec![Block::Lead(headline.unwrap_or_else(|| ranked(summary))), Block::Answers(answers)]
+    let mut headline = headline.unwrap_or_else(|| ranked(summary));
+    headline.extend(pick::better_unranked(summary).map(|Engine { name, .. }| {
+        format!(
+            " But {name}, which is not ranked, does better on the recordings that all completed."
+        )
+    }));
+    vec![Block::Lead(headline), Block::Answers(answers)]
 }
 
 fn ranked(summary: &Summary) -> String {
@@ -66,6 +76,7 @@ fn sureness(summary: &Summary, winner: &Engine, runner_up: &Engine) -> Entry {
         || summary.suite.as_ref().is_some_and(|suite| suite.winners_differ);
     let answer = match summary.verdict.too_close_to_call.as_deref() {
         None => "Not known",
+        Some([]) if pick::better_unranked(summary).is_some() => "Sure only among those ranked",
         Some([]) if is_split => "Sure only of the overall lead",
         Some([]) => "Sure",
         Some(_) => "Not sure",
