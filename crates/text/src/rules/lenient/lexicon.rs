@@ -146,6 +146,9 @@ impl Lexicon {
                 entry.meaning,
                 Value(_) | Hundred | Scale(_) | OneAndAHalf | Currency(_) | Variant
             );
+            if found.variants && found.numbers {
+                return found;
+            }
         }
         if let Some(library) = &self.library {
             let mut digits = DigitString::new();
