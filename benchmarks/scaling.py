@@ -260,7 +260,7 @@ def reviewed(folder: Path, count: int = 100) -> Path:
 
 def jobs() -> Iterator[tuple[str, str, int, Callable[[int], Job]]]:
     """Each job's name, the thing that grows, how many of those are large, and how to make it."""
-    files = {"html": output("a.html"), "markdown": output("a.md"), "csv": output("a.csv")}
+    files: Record = {"html": output("a.html"), "markdown": output("a.md"), "csv": output("a.csv")}
     each = "utterances"
     yield "score", each, 5_000, utterances
     yield "score, lists in memory", each, 5_000, in_memory
