@@ -305,7 +305,7 @@ def test_failures_and_gaps_lead_to_their_recordings(measure, visit, tmp_path):
     page.locator("#method tr", has_text="rude").locator("a.evidence").click()
     expect(page.locator("#finding")).to_contain_text("1 failed attempt in 1 recording")
     expect_listed(page, "half")
-    expect(page.locator("mark")).to_contain_text(HOSTILE)
+    expect(page.locator(".incident:has(mark)")).to_contain_text(HOSTILE)
     page.locator("#ranking a.evidence", has_text="2/3").click()
     expect(page.locator("#finding")).to_be_hidden()
     expect_listed(page, "half")

@@ -24,12 +24,20 @@ function remarksOn({ engine, result, amount }, r) {
 function noticesOn({ engine, result, steps }, r, view) {
   const note = (text) => element("p", { className: "note" }, text);
   if (!engine) return untranscribed.has(r) ? [note("Not transcribed")] : steps.length ? [] : [note("No words")];
-  const sought = view.finding === FINDINGS.failures ? failuresIn(result, view.parts) : [];
-  const failures = (result.failures ?? []).map((error) =>
-    element("p", { className: "note failure" }, "Failed attempt: ", element(sought.includes(error) ? "mark" : "bdi", {}, error)),
-  );
-  if (result.text === null) return [element("p", { className: "flag" }, "No result"), ...failures];
-  return steps.length ? failures : [...failures, note("No words")];
+  const incidents = drawIncidents(result, view);
+  if (result.text === null) return [element("p", { className: "flag" }, "No result"), ...incidents];
+  return steps.length ? incidents : [...incidents, note("No words")];
+}
+
+// Those that are alike share a line.
+function drawIncidents(result, { parts }) {
+  const [sought, alike] = [new Set(incidentsIn(result, parts)), new Map()];
+  for (const incident of result.incidents ?? []) alike.set(`${incident}`, [incident, (alike.get(`${incident}`)?.[1] ?? 0) + 1]);
+  return [...alike.values()].map(([incident, times]) => {
+    const [kind, text] = incident;
+    const name = element(sought.has(incident) ? "mark" : "span", {}, FINDINGS[kind].notice, times > 1 ? ` ×${times}` : "");
+    return element("p", { className: "note incident" }, name, ...(text ? [": ", element("bdi", {}, text)] : []));
+  });
 }
 
 const hasWords = (line) => line.steps.length > 0 && (line.result?.text !== null || line.hits.length > 0);

@@ -39,7 +39,8 @@ function suspectIn(result, parts) {
 }
 
 const isConfusion = ([said, wrote], parts, { text }) => text !== null && said === parts.get("said") && wrote === parts.get("wrote");
-const failuresIn = ({ failures = [] }, parts) => failures.filter((error) => (parts.get("error") ?? error) === error);
+const incidentsIn = ({ incidents = [] }, parts) => incidents.filter(([kind, text]) => kind === parts.get("find") && (parts.get("error") ?? text) === text);
+const incident = (unit, notice) => ({ unit, notice, hits: () => [], counted: incidentsIn });
 const TERMS_SAID = ["term-exact", "term-spoken", "term-missed"];
 const NUMBERS_LOST = ["number-wrong", "number-missing"];
 
@@ -72,7 +73,11 @@ const FINDINGS = {
     unit: `${index.lostUnit}# lost at the end`,
     hits: (result, parts) => (result.amounts?.["cut-ends"] ? placesOfKind("dropped")(result, parts).slice(-1) : []),
   },
-  failures: { unit: "failed attempt#", hits: () => [], counted: failuresIn },
+  entities: { unit: "place# with an error", hits: placesOfKind("entity") },
+  failures: incident("failed attempt#", "Failed attempt"),
+  changed: incident("repeat# with another text", "A repeat gave"),
+  "missed-turns": incident("missed turn#", "Never ended the turn"),
+  "cut-offs": incident("cut-off#", "Cut the caller off"),
 };
 
 // Null where the result has nothing to do with the finding.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use asrmark_summary::places::{Finder, Kind, Paragraphs, Place};
-use asrmark_summary::{Details, RecordingScore};
+use asrmark_summary::{Details, IncidentKind, RecordingScore};
 use asrmark_text::compare::{BothRules, Edit, EditKind};
 use serde::Serialize;
 
@@ -43,10 +43,12 @@ struct Heard<'a> {
     /// By finding, what it adds to the report's count, where that is not the number of its places.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     amounts: BTreeMap<&'static str, u64>,
-    /// The error of each failed attempt.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    failures: Vec<&'a str>,
+    incidents: Vec<Incident<'a>>,
 }
+
+/// What happened in a call, as the name of its finding, and the error or text that came with it.
+type Incident<'a> = (&'static str, &'a str);
 
 /// In a right part, each edit is what stands between two single spaces.
 #[derive(Serialize)]
@@ -68,16 +70,26 @@ pub struct Source<'a> {
     details: &'a Details,
     finder: Finder<'a>,
     /// By engine and recording.
-    failures: HashMap<(&'a str, &'a str), Vec<&'a str>>,
+    incidents: HashMap<(&'a str, &'a str), Vec<Incident<'a>>>,
 }
 
 impl<'a> Source<'a> {
     pub fn new(details: &'a Details, rules: &'a BothRules) -> Self {
-        let mut failures = HashMap::<_, Vec<_>>::new();
+        let mut incidents = HashMap::<_, Vec<_>>::new();
         for it in &details.failures {
-            failures.entry((&*it.engine, &*it.recording)).or_default().push(&*it.error);
+            incidents
+                .entry((&*it.engine, &*it.recording))
+                .or_default()
+                .push(("failures", &*it.error));
         }
-        Self { details, finder: Finder::new(details, rules), failures }
+        for it in &details.incidents {
+            incidents.entry((&*it.engine, &*it.recording)).or_default().push(match &it.kind {
+                IncidentKind::ChangedText(text) => ("changed", text),
+                IncidentKind::MissedTurn => ("missed-turns", ""),
+                IncidentKind::CutOff => ("cut-offs", ""),
+            });
+        }
+        Self { details, finder: Finder::new(details, rules), incidents }
     }
 
     pub fn texts(&self, recording: usize) -> Texts<'a> {
@@ -88,14 +100,14 @@ impl<'a> Source<'a> {
             let (edits, places) = self.finder.find(engine, recording);
             let cuts = paragraphs.as_mut().map(|paragraphs| paragraphs.cut(engine, &edits));
             let (text, score) = (system.texts[recording].as_deref(), &scores[engine][recording]);
-            let failures = self.failures.get(&(&*system.name, &*item.id));
+            let incidents = self.incidents.get(&(&*system.name, &*item.id));
             Heard {
                 text: text.map(|text| cut(text, cuts.as_ref().map(|cuts| &cuts.bytes[..]))),
                 time: score.time_ms.map(time),
                 cuts: cuts.map(|cuts| cuts.edits),
                 places: places.into_iter().map(place).collect(),
                 amounts: amounts(score, &edits),
-                failures: failures.cloned().unwrap_or_default(),
+                incidents: incidents.cloned().unwrap_or_default(),
                 diff: parts(edits),
             }
         });

@@ -80,6 +80,10 @@ fn by_recording(
     for played in turns {
         let own = found.entry(measured.recordings[played.recording].id.clone()).or_default();
         own.waits_ms.extend(played.waits_ms());
+        if let Some(ending) = played.wait.and_then(|wait| wait.ending) {
+            own.incidents.extend(ending.is_missed.then_some(crate::IncidentKind::MissedTurn));
+            own.incidents.extend(std::iter::repeat_n(crate::IncidentKind::CutOff, ending.cut_offs));
+        }
         if is_under_load {
             *own.texts.entry(played.text.to_string()).or_default() += 1;
         }

@@ -185,17 +185,30 @@ impl Measured {
             let named =
                 failures.map(|failure| Failure { engine: system.name.clone(), ..*failure.clone() });
             details.failures.extend(named);
+            let changed =
+                timing::repeated(&self.engines[number], &firsts[number]).filter(|it| it.2);
+            details.incidents.extend(changed.map(|(recording, call, _)| Incident {
+                engine: system.name.clone(),
+                recording: self.recordings[recording].id.clone(),
+                kind: IncidentKind::ChangedText(call.text().unwrap_or_default().into()),
+            }));
         }
         details.timelines = live::shared_timeline(&self.engines);
     }
 }
 
-/// In a live run a recording's time is its caller's wait.
+/// In a live run a recording's time is its caller's wait, and its turns may have ended wrongly.
 fn add_waits(Report { summary, details }: &mut Report) {
     for (engine, scores) in summary.engines.iter().zip(&mut details.scores) {
         let Some(live) = &engine.live else { continue };
         for (item, score) in details.transcripts.items.iter().zip(scores) {
             score.time_ms = live.wait_ms(&item.id);
+            let own = live.by_recording.get(&item.id).into_iter().flat_map(|it| &it.incidents);
+            details.incidents.extend(own.map(|kind| Incident {
+                engine: engine.name.clone(),
+                recording: item.id.clone(),
+                kind: kind.clone(),
+            }));
         }
     }
 }

@@ -96,15 +96,24 @@ pub fn cold(log: &EngineLog) -> Cold {
     }
 }
 
+/// Each success after a recording's first, and whether its text is another.
+pub fn repeated<'a>(
+    log: &'a EngineLog,
+    firsts: &[Option<&Call>],
+) -> impl Iterator<Item = (usize, &'a Call, bool)> {
+    log.attempts(false).filter(|(_, call)| call.result.is_ok()).filter_map(|(recording, call)| {
+        let first = firsts[recording].filter(|first| !std::ptr::eq(*first, call))?;
+        Some((recording, call, first.text() != call.text()))
+    })
+}
+
 pub fn repeats(log: &EngineLog, firsts: &[Option<&Call>], boundary: Boundary) -> Option<Repeats> {
     let (mut calls, mut text_changed) = (Vec::new(), 0);
     let mut repeated = vec![false; firsts.len()];
-    for (recording, call) in log.attempts(false).filter(|(_, call)| call.result.is_ok()) {
-        if let Some(first) = firsts[recording].filter(|first| !std::ptr::eq(*first, call)) {
-            calls.push(call);
-            repeated[recording] = true;
-            text_changed += usize::from(first.text() != call.text());
-        }
+    for (recording, call, is_changed) in self::repeated(log, firsts) {
+        calls.push(call);
+        repeated[recording] = true;
+        text_changed += usize::from(is_changed);
     }
     let recordings = repeated.into_iter().filter(|&repeated| repeated).count();
     let timing = Times::of(&calls, boundary, recordings);

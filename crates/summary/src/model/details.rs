@@ -18,6 +18,7 @@ pub struct Details {
     pub metrics: Vec<MetricCounts>,
     pub terms: Vec<TermDetail>,
     pub failures: Vec<Failure>,
+    pub incidents: Vec<Incident>,
     /// The same live turn for each engine that played it.
     pub timelines: Vec<Timeline>,
     /// Where the audio is.
@@ -53,6 +54,7 @@ impl Details {
             metrics: Vec::new(),
             terms: Vec::new(),
             failures: Vec::new(),
+            incidents: Vec::new(),
             timelines: Vec::new(),
             corpora: Vec::new(),
             apart: Vec::new(),
@@ -145,6 +147,22 @@ pub struct Failure {
     pub error: String,
     /// Cut to an excerpt; the journal has it whole.
     pub raw: Option<Raw>,
+}
+
+/// Something that the summary counts, in a call that did not fail.
+#[derive(Debug, Clone)]
+pub struct Incident {
+    pub engine: String,
+    pub recording: String,
+    pub kind: IncidentKind,
+}
+
+#[derive(Debug, Clone)]
+pub enum IncidentKind {
+    /// A repeat gave this text, and the first call another.
+    ChangedText(String),
+    MissedTurn,
+    CutOff,
 }
 
 #[derive(Debug, Clone)]

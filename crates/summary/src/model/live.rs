@@ -40,6 +40,7 @@ pub(crate) struct RecordingTurns {
     pub waits_ms: Vec<f64>,
     /// Under load, each text with the number of turns that gave it. A failed turn's is empty.
     pub texts: HashMap<String, usize>,
+    pub incidents: Vec<super::IncidentKind>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

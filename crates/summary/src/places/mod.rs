@@ -34,13 +34,15 @@ pub enum Kind {
     NumberInvented,
     Loop,
     Dropped,
+    /// An entity that the reference tags, with an error in it.
+    Entity,
 }
 
 #[derive(Debug, Clone)]
 pub struct Place {
     pub kind: Kind,
     pub edits: Range<usize>,
-    /// A term as it is listed, or a number that was not heard right.
+    /// A term as it is listed, an entity's class, or a number that was not heard right.
     pub said: Option<String>,
     /// What the report's tables say was written in its place.
     pub wrote: Option<String>,
@@ -98,12 +100,30 @@ impl<'a> Finder<'a> {
             let rules = self.spelling.of(recording);
             places.extend(terms::find(vocabulary, rules, (recording, item), text, &edits));
         }
+        if !item.entities.is_empty() {
+            places.extend(self.entities(recording, &edits));
+        }
         let numbers = self.details.further(Metric::Numbers, engine, recording);
         if numbers.is_some_and(|counts| counts.reference + counts.insertions > 0) {
             places.extend(self.numbers(recording, text, &edits));
         }
         places.sort_by_key(|place| place.edits.start);
         (edits, places)
+    }
+
+    fn entities(&self, recording: usize, edits: &[Edit]) -> Vec<Place> {
+        let item = &self.details.transcripts.items[recording];
+        let normalized = self.details.rules.of(recording).normalize_with_spans(&item.text);
+        let said = Words::of_normalized(&normalized, &item.text).onto(Words::said(edits));
+        let place = |entity: &asrmark_types::Entity| {
+            let own = said.start(entity.bytes.start)..said.range(entity.bytes.clone()).end;
+            let is_wrong = edits.get(own.clone())?.iter().any(|edit| edit.kind != EditKind::Equal);
+            is_wrong.then(|| Place {
+                said: Some(entity.class.clone()),
+                ..Place::new(Kind::Entity, own)
+            })
+        };
+        item.entities.iter().filter_map(place).collect()
     }
 
     fn numbers(&self, recording: usize, text: &str, edits: &[Edit]) -> Vec<Place> {
