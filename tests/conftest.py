@@ -99,6 +99,8 @@ def each_browser(launch, request):
 def visit(each_browser):
     """Opens a report offline in each browser. A script error, policy breach or request fails."""
     context = each_browser.new_context(offline=True)
+    # Without a sound card, Firefox plays only what is muted.
+    context.add_init_script("addEventListener('loadstart', (it) => (it.target.muted = true), true)")
     faults = []
 
     def open_page(path, address="", expected=None):

@@ -252,7 +252,7 @@ def test_a_long_call_is_read_by_its_map_and_by_keys(faults, visit, printed):
     page.select_option("#open-view", label="As written")
     expect(page.locator("#opened .edit")).to_have_count(0)
     expect_in_sight(page.locator(".words p", has_text=re.compile(r"\bodd\b")))
-    page.get_by_label("right").uncheck()
+    page.get_by_role("checkbox", name="right").uncheck()
     expect(page.locator(".heads bdi")).to_have_text(["Reference", "wrong&co #2"])
     page.reload()
     expect_in_sight(page.locator(".words p", has_text=re.compile(r"\bodd\b")))
@@ -290,7 +290,7 @@ def test_the_audio_and_the_text_follow_each_other(cli, visit, tmp_path):
     recordings = [{"id": "call", "audio": "call.wav", "text": " ".join(WORDS[:720])}]
     (tmp_path / "corpus.json").write_text(json.dumps({"recordings": recordings}))
     said = [*WORDS[:360], "odd", *WORDS[361:720]]
-    words = [{"word": word, "start": n / 24, "end": (n + 1) / 24} for n, word in enumerate(said)]
+    words = [{"text": word, "start_s": n / 24} for n, word in enumerate(said)]
     (tmp_path / "answer.json").write_text(json.dumps({"text": " ".join(said), "words": words}))
     (tmp_path / "engine.py").write_text("print(open('answer.json').read())")
     engine = f"--engine=timed=command:{sys.executable} engine.py {{audio}},text=$.text"

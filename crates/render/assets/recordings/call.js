@@ -1,6 +1,7 @@
 // A long recording, whole: a row for each paragraph of the reference, with the engines side by side.
 
 const NARROWEST_COLUMN_PX = 145;
+const ROWS_AROUND = 12;
 
 function drawRow(lines, [seconds, speaker], paragraph, playFrom) {
   const clock = seconds === null ? [] : [playFrom ? element("button", { type: "button", title: "Play from here", onclick: () => playFrom(seconds) }, clockOf(100 * seconds)) : clockOf(100 * seconds)];
@@ -75,8 +76,9 @@ class Call {
     this.status.textContent = stop === null ? all : `${stop + 1} of ${all}`;
   }
 
-  // Rows out of sight have only a guessed height until they are laid out, so this looks twice.
+  // Rows out of sight have only a guessed height. So those around are laid out first, and this looks twice.
   scrollTo(paragraph) {
+    for (const row of this.rows.slice(Math.max(0, paragraph - ROWS_AROUND), paragraph + ROWS_AROUND)) row.classList.add("laid-out");
     const scroll = () => {
       if (this.paragraph !== paragraph || !this.node.isConnected) return;
       scrollBy(0, this.rows[paragraph].getBoundingClientRect().top - this.edge);

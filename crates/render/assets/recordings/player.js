@@ -2,8 +2,8 @@
 
 const players = new Map();
 
-function drawSilence() {
-  const folder = byId("clip-folder")?.textContent;
+function drawSilence({ code }) {
+  const folder = code === MediaError.MEDIA_ERR_SRC_NOT_SUPPORTED && byId("clip-folder")?.textContent;
   const why = folder
     ? `No audio: the folder ${folder} is not beside this page. Copy it here, or ask for a page made with --embed-audio.`
     : "This browser cannot play the audio.";
@@ -15,7 +15,7 @@ function playerOf(r) {
     const player = document.importNode(clipOf(r).content.firstChild);
     player.ariaLabel = `Audio of ${index.ids[r]}`;
     player.onplay = () => players.forEach((other) => other !== player && other.pause?.());
-    player.onerror = () => player.replaceWith(players.set(r, drawSilence()).get(r));
+    player.onerror = () => player.replaceWith(players.set(r, drawSilence(player.error)).get(r));
     players.set(r, player);
   }
   return players.get(r);
