@@ -94,11 +94,15 @@ class Call {
     requestAnimationFrame(() => requestAnimationFrame(scroll));
   }
 
-  goTo(paragraph, stop) {
+  seek(paragraph) {
     const [seconds] = this.paragraphs[paragraph];
+    if (this.player?.play && seconds !== null) this.player.currentTime = seconds;
+  }
+
+  goTo(paragraph, stop) {
     this.showStop(stop);
     this.scrollTo(paragraph);
-    if (this.player?.play && seconds !== null) this.player.currentTime = seconds;
+    this.seek(paragraph);
     this.remember();
   }
 
@@ -117,10 +121,11 @@ class Call {
   }
 
   reveal({ place, paragraph }) {
-    const stop = this.stops[place] ? place : this.hasHits && paragraph === null ? 0 : null;
+    const stop = place !== null && this.stops[place] ? place : this.hasHits && paragraph === null ? 0 : null;
     if (this.rows[paragraph]) {
       this.showStop(stop);
       this.scrollTo(paragraph);
+      if (this.player?.currentTime === 0) this.seek(paragraph);
     } else if (stop !== null) this.goTo(this.stops[stop].paragraph, stop);
     else scrollTo(0, 0);
   }
@@ -148,20 +153,22 @@ class Call {
     this.remember();
   }
 
-  // The text follows the audio only while the reader has the playing row in sight.
+  // While it plays on, the text follows only if the reader has the playing row in sight.
   followAudio() {
-    const { currentTime, paused } = this.player;
-    const paragraph = this.paragraphs.findLastIndex(([seconds]) => seconds !== null && seconds <= currentTime + 0.05);
+    const now = this.player.currentTime + 0.05;
+    const hasBegun = ([seconds]) => seconds !== null && seconds <= now;
+    // Where people talk at once the times are out of order, and the reader's own row comes first.
+    const isOwn = hasBegun(this.paragraphs[this.paragraph]) && now - this.paragraphs[this.paragraph][0] < 1;
+    const paragraph = isOwn ? this.paragraph : this.paragraphs.findLastIndex(hasBegun);
     const [last, row] = [this.playing, this.rows[paragraph]];
     if (row === last || !this.node.isConnected) return;
     last?.classList.remove("playing");
     row?.classList.add("playing");
     this.playing = row;
-    const { top, bottom } = last?.getBoundingClientRect() ?? { top: 0, bottom: 1 };
-    const isSought = paused || last?.nextSibling !== row;
-    if (row && paragraph !== this.paragraph && this.paragraphs[this.paragraph][0] !== this.paragraphs[paragraph][0] && (isSought || (bottom > 0 && top < innerHeight))) {
-      this.scrollTo(paragraph);
-      this.remember();
-    }
+    const { top, bottom } = last?.getBoundingClientRect() ?? {};
+    const isOutOfSight = last?.nextSibling === row && !this.player.paused && (bottom < 0 || top > innerHeight);
+    if (!row || paragraph === this.paragraph || isOutOfSight) return;
+    this.scrollTo(paragraph);
+    this.remember();
   }
 }

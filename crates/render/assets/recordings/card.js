@@ -64,15 +64,17 @@ function drawExcerpts(line, r, paragraphs, mostHits) {
   });
 }
 
+const isLong = ({ steps, cuts }) => steps.length > LONGEST_WHOLE || cuts.length > 1;
+
 function drawWords(line, r, { paragraphs }, mostHits) {
-  const { steps, hits } = line;
+  const { steps, hits, cuts } = line;
   if (!hasWords(line)) return [];
-  if (steps.length <= LONGEST_WHOLE || mostHits === null) return [drawSteps(line, 0, steps.length)];
+  if (!isLong(line) || mostHits === null) return [drawSteps(line, 0, steps.length)];
   if (hits.length) {
     const rest = hits[mostHits] && link({ recording: index.ids[r], place: hits[mostHits].place + 1 }, `All ${hits.length} places, in the whole text`);
     return [...drawExcerpts(line, r, paragraphs, mostHits), ...(rest ? [rest] : [])];
   }
-  const start = drawSteps(line, 0, WORDS_AT_FIRST);
+  const start = drawSteps(line, 0, Math.min(steps.length, cuts[2] || WORDS_AT_FIRST, 2 * WORDS_AT_FIRST));
   start.append(" …");
   return [start];
 }
@@ -89,11 +91,10 @@ function drawCard(r, texts, lines, view, mostHits, remarks) {
   const [id, isOpen] = [element("bdi", {}, index.ids[r]), mostHits === null];
   const header = drawHeader(r, isOpen ? id : link({ recording: index.ids[r] }, id), remarks);
   header.append(playerOf(r) ?? "");
-  const isLong = ({ steps }) => !isOpen && steps.length > LONGEST_WHOLE;
   const hasHits = lines.some(({ hits }) => hits.length);
-  const shown = lines.filter((line) => !hasHits || !isLong(line) || line.hits.length || line.amount);
+  const shown = lines.filter((line) => isOpen || !hasHits || !isLong(line) || line.hits.length || line.amount);
   const drawn = shown.map((line) => drawLine(line, remarksOn(line, r), [...noticesOn(line, r, view), ...drawWords(line, r, texts, mostHits)]));
-  const timeline = texts.speakers && !hasHits ? [drawSpeakers(texts.speakers, r, isOpen ? view.columns : view.engines)] : [];
-  const whole = lines.some(isLong) ? [element("footer", {}, link({ recording: index.ids[r] }, "Show the whole text, side by side"))] : [];
+  const timeline = texts.speakers && (isOpen || !hasHits) ? [drawSpeakers(texts.speakers, r, isOpen ? view.columns : view.engines)] : [];
+  const whole = !isOpen && lines.some(isLong) ? [element("footer", {}, link({ recording: index.ids[r] }, "Show the whole text, side by side"))] : [];
   return element("article", { className: "recording" }, header, ...timeline, ...drawn, ...whole);
 }

@@ -11,6 +11,14 @@ function errorsWhere(passes) {
     diffForm(result).steps.flatMap((step, from) => (isError(step) && passes(step, parts, result) ? [{ from, to: from + 1 }] : []));
 }
 
+// A character may be inserted in a word that the diff shows as substituted.
+function errorsOfKind(kind) {
+  return (result) => {
+    const own = errorsWhere(KINDS_OF_ERROR[kind])(result);
+    return own.length || !result.amounts?.[kind] ? own : errorsWhere(() => true)(result);
+  };
+}
+
 // `wrote` is set only for a term or number that the tables list as written otherwise.
 function placesOfKind(...kinds) {
   return ({ places = [] }, parts) => {
@@ -47,9 +55,9 @@ const NUMBERS_LOST = ["number-wrong", "number-missing"];
 // `unit` is what is counted, with "#" where its plural takes an s.
 const FINDINGS = {
   errors: { unit: "error#", hits: errorsWhere(() => true), amounts: Object.keys(KINDS_OF_ERROR) },
-  substitutions: { unit: "substitution#", hits: errorsWhere(KINDS_OF_ERROR.substitutions) },
-  deletions: { unit: "deletion#", hits: errorsWhere(KINDS_OF_ERROR.deletions) },
-  insertions: { unit: "insertion#", hits: errorsWhere(KINDS_OF_ERROR.insertions) },
+  substitutions: { unit: "substitution#", hits: errorsOfKind("substitutions") },
+  deletions: { unit: "deletion#", hits: errorsOfKind("deletions") },
+  insertions: { unit: "insertion#", hits: errorsOfKind("insertions") },
   confusion: { unit: "time#", hits: errorsWhere(isConfusion) },
   suspect: { unit: "engine# against the reference", hits: suspectIn },
   terms: { unit: "term# said", hits: placesOfKind(...TERMS_SAID) },

@@ -34,12 +34,13 @@ async function change(parts) {
   else if (view) scrollTo(scrollX, top);
 }
 
+// `top` is where the reader stood when they left this address.
 async function arrive(top) {
   const view = await draw();
   if (!view) return;
   if (view.isOpen) revealOpen(view);
   else if (top !== undefined) scrollTo(scrollX, top);
-  else if (!isSection(location.hash) || location.hash === "#recordings") revealList();
+  else if (!isSection(location.hash)) revealList();
   else byId(location.hash.slice(1))?.scrollIntoView();
 }
 
@@ -47,6 +48,7 @@ async function follow(address) {
   const closed = currentView().recording;
   pushAddress(address);
   await arrive();
+  if (isSection(address)) revealList();
   const title = [...byId("list").querySelectorAll("h3 a")].find(({ textContent }) => textContent === closed);
   title?.focus();
 }

@@ -1,9 +1,9 @@
 // Search: whole words, "a phrase" or a prefix*, in the texts as written and as the diffs show them.
 
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}";
-const SPACED = `[[\\p{L}\\p{M}\\p{N}]--[${UNSPACED}]]`;
-const TOKEN = new RegExp(`${SPACED}+|[${UNSPACED}+#%\\p{Sc}]`, "gv");
-const WORD = new RegExp(`^${SPACED}`, "v");
+const SPACED = `(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])`;
+const TOKEN = new RegExp(`${SPACED}+|[${UNSPACED}+#%\\p{Sc}]`, "gu");
+const WORD = new RegExp(`^${SPACED}`, "u");
 
 // A search should not depend on the keyboard: case, ё, Arabic forms and digits, marks, half-spaces.
 const SAME_LETTER = { "ё": "е", "ي": "ی", "ى": "ی", "ك": "ک", "أ": "ا", "إ": "ا", "’": "'", "ʼ": "'" };
@@ -27,7 +27,7 @@ function patternOf(term) {
   });
   const before = isWord(0) ? `(?<!${SPACED}|\\d[.,](?=\\d))` : "";
   const after = isWord(tokens.length - 1) && !term.endsWith("*") ? `(?!'?${SPACED}|(?<=\\d)[.,]\\d)` : "";
-  return { start: tokens[0], expression: new RegExp(before + source.join("") + after, "gv") };
+  return { start: tokens[0], expression: new RegExp(before + source.join("") + after, "gu") };
 }
 
 function patternsOf(query) {

@@ -52,7 +52,7 @@ function scanner() {
 }
 
 function tagsOf(recording) {
-  return index.tags.map((tag) => [tag.name, tag.values[tag.of[recording]]]).filter(([, value]) => value);
+  return index.tags.map((tag) => [tag.name, tag.values[tag.of[recording]] || tag.none]).filter(([, value]) => value !== "none");
 }
 
 const clipOf = (recording) => byId(`clip-${recording}`);

@@ -4,7 +4,7 @@ use asrmark_text::compare::Edit;
 use asrmark_text::rules::Normalized;
 use asrmark_types::Word;
 
-use super::words::{Carried, Words};
+use super::words::{Carried, Words, ends_word, split};
 use crate::Details;
 
 /// A text of at most this many words is read whole.
@@ -48,13 +48,14 @@ impl<'a> Paragraphs<'a> {
                 Some((text, system.words.of(recording)))
             })?,
         };
-        text.split_whitespace().nth(LONGEST_WHOLE)?;
+        split(text).nth(LONGEST_WHOLE)?;
         let (words, timed) = (Words::of_text(text), Timed::of(text, timed));
         let (mut all, mut bytes, mut first, mut last_speaker) = (Vec::new(), Vec::new(), 0, None);
         for (number, &byte) in words.at.iter().enumerate() {
             let (start_s, speaker) = timed.at(byte);
             let speaker = speaker.filter(|_| speaker != last_speaker);
-            let ends_sentence = || words.words[number - 1].ends_with(['.', '?', '!', '؟', '…']);
+            let ends_sentence =
+                || words.words[number - 1].ends_with(['.', '?', '!', '؟', '…', '。', '！', '？']);
             let is_full = number - first >= 2 * WORDS_IN_PARAGRAPH
                 || number - first >= WORDS_IN_PARAGRAPH && ends_sentence();
             if number == 0 || speaker.is_some() || is_full {
@@ -86,9 +87,14 @@ impl<'a> Paragraphs<'a> {
         };
         // A sign or a quotation mark stays with its word.
         let mut last = 0;
-        for byte in bytes.iter_mut().filter(|byte| **byte < text.len()) {
-            last +=
-                text[last..last.max(*byte)].trim_end_matches(|c: char| !c.is_whitespace()).len();
+        for byte in &mut bytes {
+            let before = &text[last..last.max(*byte)];
+            let kept = if *byte < text.len() {
+                before.trim_end_matches(|c| !ends_word(c))
+            } else {
+                before
+            };
+            last += kept.len();
             *byte = last;
         }
         let timed = Timed::of(text, system.words.of(recording));
@@ -110,7 +116,7 @@ impl<'a> Timed<'a> {
     fn of(text: &str, segments: &'a [Word]) -> Self {
         let (mut words, mut by_word) = (Vec::new(), Vec::new());
         for Word { text, start_s, end_s, speaker, .. } in segments {
-            words.extend(text.split_whitespace());
+            words.extend(split(text));
             let count = words.len() - by_word.len();
             let each_s =
                 end_s.zip(*start_s).map_or(0.0, |(end, start)| (end - start) / count as f64);

@@ -20,7 +20,10 @@ pub fn find(
     let edits = diff(rules, item.reference(), text);
     let (said, mut tally) = (Words::said(&edits), TermTally::default());
     let reference = match item.pieces {
-        Some(_) => said.words.join(" "),
+        Some(_) => {
+            let words = edits.iter().map(|edit| &*edit.reference).filter(|word| !word.is_empty());
+            Vec::from_iter(words).join(" ")
+        }
         None => rules.normalize(&item.text),
     };
     vocabulary.judge(index, &reference, &rules.normalize(text), || edits.clone(), &mut tally);

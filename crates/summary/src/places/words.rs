@@ -6,6 +6,15 @@ use asrmark_align::ThreadAligner;
 use asrmark_text::compare::{Edit, EditKind};
 use asrmark_text::rules::Normalized;
 
+/// Chinese and Japanese have no spaces, so each of their characters and marks ends a word.
+pub fn ends_word(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{3001}'..='\u{9fff}' | '！' | '，' | '？')
+}
+
+pub fn split(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive(ends_word).map(str::trim_end).filter(|word| !word.is_empty())
+}
+
 /// A text's words, each with its position: a byte, or the index of an edit.
 #[derive(Clone)]
 pub struct Words<'a> {
@@ -22,7 +31,7 @@ impl<'a> Words<'a> {
 
     pub fn of_text(text: &'a str) -> Self {
         let byte = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
-        Self::new(text.split_whitespace().map(|word| (word, byte(word))), text.len())
+        Self::new(split(text).map(|word| (word, byte(word))), text.len())
     }
 
     /// Normalised words, at the bytes of the `raw` text that they were made of.
@@ -40,7 +49,7 @@ impl<'a> Words<'a> {
     }
 
     fn of_side(edits: &'a [Edit], side: fn(&Edit) -> &str) -> Self {
-        let words = |(at, edit)| side(edit).split_whitespace().map(move |word| (word, at));
+        let words = |(at, edit)| split(side(edit)).map(move |word| (word, at));
         Self::new(edits.iter().enumerate().flat_map(words), edits.len())
     }
 
