@@ -7,6 +7,20 @@ function withHits(form, hits, about) {
   return { ...form, ...about, hits, hitAt, nodes: [] };
 }
 
+// Search hits that only the other form has, such as 330000 where the words are shown.
+function onlyInOther(matches, form, other, patterns) {
+  const [shown, hidden] = [[matches, form], [searchHits(other.steps, patterns), other]].map(([hits, source]) => {
+    const byParagraph = [];
+    for (const hit of hits) (byParagraph[paragraphAt(source, hit.from)] ??= []).push(hit);
+    return byParagraph;
+  });
+  return hidden.flatMap((hits, paragraph) => {
+    const known = shown[paragraph] ?? [];
+    const isNew = (hit) => !known.some(({ from, to }) => from < hit.to && hit.from < to);
+    return hits.length > known.length ? hits.map((hit) => carry(hit, other, form)).filter(isNew) : [];
+  });
+}
+
 function engineLine(engine, r, result, view) {
   const [written, diff] = [writtenForm(result.text), diffForm(result)];
   const isSought = view.finding && view.engines.includes(engine);
@@ -14,9 +28,8 @@ function engineLine(engine, r, result, view) {
   const isWritten = (view.isAsWritten && result.text !== null) || untranscribed.has(r);
   const [form, other] = isWritten ? [written, diff] : [diff, written];
   const matches = searchHits(form.steps, view.patterns);
-  const isNew = (hit) => !matches.some(({ from, to }) => from < hit.to && hit.from < to);
-  const elsewhere = searchHits(other.steps, view.patterns).map((hit) => carry(hit, other, form));
-  const hits = [...found.map((hit) => (isWritten ? carry(hit, diff, written) : hit)), ...matches, ...elsewhere.filter(isNew)];
+  const own = found.map((hit) => (isWritten ? carry(hit, diff, written) : hit));
+  const hits = [...own, ...matches, ...onlyInOther(matches, form, other, view.patterns)];
   return withHits(form, hits, { name: engine.name, engine, result, diff, amount: isSought ? amountIn(result, view) : null });
 }
 
