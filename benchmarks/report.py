@@ -20,9 +20,9 @@ from harness import ASRMARK, data, read_kaldi, run, table
 from inputs import Record, attempts
 
 ENGINES = 5
-FRAME_TIMES = """async (box) => {
+FRAME_TIMES = """async () => {
     const times = [];
-    for (let last = performance.now(); times.length < 200; box.scrollTop += 60) {
+    for (let last = performance.now(); times.length < 200; scrollBy(0, 60)) {
         await new Promise(requestAnimationFrame);
         times.push(performance.now() - last);
         last = performance.now();
@@ -100,14 +100,18 @@ def measure_size(browser: Browser, folder: Path, size: int) -> list[object]:
 
 def measure_scrolling(browser: Browser, path: Path) -> list[object]:
     calls = data("transcripts/en-earnings21-eval10")
-    flags = [f"--hyp={file}" for file in hypothesis_files(calls)]
+    flags = [f"--hyp={file}" for file in sorted(calls.glob("hyp.*.txt"))]
     run(ASRMARK, "score", "--ref", calls / "ref.txt", *flags, "--format=kaldi", "--html", path)
     page, usable_s = open_page(browser, path)
     page.select_option("#sort", label="Longest")
+    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
     words = max(len(text.split()) for text in read_kaldi(calls / "ref.txt").values())
-    page.locator(".recording .line button").nth(1).click()
-    frames = page.locator(".long").evaluate(FRAME_TIMES)
-    return [f"{words:,}", f"{usable_s:.2f}", *(f"{frames[at]:.0f}" for at in (100, 190, 199))]
+    started = time.perf_counter()
+    page.locator(".recording h3 a").first.click()
+    page.wait_for_selector(".call")
+    times = [f"{seconds:.2f}" for seconds in (usable_s, time.perf_counter() - started)]
+    frames = page.evaluate(FRAME_TIMES)
+    return [f"{words:,}", *times, *(f"{frames[at]:.0f}" for at in (100, 190, 199))]
 
 
 def main() -> None:
@@ -123,8 +127,8 @@ def main() -> None:
             [measure_size(browser, Path(scratch, str(size)), size) for size in sizes],
         )
         table(
-            "Scrolling the diff of the longest Earnings-21 call (60 frames a second is 17 ms)",
-            ["words", "usable, s", "median frame, ms", "p95 frame, ms", "worst frame, ms"],
+            "The longest Earnings-21 call with seven engines (60 frames a second is 17 ms)",
+            ["words", "usable, s", "opening, s", "median frame, ms", "p95, ms", "worst, ms"],
             [measure_scrolling(browser, Path(scratch, "calls.html"))],
         )
 

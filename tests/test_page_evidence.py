@@ -72,6 +72,8 @@ def check_links(page, most_of_kind, counts_words=True):
             assert shown["total"].startswith(f"{words} "), shown
             assert len(marks) >= shown["recordings"] == min(int(recordings), 60), shown
             assert shown["amount"] == int(words) or not shown["isWhole"], shown
+        elif kind in {"entities", "number-errors"}:
+            assert marks, shown
         elif count := re.search(r"(?:^|×)(\d+)$", text):
             count = int(count[1])
             if kind == "filter":
@@ -118,7 +120,7 @@ def test_counts_add_up_in_a_real_call_with_alternatives(score_files, shared_data
     engines = [folder / "4387332.google.nlp", folder / "4387332.rev-kaldi.ctm"]
     terms = "ZAGG | zag\nEBITDA\nmophie\ngross margin"
     kinds = check_links(visit(score_files(folder / "4387332.ref.nlp", engines, terms)), 1)
-    assert {"confusion", "numbers", "number-errors", "terms", "terms-spoken"} <= kinds
+    assert {"confusion", "entities", "numbers", "number-errors", "terms", "terms-spoken"} <= kinds
 
 
 def test_counts_of_characters_add_up_in_real_chinese(score_files, shared_data, visit):
@@ -283,6 +285,14 @@ def test_seven_engines_stay_level_through_a_real_hour(cli, shared_data, visit, t
     names = page.locator(".heads bdi").all_inner_texts()
     for name, column in zip(names, zip(*rows.evaluate_all(cells), strict=True), strict=True):
         assert " ".join(column).split() == min(heard.get(name, reference).values()).split()
+
+
+def test_a_long_text_without_spaces_is_cut_into_paragraphs_too(cli, visit, tmp_path):
+    sentences = ["".join(chr(0x4E00 + 20 * n + at) for at in range(20)) + "。" for n in range(12)]
+    heard = ["", *sentences[1:]]
+    path = score_page(cli, tmp_path, {"u": "".join(sentences)}, {"a": {"u": "".join(heard)}})
+    cells = visit(path, "#recording=u&text=raw").locator(".row:not(.totals) .words")
+    expect(cells).to_have_text([text for row in zip(sentences, heard, strict=True) for text in row])
 
 
 def test_the_audio_and_the_text_follow_each_other(cli, visit, tmp_path):

@@ -1,5 +1,6 @@
 """report.html in real browsers. Needs Playwright for Python, Chromium and Firefox."""
 
+import itertools
 import json
 import re
 import shutil
@@ -20,9 +21,13 @@ RECORDINGS = {
 class Engine(BaseHTTPRequestHandler):
     """A worker: it hears by the table above under /fair, rudely under /rude, never under /down."""
 
+    calls = itertools.count()
+
     def do_POST(self):
         seconds = round(len(self.rfile.read(int(self.headers["Content-Length"]))) / 32_000)
         text = RECORDINGS[seconds][2] if seconds in RECORDINGS else "warm"
+        if self.path.startswith("/moody") and seconds == 2:
+            text += f" take {next(self.calls)}"
         status, body = 200, json.dumps({"text": text}).encode()
         if self.path.startswith("/rude"):
             hostile = json.dumps({"text": HOSTILE, "model": {"name": HOSTILE}})
@@ -321,6 +326,17 @@ def test_search_and_paging_reach_every_recording(scored):
     expect(page.locator("#count")).to_have_text("Recordings 21–40 of 600")
     page.fill("#search", "word598.")
     expect_listed(page, "u598")
+
+
+def test_changed_repeats_lead_to_their_texts(measure, visit, tmp_path):
+    measure("moody", flags=["--warmup=0", "--repeats=3"])
+    page = visit(tmp_path / "run/report.html")
+    page.get_by_text("More figures").click()
+    link = page.locator("a[href*='find=changed']")
+    count = int(link.inner_text())
+    link.click()
+    expect_listed(page, "half")
+    expect(page.locator(".incident")).to_contain_text(["A repeat gave: close a bed door"] * count)
 
 
 def test_the_link_saves_the_markdown(measure, visit, tmp_path):

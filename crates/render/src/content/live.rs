@@ -7,6 +7,7 @@ use asrmark_summary::{
 use super::glossary as means;
 use super::{by_engine, rate, sentence, turn_ends};
 use crate::document::{Block, Entry, Table};
+use crate::evidence::Evidence;
 use crate::figures::{bytes, count, percent, time};
 
 const WORD_LATENCY: &str =
@@ -71,7 +72,11 @@ fn latency(summary: &Summary) -> Vec<Block> {
     by_engine(summary, load)
         .figures("Calls", "", means::CALLS, |(_, load)| load.calls.to_string())
         .figures("Turns", "", means::TURNS, |(_, load)| load.turns.to_string())
-        .figures("Failed", "", means::FAILED_TURNS, |(_, load)| load.failed_turns.to_string())
+        .figures("Failed", "", means::FAILED_TURNS, |(engine, load)| {
+            // The page holds the failures of every load together.
+            let is_all = load.failed_turns > 0 && engine.failed_attempts == Some(load.failed_turns);
+            Entry::from(load.failed_turns.to_string()).leading_to(is_all.then(|| Evidence::find("failures", &engine.name)))
+        })
         .figures("WER", "", means::of_metric(Metric::Wer), |(_, load)| rate(load.wer))
         .figures("Wait", "median", &means::median(means::WAIT), |(_, load)| median(load.final_from_speech_end))
         .figures("Wait", "p95", &means::percentile(95, means::WAIT), |(_, load)| p95(load.final_from_speech_end))

@@ -259,7 +259,9 @@ fn classes(summary: &Summary) -> Vec<Block> {
     let rate = |engine: &Engine, class: &str| {
         let errors = engine.wer_by_class.iter().find(|own| own.class == class)?.errors;
         let ci95 = errors.ci95.map(interval);
-        Some(Entry::new(percent(errors.rate?), ci95.unwrap_or_default()))
+        let own = (errors.errors > 0)
+            .then(|| Evidence::find("entities", &engine.name).with("said", class));
+        Some(Entry::new(percent(errors.rate?), ci95.unwrap_or_default()).leading_to(own))
     };
     let mut table = Table::of(classes)
         .text(

@@ -178,32 +178,41 @@ fn common(summary: &Summary) -> Vec<Block> {
 
 fn error_kinds(summary: &Summary) -> Vec<Block> {
     let unit = summary.ranked_by.pick("Word", "Character");
-    by_engine(summary, |engine| engine.headline().filter(|_| !summary.ranked_by.is_further()))
-        .figures(
-            "Errors",
-            "",
-            "All errors: substitutions, deletions and insertions together.",
-            |(e, errors)| Evidence::find("errors", &e.name).count(errors.errors),
-        )
-        .figures(
-            "Substitutions",
-            "",
-            "Something was said, and something else was written.",
-            |(e, errors)| Evidence::find("substitutions", &e.name).count(errors.substitutions),
-        )
-        .figures("Deletions", "", "Something was said, and nothing was written.", |(e, errors)| {
-            Evidence::find("deletions", &e.name).count(errors.deletions)
-        })
-        .figures("Insertions", "", "Something was written that was not said.", |(e, errors)| {
-            Evidence::find("insertions", &e.name).count(errors.insertions)
-        })
-        .figures(
-            &format!("Reference {}s", unit.to_lowercase()),
-            "",
-            "How much the references hold. The error rate is the errors over this.",
-            |(_, errors)| errors.reference.to_string(),
-        )
-        .titled(&format!("{unit} errors by kind"), "")
+    let blocks =
+        by_engine(summary, |engine| engine.headline().filter(|_| !summary.ranked_by.is_further()))
+            .figures(
+                "Errors",
+                "",
+                "All errors: substitutions, deletions and insertions together.",
+                |(e, errors)| Evidence::find("errors", &e.name).count(errors.errors),
+            )
+            .figures(
+                "Substitutions",
+                "",
+                "Something was said, and something else was written.",
+                |(e, errors)| Evidence::find("substitutions", &e.name).count(errors.substitutions),
+            )
+            .figures(
+                "Deletions",
+                "",
+                "Something was said, and nothing was written.",
+                |(e, errors)| Evidence::find("deletions", &e.name).count(errors.deletions),
+            )
+            .figures("Insertions", "", "Something was written that was not said.", |(e, errors)| {
+                Evidence::find("insertions", &e.name).count(errors.insertions)
+            })
+            .figures(
+                &format!("Reference {}s", unit.to_lowercase()),
+                "",
+                "How much the references hold. The error rate is the errors over this.",
+                |(_, errors)| errors.reference.to_string(),
+            )
+            .titled(&format!("{unit} errors by kind"), "");
+    // A review's estimates are not the errors of particular recordings.
+    match super::review::estimated(summary) {
+        Some(_) => blocks.into_iter().map(Block::without_evidence).collect(),
+        None => blocks,
+    }
 }
 
 fn pairs(summary: &Summary) -> Vec<Block> {

@@ -6,6 +6,7 @@ use asrmark_summary::{Engine, Summary, TimeParts, Times};
 use super::glossary as means;
 use super::{by_engine, headline_rate, is_live, metric};
 use crate::document::{Block, TableBuilder};
+use crate::evidence::Evidence;
 use crate::figures::{bytes, money, number, percent, time};
 
 pub const ONE_RECORDING: &str = "The time for one recording.";
@@ -169,8 +170,8 @@ fn repeats(summary: &Summary, boundary: Boundary) -> Vec<Block> {
             "How many times a recording was sent again after its first result.",
             |(_, repeats)| repeats.calls.to_string(),
         )
-        .figures("Text changed", "", means::TEXT_CHANGED, |(_, repeats)| {
-            repeats.text_changed.to_string()
+        .figures("Text changed", "", means::TEXT_CHANGED, |(engine, repeats)| {
+            Evidence::find("changed", &engine.name).count(repeats.text_changed as u64)
         })
         .figures(
             "Median",

@@ -6,6 +6,7 @@ use super::by_engine;
 use super::glossary as means;
 use super::live::{max, median, p95};
 use crate::document::{Block, Table};
+use crate::evidence::Evidence;
 use crate::figures::{percent, round};
 
 /// In a capacity search, with the one call that every engine was given.
@@ -17,15 +18,19 @@ pub fn cut_off_share(counts: &EndCounts) -> Option<f64> {
     (counts.turns > 0).then(|| counts.cut_off_turns as f64 / counts.turns as f64)
 }
 
+fn at_pause(kind: &str, engine: &Engine, pause_s: f64) -> Evidence {
+    Evidence::find(kind, &engine.name).with("tag.pause_s", &pause_s.to_string())
+}
+
 pub fn blocks(summary: &Summary) -> Vec<Block> {
     let mut blocks = by_engine(summary, |engine| Some(&turn_ends(engine)?.counts))
         .figures("Turns", "", means::TURNS, |(_, ends)| ends.turns.to_string())
         .figures("Delay", "median", &means::median(means::TURN_END), |(_, ends)| median(ends.delay))
         .figures("Delay", "p95", &means::percentile(95, means::TURN_END), |(_, ends)| p95(ends.delay))
         .figures("Delay", "max", &means::longest(means::TURN_END), |(_, ends)| max(ends.delay))
-        .figures("Missed", "", means::MISSED_TURNS, |(_, ends)| ends.missed.to_string())
+        .figures("Missed", "", means::MISSED_TURNS, |(engine, ends)| Evidence::find("missed-turns", &engine.name).count(ends.missed as u64))
         .figures("Cut-offs", "", "How often it ended a turn while the caller had more to say. One turn can have \
-             several.", |(_, ends)| ends.cut_offs.to_string())
+             several.", |(engine, ends)| Evidence::find("cut-offs", &engine.name).count(ends.cut_offs as u64))
         .figures("Turns", "cut off", means::CUT_OFF, |(_, ends)| cut_off_share(ends).map(percent))
         .titled(
             "Finding the end of a turn",
@@ -50,13 +55,17 @@ pub fn blocks(summary: &Summary) -> Vec<Block> {
             .figures("Delay", "median", &means::median(means::TURN_END), |(.., ends)| {
                 median(ends.delay)
             })
-            .figures("Missed", "", means::MISSED_TURNS, |(.., ends)| ends.missed.to_string())
+            .figures("Missed", "", means::MISSED_TURNS, |(engine, pause_s, ends)| {
+                at_pause("missed-turns", engine, *pause_s).count(ends.missed as u64)
+            })
             .figures(
                 "Cut-offs",
                 "",
                 "How often it ended a turn while the caller had more to say. One turn can have \
              several.",
-                |(.., ends)| ends.cut_offs.to_string(),
+                |(engine, pause_s, ends)| {
+                    at_pause("cut-offs", engine, *pause_s).count(ends.cut_offs as u64)
+                },
             )
             .figures("Turns", "cut off", means::CUT_OFF, |(.., ends)| {
                 cut_off_share(ends).map(percent)
