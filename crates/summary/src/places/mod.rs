@@ -129,9 +129,8 @@ impl<'a> Finder<'a> {
     fn numbers(&self, recording: usize, text: &str, edits: &[Edit]) -> Vec<Place> {
         let (item, rules) =
             (&self.details.transcripts.items[recording], self.lenient.of(recording));
-        let reference = Prepared::new(rules, item.reference());
-        let pair =
-            Aligned::of_normalized(rules, [&item.text, text], &reference, rules.normalize(text));
+        let (reference, heard) = Prepared::with_hypothesis(rules, item.reference(), text);
+        let pair = Aligned::of_normalized(rules, [&item.text, text], &reference, heard);
         let ([said, heard], misses) = (numbers::texts(&pair), numbers::judge(&pair).misses);
         let said = Words::of_text(said).onto(Words::said(edits));
         let heard = Words::of_text(heard).onto(Words::heard(edits));

@@ -159,6 +159,10 @@ fn a_last_word_that_is_missed_now_and_then_costs_no_title_but_a_failure_under_lo
 }
 
 fn endpointed() -> Summary {
+    endpointed_journal().summary()
+}
+
+fn endpointed_journal() -> Journal {
     let mut journal = live(&[SAID, SAID, ""], Endpointing::Server);
     for (recording, pause_s) in journal.recordings.iter_mut().zip([0.9, 0.3]) {
         recording.tags.insert("pause_s".into(), pause_s.into());
@@ -176,7 +180,20 @@ fn endpointed() -> Summary {
     for name in ["eager", "behind", "patient", "never"] {
         play(&mut journal, name, 2, &[]);
     }
-    journal.summary()
+    journal
+}
+
+#[test]
+fn each_miss_and_cut_off_is_kept_with_its_recording() {
+    let report = endpointed_journal().measured().judge(&rules(), &Default::default()).unwrap();
+    let own = |name: &str| {
+        let own = report.details.incidents.iter().filter(|it| it.engine == name);
+        Vec::from_iter(own.map(|it| (it.recording.as_str(), format!("{:?}", it.kind))))
+    };
+    let [first, second] = [0, 1].map(|at| report.details.transcripts.items[at].id.as_str());
+    assert_eq!(own("eager"), [(first, "CutOff".into()), (first, "CutOff".into())]);
+    assert_eq!(own("never"), [(first, "MissedTurn".into()), (second, "MissedTurn".into())]);
+    assert_eq!(own("patient"), []);
 }
 
 #[test]
