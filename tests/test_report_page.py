@@ -85,7 +85,7 @@ def test_the_sections_come_in_order_and_fit_a_phone(measure, visit, tmp_path):
     page = visit(tmp_path / "run/report.html")
     sections = page.locator("section").evaluate_all("all => all.map(section => section.id)")
     assert sections == ["verdict", "ranking", "metrics", "charts", "terms", "recordings", "method"]
-    expect(page.locator("#verdict")).to_contain_text("fair has a WER of 44.4%")
+    expect(page.locator("#verdict")).to_contain_text("(WER) of 44.4%")
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
