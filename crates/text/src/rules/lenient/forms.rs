@@ -81,19 +81,23 @@ fn may_differ(lexicon: &Lexicon, raw: [&str; 2], normalized: [&str; 2]) -> bool 
         };
         return raw.into_iter().any(has_clock);
     }
-    let has_digit = |text: &str| text.bytes().any(|byte| byte.is_ascii_digit());
-    if lexicon.small_numbers.is_empty() && !normalized.into_iter().all(has_digit) {
-        return false;
-    }
-    let is_gap = |c: char| c.is_ascii() || "«»،؛؟…".contains(c);
-    let [said, heard] = raw.map(|text| {
+    let has_number = |text: &str| {
+        text.bytes().any(|byte| byte.is_ascii_digit())
+            || !lexicon.small_numbers.is_empty()
+                && words(text).any(|word| lexicon.small_numbers.contains(&word))
+    };
+    let in_words = |text: &str| {
+        let is_gap = |c: char| c.is_ascii() || matches!(c, '«' | '»' | '،' | '؛' | '؟' | '…');
+        let words = text.split(is_gap).filter(|word| !word.is_empty());
         let mut distinct = Vec::new();
-        for number in text.split(is_gap).filter_map(|word| spelt(lexicon, word)) {
+        for number in words.filter_map(|word| spelt(lexicon, word)) {
             distinct.extend((!distinct.contains(&number)).then_some(number));
         }
         distinct
-    });
-    said.iter().any(|one| heard.iter().any(|other| one.0 == other.0 && one.1 != other.1))
+    };
+    let heard = if normalized.into_iter().all(has_number) { in_words(raw[1]) } else { Vec::new() };
+    let has_rival = |one: &(Meaning, Form)| heard.iter().any(|it| one.0 == it.0 && one.1 != it.1);
+    !heard.is_empty() && in_words(raw[0]).iter().any(has_rival)
 }
 
 fn form(lexicon: &Lexicon, number: &str, written: &str) -> Form {
@@ -107,7 +111,7 @@ fn form(lexicon: &Lexicon, number: &str, written: &str) -> Form {
 
 /// The meaning and the form of a number word as it was written.
 fn spelt(lexicon: &Lexicon, word: &str) -> Option<(Meaning, Form)> {
-    let is_folded = |c: char| c.is_uppercase() || matches!(c, 'ё' | 'ي' | 'ك');
+    let is_folded = |c: char| matches!(c, 'Ѐ'..='Я' | 'ё' | 'ي' | 'ك');
     let entry = match word.contains(is_folded) {
         true => lexicon
             .look_up(&word.to_lowercase().replace('ё', "е").replace('ي', "ی").replace('ك', "ک")),
