@@ -36,5 +36,5 @@ pub use transcript::{Transcript, Word, append_words};
 /// The tag that names a recording's corpus, in a run of several.
 pub const CORPUS_TAG: &str = "corpus";
 
-/// The tag that numbers the call which a table's row is part of, where some calls have several.
+/// The tag that the parts of one call share: its number in a table, or the id of what was split.
 pub const CALL_TAG: &str = "in_call";

@@ -86,5 +86,6 @@ pub(super) fn side_of(recording: &Recording, channel: u16) -> Recording {
         ..recording.clone()
     };
     side.tags.insert("channel".into(), channel.into());
+    side.tags.entry(asrmark_types::CALL_TAG.into()).or_insert_with(|| recording.id.as_str().into());
     side
 }

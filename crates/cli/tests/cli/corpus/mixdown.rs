@@ -21,6 +21,15 @@ fn stereo_call() -> Scratch {
     scratch
 }
 
+#[test]
+fn the_sides_of_a_split_call_are_one_group() {
+    let scratch = stereo_call();
+    scratch.write("t.csv", "audio,agent,customer\ncall.wav,hello,hi\n");
+    let flags = "--corpus t.csv --channel split --text-column agent,customer --out run";
+    let statistics = &run(&scratch, flags, &[("e", &[("a", 0.0, "hi")])]).json()["statistics"];
+    assert_eq!(json!([statistics["grouped_by"], statistics["groups"]]), json!(["call", 1]));
+}
+
 /// Each has a speaker, a start and a text.
 type Words<'a> = &'a [(&'a str, f64, &'a str)];
 
