@@ -32,7 +32,7 @@ pub struct Estimates {
     pub used: usize,
     /// For WER and CER, by engine.
     pub errors: BTreeMap<Metric, Vec<Errors>>,
-    /// The second engine's rate less the first's, with an ordinary `p`.
+    /// The second engine's rate less the first's, with a `p` for a single look.
     pub gaps: BTreeMap<(Metric, usize, usize), Paired>,
     /// That the first engine is better, from the stopping rule.
     p: BTreeMap<(usize, usize), f64>,
@@ -128,7 +128,11 @@ impl Reviewed {
             };
             found.errors.insert(metric, (0..engines).map(errors).collect());
             for (one, other) in all_pairs(engines).into_iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
-                found.gaps.extend(sample.paired(one, other).map(|it| ((metric, one, other), it)));
+                let by_chance =
+                    sample.p_among_equals(one, other).min(sample.p_among_equals(other, one));
+                let gap =
+                    sample.paired(one, other).map(|it| Paired { p: it.p.max(by_chance), ..it });
+                found.gaps.extend(gap.map(|it| ((metric, one, other), it)));
                 found.p.extend((metric == ranked_by).then(|| ((one, other), sample.p(one, other))));
             }
             if metric == ranked_by {

@@ -345,10 +345,15 @@ impl<'a> Sample<'a> {
         self.contends.iter().filter(|&&contends| contends).count().max(2) as f64
     }
 
+    fn corpus_p(&self, one: usize, other: usize) -> f64 {
+        // Half the level is kept back, since the gap is an estimate that is looked at often.
+        (self.p_among_equals(one, other) * self.contenders()).min(1.0)
+    }
+
     /// Two equal engines differ a little on any corpus, and a long review would find even that.
     /// So the gap must also be more than the items' gaps would add up to with random signs,
-    /// together with the error of its estimate.
-    fn corpus_p(&self, one: usize, other: usize) -> f64 {
+    /// together with the error of its estimate. It is 1 unless `one` leads.
+    pub fn p_among_equals(&self, one: usize, other: usize) -> f64 {
         let (mut seen, mut squares) = (self.known.squares[self.population.pair(one, other)], 0.0);
         for draw in &self.draws {
             let square = (draw.own.errors[other] - draw.own.errors[one]).powi(2);
@@ -359,9 +364,7 @@ impl<'a> Sample<'a> {
         let freedom = self.draws.len().max(FEWEST_TO_DECIDE) as f64;
         let noise = |(own, draw): (f64, &Draw)| (draw.weight / self.weights * (own - gap)).powi(2);
         let noise: f64 = self.gaps(one, other).zip(&self.draws).map(noise).sum();
-        let p = two_sided_p(gap.max(0.0) / (squares.max(seen) + noise).max(1.0).sqrt(), freedom);
-        // Half the level is kept back, since the gap is an estimate that is looked at often.
-        (p * self.contenders()).min(1.0)
+        two_sided_p(gap.max(0.0) / (squares.max(seen) + noise).max(1.0).sqrt(), freedom)
     }
 
     /// The engine that is shown to beat every other that may win.

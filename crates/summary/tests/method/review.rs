@@ -429,3 +429,18 @@ fn a_reviewed_run_has_not_changed_from_itself() {
         assert_eq!((engine.wer_change, engine.p), (Some(0.0), Some(1.0)), "{}", engine.name);
     }
 }
+
+#[test]
+fn one_more_error_on_the_transcribed_part_is_no_significant_rise() {
+    let run = |first: &str| {
+        let (mut journal, mut texts) = (untranscribed(100), heard(100, 0.1, 1));
+        (journal.recordings[0].text, texts[0]) = (Some("go home".into()), first.into());
+        Run::of(&journal.answers("a", &Vec::from_iter(texts.iter().map(String::as_str)), 1))
+    };
+    let (base, new) = (run("go home"), run("go on"));
+    answer_next(&mut base.review(1), 20);
+    let (thresholds, choice) = Default::default();
+    let gate = compare(base.measured(), new.measured(), &rules(), thresholds, &choice).unwrap();
+    assert!(gate.engines[0].wer_change.unwrap() > 0.0);
+    assert_eq!((gate.passed, gate.engines[0].significant), (true, Some(false)));
+}
