@@ -157,3 +157,17 @@ def test_a_doubted_reference_is_corrected(program, visit, tmp_path):
         answer(page, "Enter")
         expect(page.locator("#end-lead")).to_have_text("Nothing is left to check.")
     assert asrmark.load(run).engines[0].wer.errors == 0
+
+
+def test_the_page_says_when_gaps_keep_the_best_engine_from_winning(program, visit, tmp_path):
+    heard = {f"call{n}": ["we go home now", "he so dome cow"] for n in range(40)}
+    heard["call0"] = [{"error": "busy"}] * 2
+    with serving(program, tone_run(tmp_path, heard, retries=0)) as server:
+        page = visit(server)
+        while page.is_visible("#item"):
+            page.keyboard.press("Control+a")
+            page.keyboard.insert_text("we go home now")
+            answer(page, "Enter")
+        expect(page.locator("#end-lead")).to_contain_text("No winner yet")
+        expect(page.locator("#end-text")).to_contain_text("no result for 1 recording")
+    assert asrmark.load(tmp_path / "run").winner is None
