@@ -141,6 +141,12 @@ fn join(kind: &[Message], all: usize, noun: &str) -> String {
         match token.kind {
             _ if each.iter().all(|own| *own == token.text) => text += token.text,
             Kind::Name if subject.is_some() => text += "…",
+            Kind::Name if text.ends_with('`') => {
+                subject = Some(token.text);
+                let quoted = Vec::from_iter(each.iter().map(|name| format!("`{name}`")));
+                // The statement has the first and the last quote.
+                text += crate::message::listed(&quoted, "and").trim_matches('`');
+            }
             Kind::Name => {
                 subject = Some(token.text);
                 let start = text.strip_suffix(&format!("{noun} ")).unwrap_or(&text);
@@ -181,6 +187,7 @@ mod tests {
         let all = ["a", "big one", "c", "c-2"].map(|name| format!("engine {name} was stopped"));
         let all = all.each_ref().map(String::as_str);
         assert_eq!(folded(&all, Fold::Lossless), ["each engine was stopped"]);
+        assert_eq!(folded(&["from `a`", "from `c`"], Fold::Lossless), ["from `a` and `c`"]);
     }
 
     #[test]

@@ -11,6 +11,8 @@ use crate::figures::{duration, money, percent, round, short_list, time};
 
 /// Figures within this ratio of each other are called about the same.
 const ABOUT_THE_SAME: f64 = 1.1;
+/// No caller notices a smaller difference in waits, whatever their ratio.
+const NOTICEABLE_MS: f64 = 20.0;
 
 /// An engine and what it costs, in time or in money.
 type Costed<'a> = (&'a Engine, f64);
@@ -45,7 +47,8 @@ pub fn time_taken(summary: &Summary, leader: &Engine) -> Entry {
     else {
         return Entry::new(format!("{subject} {} ({basis})", shown(own)), "");
     };
-    let mut answer = match multiple(own, other) {
+    let is_noticeable = !is_live || (own - other).abs() >= NOTICEABLE_MS;
+    let mut answer = match multiple(own, other).filter(|_| is_noticeable) {
         None => format!("About as fast as {}", rival.name),
         Some(times) if own > other => format!("{times} as slow as {}", rival.name),
         Some(times) => format!("{times} as fast as {}", rival.name),

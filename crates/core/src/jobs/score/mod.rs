@@ -34,12 +34,13 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
     let reference = settings.reference_source();
     let reading = settings.reading_for_metrics();
     let mut joined = formats::read_pairs(&reference, &sources, &reading).map_err(Error::input)?;
-    joined.notes.iter().for_each(|note| observer.note(note));
+    let each = observer.folding("engine", &names);
+    joined.notes.iter().for_each(|note| each.note(note));
 
     let encoding = settings.reading.encoding.as_deref();
     let excluded = leave_out(&mut joined, settings, observer)?;
     private::keep_named_tags(&mut joined, settings, observer)?;
-    let each = observer.folding("engine", &names);
+
     for ((name, source), system) in names.iter().zip(&sources).zip(&joined.systems) {
         let paths = [&*reference.path, &*source.path];
         systems::warn_of_one_sided(name, paths, &joined.references, system, &each);
