@@ -1,6 +1,6 @@
 //! Plain text for a terminal: no colour and no escape sequence, so a pipe or a log reads the same.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use asrmark_summary::{Comparison, Report};
 use unicode_width::UnicodeWidthStr;
@@ -23,6 +23,13 @@ pub struct View {
     pub lines_above: usize,
     pub run: Option<PathBuf>,
     pub page: Option<PathBuf>,
+}
+
+impl View {
+    /// The run's folder, unless it would give something away in a result that is passed on.
+    pub fn named_run(&self, report: &Report) -> Option<&Path> {
+        self.run.as_deref().filter(|run| run.is_relative() && !report.details.is_anonymous)
+    }
 }
 
 /// The lines that text takes on a narrow screen.
@@ -60,11 +67,14 @@ pub fn comparison(comparison: &Comparison, view: &View) -> String {
 }
 
 /// The step that the verdict calls for, and then where the rest is.
-fn next(Report { summary, details }: &Report, view: &View) -> String {
-    let run = view.run.as_deref().filter(|_| !details.is_anonymous);
+fn next(report @ Report { summary, details }: &Report, view: &View) -> String {
+    let run = view.named_run(report);
     let mut rest = match &view.page {
         Some(_) if details.is_anonymous => "Open the page for the charts.".into(),
-        Some(page) => format!("Open {} for the charts and each recording.", page.display()),
+        Some(page) => {
+            let shown = page.file_name().filter(|_| page.is_absolute()).unwrap_or(page.as_os_str());
+            format!("Open {} for the charts and each recording.", shown.to_string_lossy())
+        }
         None => "Add --html FILE for a page of charts and each recording.".into(),
     };
     if !view.verbose {

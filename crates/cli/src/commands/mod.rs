@@ -110,15 +110,15 @@ impl Command {
 
 fn print_run(run: &FinishedRun, worst: Option<usize>, console: &Console) -> Result<Verdict> {
     let FinishedRun { report, out, .. } = run;
-    let place = format!("The journal and reports are in {}", out.display());
-    // The next step names the folder, unless the report is for outsiders.
-    if report.details.is_anonymous {
-        console.note(&place)
-    } else {
-        console.status(&place)
-    }
     let (run, page) = (Some(out.clone()), Some(out.join("report.html")));
-    print_report(report, View { worst, run, page, ..console.view() }, console)
+    let view = View { worst, run, page, ..View::default() };
+    let place = format!("The journal and reports are in {}", out.display());
+    match view.named_run(report) {
+        Some(_) => console.status(&place),
+        None => console.note(&place),
+    }
+    let View { verbose, lines_above, .. } = console.view();
+    print_report(report, View { verbose, lines_above, ..view }, console)
 }
 
 /// Prints the ranking, or the summary under `--json`.

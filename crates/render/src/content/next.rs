@@ -56,7 +56,7 @@ pub fn review(summary: &Summary, run: Option<&Path>) -> Option<String> {
             "Transcribe the recordings that have no reference, so that they count.".into(),
         );
     }
-    let folder = run.map_or("RUN".into(), Path::to_string_lossy);
+    let folder = run.map_or("RUN_FOLDER".into(), Path::to_string_lossy);
     let folder = shlex::try_quote(&folder).unwrap_or_default();
     let some = if summary.review.is_some() { "more" } else { "a few" };
     Some(format!("Check {some} short clips by ear:\nasrmark review {folder}"))
