@@ -70,7 +70,11 @@ fn a_failure_in_a_cell_and_a_column_that_stops_early_are_missing_results() {
 fn the_turns_of_a_call_count_as_one_unless_their_speakers_are_people() {
     let grouping = |speakers: [&str; 2], is_merged: bool| {
         let row = |n: usize| {
-            let call = if is_merged && n % 4 > 0 { String::new() } else { format!("c-{}", n / 4) };
+            let call = if is_merged && !n.is_multiple_of(4) {
+                String::new()
+            } else {
+                format!("c-{}", n / 4)
+            };
             format!("{call},{},go {n},go {n},no {n}", speakers[n % 2])
         };
         groups(&score("Call ID,Speaker,text", (0..24).map(row)))
