@@ -40,7 +40,8 @@ def shell(program, tmp_path):
             pytest.skip(tried.stderr)
     for name in ["calls", "said.csv", "transcribe.py"]:
         (tmp_path / name).symlink_to(EXAMPLE / name)
-    env = os.environ | {"PATH": f"{program.resolve().parent}{os.pathsep}{os.environ['PATH']}"}
+    (tmp_path / "asrmark").symlink_to(program.resolve())
+    env = os.environ | {"PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}"}
 
     def run(command):
         done = subprocess.run(
