@@ -98,7 +98,7 @@ mod tests {
     #[test]
     fn only_what_is_still_listed_is_removed() {
         let (root, watchdog) = (tempfile::tempdir().unwrap(), Watchdog::default());
-        let odd = if cfg!(unix) { ["a  $(b) *\\", "a\nb"] } else { ["a  %PATH% & (b)!", "a^ b"] };
+        let odd = if cfg!(unix) { ["a  $(b) *\\", "a\nb"] } else { ["a  & (b)!", "%PATH%"] };
         let [kept, listed, other] = ["a", odd[0], odd[1]].map(|name| root.path().join(name));
         [&kept, &listed, &other].iter().for_each(|path| std::fs::create_dir(path).unwrap());
         let file = root.path().join("file");
