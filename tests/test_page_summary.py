@@ -81,8 +81,8 @@ def test_a_doubtful_lead_is_never_a_plain_pick(measure):
     assert answers(measure(count=3, a=best, b={"wrong": 4}))["How sure"].startswith("Not known.")
     assert answers(measure(a=best, b={"wrong": 2, "refuses": 1}))["Pick"].startswith("a, for now.")
     gaps = measure(a={"wrong": 2}, b={"wrong": 4}, c={"wrong": 1, "refuses": 1}, count=6)
-    assert "But c, which is not ranked, does better" in (gaps / "report.md").read_text("utf-8")
-    assert answers(gaps)["Pick"].startswith("a, for now. c may be better")
+    assert "c, which is not ranked, does better than a" in (gaps / "report.md").read_text("utf-8")
+    assert answers(gaps)["Pick"].startswith("None yet. c may be better")
     assert answers(measure(a={"wrong": 10}, b={"wrong": 11}))["Pick"].startswith("None.")
     none = answers(measure(status=1, a={"refuses": 1}, b={"wrong": 5}))
     assert none["Pick"] == "None yet." and "Time" not in none

@@ -125,3 +125,9 @@ def test_live_calls_fit_and_answer_the_budget(screen, program, tmp_path):
             text = screen(*live, "--budget-ms=5000", "--warmup=0")
             assert "budget" in text and text.count("identical transcripts") == 1
     assert text.count("has played its calls") == 1
+
+
+def test_python_is_given_its_own_hints():
+    report = asrmark.score(["a b", "c d"], {"one": ["a b", "c d"], "two": ["a", "c"]})
+    shown = " ".join(repr(report).split())
+    assert ".save(html=FILE)" in shown and ".text(verbose=True)" in shown and " --" not in shown

@@ -206,10 +206,12 @@ class Report(_Detailed):
 
     def text(self, *, verbose: bool = False, worst: int | None = None) -> str:
         """What the command prints. `verbose` gives every table, and `worst` that many diffs."""
-        return (self._report or self._lost()).text(verbose, worst, self.out).rstrip()
+        return (self._report or self._lost()).text(verbose, worst, self.out, False).rstrip()
 
     def __repr__(self) -> str:
-        return self.text() if self._report else super().__repr__()
+        if not self._report:
+            return super().__repr__()
+        return self._report.text(False, None, self.out, True).rstrip()
 
     def _repr_markdown_(self) -> str | None:
         return self._report.markdown() if self._report else None
@@ -257,9 +259,11 @@ class Comparison(Record):
 
     passed: bool
 
-    def __init__(self, fields: dict[str, Any], text: str, full: str, markdown: str) -> None:
+    def __init__(
+        self, fields: dict[str, Any], text: str, full: str, shown: str, markdown: str
+    ) -> None:
         super().__init__(fields)
-        self._text, self._full, self._markdown = text, full, markdown
+        self._text, self._full, self._shown, self._markdown = text, full, shown, markdown
 
     def text(self, *, verbose: bool = False) -> str:
         """What the command prints. `verbose` gives every table."""
@@ -273,7 +277,7 @@ class Comparison(Record):
         return self.passed
 
     def __repr__(self) -> str:
-        return self._text.rstrip()
+        return self._shown.rstrip()
 
     def _repr_markdown_(self) -> str:
         return self._markdown

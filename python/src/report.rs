@@ -36,9 +36,10 @@ impl Report {
         verbose: bool,
         worst: Option<usize>,
         run: Option<PathBuf>,
+        is_for_python: bool,
     ) -> PyResult<String> {
         let page = run.as_ref().map(|run| run.join("report.html"));
-        let view = View { verbose, worst, run, page, ..View::default() };
+        let view = View { verbose, worst, run, page, is_for_python, ..View::default() };
         job::run(py, |_| Ok(terminal::report(&self.0, &view)))
     }
 
@@ -129,10 +130,11 @@ fn load(py: Python, settings: Keywords) -> PyResult<Report> {
 fn compare_runs(
     py: Python,
     settings: Keywords,
-) -> PyResult<(Bound<PyAny>, String, String, String)> {
+) -> PyResult<(Bound<PyAny>, String, String, String, String)> {
     let settings = convert::settings(settings)?;
     let comparison = job::run(py, |observer| compare::run(&settings, observer))?;
     let fields = convert::to_python(py, &comparison)?;
     let text = |verbose| terminal::comparison(&comparison, &View { verbose, ..View::default() });
-    Ok((fields, text(false), text(true), markdown::comparison(&comparison)))
+    let shown = terminal::comparison(&comparison, &View { is_for_python: true, ..View::default() });
+    Ok((fields, text(false), text(true), shown, markdown::comparison(&comparison)))
 }

@@ -25,8 +25,8 @@ enum Explained {
     Columns,
 }
 
-/// `used` lines are already on the screen, and `next` is drawn.
-pub fn draw(overview: Overview, next: &str, used: usize) -> String {
+/// `used` lines are already on the screen, and `next` is drawn. `rest` is the way to see everything.
+pub fn draw(overview: Overview, next: &str, used: usize, rest: &str) -> String {
     let Overview { mut verdict, reasons, scope, mut table, extras, lines, cautions } = overview;
     let limit = MOST_LINES + table.rows().count().saturating_sub(ROWS_WITHIN_LIMIT);
     let moved = fit_table(&mut table, extras);
@@ -56,9 +56,9 @@ pub fn draw(overview: Overview, next: &str, used: usize) -> String {
     }
     let for_cautions =
         statements(&cautions).min(room.saturating_sub(statements(&reasons)).max(room / 2));
-    let reasons = fit_list("- ", "reason", reasons, room - for_cautions);
+    let reasons = fit_list("- ", "reason", reasons, room - for_cautions, rest);
     top += &reasons;
-    let cautions = fit_list("! ", "caution", cautions, room.saturating_sub(height(&reasons)));
+    let cautions = fit_list("! ", "caution", cautions, room.saturating_sub(height(&reasons)), rest);
     let parts = [&top, &middle, &cautions, next];
     Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n")
 }
@@ -120,7 +120,7 @@ fn list(marker: &str, items: &[String]) -> String {
 
 /// Where there is too little room, items lose their advice, from the last one up. Those that still
 /// do not fit are counted.
-fn fit_list(marker: &str, noun: &str, mut items: Vec<String>, room: usize) -> String {
+fn fit_list(marker: &str, noun: &str, mut items: Vec<String>, room: usize, rest: &str) -> String {
     let fits = |text: &str| height(text) <= room.max(FEWEST_LINES_IN_LIST);
     for at in (0..items.len()).rev() {
         if !fits(&list(marker, &items)) {
@@ -129,7 +129,7 @@ fn fit_list(marker: &str, noun: &str, mut items: Vec<String>, room: usize) -> St
     }
     let showing = |shown: usize| {
         let more = count(items.len() - shown, &format!("more {noun}"));
-        let rest = (shown < items.len()).then(|| format!("{marker}{more}: see --verbose.\n"));
+        let rest = (shown < items.len()).then(|| format!("{marker}{more}: see {rest}.\n"));
         list(marker, &items[..shown]) + &rest.unwrap_or_default()
     };
     (0..=items.len()).rev().map(showing).find(|text| fits(text)).unwrap_or_default()
@@ -159,7 +159,7 @@ mod tests {
             lines: Vec::new(),
             cautions: (0..cautions).map(caution).collect(),
         };
-        let text = draw(overview, "Next: go.\n", 5);
+        let text = draw(overview, "Next: go.\n", 5, "--verbose");
         assert!(height(&text) + 5 <= MOST_LINES && text.lines().all(|it| it.width() <= WIDTH));
         assert_eq!(text.matches("100.0%").count(), 63, "{text}");
         text

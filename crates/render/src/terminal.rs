@@ -23,9 +23,23 @@ pub struct View {
     pub lines_above: usize,
     pub run: Option<PathBuf>,
     pub page: Option<PathBuf>,
+    /// The hints name Python's methods and keywords, and not the command's flags.
+    pub is_for_python: bool,
 }
 
+/// The flags that a next step names, and their keywords in Python.
+const KEYWORDS: [(&str, &str); 4] = [
+    ("`report --exclude FILE`", "asrmark.load(..., exclude=FILE)"),
+    ("--exclude FILE", "exclude=FILE"),
+    ("--phase final", "phase=\"final\""),
+    ("--out", "out="),
+];
+
 impl View {
+    fn way_to_all(&self) -> &'static str {
+        if self.is_for_python { ".text(verbose=True)" } else { "--verbose" }
+    }
+
     /// The run's folder, unless it would give something away in a result that is passed on.
     pub fn named_run(&self, report: &Report) -> Option<&Path> {
         self.run.as_deref().filter(|run| run.is_relative() && !report.details.is_anonymous)
@@ -45,7 +59,7 @@ pub fn report(report: &Report, view: &View) -> String {
     }
     let overview = content::overview(report);
 
-    let text = overview::draw(overview, &next(report, view), view.lines_above);
+    let text = overview::draw(overview, &next(report, view), view.lines_above, view.way_to_all());
     match content::worst_recordings(report, view.worst.unwrap_or(0)) {
         diffs if diffs.is_empty() => text,
         diffs => format!("{text}\n{}", draw_blocks(&diffs, WIDTH)),
@@ -58,12 +72,13 @@ pub fn comparison(comparison: &Comparison, view: &View) -> String {
     }
     let overview = content::comparison_overview(comparison);
 
+    let all = view.way_to_all();
     let next = match comparison.passed {
-        true => "Nothing to mend. --verbose gives every figure.",
-        false => "Add --verbose for every figure, and for the recordings that changed most.",
+        true => format!("Nothing to mend. {all} gives every figure."),
+        false => format!("Add {all} for every figure, and for the recordings that changed most."),
     };
-    let next = layout::paragraph("Next: ", next, overview::WIDTH);
-    overview::draw(overview, &next, view.lines_above)
+    let next = layout::paragraph("Next: ", &next, overview::WIDTH);
+    overview::draw(overview, &next, view.lines_above, all)
 }
 
 /// The step that the verdict calls for, and then where the rest is.
@@ -75,12 +90,19 @@ fn next(report @ Report { summary, details }: &Report, view: &View) -> String {
             let shown = page.file_name().filter(|_| page.is_absolute()).unwrap_or(page.as_os_str());
             format!("Open {} for the charts and each recording.", shown.to_string_lossy())
         }
+        None if view.is_for_python => {
+            "Call .save(html=FILE) for a page of charts and each recording.".into()
+        }
         None => "Add --html FILE for a page of charts and each recording.".into(),
     };
     if !view.verbose {
-        rest += " --verbose prints every table.";
+        let verb = if view.is_for_python { "gives" } else { "prints" };
+        rest += &format!(" {} {verb} every table.", view.way_to_all());
     }
-    let step = content::next_step(summary, run).unwrap_or_default();
+    let mut step = content::next_step(summary, run).unwrap_or_default();
+    if view.is_for_python {
+        step = KEYWORDS.iter().fold(step, |step, (flag, keyword)| step.replace(flag, keyword));
+    }
     let markers = std::iter::once("Next: ").chain(std::iter::repeat("      "));
     let lines = markers.zip(step.lines().chain([&*rest]));
     lines.map(|(marker, step)| layout::paragraph(marker, step, overview::WIDTH)).collect()

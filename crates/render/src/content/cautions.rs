@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use asrmark_summary::{Engine, Failure, Flagged, Summary};
+use asrmark_summary::{Engine, Failure, Flagged, Summary, TagTable};
+use asrmark_text::languages::LANGUAGE_TAG;
 use asrmark_types::fold::{Fold, Folded, fold};
 use asrmark_types::message::listed;
 
@@ -10,7 +11,7 @@ use super::sentence;
 use crate::clean::shorten;
 use crate::document::{Block, Entry};
 use crate::evidence::Evidence;
-use crate::figures::{count, short_list};
+use crate::figures::{count, short_list, tag_value};
 
 /// How many characters the engines' errors share in one caution, and the fewest that each gets.
 const ROOM_FOR_ERRORS: [usize; 2] = [300, 60];
@@ -24,6 +25,9 @@ pub fn block(summary: &Summary) -> Option<Block> {
     };
     let mut cautions = Vec::from_iter(folded(summary, &reasons, Fold::Lossless).map(entry));
     cautions.extend(summary.engines.iter().filter_map(|engine| cuts(engine, lost_unit(summary))));
+    // The verdict itself speaks of languages.
+    let tags = summary.by_tag.iter().filter(|table| table.tag != LANGUAGE_TAG);
+    cautions.extend(other_winners(summary, tags).map(Entry::from));
     cautions.extend(folded(summary, &notes(summary), Fold::Lossless).map(|it| it.text.into()));
     (!cautions.is_empty()).then_some(Block::Cautions(cautions))
 }
@@ -34,7 +38,6 @@ pub fn in_short(summary: &Summary, failures: &[Failure]) -> Vec<String> {
     let short =
         |all: &[String]| Vec::from_iter(folded(summary, all, Fold::Short).map(|it| it.text));
     let mut cautions = short(&unranked(summary).1);
-    cautions.extend(failed(failures));
     cautions.extend(kept_apart(summary));
     let cut = summary.engines.iter().filter_map(|engine| Some(cuts(engine, unit)?.text));
     cautions.extend(short(&Vec::from_iter(cut)));
@@ -45,7 +48,25 @@ pub fn in_short(summary: &Summary, failures: &[Failure]) -> Vec<String> {
         Some(sentence(format!("No capacity is named for {}: {why}", engine.name)))
     };
     cautions.extend(short(&Vec::from_iter(summary.engines.iter().filter_map(capacity))));
+    // Last, as the first to give way: a failure that left a gap is already told.
+    cautions.extend(failed(failures));
     cautions
+}
+
+/// The parts of the corpus on which another engine beats the winner, beyond chance.
+pub fn other_winners<'a>(
+    summary: &Summary,
+    tags: impl Iterator<Item = &'a TagTable>,
+) -> Option<String> {
+    let winner = summary.winner.as_ref()?;
+    let rows = tags.flat_map(|table| table.values.iter().map(move |row| (&table.tag, row)));
+    let won = rows.filter(|(_, row)| row.significant == Some(true)).filter_map(|(tag, row)| {
+        let other = row.winner.as_ref().filter(|other| *other != winner)?;
+        Some(format!("{other} where {tag} is {}", tag_value(tag, &row.value)))
+    });
+    let won = Vec::from_iter(won);
+    (!won.is_empty())
+        .then(|| format!("Another engine has a real lead in part: {}.", short_list(&won)))
 }
 
 fn folded(summary: &Summary, all: &[String], how: Fold) -> impl Iterator<Item = Folded> + use<> {

@@ -1,19 +1,59 @@
 //! What qualifies a verdict: other winners by language, a gap that is still open, and no winner.
 
-use asrmark_summary::{Engine, Summary, language_name};
+use asrmark_summary::{Engine, Summary, TagRow, language_name};
+use asrmark_text::languages::LANGUAGE_TAG;
 use asrmark_types::Language;
 
 use super::{engine, headline_rate, spelt_out};
 
 use crate::figures::{count, distinct_percents, points, short_list};
 
+/// A gap in one language below this is not worth a doubt while it is unproven.
+const NOTABLE_GAP: f64 = 0.05;
+
+fn in_words(code: Option<&str>) -> String {
+    let name = code.and_then(|code| code.parse::<Language>().ok()?.name());
+    let code = language_name(code);
+    name.map_or(code.into(), |name| format!("{name} ({code})"))
+}
+
+/// The languages for which the verdict names no winner of their own.
+fn without_winner(summary: &Summary) -> impl Iterator<Item = &TagRow> {
+    let won = &summary.verdict.winners_by_language;
+    let tables = summary.by_tag.iter().filter(|table| table.tag == LANGUAGE_TAG);
+    let rows = tables.flat_map(|table| &table.values);
+    rows.filter(move |row| won.iter().all(|it| it.language.as_deref() != row.value.as_str()))
+}
+
+pub fn languages_open(summary: &Summary) -> Option<String> {
+    let open = Vec::from_iter(without_winner(summary).filter_map(|row| row.value.as_str()));
+    let open = Vec::from_iter(open.into_iter().map(|code| in_words(Some(code))));
+    (!open.is_empty()).then(|| short_list(&open))
+}
+
+/// The language in which another engine is furthest ahead, with at most `share` of the leader's
+/// errors, though no test shows it.
+pub fn behind_in_language(summary: &Summary, leader: &Engine, share: f64) -> Option<String> {
+    let behind = |row: &TagRow| {
+        let rate = |name: &String| {
+            row.engines.iter().find(|it| it.name == *name)?.of(summary.ranked_by)?.rate
+        };
+        let (best, code) = (row.winner.as_ref()?, row.value.as_str()?);
+        let (own, leaders) = (rate(best)?, rate(&leader.name)?);
+        let [shown, against] = distinct_percents([own, leaders]);
+        let text = format!(
+            "In {}, {best} does better ({shown} against {against} on {}), which is unproven.",
+            in_words(Some(code)),
+            count(row.recordings, "recording")
+        );
+        (own <= share * leaders && leaders - own >= NOTABLE_GAP).then_some((leaders - own, text))
+    };
+    let all = without_winner(summary).filter_map(behind);
+    all.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, text)| text)
+}
+
 /// Each engine that is best in some language, with those languages.
 pub fn languages_won(summary: &Summary) -> impl Iterator<Item = (&String, String)> {
-    let in_words = |code: Option<&str>| {
-        let name = code.and_then(|code| code.parse::<Language>().ok()?.name());
-        let code = language_name(code);
-        name.map_or(code.into(), |name| format!("{name} ({code})"))
-    };
     summary.engines.iter().filter_map(move |engine| {
         let won = summary.verdict.winners_by_language.iter().filter(|it| it.winner == engine.name);
         let languages = Vec::from_iter(won.map(|it| in_words(it.language.as_deref())));

@@ -27,8 +27,9 @@ pub fn overview(Report { summary, details }: &Report) -> Overview {
         asked.group_by.contains(&table.tag) || [CORPUS_TAG, LANGUAGE_TAG].contains(&&*table.tag)
     };
     let tags = summary.by_tag.iter().filter(is_shown);
-    let mut cautions = cautions::in_short(summary, &details.failures);
-    cautions.extend(other_winners(summary, summary.by_tag.iter().filter(|it| !is_shown(it))));
+    let unshown = summary.by_tag.iter().filter(|it| !is_shown(it));
+    let mut cautions = Vec::from_iter(cautions::other_winners(summary, unshown));
+    cautions.extend(cautions::in_short(summary, &details.failures));
     let gaps = summary.engines.iter().any(|engine| !engine.missing.is_empty());
     let covered = columns().figures("Covered", "", means::COVERED, |engine| {
         (gaps || summary.is_unscored())
@@ -158,22 +159,6 @@ fn tag_line(summary: &Summary, tag: &TagTable) -> Option<String> {
     };
     let parts = Vec::from_iter(rows.into_iter().filter_map(part));
     (!parts.is_empty()).then(|| format!("First by {}: {}.", tag.tag, short_list(&parts)))
-}
-
-/// The parts of the corpus on which another engine beats the winner, beyond chance.
-fn other_winners<'a>(
-    summary: &Summary,
-    tags: impl Iterator<Item = &'a TagTable>,
-) -> Option<String> {
-    let winner = summary.winner.as_ref()?;
-    let rows = tags.flat_map(|table| table.values.iter().map(move |row| (&table.tag, row)));
-    let won = rows.filter(|(_, row)| row.significant == Some(true)).filter_map(|(tag, row)| {
-        let other = row.winner.as_ref().filter(|other| *other != winner)?;
-        Some(format!("{other} where {tag} is {}", tag_value(tag, &row.value)))
-    });
-    let won = Vec::from_iter(won);
-    (!won.is_empty())
-        .then(|| format!("Another engine has a real lead in part: {}.", short_list(&won)))
 }
 
 /// Who is best at terms, and at each metric that `is_shown` and does not rank.

@@ -1,6 +1,6 @@
 //! Which engine to pick, in a few words.
 
-use asrmark_summary::{DecidedBy, Engine, Metric, Summary};
+use asrmark_summary::{DecidedBy, Engine, Metric, Summary, WithoutGaps};
 use asrmark_types::message::listed;
 
 use super::{doubts, headline_rate, review};
@@ -9,6 +9,9 @@ use crate::figures::percent;
 
 /// An engine with this error rate is of little use, even if it is the best.
 const POOR_RATE: f64 = 0.5;
+/// An engine with this share of another's errors, or less, is clearly better.
+const CLEARLY_FEWER: f64 = 0.8;
+const FOR_NOW: &str = ", for now";
 const MOST_NAMES: usize = 4;
 /// The share of turns that a budget asks for.
 const WITHIN_BUDGET: f64 = 0.95;
@@ -24,15 +27,39 @@ pub fn rivals(summary: &Summary) -> impl Iterator<Item = &Engine> + Clone {
     summary.engines.iter().skip(1).filter(|engine| engine.rank.is_some())
 }
 
-/// The unranked engine that beats the leader on the recordings that all completed.
-pub fn better_unranked(summary: &Summary) -> Option<&Engine> {
-    let rate = |engine: &Engine| {
-        let mut all = summary.common.as_ref()?.engines.iter();
-        all.find(|it| it.name == engine.name)?.of(summary.ranked_by)?.rate
+/// An engine with gaps that beats the leader on the recordings that both completed.
+pub struct BetterUnranked<'a> {
+    pub engine: &'a Engine,
+    pub rates: WithoutGaps,
+    /// It is clearly better, and on most of the corpus.
+    pub is_likely_best: bool,
+}
+
+/// Of several, the one that is likeliest to win.
+pub fn better_unranked<'a>(summary: &'a Summary) -> Option<BetterUnranked<'a>> {
+    leader(summary)?;
+    let share = |rates: WithoutGaps| rates.rate / rates.first_rate;
+    let better = |engine: &'a Engine| {
+        let rates = engine.without_gaps.filter(|it| it.rate < it.first_rate)?;
+        let is_likely_best =
+            share(rates) <= CLEARLY_FEWER && engine.covered >= engine.missing.len();
+        Some(BetterUnranked { engine, rates, is_likely_best })
     };
-    let leaders = rate(leader(summary)?)?;
-    let mut unranked = summary.engines.iter().filter(|engine| engine.rank.is_none());
-    unranked.find(|engine| rate(engine).is_some_and(|own| own < leaders))
+    summary.engines.iter().filter_map(better).min_by(|a, b| {
+        let by_rate = share(a.rates).total_cmp(&share(b.rates));
+        b.is_likely_best.cmp(&a.is_likely_best).then(by_rate)
+    })
+}
+
+/// Whether even the leader makes as many errors as there are words.
+pub fn is_useless(summary: &Summary, leader: &Engine) -> bool {
+    is_word_rate(summary) && headline_rate(leader).is_some_and(|rate| rate >= 1.0)
+}
+
+/// Whether the answer is about the leader alone, so that the other answers need not name it.
+pub fn names_only(summary: &Summary, leader: &Engine) -> bool {
+    let text = choice(summary, leader).text;
+    summary.engines.len() == 1 || text.trim_end_matches(FOR_NOW) == leader.name
 }
 
 pub fn answer(summary: &Summary) -> Entry {
@@ -48,12 +75,16 @@ pub fn answer(summary: &Summary) -> Entry {
 
 fn choice(summary: &Summary, leader: &Engine) -> Entry {
     let (name, verdict) = (&leader.name, &summary.verdict);
-    let for_now = |why: &str| Entry::new(format!("{name}, for now"), why);
-    if is_word_rate(summary) && headline_rate(leader).is_some_and(|rate| rate >= 1.0) {
+    let for_now = |why: &str| Entry::new(format!("{name}{FOR_NOW}"), why);
+    if is_useless(summary, leader) {
         return Entry::new("None", "");
     }
+    let is_undecided = review::estimated(summary).is_some_and(|review| !review.decided);
     if let Some(better) = better_unranked(summary) {
-        return for_now(&format!("{} may be better, once it can be ranked.", better.name));
+        let why =
+            format!("{} may be better than {name}, once it can be ranked.", better.engine.name);
+        let is_open = better.is_likely_best || is_undecided;
+        return if is_open { Entry::new("None yet", why) } else { for_now(&why) };
     }
     let Some(second) = rivals(summary).next() else {
         return match summary.engines.len() {
@@ -61,13 +92,14 @@ fn choice(summary: &Summary, leader: &Engine) -> Entry {
             _ => for_now("The others are not ranked, so it has not beaten them."),
         };
     };
-    if review::estimated(summary).is_some_and(|review| !review.decided) {
+    if is_undecided {
         return Entry::new("None yet", "");
     }
     if !verdict.winners_by_language.is_empty() {
         let each = doubts::languages_won(summary).map(|(name, won)| format!("{name} for {won}"));
         let one = format!("If one engine must serve all languages, {name} has the fewest errors.");
-        return Entry::new(Vec::from_iter(each).join("; "), one);
+        let open = doubts::languages_open(summary).map(|open| format!("no sure pick for {open}"));
+        return Entry::new(Vec::from_iter(each.chain(open)).join("; "), one);
     }
     let suite = summary.suite.as_ref().filter(|suite| suite.winners_differ);
     if let Some(other) = suite.and_then(|suite| suite.mean.winner.as_ref()) {
@@ -120,5 +152,6 @@ fn reservations(summary: &Summary, leader: &Engine) -> Vec<String> {
         .map(|share| format!("{name} answers only {} of turns within the budget.", percent(share)));
     let broken = (leader.broken_share() > 0.0)
         .then(|| format!("{name} mishandles some turns: see the cautions."));
-    [poor, late, broken].into_iter().flatten().collect()
+    let behind = doubts::behind_in_language(summary, leader, CLEARLY_FEWER);
+    [poor, behind, late, broken].into_iter().flatten().collect()
 }

@@ -27,6 +27,12 @@ pub fn headline(summary: &Summary) -> Option<String> {
     let first = pick::leader(summary)?;
     let (second, metric) = (pick::rivals(summary).next(), spelt_out(summary.ranked_by));
     let rates = match (headline_rate(first), second.and_then(|it| Some((it, headline_rate(it)?)))) {
+        (Some(own), Some((second, other))) if own == other && !review.decided => {
+            let (one, other, rate) = (&first.name, &second.name, percent(own));
+            return Some(format!(
+                "No winner yet: {one} and {other} are level, with an estimated {metric} of {rate}."
+            ));
+        }
         (Some(own), Some((second, other))) => {
             let [own, other] = distinct_percents([own, other]);
             format!(" an estimated {metric} of {own}, against {other} for {}", second.name)
@@ -49,6 +55,7 @@ pub fn sureness(
 ) -> Entry {
     let answer = match (second, review.decided) {
         (None, _) => "An estimate",
+        (_, true) if pick::better_unranked(summary).is_some() => "Sure only among those ranked",
         (_, true) => "Sure",
         (_, false) => "Not sure yet",
     };

@@ -3,7 +3,7 @@
 use asrmark_journal::Boundary;
 use asrmark_summary::{Engine, Summary};
 
-use super::pick::rivals;
+use super::pick::{names_only, rivals};
 use super::speed::includes_load;
 use super::{headline_rate, live, metric};
 use crate::document::Entry;
@@ -45,11 +45,14 @@ pub fn time_taken(summary: &Summary, leader: &Engine) -> Entry {
     };
     let Some(((rival, other), least)) = alternatives(summary, own, slowness).filter(|_| own > 0.0)
     else {
-        return Entry::new(format!("{subject} {} ({basis})", shown(own)), "");
+        return Entry::new(
+            format!("{subject} {}{} ({basis})", shown(own), with(summary, leader)),
+            "",
+        );
     };
     let is_noticeable = !is_live || (own - other).abs() >= NOTICEABLE_MS;
     let mut answer = match multiple(own, other).filter(|_| is_noticeable) {
-        None => format!("About as fast as {}", rival.name),
+        None => format!("about as fast as {}", rival.name),
         Some(times) if own > other => format!("{times} as slow as {}", rival.name),
         Some(times) => format!("{times} as fast as {}", rival.name),
     };
@@ -67,7 +70,7 @@ pub fn time_taken(summary: &Summary, leader: &Engine) -> Entry {
         rival.name
     );
     reason.extend(least.map(|least| extreme(summary, "fastest", least, shown)));
-    Entry::new(capital(&answer), reason)
+    Entry::new(about(summary, leader, "is ", &answer), reason)
 }
 
 fn timed(boundary: Boundary) -> &'static str {
@@ -90,21 +93,30 @@ pub fn price(summary: &Summary, leader: &Engine) -> Entry {
         };
         return Entry::new("Not known", why);
     };
-    let unpriced =
-        Vec::from_iter(rivals(summary).filter(|it| it.cost.is_none()).map(|it| &it.name));
+    let unpriced = rivals(summary).filter(|it| it.cost.is_none()).map(|it| &it.name);
+    // Those that may be as accurate, or else the next best, are the real alternatives.
+    let close = summary.verdict.too_close_to_call.as_deref().unwrap_or_default();
+    let second = rivals(summary).next().map(|it| &it.name);
+    let (nearest, unpriced): (Vec<_>, Vec<_>) =
+        unpriced.partition(|&it| close.contains(it) || Some(it) == second);
+    let but = match nearest.is_empty() {
+        true => String::new(),
+        false => format!(", but there is no price for {}", short_list(&nearest)),
+    };
     let unpriced = (!unpriced.is_empty())
         .then(|| format!(" There is no price for {}.", short_list(&unpriced)));
     let Some(((rival, other), least)) = alternatives(summary, own, price) else {
-        let answer = format!("1,000 hours of audio cost {}", money(own));
+        let answer =
+            format!("1,000 hours of audio cost {}{}{but}", money(own), with(summary, leader));
         return Entry::new(answer, unpriced.unwrap_or_default().trim());
     };
-    let answer = match multiple(own, other) {
-        _ if own == other => format!("Costs the same as {}", rival.name),
-        _ if own == 0.0 => format!("Free, unlike {}", rival.name),
-        _ if other == 0.0 => format!("Costs more than {}, which is free", rival.name),
-        None => format!("Costs about the same as {}", rival.name),
-        Some(times) if own > other => format!("Costs {times} as much as {}", rival.name),
-        Some(times) => format!("Cheaper: {} costs {times} as much", rival.name),
+    let (verb, answer) = match multiple(own, other) {
+        _ if own == other => ("", format!("costs the same as {}", rival.name)),
+        _ if own == 0.0 => ("is ", format!("free, unlike {}", rival.name)),
+        _ if other == 0.0 => ("", format!("costs more than {}, which is free", rival.name)),
+        None => ("", format!("costs about the same as {}", rival.name)),
+        Some(times) if own > other => ("", format!("costs {times} as much as {}", rival.name)),
+        Some(times) => ("is ", format!("cheaper than {}, which costs {times} as much", rival.name)),
     };
     let mut reason = format!(
         "At your prices, 1,000 hours of audio cost {} with {name} and {} with {}.",
@@ -114,7 +126,19 @@ pub fn price(summary: &Summary, leader: &Engine) -> Entry {
     );
     reason.extend(least.map(|least| extreme(summary, "cheapest", least, money)));
     reason.extend(unpriced);
-    Entry::new(answer, reason)
+    Entry::new(about(summary, leader, verb, &answer) + &but, reason)
+}
+
+/// A claim about the leader, which it names unless the pick has just named it alone.
+fn about(summary: &Summary, leader: &Engine, verb: &str, claim: &str) -> String {
+    match names_only(summary, leader) {
+        true => capital(claim),
+        false => format!("{} {verb}{claim}", leader.name),
+    }
+}
+
+fn with(summary: &Summary, leader: &Engine) -> String {
+    if names_only(summary, leader) { String::new() } else { format!(" with {}", leader.name) }
 }
 
 /// The engine to hold the leader against, and any other that costs clearly less than both.

@@ -46,13 +46,30 @@ pub fn answer(summary: &Summary) -> Vec<Block> {
         answers.push(("Time", tradeoff::time_taken(summary, leader)));
         answers.push(("Money", tradeoff::price(summary, leader)));
     }
-    let mut headline = headline.unwrap_or_else(|| ranked(summary));
-    headline.extend(pick::better_unranked(summary).map(|Engine { name, .. }| {
-        format!(
-            " But {name}, which is not ranked, does better on the recordings that all completed."
-        )
-    }));
+    let headline = with_unranked(summary, headline.unwrap_or_else(|| ranked(summary)));
     vec![Block::Lead(headline), Block::Answers(answers)]
+}
+
+/// Adds an engine with gaps that beats the leader. It comes first if it is likely the best.
+fn with_unranked(summary: &Summary, headline: String) -> String {
+    let Some((leader, better)) = pick::leader(summary).zip(pick::better_unranked(summary)) else {
+        return headline;
+    };
+    let [own, other] = distinct_percents([better.rates.rate, better.rates.first_rate]);
+    let article = if review::estimated(summary).is_some() { "an estimated" } else { "a" };
+    let fact = format!(
+        "{}, which is not ranked, does better than {} on the {} that both completed: {article} {} \
+         of {own} against {other}.",
+        better.engine.name,
+        leader.name,
+        count(better.engine.covered, "recording"),
+        metric(summary)
+    );
+    if !better.is_likely_best {
+        return format!("{headline} But {fact}");
+    }
+    let claims_lead = pick::rivals(summary).next().is_some() && headline.starts_with(&leader.name);
+    format!("{fact} {}{headline}", if claims_lead { "Of those ranked, " } else { "" })
 }
 
 fn ranked(summary: &Summary) -> String {
@@ -77,6 +94,7 @@ fn sureness(summary: &Summary, winner: &Engine, runner_up: &Engine) -> Entry {
     let answer = match summary.verdict.too_close_to_call.as_deref() {
         None => "Not known",
         Some([]) if pick::better_unranked(summary).is_some() => "Sure only among those ranked",
+        Some([]) if pick::is_useless(summary, winner) => "Sure only of the order",
         Some([]) if is_split => "Sure only of the overall lead",
         Some([]) => "Sure",
         Some(_) => "Not sure",

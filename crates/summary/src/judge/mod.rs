@@ -102,6 +102,12 @@ pub(crate) fn judge(
         counts.by_engine = reorder(std::mem::take(&mut counts.by_engine), &order);
     }
     let mut verdict = ranking::rank(&mut engines, boundary);
+    ranking::compare_without_gaps(&mut engines, |engine| {
+        let texts = &transcripts.systems[engine].texts;
+        let both = |at: usize| Some([scores[engine][at].ranking()?, scores[0][at].ranking()?]);
+        let completed = (0..texts.len()).filter(|&at| texts[at].is_some());
+        WithoutGaps::of(completed.filter_map(both).map(|both| (both, 1.0)))
+    });
 
     let pairs = significance::test(&mut engines, &scores, &groups, &mut verdict);
     verdict.order_as_written = as_written::add(&mut engines, &scores, &groups);

@@ -32,10 +32,19 @@ pub fn beats_despite_gaps(
     best: usize,
     keys: impl Fn(usize) -> [f64; 2],
 ) -> Option<&Engine> {
-    let has_gaps = |at: usize| {
-        engines[at].covered > 0 && matches!(engines[at].unranked_because, Some(Unranked::Gaps(_)))
-    };
-    (0..engines.len()).find(|&at| has_gaps(at) && keys(at) < keys(best)).map(|at| &engines[at])
+    let beats = |&at: &usize| engines[at].has_only_gaps() && keys(at) < keys(best);
+    (0..engines.len()).find(beats).map(|at| &engines[at])
+}
+
+/// Holds each engine with gaps against the first ranked one. `compare` takes its place in `engines`.
+pub fn compare_without_gaps(
+    engines: &mut [Engine],
+    compare: impl Fn(usize) -> Option<WithoutGaps>,
+) {
+    let has_first = engines.first().is_some_and(|first| first.rank.is_some());
+    for (at, engine) in engines.iter_mut().enumerate() {
+        engine.without_gaps = (has_first && engine.has_only_gaps()).then(|| compare(at)).flatten();
+    }
 }
 
 /// Indices of the engines, best first and the unranked last.

@@ -3,6 +3,7 @@
 
 use asrmark_journal::Boundary;
 use asrmark_text::flags::is_loop;
+use asrmark_text::languages::RulesByText;
 use asrmark_text::rules::Rules;
 use asrmark_types::message::count;
 use rayon::prelude::*;
@@ -22,10 +23,7 @@ pub fn judge_the_rest(
     let counter = Counter::settle(&mut all, rules, options);
     tags::choose(&all.items, &options.group_by)?;
     let kept = Vec::from_iter((0..all.items.len()).filter(|&at| !all.items[at].untranscribed));
-    let mut scored = all.only(&kept);
-    if let [rules] = counter.rules.distinct() {
-        scored.language = scored.language.or(rules.language().and_then(|code| code.parse().ok()));
-    }
+    let scored = part(&all, &kept, &counter.rules);
     let mut options = options.clone();
     options.group_by.retain(|tag| scored.items.iter().any(|item| item.tags.contains_key(tag)));
     for ((engine, own), whole) in engines.iter_mut().zip(&scored.systems).zip(&all.systems) {
@@ -79,6 +77,15 @@ pub fn judge_the_rest(
     summary.notes.extend(super::notes::on_twins(&all));
     (details.rules, details.transcripts) = (counter.rules, all);
     Ok(report)
+}
+
+/// The items at `places`, in the language that was found for `all`.
+pub fn part(all: &Transcripts, places: &[usize], rules: &RulesByText) -> Transcripts {
+    let mut part = all.only(places);
+    if let [rules] = rules.distinct() {
+        part.language = part.language.or(rules.language().and_then(|code| code.parse().ok()));
+    }
+    part
 }
 
 /// For the cautions, where the errors are those of the transcribed recordings alone.

@@ -27,7 +27,7 @@ impl Measured {
             (self.transcripts(&firsts), contenders(&engines, &firsts));
         let reviewed = Reviewed::of(&self.review, &mut transcripts, &contends, rules, options);
         let mut report = judge::judge(transcripts, engines, boundary, rules, options)?;
-        reviewed.into_iter().for_each(|reviewed| reviewed.finish(&mut report));
+        reviewed.into_iter().for_each(|reviewed| reviewed.finish(&mut report, rules));
         self.add_details(&firsts, &mut report.details);
         add_waits(&mut report);
         let summary = &mut report.summary;

@@ -51,6 +51,9 @@ pub struct Engine {
     #[serde(skip)]
     pub further: BTreeMap<Metric, Errors>,
     pub versus_winner: Option<Difference>,
+    /// Where only gaps leave it unranked: it and the first ranked engine, with the gaps left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub without_gaps: Option<WithoutGaps>,
     pub timing: Option<Timing>,
     pub time_parts: Option<TimeParts>,
     pub cold: Option<Cold>,
@@ -121,6 +124,11 @@ impl Engine {
         self.live.as_ref().map_or(0.0, |live| live.common_load().broken_share())
     }
 
+    /// Whether it has some results, and only the lack of the others keeps it from a rank.
+    pub(crate) fn has_only_gaps(&self) -> bool {
+        self.covered > 0 && matches!(self.unranked_because, Some(Unranked::Gaps(_)))
+    }
+
     /// Whether it is ranked, or would be in a final run with references.
     pub fn is_rankable(&self) -> bool {
         matches!(
@@ -141,6 +149,32 @@ impl Engine {
             Some(earlier) => format!("{earlier}; {reason}"),
             None => reason,
         }));
+    }
+}
+
+/// The rate that ranks, on the recordings that an engine with gaps completed.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+pub struct WithoutGaps {
+    pub rate: f64,
+    /// That of the first ranked engine, on the same recordings.
+    pub first_rate: f64,
+}
+
+impl WithoutGaps {
+    /// From the engine's and the first's counts on each of those recordings, with their weight.
+    pub(crate) fn of(
+        all: impl Iterator<Item = ([asrmark_text::compare::Counts; 2], f64)>,
+    ) -> Option<Self> {
+        let mut sums = [[0.0; 2]; 2];
+        for (both, weight) in all {
+            for ([errors, length], counts) in sums.iter_mut().zip(both) {
+                *errors += weight * counts.errors() as f64;
+                *length += weight * counts.reference as f64;
+            }
+        }
+        let [rate, first_rate] =
+            sums.map(|[errors, length]| (length > 0.0).then(|| errors / length));
+        Some(Self { rate: rate?, first_rate: first_rate? })
     }
 }
 

@@ -97,6 +97,20 @@ impl<'a> Answers<'a> {
             .filter_map(|(item, chance)| Some((&counted.get(item)?.1, *chance)))
     }
 
+    /// The counts of each drawn item that has an answer, with its recording and the weight that it
+    /// has in the plain mean of Des Raj's estimates.
+    pub fn weighted<'b>(&self, counted: &'b Counted) -> Vec<(usize, &'b Vec<Scored>, f64)> {
+        let drawn = Vec::from_iter(self.contents.draws.iter().filter_map(|&(item, chance)| {
+            Some((self.items.estimated(item)?.recording, &counted.get(&item)?.1, chance))
+        }));
+        let draws = drawn.len();
+        let weighted =
+            drawn.into_iter().zip((0..draws).rev()).map(|((at, counts, chance), later)| {
+                (at, counts, (later as f64 + 1.0 / chance) / draws as f64)
+            });
+        weighted.collect()
+    }
+
     /// Whether any answer is of an item that was drawn.
     pub fn are_drawn(&self) -> bool {
         self.by_item.range(..self.items.drawable).next().is_some()

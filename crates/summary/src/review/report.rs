@@ -23,6 +23,8 @@ pub struct Reviewed {
     pub estimates: Option<Estimates>,
     /// The recordings whose whole text a person has given.
     confirmed: HashSet<String>,
+    /// By recording, the texts that are checked and that only the estimates use.
+    checked: BTreeMap<usize, String>,
 }
 
 /// Engines are numbered as in the transcripts that were reviewed.
@@ -36,6 +38,8 @@ pub struct Estimates {
     pub gaps: BTreeMap<(Metric, usize, usize), Paired>,
     /// That the first engine is better, from the stopping rule.
     p: BTreeMap<(usize, usize), f64>,
+    /// The first engine against the second, where the first has gaps.
+    without_gaps: BTreeMap<(usize, usize), WithoutGaps>,
     winner: Option<usize>,
 }
 
@@ -57,6 +61,7 @@ impl Reviewed {
             notes: Vec::new(),
             estimates: None,
             confirmed: HashSet::default(),
+            checked: BTreeMap::new(),
         };
         let named = HashSet::from_iter(log.contents.decisions.iter().map(|decision| decision.item));
         reviewed.note(named.len() - answers.by_item.len(), "decision", |decisions| {
@@ -76,13 +81,19 @@ impl Reviewed {
         let is_open = |at: &usize| transcripts.items[*at].untranscribed && !texts.contains_key(at);
         // Recordings that were drawn for their disputes must not be pooled as if they were typical.
         if (0..transcripts.items.len()).any(|at| is_open(&at)) {
-            texts = answers.corrected_references();
+            reviewed.checked = std::mem::replace(&mut texts, answers.corrected_references());
+            reviewed.checked.retain(|at, _| !texts.contains_key(at));
         } else {
             reviewed.estimates = None;
         }
         let is_suite = transcripts.items.iter().any(|item| item.corpus().is_some());
         if reviewed.estimates.is_some() && (is_suite || !options.group_by.is_empty()) {
             let note = "There are no tables by tag or by corpus: a review estimates the whole run.";
+            reviewed.notes.push(note.into());
+        }
+        if reviewed.estimates.is_some() && items.counter.rules.distinct().len() > 1 {
+            let note = "The review estimates all languages together, so another engine may be \
+                        better in one of them.";
             reviewed.notes.push(note.into());
         }
         for (at, text) in texts {
@@ -110,7 +121,9 @@ impl Reviewed {
         let (ranked_by, references) = (items.counter.units.ranked_by, answers.count_references());
         let names = Vec::from_iter(items.transcripts.systems.iter().map(|it| it.name.clone()));
         let (engines, (errors, gaps, p)) = (names.len(), Default::default());
-        let mut found = Estimates { names, ranked_by, used: 0, errors, gaps, p, winner: None };
+        let without_gaps = without_gaps(items, &references, answers.weighted(counted));
+        let mut found =
+            Estimates { names, ranked_by, used: 0, errors, gaps, p, without_gaps, winner: None };
         let wanted = options.choice.to_count();
         for metric in [Metric::Wer, Metric::Cer] {
             if metric != ranked_by && !metric.pick(wanted.wer, wanted.cer) {
@@ -162,13 +175,14 @@ impl Reviewed {
     }
 
     /// Puts the estimates in place of the figures of the transcribed recordings alone.
-    pub fn finish(mut self, report: &mut Report) {
+    pub fn finish(mut self, report: &mut Report, rules: &Rules) {
         let Report { summary, details } = report;
         if let Some(suspects) = &mut summary.suspect_references {
             suspects.retain(|suspect| !self.confirmed.contains(&suspect.recording));
         }
         if let Some(estimates) = &self.estimates {
             estimates.rank(summary, details);
+            details.show_checked(self.checked, rules);
             self.summary.is_estimate = true;
             self.summary.decided = summary.winner.is_some();
             let counted_on_some = judge::untranscribed::note(&summary.corpus);
@@ -185,6 +199,28 @@ impl Reviewed {
         summary.notes.splice(..0, self.notes.into_iter().map(Note::from));
         summary.review = Some(self.summary);
     }
+}
+
+/// Each engine with gaps against each other one, on the recordings that it completed.
+fn without_gaps<'a>(
+    items: &Items,
+    references: &'a [Vec<Scored>],
+    mut all: Vec<(usize, &'a Vec<Scored>, f64)>,
+) -> BTreeMap<(usize, usize), WithoutGaps> {
+    let (Transcripts { items: recordings, systems, .. }, metric) =
+        (&items.transcripts, items.counter.units.ranked_by);
+    let transcribed = (0..recordings.len()).filter(|&at| !recordings[at].untranscribed);
+    all.extend(transcribed.zip(references).map(|(at, counts)| (at, counts, 1.0)));
+    let compare = |(own, other): (usize, usize)| {
+        let completed = all.iter().filter(|(at, ..)| systems[own].texts[*at].is_some());
+        let both = completed.filter_map(|&(_, counts, weight)| {
+            let of = |engine: usize| metric.pick(counts[engine].words, counts[engine].chars);
+            Some(([of(own)?, of(other)?], weight))
+        });
+        Some(((own, other), WithoutGaps::of(both)?))
+    };
+    let pairs = all_pairs(systems.len()).into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
+    pairs.filter(|&(own, _)| systems[own].texts.contains(&None)).filter_map(compare).collect()
 }
 
 /// The estimated total, divided among the kinds of error as the sample has them.
@@ -239,6 +275,10 @@ impl Estimates {
         details.reorder(&order);
         let engines = &mut summary.engines;
         let mut verdict = ranking::rank(engines, summary.boundary);
+        let numbers = Vec::from_iter(engines.iter().map(|engine| self.number(engine)));
+        ranking::compare_without_gaps(engines, |at| {
+            self.without_gaps.get(&(numbers[at], numbers[0])).copied()
+        });
 
         let ranked = engines.iter().filter(|engine| engine.rank.is_some()).count();
         let pair = |(better, worse): (usize, usize)| {
@@ -268,6 +308,35 @@ impl Estimates {
 }
 
 impl Details {
+    /// Gives the checked recordings their references and their own counts. No total uses these.
+    fn show_checked(&mut self, texts: BTreeMap<usize, String>, rules: &Rules) {
+        let places = Vec::from_iter(texts.keys().copied());
+        if places.is_empty() {
+            return;
+        }
+        let mut checked = judge::untranscribed::part(&self.transcripts, &places, &self.rules);
+        for (item, text) in checked.items.iter_mut().zip(texts.into_values()) {
+            (item.text, item.untranscribed) = (text, false);
+        }
+        let options = Options { choice: self.asked.choice.clone(), ..Options::default() };
+        // So few texts may not support a metric that was asked for, which is no fault of the run.
+        let Ok(Report { details: own, .. }) = from_transcripts(checked, rules, &options) else {
+            return;
+        };
+        for (system, scores) in own.transcripts.systems.iter().zip(own.scores) {
+            let engine = self.transcripts.systems.iter().position(|it| it.name == system.name);
+            let all = &mut self.scores[engine.expect("the engines are the same")];
+            for (&at, score) in places.iter().zip(scores) {
+                // Loops were counted over the whole run, before any text was checked.
+                all[at] = RecordingScore { looped: all[at].looped, ..score };
+            }
+        }
+        for (&at, item) in places.iter().zip(own.transcripts.items) {
+            let tags = std::mem::take(&mut self.transcripts.items[at].tags);
+            self.transcripts.items[at] = Item { tags, ..item };
+        }
+    }
+
     fn reorder(&mut self, order: &[usize]) {
         fn reorder<T>(values: &mut Vec<T>, order: &[usize]) {
             *values = judge::reorder(std::mem::take(values), order);
