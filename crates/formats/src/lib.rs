@@ -37,5 +37,5 @@ pub use table::{MAX_COLUMNS, Row, Table, TableKind, TableOptions, same_name};
 pub use text::{MAX_FILE_BYTES, filled_lines, read_bytes, read_text};
 pub use transcript::{
     Content, Format, ReadOptions, Region, Source, StmRecording, UnknownFormat, Utterance, read_stm,
-    read_transcript, read_uem,
+    read_transcript, read_uem, reference_rank,
 };

@@ -21,7 +21,7 @@ const OTHER_NAMES: [(&str, &str); 22] = [
     ("fr", "français французский"),
     ("ja", "jp jap 日本語 японский"),
     ("kk", "kz қазақша қазақ қаз казахский каз"),
-    ("ko", "한국어 корейский"),
+    ("ko", "kr 한국어 корейский"),
     ("ky", "kyrgyz кыргызча киргизский кыргызский"),
     ("pa", "punjabi"),
     ("ru", "русский рус ру روسی"),
@@ -74,6 +74,11 @@ impl Language {
         Self { region: self.region.or(usual_region(self.code)), ..*self }.to_string()
     }
 
+    /// The ISO 15924 code of the script that it is most often written in, such as `Cyrl`.
+    pub fn usual_script(&self) -> Option<String> {
+        Some(likeliest(self.code).script?.to_string())
+    }
+
     /// The name in English, where ISO 639 has one.
     pub fn name(&self) -> Option<&'static str> {
         let listed = isolang::Language::from_639_1(self.code());
@@ -108,9 +113,13 @@ fn code_of(name: &str) -> Option<&str> {
 }
 
 fn usual_region(code: subtags::Language) -> Option<Region> {
+    likeliest(code).region
+}
+
+fn likeliest(code: subtags::Language) -> LanguageIdentifier {
     let mut identifier = LanguageIdentifier::from(code);
     LocaleExpander::new_common().maximize(&mut identifier);
-    identifier.region
+    identifier
 }
 
 impl FromStr for Language {

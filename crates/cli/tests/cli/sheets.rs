@@ -160,3 +160,89 @@ fn a_name_before_a_colon_is_speech_where_the_other_side_has_it() {
     assert_eq!(wer(&score("--ref all.txt --hyp cues.srt"), "cues"), [0, 6]);
     assert_eq!(wer(&score("--ref cues.srt --hyp some.txt"), "some"), [0, 4]);
 }
+
+#[test]
+fn a_caller_may_say_a_word_that_looks_like_a_placeholder_or_a_failure() {
+    let rows = ["pending,Pending.,bending", "pending,we go to the shop,pending", "go,go,go"];
+    let summary = score("text", rows.map(Into::into).into_iter());
+    assert_eq!([wer(&summary, "a"), wer(&summary, "b")], [[0, 2], [1, 2]]);
+
+    let rows = ["Null.,NULL,NULL", "0,NULL,null", "an error timeout,AN ERROR,Error: timeout"];
+    let summary = score("text", rows.map(Into::into).into_iter());
+    assert_eq!([&engine(&summary, "a")["covered"], &engine(&summary, "b")["covered"]], [3, 3]);
+}
+
+#[test]
+fn without_text_rules_every_cell_is_a_text() {
+    let scratch = Scratch::new();
+    let blanks = "go,\n".repeat(5);
+    scratch.write("t.csv", format!("text,hyp\npending,pending\n-,a\n?,?\ngo,ERROR: a b\n{blanks}"));
+    let arguments = "score --ref t.csv --hyp-column hyp --normalize none --json";
+    let summary = scratch.run(arguments.split(' ')).json();
+    assert_eq!((wer(&summary, "t"), &engine(&summary, "t")["covered"]), ([9, 9], &json!(9)));
+}
+
+#[test]
+fn rows_with_no_calls_id_are_calls_of_their_own() {
+    let calls = |ids: [&str; 6]| {
+        let rows = ids.into_iter().enumerate().map(|(n, id)| format!("u{n},{id},go,go,no"));
+        groups(&score("id,call_id,text", rows))
+    };
+    assert_eq!(calls(["7", "7", "", "", "", ""]), json!(["call", 5]));
+    assert_eq!(calls(["", "7", "7", "N/A", "N/A", "-"]), json!(["call", 5]));
+}
+
+#[test]
+fn joining_a_calls_turns_hides_no_failure_and_no_loop() {
+    let summary = |a: fn(usize) -> String, b: fn(usize) -> String| {
+        let row = |n: usize| format!("u{n},c{},turn {n},{},{}", n / 2, a(n), b(n));
+        score("id,call_id,text", (0..12).map(row))
+    };
+    let whole = |n: usize| [format!("turn {n} turn {}", n + 1), String::new()][n % 2].clone();
+    let failing =
+        summary(whole, |n| if n == 3 { "ERROR: 429".into() } else { format!("turn {n}") });
+    assert_eq!(engine(&failing, "b")["covered"], 5);
+
+    let stuck = summary(|_| "thank you for watching".into(), |n| format!("turn {n}"));
+    assert_eq!(wer(&stuck, "a"), [48, 24]);
+
+    let one_in_parts = |n: usize| match n {
+        0 | 1 => format!("turn {n}"),
+        _ => format!("turn {} turn {}", n / 2 * 2, n / 2 * 2 + 1),
+    };
+    assert_eq!(wer(&summary(one_in_parts, whole), "a"), [0, 24]);
+    assert_eq!(wer(&summary(one_in_parts, |n| format!("turn {n}")), "a"), [0, 24]);
+}
+
+#[test]
+fn rows_that_were_pasted_twice_are_no_new_evidence() {
+    let grouping = |text: &str| {
+        let row = |n: usize| format!("u{n},{text} {0},{text} {0},{text}", n % 3);
+        groups(&score("id,text", (0..12).map(row)))
+    };
+    assert_eq!(grouping("i would like to move my visit to"), json!(["distinct recording", 3]));
+    assert_eq!(grouping("press"), json!(["recording", 12]));
+}
+
+#[test]
+fn a_language_is_not_believed_of_a_text_in_another_script() {
+    let said = "I think that I need twenty five of them by the end of the week";
+    let heard = said.replace("twenty five", "25");
+    let summary = score("language,text", [format!("UK,{said},{heard},{said}")].into_iter());
+    assert_eq!((&summary["corpus"]["language"], wer(&summary, "a")[0]), (&json!("en"), 0));
+
+    let rows = (0..4).map(|n| format!("{n}.wav,UK,{said}"));
+    let (scratch, _) = run("file,language,text", rows);
+    let journal = scratch.read("run/raw.jsonl");
+    assert!(journal.contains(r#""text":"en"#) && !journal.contains(r#""uk"#), "{journal}");
+}
+
+#[test]
+fn a_folder_of_references_is_read_as_a_corpus_reads_it() {
+    let scratch = Scratch::new();
+    scratch.write("said/a.srt", "1\n00:00:01,000 --> 00:00:02,000\nwrong\n");
+    scratch.write("said/a.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\nright\n");
+    scratch.write("heard/a.txt", "right");
+    let summary = scratch.run("score --ref said --hyp heard --json".split(' ')).json();
+    assert_eq!(wer(&summary, "heard"), [0, 1]);
+}

@@ -122,13 +122,17 @@ pub fn read_pairs(
     reference.utterances.truncate(rows);
     systems.iter_mut().for_each(|system| system.hypotheses.truncate(rows));
     let TranscriptFile { utterances: mut references, is_wordless, format, path, .. } = reference;
+    for (system, format) in systems.iter_mut().zip(&formats) {
+        if matches!(format, Format::Table(_)) && !options.as_written {
+            no_results::drop_failures(&references, system);
+        }
+    }
     if whole_calls::join(&mut references, &mut systems) {
         notes.add(&path, "each call's turns were joined, since some hypotheses are of whole calls");
     }
     for ((system, source), format) in systems.iter_mut().zip(hypotheses).zip(formats) {
-        let Format::Table(kind) = format else { continue };
-        no_results::drop_failures(&references, system);
-        if matches!(kind, TableKind::Separated | TableKind::Sheet)
+        if matches!(format, Format::Table(TableKind::Separated | TableKind::Sheet))
+            && !options.as_written
             && let rows @ 1.. = no_results::drop_rows_not_run(&references, system)
         {
             let note = format!(

@@ -8,20 +8,29 @@ use crate::{Content, Utterance};
 /// So many blanks at the end of a column are no chance.
 const FEWEST_NOT_RUN: usize = 5;
 
-/// Takes out `#N/A`, `ERROR: 429` and the like.
+/// Takes out `#N/A`, `ERROR: 429` and the like, unless the system may have heard that word.
 pub(super) fn drop_failures(references: &[Utterance], system: &mut System) {
-    let starts_with_error =
-        |text: &str| text.get(..5).is_some_and(|it| it.eq_ignore_ascii_case("error"));
+    let texts = system.hypotheses.iter().flatten().map(Content::text);
+    let mut speech = texts.filter(|text| failure_word(text).is_none());
+    let writes_capitals = speech.clone().all(|text| !text.contains(char::is_lowercase))
+        && speech.any(|text| text.contains(char::is_uppercase));
     for (reference, hypothesis) in references.iter().zip(&mut system.hypotheses) {
         let said = reference.content.as_ref().map_or("", Content::text);
         hypothesis.take_if(|heard| {
-            let bare = heard.text().trim_matches(['[', ']', '<', '>']);
-            let is_message =
-                bare == "ERROR" || starts_with_error(bare) && bare[5..].starts_with(':');
-            is_no_value(heard.text()) && heard.text() != said
-                || is_message && !starts_with_error(said)
+            let Some(word) = failure_word(heard.text()) else { return false };
+            let mut words = said.split(|it: char| !it.is_alphabetic());
+            let is_said = heard.text() == said || words.any(|it| it.eq_ignore_ascii_case(word));
+            !(is_said || writes_capitals && ["NULL", "ERROR"].contains(&heard.text()))
         });
     }
+}
+
+/// The word by which a cell tells of a failure.
+fn failure_word(cell: &str) -> Option<&str> {
+    let bare = cell.trim_matches(['[', ']', '<', '>']);
+    let is_message =
+        bare == "ERROR" || bare.get(..6).is_some_and(|it| it.eq_ignore_ascii_case("error:"));
+    if is_message { Some("error") } else { is_no_value(cell).then_some(cell) }
 }
 
 /// A column that stops early was not run on the rest. Takes out its last blanks, if they are most

@@ -23,18 +23,21 @@ pub(super) fn join(references: &mut Vec<Utterance>, systems: &mut [System]) -> b
     for (system, is_whole) in systems.iter_mut().zip(are_whole) {
         let heard = |row: usize| system.hypotheses[row].as_ref();
         let of_call = |rows: &Vec<usize>| match is_whole {
-            true => {
-                rows.iter().filter_map(|&row| heard(row)).max_by_key(|it| it.text().len()).cloned()
-            }
+            true => match texts_of(system, rows)[..] {
+                [] => in_order(rows.iter().map(|&row| heard(row))),
+                [only] => Some(only.clone()),
+                ref parts => in_order(parts.iter().copied().map(Some)),
+            },
             false => in_order(turns(rows).into_iter().map(heard)),
         };
         system.hypotheses = calls.iter().map(of_call).collect();
     }
+    let transcribed = |row: usize| said[row].filter(|it| !is_not_transcribed(it.text()));
     let call = |rows: &Vec<usize>| {
         let first = references[rows[0]].clone();
         let is_one_speaker = rows.iter().all(|&row| references[row].speaker == first.speaker);
         Utterance {
-            content: in_order(turns(rows).into_iter().map(|row| said[row])),
+            content: in_order(turns(rows).into_iter().map(transcribed)),
             speaker: first.speaker.clone().filter(|_| is_one_speaker),
             ..first
         }
@@ -54,24 +57,35 @@ fn rows_by_call(references: &[Utterance]) -> Option<Vec<Vec<usize>>> {
     Some(calls)
 }
 
-/// Whether it has one text for each call of several turns, and those are about as long as the calls.
+/// What a system wrote in a call's rows, less the blanks and what only repeats the row above.
+fn texts_of<'a>(system: &'a System, rows: &[usize]) -> Vec<&'a Content> {
+    let heard = rows.iter().filter_map(|&row| system.hypotheses[row].as_ref());
+    let mut texts = Vec::from_iter(heard.filter(|it| !it.is_empty()));
+    texts.dedup_by_key(|it| it.text().to_owned());
+    texts
+}
+
+/// Whether it has one text for most calls of several turns, about as long as the call. A system
+/// that writes the same for every call is stuck, and its repeats are errors.
 fn has_whole_calls(system: &System, said: &[Option<&Content>], calls: &[Vec<usize>]) -> bool {
-    let (mut said_bytes, mut heard_bytes) = (0, 0);
+    let (mut said_bytes, mut wholes, mut in_parts) = (0, Vec::new(), 0);
     for rows in calls.iter().filter(|rows| rows.iter().any(|&row| said[row] != said[rows[0]])) {
-        let heard = rows.iter().filter_map(|&row| system.hypotheses[row].as_ref());
-        let mut heard = heard.map(Content::text).filter(|text| !text.is_empty());
-        let Some(first) = heard.next() else { continue };
-        if heard.any(|text| text != first) {
-            return false;
+        match texts_of(system, rows)[..] {
+            [] => continue,
+            [only] => wholes.push((only.text(), said[rows[0]])),
+            _ => in_parts += 1,
         }
-        heard_bytes += first.len();
         said_bytes += rows.iter().filter_map(|&row| Some(said[row]?.text().len())).sum::<usize>();
     }
-    2 * heard_bytes > said_bytes
+    let is_stuck = wholes.iter().all(|(heard, _)| *heard == wholes[0].0)
+        && wholes.iter().any(|(_, opening)| *opening != wholes[0].1);
+    let heard_bytes: usize = wholes.iter().map(|(heard, _)| heard.len()).sum();
+    !is_stuck && wholes.len() > 4 * in_parts && 2 * heard_bytes > said_bytes
 }
 
 /// `None` if any turn lacks its text. A line for each keeps speakers' labels at the starts of lines.
 fn in_order<'a>(turns: impl Iterator<Item = Option<&'a Content>>) -> Option<Content> {
-    let text = |turn: Option<&'a Content>| Some(turn?.text()).filter(|it| !is_not_transcribed(it));
-    Some(turns.map(text).collect::<Option<Vec<_>>>()?.join("\n").into())
+    let mut texts = turns.map(|turn| Some(turn?.text())).collect::<Option<Vec<_>>>()?;
+    texts.retain(|text| !text.is_empty());
+    Some(texts.join("\n").into())
 }

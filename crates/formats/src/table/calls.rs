@@ -1,5 +1,6 @@
 //! Which rows of a table are parts of one call.
 
+use asrmark_types::placeholder::is_no_value;
 use foldhash::HashMap;
 
 use super::Table;
@@ -22,15 +23,21 @@ impl Table {
     }
 
     fn numbered_by(&self, column: usize) -> Option<Vec<usize>> {
-        let (mut numbers, mut calls) = (HashMap::default(), Vec::with_capacity(self.rows.len()));
-        for row in self.rows() {
-            let next = numbers.len() + 1;
-            calls.push(match row.filled(column) {
-                Some(id) => *numbers.entry(id).or_insert(next),
-                // Of merged cells, only the first holds the value.
-                None => *calls.last().filter(|_| !self.sparse)?,
-            });
+        let cells = Vec::from_iter(self.rows().map(|row| row.filled(column)));
+        let is_id = |cell: &&str| cell.contains(char::is_alphanumeric) && !is_no_value(cell);
+        // Of merged cells only the first holds the value, so no id stands right below itself.
+        let repeats = |pair: &[Option<&str>]| pair[0].filter(is_id).is_some() && pair[0] == pair[1];
+        let are_merged = !self.sparse && !cells.windows(2).any(repeats);
+        let (mut numbers, mut calls, mut count) = (HashMap::default(), Vec::new(), 0);
+        for cell in cells {
+            let call = match cell {
+                Some(id) if is_id(&id) => *numbers.entry(id).or_insert(count + 1),
+                None if are_merged && !numbers.is_empty() => *calls.last()?,
+                _ => count + 1,
+            };
+            count = count.max(call);
+            calls.push(call);
         }
-        (numbers.len() < calls.len()).then_some(calls)
+        (count < calls.len()).then_some(calls)
     }
 }

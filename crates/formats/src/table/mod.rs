@@ -236,8 +236,13 @@ impl<'a> Row<'a> {
     /// A cell as a reference. One that is blank, or only a dash or a question mark, is not
     /// transcribed; `[silence]`, and in JSON `""`, are an empty reference.
     pub fn reference(&self, column: usize) -> Option<&'a str> {
-        let is_blank = |text: &str| text.chars().all(|sign| "-–—?؟".contains(sign));
-        let text = self.shown(column).filter(|text| self.table.sparse || !is_blank(text))?;
+        let is_sign = |text: &str| !text.is_empty() && text.chars().all(|it| "-–—?؟".contains(it));
+        self.reference_as_written(column).filter(|text| self.table.sparse || !is_sign(text))
+    }
+
+    /// As [`Self::reference`], but a dash or a question mark is a text.
+    pub(crate) fn reference_as_written(&self, column: usize) -> Option<&'a str> {
+        let text = self.shown(column).filter(|text| self.table.sparse || !text.is_empty())?;
         Some(if text.eq_ignore_ascii_case("[silence]") { "" } else { text })
     }
 

@@ -48,22 +48,27 @@ pub(super) fn read(path: &Path, options: &TableOptions) -> Result<Table> {
         found.extend(Header::find(&top, options).map(|header| (sheet.name, header, cells)));
     }
     found.sort_by_key(|(_, header, _)| std::cmp::Reverse(header.known));
-    match &found[..] {
-        [] => Err(header::not_found(
+    // A sheet for each language or month may lack a column that the first has.
+    let rival = found.iter().skip(1).find(|(_, other, _)| {
+        other.known == found[0].1.known || other.known > 1 && has_texts(other)
+    });
+    match (found.first(), rival) {
+        (None, _) => Err(header::not_found(
             path,
             first_row.as_ref().map(|(line, row)| (*line, row.as_str())),
             options,
         )),
-        [(one, best, _), (other, next, _), ..] if best.known == next.known => {
+        (Some((one, ..)), Some((other, ..))) => {
             let (one, other) = (excerpt(one), excerpt(other));
             Err(Error::in_file(
                 path,
                 format!(
-                    "the sheets {one} and {other} both hold a table; hide or remove all but one"
+                    "the sheets {one} and {other} both hold a table; put their rows on one sheet, \
+                     or hide all but one"
                 ),
             ))
         }
-        [(_, header, cells), ..] => {
+        (Some((_, header, cells)), None) => {
             let mut table = header.table(path, options)?;
             for (line, row) in rows(cells, header.names.len()) {
                 table.push_grid_row(line, row.into_iter());
@@ -79,6 +84,11 @@ pub(super) fn read(path: &Path, options: &TableOptions) -> Result<Table> {
             Ok(table)
         }
     }
+}
+
+fn has_texts(header: &Header) -> bool {
+    let mut names = [TEXT, REFERENCE, HYPOTHESIS].into_iter().flatten();
+    names.any(|name| header.names.iter().any(|own| header::same_name(own, name)))
 }
 
 /// Only the number formats of an xlsx are known. Elsewhere 0.5 may have been typed as `50%` or `1/2`.

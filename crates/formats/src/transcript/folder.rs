@@ -15,15 +15,20 @@ const KINDS: [(&str, Format); 10] = [
     ("txt", Format::Whole),
     ("lab", Format::Whole),
     ("nlp", Format::Nlp),
-    ("srt", Format::Srt),
-    ("vtt", Format::Vtt),
-    ("ctm", Format::Ctm),
     ("stm", Format::Stm),
     ("textgrid", Format::TextGrid),
+    ("vtt", Format::Vtt),
+    ("srt", Format::Srt),
+    ("ctm", Format::Ctm),
     ("json", Format::Json),
     ("rttm", Format::Rttm),
 ];
 const DEEPEST: usize = 64;
+
+/// Of a recording's references in several forms, the one with the lowest rank is read.
+pub fn reference_rank(path: &Path) -> Option<usize> {
+    KINDS.iter().position(|(ending, _)| *ending == extension(path))
+}
 
 struct Chosen {
     path: PathBuf,
@@ -101,6 +106,14 @@ impl SourceReader<'_> {
         let mut kinds = KINDS.to_vec();
         kinds.retain(|(ending, _)| files.iter().any(|file| extension(file) == *ending));
         let has_kinds = kinds.len() > 1;
+        if self.side != Side::Reference {
+            // Beside what recognisers write, these are likely the references.
+            kinds.sort_by_key(|(_, format)| match format {
+                Format::Stm | Format::TextGrid => 1,
+                Format::Json | Format::Rttm => 2,
+                _ => 0,
+            });
+        }
         if self.options.needs_times {
             kinds.sort_by_key(|(_, format)| (*format == Format::Whole, *format != Format::Json));
         }

@@ -33,6 +33,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 pub use self::content::Content;
+pub use self::folder::reference_rank;
 pub use self::format::{Format, UnknownFormat};
 pub use self::options::ReadOptions;
 pub(crate) use self::reading::read;

@@ -66,4 +66,8 @@ pub struct ReadOptions {
     /// Refuses any times that run backwards, and prefers a folder's files that have times.
     #[arg(skip)]
     pub needs_times: bool,
+
+    /// Takes no cell for a placeholder or a failure, so that the figures equal other tools'.
+    #[arg(skip)]
+    pub as_written: bool,
 }

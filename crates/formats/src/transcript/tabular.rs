@@ -47,6 +47,7 @@ impl SourceReader<'_> {
                 row,
                 offsets.as_ref().and_then(|offsets| offsets[index]),
                 self.side,
+                self.options.as_written,
             )
         };
         let mut utterances: Vec<_> = table.rows().enumerate().map(read).collect::<Result<_>>()?;
@@ -152,6 +153,7 @@ impl Columns {
         row: Row,
         offset: Option<f64>,
         side: Side,
+        as_written: bool,
     ) -> Result<Utterance> {
         let lacks = |column: usize, way_out: &str| {
             row.error(format!("this row has no {}; {way_out}", excerpt(&table.columns()[column])))
@@ -165,8 +167,11 @@ impl Columns {
         if let Some(offset) = offset.filter(|offset| *offset != 0.0) {
             id = format!("{id}@{offset}");
         }
-        let text =
-            if side == Side::Reference { row.reference(self.text) } else { row.shown(self.text) };
+        let text = match side {
+            Side::Reference if as_written => row.reference_as_written(self.text),
+            Side::Reference => row.reference(self.text),
+            _ => row.shown(self.text),
+        };
         if row.is_nested(self.text) {
             return Err(lacks(self.text, "write it as a string, which is \"\" for silence"));
         }

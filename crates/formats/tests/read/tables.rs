@@ -133,6 +133,14 @@ fn a_workbook_gives_its_one_visible_table() {
 }
 
 #[test]
+fn a_sheet_of_transcripts_is_not_passed_over_for_one_with_more_columns() {
+    let folder = Folder::with(&[]);
+    let path = folder.write("t.xlsx", include_bytes!("../workbooks/by-language.xlsx"));
+    let options = TableOptions { known: &["id", "speaker", "text"], ..TableOptions::default() };
+    assert!(Table::read(&path, &options).unwrap_err().message.contains("`en` and `ru`"));
+}
+
+#[test]
 fn a_workbooks_texts_are_as_it_shows_them_and_its_numbers_are_exact() {
     let folder = Folder::with(&[]);
     let path = folder.write("t.xlsx", include_bytes!("../workbooks/shown.xlsx"));

@@ -10,12 +10,16 @@ use asrmark_types::CALL_TAG;
 use foldhash::{HashMap, HashSet};
 
 use super::tags::label;
-use crate::{Errors, Item, Statistics};
+use crate::{Errors, Item, Statistics, Transcripts};
 
 /// Widest first: a phrase holds the copies of each of its sources.
 const COPY_TAGS: [&str; 2] = ["phrase", "source"];
 /// What the pieces that `corpus import --cut` made of one recording count as.
 const CUT: &str = "uncut recording";
+/// What recordings count as where some are copies.
+const DISTINCT: &str = "distinct recording";
+/// Callers say a shorter text alike by chance.
+const FEWEST_PASTED_WORDS: usize = 8;
 
 pub struct Groups {
     /// Empty where each recording is a group of its own.
@@ -33,8 +37,18 @@ impl Groups {
         let used = |kind: &&str| numbers.keys().any(|(used, ..)| used == kind);
         let grouped_by = ["group", "speaker", "call", CUT].into_iter().chain(COPY_TAGS).find(used);
         let groups = groups.joined(repeated_utterances(items));
-        let alone = if groups.count < items.len() { "distinct recording" } else { "recording" };
+        let alone = if groups.count < items.len() { DISTINCT } else { "recording" };
         Self { grouped_by: grouped_by.unwrap_or(alone), ..groups }
+    }
+
+    /// Joins rows that were pasted twice, where nothing else groups them. Speakers who read one
+    /// script would all become one group.
+    pub(super) fn with_pasted_rows(self, transcripts: &Transcripts) -> Self {
+        let Transcripts { items, systems, .. } = transcripts;
+        let is_one_script = items.iter().all(|item| item.text == items[0].text);
+        let may_be_pasted = self.grouped_by == "recording" && systems.len() > 1 && !is_one_script;
+        let pairs = if may_be_pasted { pasted_rows(transcripts) } else { Vec::new() };
+        if pairs.is_empty() { self } else { Self { grouped_by: DISTINCT, ..self.joined(pairs) } }
     }
 
     /// Makes one group of the groups of each pair of items.
@@ -228,6 +242,21 @@ fn repeated_utterances(items: &[Item]) -> Vec<(usize, usize)> {
         if let Some(hash) = item.pcm_sha256.as_deref() {
             let first = *firsts.entry((hash.into(), &item.text)).or_insert(at);
             pairs.extend((first != at).then_some((first, at)));
+        }
+    }
+    pairs
+}
+
+/// Pairs of items without audio that have the same long reference and the same hypotheses.
+fn pasted_rows(Transcripts { items, systems, .. }: &Transcripts) -> Vec<(usize, usize)> {
+    let heard = |at: usize| Vec::from_iter(systems.iter().map(|it| it.texts[at].as_deref()));
+    let (mut by_text, mut by_row, mut pairs) = (HashMap::default(), HashMap::default(), Vec::new());
+    for (at, item) in items.iter().enumerate().filter(|(_, item)| item.pcm_sha256.is_none()) {
+        let first = *by_text.entry(&item.text).or_insert(at);
+        if first != at && item.text.split_whitespace().nth(FEWEST_PASTED_WORDS - 1).is_some() {
+            by_row.entry((first, heard(first))).or_insert(first);
+            let same = *by_row.entry((first, heard(at))).or_insert(at);
+            pairs.extend((same != at).then_some((same, at)));
         }
     }
     pairs

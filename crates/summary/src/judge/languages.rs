@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use asrmark_align::threads::map_pairs;
 use asrmark_text::compare::BothRules;
-use asrmark_text::languages::{Certainty, Detector, Found, LANGUAGE_TAG, RulesByText};
+use asrmark_text::languages::{
+    Certainty, Detector, Found, LANGUAGE_TAG, RulesByText, forget_misnamed,
+};
 use asrmark_text::rules::Rules;
 use asrmark_types::Language;
 use foldhash::HashMap;
@@ -97,17 +99,20 @@ impl Languages {
     }
 }
 
-/// The language that each recording's tags name, or else the corpus's.
+/// The language that each recording's tags name, if its text can be in it, or else the corpus's.
 pub(crate) fn named<'a>(
+    texts: &[&str],
     tags: impl Iterator<Item = &'a BTreeMap<String, Value>>,
     shared: Option<Language>,
 ) -> Vec<Option<Language>> {
     let mut parsed = HashMap::default();
-    let mut own = |tags: &'a BTreeMap<String, Value>| {
+    let own = |tags: &'a BTreeMap<String, Value>| {
         let written = tags.get(LANGUAGE_TAG)?.as_str()?;
         *parsed.entry(written).or_insert_with(|| Language::of_label(written))
     };
-    tags.map(|tags| own(tags).or(shared)).collect()
+    let mut named = Vec::from_iter(tags.map(own));
+    forget_misnamed(texts, &mut named);
+    named.into_iter().map(|own| own.or(shared)).collect()
 }
 
 /// The rules for each item, and a note where `--language` overrules some. Also tags the items.
@@ -118,8 +123,8 @@ pub(super) fn settle(
 ) -> (BothRules, Option<String>) {
     let Transcripts { items, systems, language, .. } = transcripts;
     let given: Option<Language> = rules.language().and_then(|code| code.parse().ok());
-    let named = named(items.iter().map(|item| &*item.tags), given.or(*language));
     let texts: Vec<_> = items.iter().map(|item| item.text.as_str()).collect();
+    let named = named(&texts, items.iter().map(|item| &*item.tags), given.or(*language));
     let heard = systems.iter().flat_map(|system| system.texts.iter().flatten());
     let heard = heard.map(String::as_str);
     let languages = match items.first().and_then(Item::corpus) {

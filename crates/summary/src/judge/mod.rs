@@ -35,7 +35,6 @@ use self::units::Units;
 use crate::metrics::{self, Inputs, Plan};
 use crate::*;
 use asrmark_types::message::{count, short_list};
-use asrmark_types::placeholder::is_not_transcribed;
 
 /// Scores and ranks transcripts that already exist.
 pub fn from_transcripts(
@@ -43,9 +42,8 @@ pub fn from_transcripts(
     rules: &Rules,
     options: &Options,
 ) -> Result<Report, Error> {
-    let items = transcripts.items.iter_mut().filter(|_| rules.drops_markers());
-    for item in items.filter(|item| is_not_transcribed(&item.text)) {
-        (item.text, item.untranscribed) = (String::new(), true);
+    if rules.drops_markers() {
+        untranscribed::find_placeholders(&mut transcripts);
     }
     let named = |system: &System| Engine { name: system.name.clone(), ..Engine::default() };
     let engines = transcripts.systems.iter().map(named).collect();
@@ -76,7 +74,7 @@ pub(crate) fn judge(
     let shown_tags = tags::choose(&transcripts.items, &options.group_by)?;
     let choice = &metrics::speakers::settle_choice(&transcripts, &options.choice)?;
     let units = Units::of_items(&transcripts.items, choice.to_count());
-    let groups = Groups::of(&transcripts.items);
+    let groups = Groups::of(&transcripts.items).with_pasted_rows(&transcripts);
     let inputs = Inputs {
         transcripts: &transcripts,
         rules: &rules.ranking,

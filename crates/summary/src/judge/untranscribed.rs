@@ -6,6 +6,7 @@ use asrmark_text::flags::is_loop;
 use asrmark_text::languages::RulesByText;
 use asrmark_text::rules::Rules;
 use asrmark_types::message::count;
+use asrmark_types::placeholder::is_not_transcribed;
 use rayon::prelude::*;
 
 use super::counter::Counter;
@@ -149,6 +150,27 @@ impl Transcripts {
             systems: self.systems.iter().map(system).collect(),
             terms: self.terms.clone(),
             excluded: self.excluded.clone(),
+        }
+    }
+}
+
+/// Marks references such as `TODO` as not transcribed. A caller may say "pending" too: then the
+/// systems all write about as little, and one of them those words.
+pub(super) fn find_placeholders(transcripts: &mut Transcripts) {
+    for (at, item) in transcripts.items.iter_mut().enumerate() {
+        if !is_not_transcribed(&item.text) {
+            continue;
+        }
+        let said = item.text.trim().to_lowercase();
+        let mut heard = transcripts.systems.iter().map(|it| it.texts.get(at)?.as_deref());
+        let lengths = 1..=said.split_whitespace().count() + 1;
+        let is_short = |text: &str| lengths.contains(&text.split_whitespace().count());
+        let is_same = |text: &str| text.trim_matches([' ', '.', '!', '?']).to_lowercase() == said;
+        let was_said = said.chars().all(|it| it.is_alphabetic() || it == ' ')
+            && heard.clone().all(|text| text.is_some_and(is_short))
+            && heard.any(|text| text.is_some_and(is_same));
+        if !was_said {
+            (item.text, item.untranscribed) = (String::new(), true);
         }
     }
 }

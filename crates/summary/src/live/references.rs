@@ -57,7 +57,7 @@ impl<'a> References<'a> {
             each.text.as_deref().or_else(|| firsts.as_ref()?[at]?.text()).unwrap_or_default()
         };
         let texts = Vec::from_iter(recordings.iter().enumerate().map(text));
-        let named = named(recordings.iter().map(|each| &each.tags), measured.language());
+        let named = named(&texts, recordings.iter().map(|each| &each.tags), measured.language());
         let rules = Languages::of(&texts, &named, std::iter::empty()).rules(rules);
         let turns = log.into_iter().flat_map(|log| log.attempts(true));
         let pairs = Vec::from_iter(turns.filter_map(|(at, call)| Some((texts[at], call.text()?))));

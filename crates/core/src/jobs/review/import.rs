@@ -8,7 +8,7 @@ use asrmark_formats::{Row, Table, TableOptions, excerpt, same_name};
 use asrmark_render::csv::without_guards;
 use asrmark_render::figures::count;
 use asrmark_summary::review::{Answer, Clip, Review};
-use asrmark_types::placeholder::is_formula_error;
+use asrmark_types::placeholder::{is_formula_error, is_not_transcribed};
 use serde::Serialize;
 
 use super::run_audio::Sources;
@@ -199,6 +199,12 @@ fn answer_in(cell: &str) -> Result<Answer, String> {
             "has the spreadsheet's error {} for a text; type it again after an apostrophe",
             excerpt(&text)
         ))
+    } else if is_not_transcribed(&text) {
+        Err(format!(
+            "has the placeholder {} for a text; leave the cell blank or, if that is said, end it \
+             with a full stop",
+            excerpt(&text)
+        ))
     } else if text.contains(char::is_alphanumeric) {
         Ok(Answer::Text(text))
     } else {
@@ -235,5 +241,16 @@ impl fmt::Display for Imported {
             write!(f, "; {number} {what}")?;
         }
         write!(f, ".\n{}", self.review)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_placeholder_is_no_answer() {
+        let is_taken = ["TODO", "N/A", "pending", "Pending."].map(|cell| answer_in(cell).is_ok());
+        assert_eq!(is_taken, [false, false, false, true]);
     }
 }

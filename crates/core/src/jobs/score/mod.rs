@@ -32,7 +32,8 @@ pub fn score(settings: &ScoreSettings, observer: &dyn Observer) -> Result<Report
     settings.outputs.check(&inputs.cloned().collect::<Vec<_>>())?;
 
     let reference = settings.reference_source();
-    let reading = settings.reading_for_metrics();
+    let as_written = settings.text.normalize.is_some_and(|rules| !rules.uses_language());
+    let reading = formats::ReadOptions { as_written, ..settings.reading_for_metrics() };
     let mut joined = formats::read_pairs(&reference, &sources, &reading).map_err(Error::input)?;
     let each = observer.folding("engine", &names);
     joined.notes.iter().for_each(|note| each.note(note));

@@ -202,6 +202,7 @@ pub fn rules_by_text(
     if rules.language().is_some() || !rules.rule_set().uses_language() {
         return rules.clone().into();
     }
-    let named: Vec<_> = (0..texts.len()).map(|at| *named.get(at)?).collect();
+    let mut named: Vec<_> = (0..texts.len()).map(|at| *named.get(at)?).collect();
+    asrmark_text::languages::forget_misnamed(texts, &mut named);
     Languages::of(texts, &named, hypotheses.iter().copied()).rules(rules)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use asrmark_audio::AudioFile;
 use asrmark_formats::file_names::{extension, is_audio, without_gz};
-use asrmark_formats::{read_stm, read_transcript};
+use asrmark_formats::{read_stm, read_transcript, reference_rank};
 use asrmark_types::message::short_list;
 use asrmark_types::{Language, Segment};
 
@@ -16,7 +16,7 @@ use crate::load::lists::slashed;
 use crate::load::paths::{folded, stem};
 use crate::{Corpus, Recording};
 
-/// The first of these that a file has beside it is read.
+/// What may stand beside audio as its reference.
 const KINDS: [&str; 6] = ["txt", "lab", "stm", "textgrid", "vtt", "srt"];
 /// The names of a folder's own notes start so.
 const NOTES: [&str; 6] = ["readme", "license", "licence", "copying", "changelog", "notice"];
@@ -48,7 +48,7 @@ fn names_of_transcript(path: &Path) -> impl Iterator<Item = String> {
     [slashed(&name)].into_iter().chain(is_added.then(|| slashed(&name.with_extension(""))))
 }
 
-/// The transcripts by their names, each list in the order of [`KINDS`].
+/// The transcripts by their names, each list in the order of [`reference_rank`].
 #[derive(Default)]
 struct Transcripts<'a> {
     spelt: HashMap<String, Vec<&'a PathBuf>>,
@@ -95,7 +95,7 @@ impl<'a> Transcripts<'a> {
 /// Audio with no transcript is not transcribed.
 pub(super) fn read(texts: Listing, sounds: Listing, options: &ImportOptions) -> Result<Corpus> {
     let mut files = Vec::from_iter(texts.files.iter().filter(|path| is_transcript(path)));
-    files.sort_by_cached_key(|path| KINDS.iter().position(|kind| *kind == extension(path)));
+    files.sort_by_cached_key(|path| reference_rank(path));
     let transcripts = Transcripts::of(&files);
     let named = HashSet::<_>::from_iter(
         sounds.files.iter().filter(|path| is_audio(path)).map(|path| path.with_extension("")),

@@ -12,6 +12,9 @@ use std::path::{Path, PathBuf};
 
 use asrmark_formats::column_names::TEXT;
 use asrmark_formats::{Cause, Row, Table, TableOptions, excerpt, same_name};
+use asrmark_text::languages::forget_misnamed;
+use asrmark_types::message::count;
+use asrmark_types::placeholder::is_not_transcribed;
 use asrmark_types::{CALL_TAG, Language, Term};
 use serde_json::Value;
 
@@ -129,6 +132,7 @@ pub(super) fn describe(
     if calls.is_some() {
         turns::join(&mut corpus, table.call_column().is_some());
     }
+    forget_misnamed_languages(&mut corpus);
     corpus.name_shared_language();
     (corpus.root, corpus.left_out) = (root, left_out);
     drop_ranges_of_cut_clips(&mut corpus);
@@ -201,4 +205,19 @@ fn refuse_repeated_ids(table: &Table, recordings: &[Recording]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// An engine that is told the wrong language translates, or writes nonsense.
+fn forget_misnamed_languages(corpus: &mut Corpus) {
+    let texts = corpus.recordings.iter().map(|each| each.text.as_deref());
+    let texts = texts.map(|text| text.filter(|it| !is_not_transcribed(it)).unwrap_or_default());
+    let mut named = Vec::from_iter(corpus.recordings.iter().map(Recording::named_language));
+    let misnamed = forget_misnamed(&Vec::from_iter(texts), &mut named);
+    for (recording, language) in corpus.recordings.iter_mut().zip(named) {
+        recording.language.take_if(|_| language.is_none());
+    }
+    corpus.warnings.extend((misnamed > 0).then(|| {
+        let rows = count(misnamed, "row");
+        format!("the named language was set aside in {rows}, where the text is in another script")
+    }));
 }
