@@ -51,8 +51,7 @@ async fn serve(acceptor: TlsAcceptor, stream: TcpStream) {
 
 async fn server(certificate: &str) -> String {
     let chain = vec![CertificateDer::from_pem_slice(certificate.as_bytes()).unwrap()];
-    #[expect(deprecated, reason = "ring has no post-quantum key exchange, and builds far sooner")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
     let config = rustls::ServerConfig::builder_with_provider(provider);
     let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
     let config = config.with_single_cert(chain, PrivateKeyDer::from_pem_slice(KEY).unwrap());

@@ -181,10 +181,9 @@ fn next_link(links: &str) -> Option<&str> {
 }
 
 fn agent() -> Agent {
-    #[expect(deprecated, reason = "ring has no post-quantum key exchange, and builds far sooner")]
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()))
         .build();
     Agent::config_builder()
         .tls_config(tls)

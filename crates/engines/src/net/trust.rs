@@ -11,8 +11,7 @@ use rustls_platform_verifier::Verifier;
 use tokio_rustls::TlsConnector;
 
 pub(super) static TLS: LazyLock<Result<TlsConnector, Error>> = LazyLock::new(|| {
-    #[expect(deprecated, reason = "ring has no post-quantum key exchange, and builds far sooner")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
     let verifier = Arc::new(WithSelfSigned(Verifier::new(provider.clone())?));
     let builder =
         ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?;

@@ -61,8 +61,7 @@ fn set_up(spec: &EngineSpec) -> Result<Option<Grant>, SpecError> {
 
 fn random_uuid() -> String {
     let mut bytes = [0; 16];
-    #[expect(deprecated, reason = "only for its key exchange, which is not used here")]
-    let random = rustls::crypto::ring::default_provider().secure_random;
+    let random = rustls::crypto::aws_lc_rs::default_provider().secure_random;
     random.fill(&mut bytes).expect("the system has random numbers");
     let hex = format!("{:032x}", u128::from_le_bytes(bytes));
     format!("{}-{}-4{}-8{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..])
