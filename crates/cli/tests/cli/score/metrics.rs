@@ -65,7 +65,8 @@ fn an_engine_that_writes_none_is_said_to_and_gets_no_figure() {
     }
     assert_eq!(repeated(SAID, &systems, "--verbose").stdout.matches("writes none").count(), 4);
     let named = repeated(SAID, &systems, "--metrics wer,case,times").stdout;
-    assert!(named.contains("bare writes no letter case") && named.contains("have no word times"));
+    assert!(named.contains("Each of bare and loud writes no letter case"));
+    assert!(named.contains("have no word times"));
 }
 
 #[test]
