@@ -152,7 +152,7 @@ struct Clipping {
 
 impl Clipping {
     fn add(&mut self, block: &[i16]) {
-        let peak = block.iter().map(|sample| sample.unsigned_abs()).max().unwrap_or(0);
+        let peak = block.iter().fold(0, |peak, sample| sample.unsigned_abs().max(peak));
         if peak > self.peak + 1 {
             (self.peak, self.in_flat_tops) = (peak, 0);
         }
