@@ -1,6 +1,7 @@
 """The plain-words answer, where the first in the table is not simply the one to pick."""
 
 import csv
+import re
 
 import pytest
 from review_runs import tone_run
@@ -24,6 +25,8 @@ def score(said, tmp_path):
 
     def run(**texts):
         for name, own in texts.items():
+            # Each row has wrong words of its own, since copies of a row count as one.
+            own = [text and re.sub(r"\bx(?=\d)", f"x{at}y", text) for at, text in enumerate(own)]
             lines = [f"u{at} {text}\n" for at, text in enumerate(own) if text]
             (tmp_path / f"{name}.txt").write_text("".join(lines), "utf-8")
         engines = [f"--hyp={name}.txt" for name in texts if name != "ref"]

@@ -226,7 +226,7 @@ def test_uv_makes_an_environment_once_and_is_asked_for_where_it_is_missing(run, 
     assert "`curl -LsSf https://astral.sh/uv/install.sh | sh`" in missing.stderr
     assert "uv is installing numpy" in run(source, options="", env=with_uv).stderr
     shutil.rmtree(tmp_path / "out")
-    again = run(source, options="", env=without_uv)
+    again = run(source, "--verbose", options="", env=without_uv)
     assert "using the environment that uv made" in again.stderr
     assert again.engine["wer"]["errors"] == 0
 

@@ -23,7 +23,7 @@ def visit(browser):
     def open_page(server):
         page = context.new_page()
         own = f"http://{server.address.netloc}/"
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda said: "Failed to load" in said.text or faults.append(said.text))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         page.goto(server.url)

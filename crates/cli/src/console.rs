@@ -97,7 +97,7 @@ impl Observer for Console {
     }
 
     fn status(&self, message: &str) {
-        match self.json {
+        match self.json || self.verbose {
             true => self.tell("", message),
             false => *locked(&self.status) = format!("{}\n", render::clean_line(message)),
         }
