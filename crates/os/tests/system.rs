@@ -25,7 +25,7 @@ fn play_role() {
     match env::var(ROLE).unwrap_or_default().as_str() {
         "parent" => drop(program("sleeper").status()),
         "owner" => {
-            drop(ProcessTree::spawn(&mut program("parent"), &Watchdog::default()).unwrap().wait())
+            ProcessTree::spawn(&mut program("parent"), &Watchdog::default()).unwrap().wait();
         }
         "sleeper" => {
             println!("ready");
