@@ -12,7 +12,18 @@ WORDS = ["open", "the", "red", "gate", "at", "ten", "and", "call", "Kubernetes",
 RECORDINGS = 12
 
 
-class Worker(BaseHTTPRequestHandler):
+class QuietHandler(BaseHTTPRequestHandler):
+    def answer(self, status, body):
+        self.send_response(status)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+class Worker(QuietHandler):
     """Its path gives its wrong words, its decode time and the recording that it refuses."""
 
     def do_POST(self):
@@ -25,13 +36,7 @@ class Worker(BaseHTTPRequestHandler):
         status, body = 200, json.dumps({"text": text, "timings": timings}).encode()
         if number == script.get("refuses"):
             status, body = 400, f"recording {number} is not to this engine's taste".encode()
-        self.send_response(status)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
+        self.answer(status, body)
 
 
 @contextlib.contextmanager

@@ -5,10 +5,11 @@ import json
 import re
 import shutil
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 
 import pytest
 from pages import HOSTILE, expect, expect_listed, score_page, settle, write_tone
+from scripted_runs import QuietHandler
 
 # Each recording is a tone whose length tells the engine below which one it is.
 RECORDINGS = {
@@ -18,7 +19,7 @@ RECORDINGS = {
 }
 
 
-class Engine(BaseHTTPRequestHandler):
+class Engine(QuietHandler):
     """A worker: it hears by the table above under /fair, rudely under /rude, never under /down."""
 
     calls = itertools.count()
@@ -34,13 +35,7 @@ class Engine(BaseHTTPRequestHandler):
             status, body = (400, HOSTILE.encode()) if seconds == 2 else (200, hostile.encode())
         if self.path.startswith("/down"):
             status, body = 400, b"no"
-        self.send_response(status)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
+        self.answer(status, body)
 
 
 @pytest.fixture
